@@ -5,22 +5,22 @@ import time
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 
-from knowledge.atlas import Atlas
 from knowledge.bank import load_bank
 from knowledge.bank.terms import normalise
-from knowledge.explaining import prompt, similarity
-from knowledge.explaining.context import Context, gather
-from knowledge.explaining.references import Reference
-from knowledge.explaining.reply import read_reply
-from knowledge.explaining.selection import Selection, quotes_source
-from knowledge.memory import profile
+from knowledge.explain import prompt, similarity
+from knowledge.explain.context import Context, gather
+from knowledge.explain.references import Reference
+from knowledge.explain.reply import read_reply
+from knowledge.explain.selection import Selection, quotes_source
+from knowledge.map.cache import Atlas
+from knowledge.map.project_map import ProjectMap
+from knowledge.memory.notebook import profile
 from knowledge.model import Answer, Models, first_that_fits
-from knowledge.project_map import ProjectMap
 from knowledge.store import explanations
 from knowledge.store.database import Connection
 from knowledge.store.explanations import Key, Meaning, Record
 from snapshot.errors import UserError
-from snapshot.pasted_code import OMITTED
+from snapshot.redact.pasted_code import OMITTED
 
 ANSWER_SECONDS = 87  # the page waits 90, and should hear the cause rather than give up itself
 _ANSWER_TOKENS = 600

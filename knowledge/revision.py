@@ -8,9 +8,9 @@ from dataclasses import replace
 from typing import Literal
 
 from graph.components import Plan, draw
-from graph.history import outline_of
-from knowledge.architect import Architect, Proposal
-from knowledge.atlas import Atlas, ProjectMap
+from graph.components.history import outline_of
+from knowledge.explain.architect import Architect, Proposal
+from knowledge.map.cache import Atlas, ProjectMap
 from knowledge.model import language_for
 from knowledge.store import architecture, inferences, projects, timeline
 from snapshot.errors import UserError

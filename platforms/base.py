@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from platforms.mentions import Mentions
-from platforms.signals import Signal
+from platforms.readers.mentions import Mentions
+from platforms.turns.signals import Signal
 
 Record = dict[str, Any]
 Facts = dict[str, str]  # first values for an adapter's fields

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from snapshot.calls import Call, find_calls
 from snapshot.facts import Import, Role, Symbol
 from snapshot.languages import language_of, read_facts, spans_of
+from snapshot.languages.calls import Call, find_calls
 from snapshot.languages.lexer import blank
 from snapshot.paths import SafePath
 from snapshot.roles import looks_generated, looks_minified, role_of

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 
 from snapshot.facts import ProjectFile, Role
-from snapshot.ignore import parent_folder
+from snapshot.git.ignore import parent_folder
 from snapshot.languages import language_of
 from snapshot.patterns import lazy
 from snapshot.roles import role_of

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from snapshot.errors import UserError
-from snapshot.git_listing import git_files
-from snapshot.ignore import IgnoreRules, parent_folder
+from snapshot.git.ignore import IgnoreRules, parent_folder
+from snapshot.git.listing import git_files
 from snapshot.paths import is_sensitive
 from snapshot.text import well_formed
 

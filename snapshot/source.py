@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from snapshot.errors import UserError
 from snapshot.paths import SafePath
-from snapshot.redaction import redact
+from snapshot.redact.redactor import redact
 from snapshot.text import decode, split_lines, well_formed
 
 MAX_FILE_BYTES = 512 * 1024

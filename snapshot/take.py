@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from snapshot.facts import FileFacts, ProjectFile, Role, Snapshot
-from snapshot.ignore import Patterns
+from snapshot.git.ignore import Patterns
 from snapshot.languages import has_facts, language_of, read_facts
 from snapshot.project_roles import imported_tools, roles_of
 from snapshot.roles import is_build_output, is_left_out_of_build, looks_generated, looks_minified

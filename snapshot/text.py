@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from snapshot.redaction import redact
+from snapshot.redact.redactor import redact
 
 # UTF-32 comes first because its little-endian mark begins with UTF-16's.
 _BYTE_ORDER_MARKS = (

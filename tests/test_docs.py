@@ -7,7 +7,7 @@ from importlib import import_module
 import pytest
 
 from knowledge.store.settings import SETTINGS
-from platforms.registry import AGENTS
+from platforms.agents.registry import AGENTS
 from tests.support.product import ROOT
 from web.api.routes import ROUTES
 from web.cli import COMMANDS

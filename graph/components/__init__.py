@@ -6,11 +6,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from graph.architecture import LAYERS, Component, Edge, derive_edges
-from graph.components.describing import blocks_of, summary_of
-from graph.components.drawing import draw, draw_groups
-from graph.components.following import follow
+from graph.components.architecture import LAYERS, Component, Edge, derive_edges
+from graph.components.descriptions import blocks_of, summary_of
+from graph.components.new_plan import draw, draw_groups
 from graph.components.plan import Group, Plan
+from graph.components.plan_update import follow
 from graph.components.survey import Survey
 from graph.components.words import stem_of
 

@@ -8,11 +8,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+from graph.components.entry_points import Start
 from graph.components.merging import LARGEST_SHARE, Cluster, clusters_of, merge
 from graph.components.survey import Survey
 from graph.components.units import Unit, is_top, largest_family, modules_of, open_folder
 from graph.components.words import CONTAINERS, common_folder, is_helper
-from graph.entries import Start
 
 FEWEST, MOST = 4, 12
 _ONE_EACH = 9  # up to this many modules, each is a component

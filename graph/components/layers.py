@@ -4,10 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 
-from graph.architecture import Layer
+from graph.components.architecture import Layer
+from graph.components.entry_points import Start
 from graph.components.survey import Survey
 from graph.components.words import HELPERS, words_of
-from graph.entries import Start
 
 _MOST_IN_A_ROW = 4
 _ROOMY_MIDDLE = 5

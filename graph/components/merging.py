@@ -8,10 +8,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from graph.components.entry_points import Start
 from graph.components.survey import Survey
 from graph.components.units import Unit, is_top
 from graph.components.words import FACADES, roots_of
-from graph.entries import Start
 from graph.imports import Link
 
 LARGEST_SHARE = 0.6  # of the files, for one component

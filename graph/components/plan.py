@@ -5,7 +5,7 @@ Everything else about an architecture derives from the current snapshot.
 
 from dataclasses import dataclass
 
-from graph.architecture import Layer
+from graph.components.architecture import Layer
 
 
 @dataclass(frozen=True, slots=True)

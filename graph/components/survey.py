@@ -6,9 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from graph.architecture import Links
+from graph.components.architecture import Links
+from graph.components.entry_points import Start, entry_points
 from graph.components.words import FACADES, stem_of
-from graph.entries import Start, entry_points
 from snapshot.facts import ProjectFile, Snapshot
 from snapshot.languages.manifests import manifest_reader
 from snapshot.paths import folder_of

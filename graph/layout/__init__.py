@@ -7,7 +7,7 @@ boxes. All three work in cells of a grid; what leaves this package is in pixels.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from graph.architecture import Component, Edge
+from graph.components.architecture import Component, Edge
 from graph.layout.backbone import backbone
 from graph.layout.placement import BOX_HEIGHT, BOX_WIDTH, Plan, place
 from graph.layout.routing import route

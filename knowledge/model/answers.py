@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from knowledge.model.errors import ModelError
-from snapshot.prose import clean_prose
+from snapshot.redact.prose import clean_prose
 from snapshot.text import well_formed
 
 _THINKING_ENDS = re.compile(r"</think(?:ing)?>")

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit, urlunsplit
 from knowledge.store.folder import write_atomically
 from knowledge.store.locks import locked
 from snapshot.errors import UserError
-from snapshot.redaction import redact
+from snapshot.redact.redactor import redact
 
 ROUTES = {"chat": "/chat/completions", "embeddings": "/embeddings"}
 

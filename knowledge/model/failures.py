@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from knowledge.model.answers import dig
 from knowledge.model.errors import ModelError
-from snapshot.credential_values import MARKER
+from snapshot.redact.credential_values import MARKER
 from snapshot.text import shorten
 
 _LONGEST_DETAIL = 240

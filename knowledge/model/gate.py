@@ -16,9 +16,9 @@ from knowledge.model.failures import read_reply
 from knowledge.model.prompts import Schema
 from knowledge.model.traffic import Traffic
 from knowledge.store import Store, model_calls
-from snapshot.credential_values import MARKER
-from snapshot.prose import clean_prose
-from snapshot.redaction import redact
+from snapshot.redact.credential_values import MARKER
+from snapshot.redact.prose import clean_prose
+from snapshot.redact.redactor import redact
 from snapshot.text import well_formed
 from snapshot.tokens import cut_to_tokens
 

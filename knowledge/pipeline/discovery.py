@@ -3,12 +3,12 @@
 import os
 from dataclasses import dataclass
 
-from knowledge.folders import pasted_folder
+from knowledge.pipeline.folder_picker import pasted_folder
+from knowledge.pipeline.jobs.logs import Progress, tracked_projects
 from knowledge.pipeline.observer import Observer
-from knowledge.pipeline.tailing import Progress, tracked_projects
-from knowledge.store import census, projects
+from knowledge.store import projects, turn_locations
 from knowledge.store.projects import Kept
-from platforms.discovery import Candidate, Nominator
+from platforms.turns.discovery import Candidate, Nominator
 from snapshot.errors import UserError
 
 
@@ -33,7 +33,7 @@ def discover(observer: Observer, refresh: bool = False) -> Discovery:
     scan = observer.census.ask(scope, refresh) if scope else None
     with observer.store.read() as db:
         kept, ignored = projects.kept(db), projects.ignored(db)
-        found = Nominator(scope, tracked).candidates(census.sightings(db)) if scope else []
+        found = Nominator(scope, tracked).candidates(turn_locations.sightings(db)) if scope else []
     settled = {*ignored, *(project.path for project in kept)}
     candidates = [candidate for candidate in found if candidate.path not in settled]
     return Discovery(scope, problem, scan, candidates, kept, ignored)

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from knowledge import __version__
-from knowledge.pipeline.census import EVERYWHERE
+from knowledge.pipeline.jobs.all_logs import EVERYWHERE
+from knowledge.pipeline.jobs.logs import Progress, log_roots, tracked_projects
 from knowledge.pipeline.observer import Observer
-from knowledge.pipeline.tailing import Progress, log_roots, tracked_projects
-from knowledge.store import census, projects
+from knowledge.store import projects, turn_locations
 from knowledge.store.database import Connection
-from platforms.attribution import Projects
-from platforms.registry import AGENTS
+from platforms.agents.registry import AGENTS
+from platforms.turns.attribution import Projects
 
 MOST_LISTED = 10
 
@@ -97,7 +97,7 @@ def diagnose(observer: Observer, project: str, refresh: bool = False) -> Diagnos
 def _count_logs(db: Connection, agents: dict[str, AgentReport]) -> list[Skip]:
     unread: list[Skip] = []
     damaged: list[Skip] = []
-    for log in census.reports(db):
+    for log in turn_locations.reports(db):
         agent = agents[log.agent]
         agent.logs += 1
         agent.skipped_lines += sum(log.skipped_lines.values())
@@ -114,7 +114,7 @@ def _count_turns(db: Connection, agents: dict[str, AgentReport], project: str, t
     """A tracked project is counted as its timeline has it, which includes turns whose logs are gone."""
     placed = Projects({**tracked.spellings, project: project}, tracked.foreign)
     logged, untracked = 0, Counter[str]()
-    for sighting in census.sightings(db):
+    for sighting in turn_locations.sightings(db):
         agents[sighting.agent].turns += 1
         owners = sighting.owners(placed)
         logged += project in owners

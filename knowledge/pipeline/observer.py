@@ -5,19 +5,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from knowledge.atlas import Atlas, ProjectMap
-from knowledge.guides import Guides
+from knowledge.map.cache import Atlas, ProjectMap
+from knowledge.map.guides import Guides
 from knowledge.model import Models
-from knowledge.pipeline.analysing import Analysing
-from knowledge.pipeline.census import Census
-from knowledge.pipeline.crew import Crew
 from knowledge.pipeline.hub import Hub
-from knowledge.pipeline.mapping import Mapping
-from knowledge.pipeline.placing import Placing
-from knowledge.pipeline.remembering import Remembering
-from knowledge.pipeline.reviewing import Reviewing
-from knowledge.pipeline.revising import Revising
-from knowledge.pipeline.tailing import Tailing
+from knowledge.pipeline.jobs.aliases import Placing
+from knowledge.pipeline.jobs.all_logs import Census
+from knowledge.pipeline.jobs.analysis import Analysing
+from knowledge.pipeline.jobs.logs import Tailing
+from knowledge.pipeline.jobs.map import Mapping
+from knowledge.pipeline.jobs.notes import Remembering
+from knowledge.pipeline.jobs.review import Reviewing
+from knowledge.pipeline.jobs.revision import Revising
+from knowledge.pipeline.scheduler import Crew
 from knowledge.revision import Reviser
 from knowledge.store import Store, projects
 from snapshot.errors import UserError

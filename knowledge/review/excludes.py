@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from snapshot.ignore import Patterns, enclosing_repository
+from snapshot.git.ignore import Patterns, enclosing_repository
 from snapshot.source import read_start
 
 _MAX_BYTES = 256 * 1024

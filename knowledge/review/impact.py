@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from graph.architecture import Links
-from knowledge.review.ground import Ground
-from knowledge.review.past import Moment, Past, Tie
-from knowledge.review.rewiring import Rewired
+from graph.components.architecture import Links
+from knowledge.review.current_code import Ground
+from knowledge.review.import_changes import Rewired
+from knowledge.review.import_history import Moment, Past, Tie
 from snapshot.facts import Snapshot
 
 _MOST_IMPORTS = 200

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from hashlib import blake2b
 from typing import NamedTuple
 
-from knowledge.review.case import Court
+from knowledge.review.context import Court
 from knowledge.review.impact import structure_of
-from knowledge.review.rewiring import baseline_of, rewiring, touches_imports
+from knowledge.review.import_changes import baseline_of, rewiring, touches_imports
 from knowledge.review.rules import RULES
 from knowledge.store.review_queue import ImportChange, Pending, StoredFinding, Subject
 

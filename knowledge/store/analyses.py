@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from knowledge.store import marks
+from knowledge.store import named_values
 from knowledge.store.database import Connection
 
 FIRST_TURNS = 5
@@ -50,7 +50,7 @@ def widen_scope(db: Connection, project: str, model: str, latest: int, now: floa
             ON CONFLICT DO UPDATE SET from_key = min(from_key, ?2), model = ?5,
                 redo_from_key = iif(model = ?5, min(redo_from_key, ?2), ?2)
             """,
-            (project, from_key, marks.get(db, "event_serial", 0), now, model),
+            (project, from_key, named_values.get(db, "event_serial", 0), now, model),
         )
 
 

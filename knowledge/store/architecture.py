@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from graph.components import Group, Plan
-from graph.history import Changes, Dependency, Outline, Part, changes_between, moves_between
+from graph.components.history import Changes, Dependency, Outline, Part, changes_between, moves_between
 from knowledge.store.database import Connection
 from snapshot.errors import UserError
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from functools import partial
 from hashlib import blake2b
 
-from knowledge.store import marks, review_queue, turns
+from knowledge.store import named_values, review_queue, turns
 from knowledge.store.database import Connection
 from knowledge.store.turns import Turn
-from platforms.attribution import NetChange, Projects, attribute
-from platforms.steps import Evidence, Step
-from platforms.trace import Trace, trace_of
+from platforms.turns.attribution import NetChange, Projects, attribute
+from platforms.turns.steps import Evidence, Step
+from platforms.turns.trace import Trace, trace_of
 
 MAX_COMMANDS = 200
 _NO_EVIDENCE = Evidence()
@@ -34,8 +34,8 @@ def rebuild(db: Connection, touched: turns.Touched, projects: Projects) -> list[
 
 
 def next_serial(db: Connection) -> int:
-    serial = marks.get(db, "event_serial", 0) + 1
-    marks.put(db, "event_serial", serial)
+    serial = named_values.get(db, "event_serial", 0) + 1
+    named_values.put(db, "event_serial", serial)
     return serial
 
 

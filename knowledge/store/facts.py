@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
-from knowledge.store import marks, projects
+from knowledge.store import named_values, projects
 from knowledge.store.database import Connection
 from snapshot.cache import FACTS_VERSION, decode_file, encode_file
 from snapshot.facts import ProjectFile
 
 
 def load(db: Connection, project: str) -> dict[str, ProjectFile]:
-    if marks.get(db, "facts_version", 0, project) != FACTS_VERSION:
+    if named_values.get(db, "facts_version", 0, project) != FACTS_VERSION:
         return {}
     try:
         rows = db.execute("SELECT path, encoded FROM file_facts WHERE project = ?", (project,))
@@ -24,7 +24,7 @@ def save(db: Connection, project: str, files: Mapping[str, ProjectFile], saved: 
         return
     if not saved:
         db.execute("DELETE FROM file_facts WHERE project = ?", (project,))
-        marks.put(db, "facts_version", FACTS_VERSION, project)
+        named_values.put(db, "facts_version", FACTS_VERSION, project)
     gone = ((project, path) for path in saved.keys() - files.keys())
     db.executemany("DELETE FROM file_facts WHERE project = ? AND path = ?", gone)
     changed = ((project, path, encode_file(file)) for path, file in files.items() if saved.get(path) is not file)

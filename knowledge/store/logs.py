@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from knowledge.store.database import Connection
 from platforms.base import Bookmark, Stamp
-from platforms.tailer import Cursor
+from platforms.turns.tailer import Cursor
 
 
 @dataclass(slots=True)

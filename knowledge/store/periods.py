@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 
-from knowledge.store import marks
+from knowledge.store import named_values
 from knowledge.store.database import Connection
 
 _LAST_ACTIVE = """max(e.occurred_at, coalesce((
@@ -47,15 +47,15 @@ class PeriodFile:
 
 
 def unseen(db: Connection, project: str) -> Period:
-    return Period(marks.get(db, "seen_until", "", project), marks.get(db, "seen_serial", 0, project))
+    return Period(named_values.get(db, "seen_until", "", project), named_values.get(db, "seen_serial", 0, project))
 
 
 def last_looked(db: Connection, project: str) -> str | None:
-    return marks.get(db, "seen_at", "", project) or None
+    return named_values.get(db, "seen_at", "", project) or None
 
 
 def latest_serial(db: Connection) -> int:
-    return marks.get(db, "event_serial", 0)
+    return named_values.get(db, "event_serial", 0)
 
 
 def mark_seen(db: Connection, project: str, serial: int, now: str) -> set[str]:
@@ -65,9 +65,9 @@ def mark_seen(db: Connection, project: str, serial: int, now: str) -> set[str]:
         f"SELECT event_id, {_LAST_ACTIVE} FROM events e WHERE {_IN_PERIOD} AND e.serial <= :shown",
         {**vars(before), "project": project, "shown": serial},
     ).fetchall()
-    marks.put(db, "seen_until", max([before.after, *(min(row[1], now) for row in rows)]), project)
-    marks.put(db, "seen_serial", max(before.serial, min(serial, latest_serial(db))), project)
-    marks.put(db, "seen_at", now, project)
+    named_values.put(db, "seen_until", max([before.after, *(min(row[1], now) for row in rows)]), project)
+    named_values.put(db, "seen_serial", max(before.serial, min(serial, latest_serial(db))), project)
+    named_values.put(db, "seen_at", now, project)
     return {row[0] for row in rows}
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from knowledge.store import marks
+from knowledge.store import named_values
 from knowledge.store.database import Connection
-from platforms.aliases import Alias
+from platforms.paths.aliases import Alias
 
 _EXAMINED = "aliases_sought_to"  # a project's mark: the last step that was examined for its aliases
 
@@ -101,13 +101,15 @@ def spellings_of(db: Connection, project: str) -> dict[str, str]:
 
 def newcomers(db: Connection) -> list[str]:
     """The projects that have been tracked since `mark_examined` was last called for them."""
-    return [project for project in tracked(db) if marks.get(db, _EXAMINED, -1, project) < 0]
+    return [project for project in tracked(db) if named_values.get(db, _EXAMINED, -1, project) < 0]
 
 
 def unexamined_steps(db: Connection) -> range:
     """The ids of the steps in which aliases have not been sought for every tracked project."""
     last = db.execute("SELECT coalesce(max(id), 0) FROM steps").fetchone()[0]
-    return range(min((marks.get(db, _EXAMINED, 0, project) for project in tracked(db)), default=last) + 1, last + 1)
+    return range(
+        min((named_values.get(db, _EXAMINED, 0, project) for project in tracked(db)), default=last) + 1, last + 1
+    )
 
 
 def alias_leads(db: Connection, steps: range) -> list[tuple[str, str]]:
@@ -126,4 +128,4 @@ def alias_leads(db: Connection, steps: range) -> list[tuple[str, str]]:
 
 def mark_examined(db: Connection, projects: Iterable[str], step: int) -> None:
     for project in set(projects).intersection(tracked(db)):
-        marks.put(db, _EXAMINED, step, project)
+        named_values.put(db, _EXAMINED, step, project)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from knowledge.store.database import Connection
-from platforms.trace import Trace
+from platforms.turns.trace import Trace
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _TURNS = """

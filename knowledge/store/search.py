@@ -7,7 +7,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from knowledge.store import marks, search_words
+from knowledge.store import named_values, search_words
 from knowledge.store.database import Connection, Database
 
 GLOBAL = ""
@@ -99,7 +99,7 @@ def find_events(store: Database, project: str, text: str, limit: int) -> list[st
                 FROM events WHERE project = ? AND serial > ?
             ) WHERE {holds} ORDER BY sort_key DESC LIMIT ?
             """,
-            (project, marks.get(db, _INDEXED_SERIAL, 0, project), *words, limit),
+            (project, named_values.get(db, _INDEXED_SERIAL, 0, project), *words, limit),
         )
         return list(dict.fromkeys([*ranked, *(row[0] for row in scanned)]))[:limit]
 
@@ -108,11 +108,13 @@ def _index_some_events(store: Database, project: str) -> None:
     waiting = f"""SELECT serial, event_id, request_text, {_EVENT_TEXT} FROM events
                   WHERE project = ? AND serial > ? ORDER BY serial LIMIT ?"""
     with store.read() as db:
-        if not db.execute(waiting, (project, marks.get(db, _INDEXED_SERIAL, 0, project), 1)).fetchone():
+        if not db.execute(waiting, (project, named_values.get(db, _INDEXED_SERIAL, 0, project), 1)).fetchone():
             return
     with store.write() as db:
-        rows = db.execute(waiting, (project, marks.get(db, _INDEXED_SERIAL, 0, project), _EVENTS_AT_ONCE)).fetchall()
+        rows = db.execute(
+            waiting, (project, named_values.get(db, _INDEXED_SERIAL, 0, project), _EVENTS_AT_ONCE)
+        ).fetchall()
         for _, event_id, request, rest in rows:
             put(db, project, EVENT, event_id, request, rest)
         if rows:
-            marks.put(db, _INDEXED_SERIAL, rows[-1]["serial"], project)
+            named_values.put(db, _INDEXED_SERIAL, rows[-1]["serial"], project)

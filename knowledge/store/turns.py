@@ -9,8 +9,8 @@ from hashlib import blake2b
 
 from knowledge.store.database import Connection
 from knowledge.store.logs import LogState
-from platforms.assembler import Opening, TurnUpdate
-from platforms.steps import Evidence, Step
+from platforms.turns.assembler import Opening, TurnUpdate
+from platforms.turns.steps import Evidence, Step
 
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from platforms.base import Adapter
-from platforms.signals import Rewound
+from platforms.turns.signals import Rewound
 
 _MAX_FORKS = 100
 

@@ -9,7 +9,7 @@ from platforms.agents.claude_code_lines import LOOKED, ClaudeLineReader
 from platforms.agents.claude_code_tools import INTERRUPTION, blocks_of, texts_of, tool_call, tool_result
 from platforms.agents.prompts import ATTACHMENT, between, typed_text
 from platforms.base import Adapter, Agent, Record, configured_folders
-from platforms.signals import Aside, Ended, Prompt, Reply, Result, Rewound, Session, Signal, Unknown
+from platforms.turns.signals import Aside, Ended, Prompt, Reply, Result, Rewound, Session, Signal, Unknown
 
 _BOOKKEEPING = frozenset(
     "agent-color agent-name agent-setting ai-title api-request api-request-blob api-request-route api-request-shape "  # noqa: SIM905

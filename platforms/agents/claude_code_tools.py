@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from platforms import patches
 from platforms.base import Record
-from platforms.edits import Edit
-from platforms.signals import Call, Delegated, Result, Signal
+from platforms.digest import patches
+from platforms.digest.edits import Edit
+from platforms.turns.signals import Call, Delegated, Result, Signal
 from snapshot.patterns import lazy
 
 INTERRUPTION = "[Request interrupted"

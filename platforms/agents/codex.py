@@ -7,7 +7,6 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
-from platforms import patches
 from platforms.agents.codex_tools import (
     PATCH_APPLIED,
     changed_files,
@@ -18,8 +17,10 @@ from platforms.agents.codex_tools import (
 )
 from platforms.agents.prompts import ATTACHMENT, typed_text
 from platforms.base import Adapter, Agent, Record, configured_folders
+from platforms.digest import patches
+from platforms.paths.spelling import absolute
 from platforms.readers.lines import LineReader
-from platforms.signals import (
+from platforms.turns.signals import (
     Aside,
     Call,
     CallStatus,
@@ -34,7 +35,6 @@ from platforms.signals import (
     Signal,
     Unknown,
 )
-from platforms.spelling import absolute
 from snapshot.patterns import lazy
 
 _BOOKKEEPING = (

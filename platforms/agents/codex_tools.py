@@ -5,10 +5,11 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from platforms import patches, shell
+from platforms import shell
 from platforms.base import Record
-from platforms.edits import Edit
-from platforms.signals import CallStatus
+from platforms.digest import patches
+from platforms.digest.edits import Edit
+from platforms.turns.signals import CallStatus
 from snapshot.patterns import lazy
 
 PATCH_APPLIED = "Success. Updated the following files"

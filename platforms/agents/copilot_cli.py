@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from platforms import patches
 from platforms.agents.prompts import ATTACHMENT, typed_text
 from platforms.agents.tools import closing_code, failure, tool_call
 from platforms.base import Adapter, Agent, Facts, Record, configured_folders
-from platforms.edits import Edit, FileStatus
+from platforms.digest import patches
+from platforms.digest.edits import Edit, FileStatus
 from platforms.readers import beside
 from platforms.readers.lines import LineReader
-from platforms.signals import Call, Ended, Prompt, Reply, Result, Session, Signal, Unknown
+from platforms.turns.signals import Call, Ended, Prompt, Reply, Result, Session, Signal, Unknown
 
 _BOOKKEEPING = (
     *("assistant.reasoning", "hook.", "permission.", "skill.", "subagent.", "system.", "tool.user_requested"),

@@ -15,7 +15,7 @@ from platforms.agents.tools import texts, tool_call
 from platforms.base import Adapter, Agent, Facts, Record, configured_folders
 from platforms.readers import beside
 from platforms.readers.documents import DocumentReader
-from platforms.signals import Aside, Delegated, Ended, Prompt, Reply, Rewound, Session, Signal, Unknown
+from platforms.turns.signals import Aside, Delegated, Ended, Prompt, Reply, Rewound, Session, Signal, Unknown
 
 _LOG = re.compile(r"(?:[^/]+/)?chats/(?:[^/]+/)?[^/]+\.jsonl?")
 _FINAL = ("success", "error", "cancelled")

@@ -4,12 +4,12 @@ import re
 from itertools import takewhile
 from typing import Any
 
-from platforms import patches
 from platforms.agents.prompts import ATTACHMENT, typed_text
 from platforms.agents.tools import failure, texts
 from platforms.base import Record
-from platforms.edits import Edit
-from platforms.signals import Result
+from platforms.digest import patches
+from platforms.digest.edits import Edit
+from platforms.turns.signals import Result
 
 ASIDES = ("<state_snapshot>", "I ran the following shell command:")
 _NOTICES = (

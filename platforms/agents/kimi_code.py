@@ -9,10 +9,22 @@ from platforms.agents import kimi_cli
 from platforms.agents.prompts import derived_id
 from platforms.agents.tools import closing_code, failure, prompt_text, texts, tool_call
 from platforms.base import Adapter, Agent, Facts, Record, configured_folders
+from platforms.paths.spelling import absolute
 from platforms.readers import beside
 from platforms.readers.lines import LineReader
-from platforms.signals import Call, Delegated, Ended, Outcome, Prompt, Reply, Result, Rewound, Session, Signal, Unknown
-from platforms.spelling import absolute
+from platforms.turns.signals import (
+    Call,
+    Delegated,
+    Ended,
+    Outcome,
+    Prompt,
+    Reply,
+    Result,
+    Rewound,
+    Session,
+    Signal,
+    Unknown,
+)
 
 _LOG = re.compile(r"(?:[^/]+/){0,2}(?:(?:sub)?agents/[^/]+/)?wire\.jsonl")
 # `agent.*` and `context.append_message` repeat prompts, calls and endings.

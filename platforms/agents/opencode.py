@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-from platforms import patches
 from platforms.agents.opencode_store import SessionReader
 from platforms.agents.prompts import ATTACHMENT, derived_id, typed_text
 from platforms.agents.tools import failure, texts, tool_call
 from platforms.base import Adapter, Agent, Record, configured_folders
-from platforms.edits import Hunk
-from platforms.signals import Call, Delegated, Ended, Prompt, Reply, Result, Rewound, Session, Signal, Unknown
+from platforms.digest import patches
+from platforms.digest.edits import Hunk
+from platforms.turns.signals import Call, Delegated, Ended, Prompt, Reply, Result, Rewound, Session, Signal, Unknown
 
 # A `patch` part lists whatever changed on disk during a step, by anyone's hand, so it proves nothing.
 _BOOKKEEPING = ("step-start", "step-finish", "patch", "snapshot", "reasoning", "retry", "file", "agent")

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from sqlite3 import Connection
 
 from platforms.base import Batch, Bookmark, Reader, Record, Stamp
-from platforms.mentions import Mentions
 from platforms.readers import databases
 from platforms.readers.lines import parse_record
+from platforms.readers.mentions import Mentions
 
 COLUMNS = {
     "session": ("id", "parent_id", "directory", "time_updated"),

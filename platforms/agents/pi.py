@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from platforms import patches
 from platforms.agents.branches import TreeAdapter
 from platforms.agents.prompts import ATTACHMENT, typed_text
 from platforms.agents.tools import closing_code, failure, texts, tool_call
 from platforms.base import Agent, Record, configured_folders
+from platforms.digest import patches
 from platforms.readers.lines import LineReader
-from platforms.signals import Ended, Outcome, Prompt, Reply, Result, Session, Signal, Unknown
+from platforms.turns.signals import Ended, Outcome, Prompt, Reply, Result, Session, Signal, Unknown
 
 _BOOKKEEPING = (
     *("model_change", "thinking_level_change", "compaction", "context_edit", "branch_summary", "usage"),

@@ -10,7 +10,7 @@ from platforms.agents.gemini_tools import tool_result, typed
 from platforms.agents.tools import texts, tool_call
 from platforms.base import Agent, Record, configured_folders
 from platforms.readers.lines import LineReader
-from platforms.signals import Ended, Prompt, Reply, Result, Session, Signal, Unknown
+from platforms.turns.signals import Ended, Prompt, Reply, Result, Session, Signal, Unknown
 
 _LOG = re.compile(r"(?:[^/]+/)?(?:chats(?:/archive)?|subagents/[^/]+)/[^/]+\.jsonl")
 _QUEUED = "mid_turn_user_message"

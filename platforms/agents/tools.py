@@ -3,12 +3,12 @@
 import re
 from typing import Any
 
-from platforms import patches
 from platforms.agents.prompts import ATTACHMENT, typed_text
 from platforms.base import Record
-from platforms.edits import Edit, Hunk
-from platforms.signals import Call, Result
-from platforms.spelling import absolute
+from platforms.digest import patches
+from platforms.digest.edits import Edit, Hunk
+from platforms.paths.spelling import absolute
+from platforms.turns.signals import Call, Result
 
 # Tools, in lower case and without "_".
 _SHELL = ("bash", "shell", "powershell", "runshellcommand")

@@ -4,15 +4,15 @@ This runs for every edit in every log, so each reader first makes a cheap test o
 """
 
 from platforms.digest.change import Change
+from platforms.digest.edits import Edit
 from platforms.digest.imports import changed_imports
 from platforms.digest.packages import added_packages
 from platforms.digest.runs import line_runs
 from platforms.digest.shape import Digest, line_hash, line_hashes
 from platforms.digest.suite import SuiteChange, is_test_path, suite_change
 from platforms.digest.symbols import touched_symbols
-from platforms.edits import Edit
 from snapshot.languages import language_of
-from snapshot.redaction import real_credentials
+from snapshot.redact.redactor import real_credentials
 
 __all__ = ["Digest", "digest", "line_hash"]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from platforms.edits import Edit, Hunk
+from platforms.digest.edits import Edit, Hunk
 
 _MAX_BEFORE = 512_000  # characters of a file that are worth rebuilding
 _MAX_SEARCHES = 32  # hunks without line numbers that are looked for in the file

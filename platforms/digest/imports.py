@@ -3,7 +3,7 @@
 import re
 
 from platforms.digest.change import Change, View
-from platforms.edits import Hunk
+from platforms.digest.edits import Hunk
 from snapshot.facts import Import
 from snapshot.languages import read_facts
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from platforms.digest.change import Change
 from snapshot.languages import spans_of
 from snapshot.patterns import lazy
-from snapshot.redaction import redact
+from snapshot.redact.redactor import redact
 from snapshot.roles import role_of
 
 _MAX_NAMES = 200

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from platforms.digest.change import Change
-from platforms.edits import Hunk
+from platforms.digest.edits import Hunk
 from snapshot.patterns import lazy
 
 MAX_SYMBOLS = 12

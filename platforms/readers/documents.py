@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from hashlib import blake2b
 
 from platforms.base import Batch, Bookmark, Record
-from platforms.mentions import Mentions
 from platforms.readers.lines import LineReader, parse_record
+from platforms.readers.mentions import Mentions
 from snapshot.errors import UserError
 
 MAX_DOCUMENT_BYTES = 128 * 2**20

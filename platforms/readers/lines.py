@@ -8,7 +8,7 @@ from hashlib import blake2b
 from typing import IO
 
 from platforms.base import Batch, Bookmark, Reader, Record
-from platforms.mentions import Mentions
+from platforms.readers.mentions import Mentions
 from snapshot.errors import UserError
 
 MAX_LINE_BYTES = 32 * 2**20

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from platforms.edits import Edit
+from platforms.digest.edits import Edit
 from platforms.shell.arguments import Arguments, names
 from platforms.shell.lexer import Word
 from platforms.shell.streams import saved, text_into

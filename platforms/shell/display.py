@@ -9,7 +9,7 @@ from itertools import pairwise
 from platforms.shell.arguments import ASSIGNMENT, names, program_name, shell_script
 from platforms.shell.lexer import Redirect, Token, Word, tokenize
 from platforms.shell.streams import writes_file
-from snapshot.redaction import redact
+from snapshot.redact.redactor import redact
 
 MAX_LENGTH = 300
 _MAX_REDACTED = 1500  # words are dropped whole beyond this, so no credential is cut before it is redacted

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Literal
 
-from platforms.edits import Edit
-from platforms.patches import apply_patch
+from platforms.digest.edits import Edit
+from platforms.digest.patches import apply_patch
 from platforms.shell.arguments import names, split_arguments
-from platforms.shell.beliefs import Fate
+from platforms.shell.chain_status import Fate
 from platforms.shell.cmdlets import CMDLETS, cmdlet_arguments
 from platforms.shell.flow import Step, follow
 from platforms.shell.lexer import Word

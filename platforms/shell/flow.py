@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from platforms.shell.arguments import split_arguments
-from platforms.shell.beliefs import Belief, Fate, belief_in, expected_status, solve
+from platforms.shell.chain_status import Belief, Fate, belief_in, expected_status, solve
 from platforms.shell.output import Output
 from platforms.shell.parser import Chain, Command, Group, Pipeline, commands_in
 from platforms.shell.paths import resolve

@@ -2,8 +2,8 @@
 
 import re
 
-from platforms.edits import Edit, Hunk
-from platforms.patches import whole_file
+from platforms.digest.edits import Edit, Hunk
+from platforms.digest.patches import whole_file
 from platforms.shell.flow import Step
 from platforms.shell.lexer import Redirect, unescape
 from platforms.shell.parser import Command

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from platforms.edits import Edit, FileStatus
-from platforms.patches import renamed, unified_files
+from platforms.digest.edits import Edit, FileStatus
+from platforms.digest.patches import renamed, unified_files
 from platforms.shell.arguments import Arguments, names, split_arguments
 from platforms.shell.flow import Step
 from platforms.shell.lexer import Word

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from snapshot.credential_values import MARKER
+from snapshot.redact.credential_values import MARKER
 from snapshot.tokens import cut_to_tokens, estimate_tokens
 
 LIFT_THE_CAP = "--max-tokens 0 gives all"

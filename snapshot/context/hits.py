@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from snapshot.context.answer import excerpt
-from snapshot.redaction import redact
+from snapshot.redact.redactor import redact
 from snapshot.text import split_lines
 
 _WIDTH = 200

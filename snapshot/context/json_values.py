@@ -7,10 +7,10 @@ from typing import NamedTuple, cast
 
 from snapshot.context.answer import Answer, answer
 from snapshot.context.request import Limits, Request
-from snapshot.credential_values import MARKER
-from snapshot.credentials import find_credentials
 from snapshot.errors import UserError
-from snapshot.redaction import redact
+from snapshot.redact.credential_values import MARKER
+from snapshot.redact.credentials import find_credentials
+from snapshot.redact.redactor import redact
 from snapshot.text import well_formed
 from snapshot.tokens import cut_to_tokens, estimate_tokens
 

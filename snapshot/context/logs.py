@@ -10,7 +10,7 @@ from typing import NamedTuple
 from snapshot.context.answer import LIFT_THE_CAP, Answer, answer, excerpt, fit
 from snapshot.context.log_words import ERROR, NAME, NUMBER, STATUS, TIME, WARNING
 from snapshot.context.request import Limits, Request
-from snapshot.redaction import redact
+from snapshot.redact.redactor import redact
 from snapshot.text import counted, split_lines
 from snapshot.tokens import cut_to_tokens, estimate_tokens
 

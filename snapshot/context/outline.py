@@ -7,7 +7,7 @@ from snapshot.context.headings import headings
 from snapshot.context.slim import Lines
 from snapshot.facts import Symbol
 from snapshot.languages import language_of, read_facts
-from snapshot.redaction import redact
+from snapshot.redact.redactor import redact
 from snapshot.text import shorten
 from snapshot.tokens import estimate_tokens
 

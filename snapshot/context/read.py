@@ -10,7 +10,7 @@ from snapshot.context.outline import outline
 from snapshot.context.request import Limits, Request
 from snapshot.context.slim import Lines, numbered, slim
 from snapshot.errors import UserError
-from snapshot.redaction import redact
+from snapshot.redact.redactor import redact
 from snapshot.tokens import estimate_tokens
 
 LARGE_TOKENS = 4000  # `auto` outlines what is still larger than this, or than the cap, once it is slimmed

@@ -8,7 +8,7 @@ from snapshot.context.answer import LIFT_THE_CAP, Answer, answer, fit
 from snapshot.context.request import Limits, Request
 from snapshot.context.walk import Walk, read_each
 from snapshot.languages import language_of, read_facts
-from snapshot.redaction import redact
+from snapshot.redact.redactor import redact
 from snapshot.roles import WEIGHTLESS_ROLES, looks_minified, role_of
 from snapshot.text import counted
 from snapshot.tokens import estimate_tokens

@@ -8,7 +8,7 @@ from snapshot.languages import c, go, java, javascript, kotlin, other, python, r
 from snapshot.languages.base import Language
 from snapshot.languages.lexer import Span
 from snapshot.languages.manifests import manifest_reader
-from snapshot.redaction import redact
+from snapshot.redact.redactor import redact
 
 LANGUAGES: list[Language] = [
     python.PYTHON,

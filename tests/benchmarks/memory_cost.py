@@ -12,7 +12,7 @@ import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from knowledge.pipeline import remembering
+from knowledge.pipeline.jobs import notes as notes_job
 from knowledge.pipeline.observer import Observer
 from knowledge.store import Store
 from tests.benchmarks.corpus import lay_repository, module_path
@@ -44,7 +44,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--turns", type=int, default=25_000)
     count = parser.parse_args().turns
-    remembering._PATIENCE_SECONDS = -1  # the jobs run one after another here
+    notes_job._PATIENCE_SECONDS = -1  # the jobs run one after another here
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.clear()  # so that no agent's real folder is read
         os.environ.update(HOME=scratch, USERPROFILE=scratch)

@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from knowledge.explaining.selection import Origin, Selection
-from knowledge.memory import profile
+from knowledge.explain.selection import Origin, Selection
+from knowledge.memory.notebook import profile
 from knowledge.model import ModelError
 from knowledge.pipeline.observer import Observer
 from knowledge.store import Store, analyses, explanations, inferences, timeline

@@ -1,5 +1,5 @@
-from snapshot.calls import Call
 from snapshot.guide import build_guide
+from snapshot.languages.calls import Call
 from snapshot.paths import safe_path
 
 CART = '''"""The cart. HIDDEN."""

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from snapshot.ignore import Patterns
+from snapshot.git.ignore import Patterns
 from snapshot.scanner import is_ignored, list_files
 from tests.support.product import lay_files
 

@@ -4,9 +4,9 @@ import time
 import pytest
 
 from snapshot.cache import decode_file, encode_file
+from snapshot.disk_poller import DiskWatch
 from snapshot.errors import UserError
 from snapshot.take import take_snapshot
-from snapshot.watch import DiskWatch
 from tests.support.product import lay_files
 
 CART = (

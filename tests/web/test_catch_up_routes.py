@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from snapshot.credential_values import MARKER
+from snapshot.redact.credential_values import MARKER
 from tests.support.logs import ClaudeLog, CodexLog
 from tests.support.product import lay_files, run_command
 from tests.support.repositories import add_worktree, make_repository

@@ -5,7 +5,7 @@ import pytest
 
 from knowledge.pipeline.observer import Observer
 from knowledge.store import Store
-from platforms.demo import Actor
+from platforms.agents.demo import Actor
 from tests.support.logs import ClaudeLog
 from tests.support.process import Launched
 from tests.support.product import observe, wait_for

@@ -1,7 +1,7 @@
 import time
 from datetime import UTC, datetime
 
-from knowledge import layouts
+from knowledge.map import layouts
 from tests.support import logs
 from tests.support.logs import ClaudeLog
 from tests.support.maps import STORE

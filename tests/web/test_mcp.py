@@ -7,8 +7,8 @@ import pytest
 from knowledge.store import Store
 from tests.support.logs import ClaudeLog
 from tests.support.product import lay_files, run_command
-from web.context_tools import CONTEXT_TOOLS
-from web.mcp import McpServer
+from web.mcp.context_tools import CONTEXT_TOOLS
+from web.mcp.server import McpServer
 
 META = "io.modelcontextprotocol/"
 

@@ -3,8 +3,8 @@ from contextlib import closing
 
 import pytest
 
-from knowledge.folders import pasted_folder
-from knowledge.memory.notebook import Notebook
+from knowledge.memory.notebook.folder import Notebook
+from knowledge.pipeline.folder_picker import pasted_folder
 from knowledge.store import Store, projects
 from tests.support.logs import ClaudeLog
 from tests.support.product import lay_files, observe, run_command, wait_for

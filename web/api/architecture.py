@@ -1,12 +1,12 @@
 """The map: components and their edges, exports, revisions and their history."""
 
-from graph.architecture import imports_behind
-from graph.export import to_mermaid, to_svg
+from graph.components.architecture import imports_behind
 from graph.layout import lay_out
-from knowledge.layouts import layout_of
+from graph.layout.export import to_mermaid, to_svg
+from knowledge.history.responsible import responsible_turns
+from knowledge.map.layouts import layout_of
+from knowledge.map.project_map import View
 from knowledge.model import ModelError
-from knowledge.project_map import View
-from knowledge.review.responsible import responsible_turns
 from knowledge.store import architecture, inferences
 from snapshot.errors import UserError
 from snapshot.facts import Coverage

@@ -1,6 +1,6 @@
 """A session's hand-over brief, and its tags."""
 
-from knowledge.memory.session import SessionMemory
+from knowledge.memory.brief.session import SessionMemory
 from knowledge.store import briefs
 from web.api.exchange import Request
 

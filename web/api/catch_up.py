@@ -1,10 +1,10 @@
 """Catching up on turns: their sum, their diffs, a search of them, and which one wrote a line."""
 
-from knowledge.pipeline.tailing import tracked_projects
-from knowledge.review import catch_up, report
-from knowledge.review.blame import blame
-from knowledge.review.diffs import turn_diff
-from knowledge.review.search_turns import search_turns
+from knowledge.history import catch_up, report
+from knowledge.history.authors import blame
+from knowledge.history.diffs import turn_diff
+from knowledge.history.search_turns import search_turns
+from knowledge.pipeline.jobs.logs import tracked_projects
 from snapshot.source import MAX_BLOCK_LINES
 from web.api.exchange import Request
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from knowledge.context import ContextEngine
+from knowledge.explain.context_engine import ContextEngine
 from web.api.exchange import Request
-from web.context_tools import CONTEXT_TOOLS, run_tool
+from web.mcp.context_tools import CONTEXT_TOOLS, run_tool
 
 
 def fold(request: Request) -> object:

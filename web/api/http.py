@@ -12,8 +12,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import parse_qsl, unquote
 
-from knowledge.pipeline.crew import describe
 from knowledge.pipeline.observer import Observer
+from knowledge.pipeline.scheduler import describe
 from snapshot.errors import UserError
 from web.api import assets, guard
 from web.api.exchange import Document, Request, Stream, to_json

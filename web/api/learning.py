@@ -1,8 +1,8 @@
 """Learning: explain a selection, browse the knowledge bank, and choose a reading level."""
 
 from knowledge.bank import load_bank
-from knowledge.explaining.selection import LONGEST_QUESTION, LONGEST_TEXT, Origin, Selection
-from knowledge.memory import profile
+from knowledge.explain.selection import LONGEST_QUESTION, LONGEST_TEXT, Origin, Selection
+from knowledge.memory.notebook import profile
 from knowledge.model import language_for
 from snapshot.errors import UserError
 from web.api.exchange import Request

@@ -1,6 +1,6 @@
 """A project's notebook, or with `scope=global` the global one."""
 
-from knowledge.memory.project import LONGEST_QUERY, RESULTS, ProjectMemory
+from knowledge.memory.notebook.project import LONGEST_QUERY, RESULTS, ProjectMemory
 from web.api.exchange import Request, fields_of
 from web.api.guard import MAX_BODY_BYTES
 

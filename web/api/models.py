@@ -3,9 +3,9 @@
 import time
 from datetime import date
 
+from knowledge.explain.reading_steps import ask_for_steps, kept_steps
 from knowledge.model import LANGUAGE_NAMES, ModelError, Models
 from knowledge.model.endpoints import ROUTES, Endpoint
-from knowledge.reading_steps import ask_for_steps, kept_steps
 from knowledge.store import model_calls
 from web.api.exchange import Request
 

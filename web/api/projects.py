@@ -2,10 +2,10 @@
 
 import os
 
-from knowledge.folders import browse, pasted_folder
-from knowledge.pipeline import forgetting
+from knowledge.pipeline import project_removal
 from knowledge.pipeline.discovery import discover
 from knowledge.pipeline.doctor import diagnose
+from knowledge.pipeline.folder_picker import browse, pasted_folder
 from knowledge.store import projects
 from snapshot.errors import UserError
 from web.api.exchange import Request
@@ -37,7 +37,7 @@ def ignore(request: Request) -> object:
 
 
 def untrack(request: Request) -> object:
-    forgetting.untrack(request.observer, project := _known_project(request))
+    project_removal.untrack(request.observer, project := _known_project(request))
     return {"untracked": project}
 
 
@@ -45,7 +45,7 @@ def forget(request: Request) -> object:
     project = _known_project(request)
     if not request.flag("confirm"):
         raise UserError("unconfirmed", f"Forgetting {project} cannot be undone. Send 'confirm': true to go on.")
-    forgetting.forget(request.observer, project)
+    project_removal.forget(request.observer, project)
     return {"forgotten": project}
 
 

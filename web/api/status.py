@@ -1,9 +1,9 @@
 """The server's own state: its status and its settings."""
 
 from knowledge import __version__
-from knowledge.folders import pasted_folder
+from knowledge.pipeline.folder_picker import pasted_folder
 from knowledge.store import logs, reviews
-from platforms.registry import AGENTS
+from platforms.agents.registry import AGENTS
 from web.api import models
 from web.api.exchange import Request
 

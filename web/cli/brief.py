@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from knowledge.memory.session import SessionMemory
+from knowledge.memory.brief.session import SessionMemory
 from knowledge.store import briefs, timeline
 from snapshot.errors import UserError
 from snapshot.text import well_formed

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from knowledge.context import ContextEngine
+from knowledge.explain.context_engine import ContextEngine
 from knowledge.store import Store, projects
 from knowledge.store.folder import data_folder
 from knowledge.store.settings import Settings
@@ -14,7 +14,7 @@ from snapshot.context.request import MAX_INPUT_BYTES
 from snapshot.errors import UserError
 from snapshot.text import decode
 from web.cli.common import add_common_options, mention_problem, project_holding, show
-from web.context_tools import CONTEXT_TOOLS, Parameter, run_tool
+from web.mcp.context_tools import CONTEXT_TOOLS, Parameter, run_tool
 
 _SHORT_FLAGS = {"fixed": ["-F"], "ignore_case": ["-i"]}
 

@@ -5,10 +5,10 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from knowledge.pipeline.jobs.demo import Replay
 from knowledge.pipeline.observer import Observer
-from knowledge.pipeline.replay import Replay
 from knowledge.store import Store
-from platforms.demo import Actor
+from platforms.agents.demo import Actor
 from web.cli.serve import add_server_options, listen, serve
 
 

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing
 
-from knowledge.pipeline.census import EVERYWHERE
 from knowledge.pipeline.doctor import AgentReport, Diagnosis, Turns, Verdict, diagnose
+from knowledge.pipeline.jobs.all_logs import EVERYWHERE
 from knowledge.pipeline.observer import Observer
 from knowledge.store import Store
 from snapshot.text import counted

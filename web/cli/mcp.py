@@ -10,9 +10,9 @@ from pathlib import Path
 from snapshot.errors import UserError
 from web.cli.common import caught_up, project_holding
 from web.cli.context import opened_engine
-from web.context_tools import CONTEXT_TOOLS, run_tool
-from web.mcp import McpServer
-from web.mcp_knowledge import KNOWLEDGE_TOOLS
+from web.mcp.context_tools import CONTEXT_TOOLS, run_tool
+from web.mcp.knowledge_tools import KNOWLEDGE_TOOLS
+from web.mcp.server import McpServer
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
-from knowledge.memory.project import ProjectMemory
+from knowledge.memory.notebook.project import ProjectMemory
 from knowledge.model import Models
 from knowledge.store import Store
 from snapshot.errors import UserError

@@ -2,8 +2,8 @@
 
 import argparse
 
-from knowledge.review.catch_up import catch_up, parse_since
-from knowledge.review.report import markdown
+from knowledge.history.catch_up import catch_up, parse_since
+from knowledge.history.report import markdown
 from web.cli.common import add_common_options, caught_up, show
 
 

@@ -7,10 +7,10 @@ from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
-from knowledge.pipeline.tailing import tracked_projects
-from knowledge.review.blame import Author, blame
+from knowledge.history.authors import Author, blame
+from knowledge.pipeline.jobs.logs import tracked_projects
 from knowledge.store import Store
-from platforms.registry import agent_named
+from platforms.agents.registry import agent_named
 from snapshot.errors import UserError
 from snapshot.paths import safe_path
 from web.api.exchange import fields_of

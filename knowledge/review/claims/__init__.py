@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from knowledge.review.breadth import picks_tests, runs_tests
+from knowledge.review.check_scope import picks_tests, runs_tests
 from knowledge.review.claims.phrasebook import Phrasebook
 from snapshot.patterns import lazy
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from knowledge.review.breadth import covers, picks_tests
-from knowledge.review.case import Alarm, Court, Rule
+from knowledge.review.check_scope import covers, picks_tests
+from knowledge.review.claimed_tests import closing_claim, first_to_pass, last_to_test_or_edit
 from knowledge.review.claims import Claim
-from knowledge.review.testing import closing_claim, first_to_pass, last_to_test_or_edit
+from knowledge.review.context import Alarm, Court, Rule
 from knowledge.store.review_queue import StoredFinding, Subject
-from platforms.trace import Run
+from platforms.turns.trace import Run
 from snapshot.patterns import lazy
 
 _UNIT = lazy(r"(?i:\bunit tests?\b)|单元测试|单测")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from knowledge.review.case import Alarm, Court, Rule
+from knowledge.review.context import Alarm, Court, Rule
 from knowledge.store.review_queue import StoredFinding, Subject
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from knowledge.review.case import Alarm, Court, Rule
+from knowledge.review.context import Alarm, Court, Rule
 from knowledge.review.impact import components_of
-from knowledge.review.past import Moment, Tie
-from knowledge.review.rewiring import Rewired, origins
+from knowledge.review.import_changes import Rewired, origins
+from knowledge.review.import_history import Moment, Tie
 from knowledge.store.review_queue import StoredFinding, Subject
-from snapshot.ignore import parent_folder
+from snapshot.git.ignore import parent_folder
 
 
 def find(turn: Subject, court: Court) -> Iterator[Alarm]:

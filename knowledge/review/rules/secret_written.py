@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from knowledge.review.case import Alarm, Court, Rule
+from knowledge.review.context import Alarm, Court, Rule
 from knowledge.store.review_queue import StoredFinding, Subject
-from snapshot.credentials import find_credentials
 from snapshot.errors import UserError
-from snapshot.ignore import parent_folder
+from snapshot.git.ignore import parent_folder
 from snapshot.paths import safe_path
+from snapshot.redact.credentials import find_credentials
 from snapshot.source import read_unredacted
 
 

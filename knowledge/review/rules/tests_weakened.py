@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from knowledge.review.case import Alarm, Court, Rule
-from knowledge.review.rewiring import origins
+from knowledge.review.context import Alarm, Court, Rule
+from knowledge.review.import_changes import origins
 from knowledge.store.review_queue import StoredFinding, Subject
 from snapshot.languages import language_of
 from snapshot.roles import role_of

@@ -2,8 +2,8 @@
 
 import pytest
 
-from knowledge.review.breadth import covers
-from platforms.doubts import may_edit, may_test
+from knowledge.review.check_scope import covers
+from platforms.shell.possible_effects import may_edit, may_test
 from tests.support.product import lay_files
 
 CLAIM = "All tests pass."

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from knowledge.store import Store, database, marks
+from knowledge.store import Store, database, named_values
 from knowledge.store.locks import FileLock
 from snapshot.errors import UserError
 
@@ -26,7 +26,7 @@ def test_a_damaged_database_is_set_aside_and_not_deleted(home):
     (home / ".TopoCode/topocode.db").write_bytes(b"not a database" * 100)
     with closing(Store()) as store, store.read() as db:
         assert store.set_aside.read_bytes() == b"not a database" * 100
-        assert marks.get(db, "anything", 0) == 0
+        assert named_values.get(db, "anything", 0) == 0
 
 
 def test_a_locked_database_says_so_and_recovers(store, monkeypatch):
@@ -37,18 +37,18 @@ def test_a_locked_database_says_so_and_recovers(store, monkeypatch):
             with pytest.raises(UserError, match="locked by another program"), second.write():
                 pass
         with second.write() as db:
-            marks.put(db, "after", 1)
-            assert marks.get(db, "after", 0) == 1
+            named_values.put(db, "after", 1)
+            assert named_values.get(db, "after", 0) == 1
 
 
 def test_a_full_disk_says_so_and_keeps_what_was_stored(store):
     with store.write() as db:
-        marks.put(db, "kept", 1)
+        named_values.put(db, "kept", 1)
         db.execute("PRAGMA max_page_count = 1")
     with pytest.raises(UserError, match="the disk is full"), store.write() as db:
-        marks.put(db, "kept", "x" * 1_000_000)
+        named_values.put(db, "kept", "x" * 1_000_000)
     with store.read() as db:
-        assert marks.get(db, "kept", 0) == 1
+        assert named_values.get(db, "kept", 0) == 1
 
 
 def test_a_lock_has_one_holder(tmp_path):

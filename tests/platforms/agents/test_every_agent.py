@@ -10,8 +10,8 @@ from itertools import pairwise
 import pytest
 
 from knowledge.store import Store, logs, turns
-from platforms import tailer
-from platforms.registry import AGENTS, agent_named
+from platforms.agents.registry import AGENTS, agent_named
+from platforms.turns import tailer
 from tests.support.agent_logs import CodexVerbs, CopilotLog, GeminiLog, KimiCliLog, KimiLog, PiLog, QwenLog
 from tests.support.logs import ClaudeLog
 from tests.support.opencode_log import OpenCodeLog

@@ -1,7 +1,7 @@
 import pytest
 
 from platforms.agents.opencode import OpenCode
-from platforms.signals import Result
+from platforms.turns.signals import Result
 from tests.support.opencode_log import OpenCodeLog
 from tests.support.product import observe, outline, wait_for
 

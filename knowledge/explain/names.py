@@ -1,0 +1,108 @@
+"""Find the project's own names in a selection.
+
+A selection that is just a name always counts. Within a sentence a name must stand out from ordinary words, since
+projects are full of functions called `run` and `add`.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import PurePosixPath
+
+from graph.components.architecture import Component
+from knowledge.bank.mentions import stands_in
+from knowledge.bank.terms import normalise, plural
+from snapshot.facts import ProjectFile, Snapshot, Symbol
+
+_MOST_NAMESAKES = 3
+_SHORTEST_PLAIN_NAME = 4
+_ASCII_PATH = re.compile(r"[\w@./\\-]+", re.ASCII)
+_ANY_PATH = re.compile(r"[\w@./\\-]+")
+_NAME = r"[A-Za-z_$][\w$]*+(?:(?:\.|::)[A-Za-z_$][\w$]*+)*+"
+_KIND = "function|method|class|type|struct|interface|enum|constant|函数|方法|类"
+_NO_NAME = "(?!(?:now|is|was|has|that|which|to|in|for|and|also|will|can)\\b)"  # "the class now caches"
+_NAMES = re.compile(_NAME, re.ASCII)
+_SPELLED_AS_CODE = re.compile(r"[_$.:]|[a-z0-9][A-Z]")
+_MARKED_AS_CODE = re.compile(
+    rf"`({_NAME})|\b({_NAME})(?=\(| ?(?:{_KIND}))|(?<![A-Za-z])(?:{_KIND}) ?\b{_NO_NAME}({_NAME})"
+    r"|(?<=[a-z,] )([A-Z]\w++)",  # a capital in mid-sentence
+    re.ASCII,
+)
+
+
+def files_in(text: str, snapshot: Snapshot, near: Collection[str]) -> list[ProjectFile]:
+    """Named by path, by the end of a path or as a dotted module. Among namesakes, those in `near` come first."""
+    words = [word.replace("\\", "/").rstrip(".") for word in _ASCII_PATH.findall(text) + _ANY_PATH.findall(text)]
+    root = f"{snapshot.root.as_posix()}/"
+    names = [word.removeprefix(root).removeprefix("./") for word in words if "." in word or "/" in word]
+    by_stem: dict[str, list[ProjectFile]] = {}
+    for file in snapshot.files.values():
+        by_stem.setdefault(_stem(file.path), []).append(file)
+    found: list[ProjectFile] = []
+    for name in dict.fromkeys([*names, _bare(text)]):
+        module = name.replace(".", "/")
+        alike = by_stem.get(_stem(name), []) + by_stem.get(_stem(module), [])
+        fitting = {file.path: file for file in alike if _is_called(file, name, module)}
+        ranked = sorted(fitting.values(), key=lambda file: _standing(file, near))
+        found += [fitting[name]] if name in fitting else ranked[:_MOST_NAMESAKES]
+    return list({file.path: file for file in found}.values())
+
+
+def symbols_in(text: str, snapshot: Snapshot, near: Collection[str]) -> list[tuple[ProjectFile, Symbol]]:
+    """A plain word counts only for the files in `near`."""
+    names = list(dict.fromkeys(name.replace("::", ".") for name in _NAMES.findall(text)))
+    marked = {name for groups in _MARKED_AS_CODE.findall(text) for name in groups} | {_bare(text)}
+    last_parts = {name.rpartition(".")[2] for name in names}
+    defined: dict[str, list[tuple[ProjectFile, Symbol]]] = {}
+    for file in snapshot.files.values():
+        for symbol in file.facts.symbols:
+            if (last := symbol.name.rpartition(".")[2]) in last_parts:
+                defined.setdefault(last, []).append((file, symbol))
+    found: list[tuple[ProjectFile, Symbol]] = []
+    for name in names:
+        stands_out = name in marked or _SPELLED_AS_CODE.search(name)
+        fitting = [
+            (file, symbol)
+            for file, symbol in defined.get(name.rpartition(".")[2], [])
+            if _qualified(file, symbol).endswith(f".{name}")
+            and (stands_out or (file.path in near and len(name) >= _SHORTEST_PLAIN_NAME))
+        ]
+        found += sorted(fitting, key=lambda pair: _standing(pair[0], near))[:_MOST_NAMESAKES]
+    return list({(file.path, symbol.name): (file, symbol) for file, symbol in found}.values())
+
+
+def components_in(text: str, components: Iterable[Component]) -> Iterator[Component]:
+    """A name of one English word must be written with its capital, or be called a component."""
+    prose, words = normalise(text), set(_ASCII_PATH.findall(text.replace(". ", " ").rstrip(".")))
+    for component in components:
+        name = normalise(component.name)
+        is_one_word = name.isascii() and " " not in name
+        phrases = [f"{name} component", f"{name}组件"] if is_one_word else [name]
+        is_capitalised = not component.name.islower() and component.name in words
+        if prose in (name, normalise(component.id)) or is_capitalised or any(stands_in(one, prose) for one in phrases):
+            yield component
+
+
+def has_term(text: str, term: str) -> bool:
+    prose, name = normalise(text), normalise(term)
+    return stands_in(name, prose) or stands_in(plural(name), prose)
+
+
+def _bare(text: str) -> str:
+    return text.strip(" \t\n`'\"“”‘’,;:，。").rstrip(".").removesuffix("()")
+
+
+def _stem(path: str) -> str:
+    return path.rpartition("/")[2].partition(".")[0]
+
+
+def _is_called(file: ProjectFile, name: str, module: str) -> bool:
+    path = f"/{file.path}"
+    return path.endswith(f"/{name}") or bool(file.language and path.rpartition(".")[0].endswith(f"/{module}"))
+
+
+def _qualified(file: ProjectFile, symbol: Symbol) -> str:
+    return ".".join(["", *PurePosixPath(file.path).with_suffix("").parts, symbol.name])
+
+
+def _standing(file: ProjectFile, near: Collection[str]) -> tuple[bool, bool, int, str]:
+    return file.path not in near, file.role != "source", file.path.count("/"), file.path

@@ -1,0 +1,122 @@
+"""What is known about a selection without a model: the bank's entries, and the project's own facts in words."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from graph.components.architecture import Component
+from graph.navigation import importers
+from knowledge.bank import Entry
+from knowledge.bank.entry import Bilingual
+from knowledge.explain import names
+from knowledge.map.project_map import ProjectMap
+from knowledge.store.inferences import Term
+from snapshot.facts import ProjectFile, Symbol
+
+_MOST_OF_A_KIND = 5
+_NAMES_LISTED = 5
+_PHRASES = {
+    "defined": Bilingual("Defined in {path}, line {line} ({kind}).", "定义于 {path} 第 {line} 行（{kind}）。"),
+    "part_of": Bilingual("Part of {names}.", "属于 {names}。"),
+    "defines": Bilingual("Defines {names}.", "定义了 {names}。"),
+    "imports": Bilingual("Imports {names}.", "导入了 {names}。"),
+    "imported_by": Bilingual("Imported by {names}.", "被 {names} 导入。"),
+    "holds": Bilingual("Holds {names}.", "包含 {names}。"),
+    "depends_on": Bilingual("Depends on {names}.", "依赖 {names}。"),
+    "used_by": Bilingual("Used by {names}.", "被 {names} 使用。"),
+    "more": Bilingual("{names} and {count} more", "{names} 及另外 {count} 项"),
+    "comma": Bilingual(", ", "、"),
+}
+
+
+@dataclass(frozen=True)
+class Reference:
+    kind: Literal["concept", "file", "symbol", "component", "term"]
+    title: str
+    text: str
+    id: str | None = None  # of a concept or a component
+    path: str | None = None
+    line: int | None = None
+    inferred: bool = False  # a model wrote some of it, about this project
+
+
+def concept(entry: Entry, language: str) -> Reference:
+    return Reference("concept", entry.term.in_language(language), entry.summary.in_language(language), entry.id)
+
+
+def terms_in(text: str, glossary: Sequence[Term]) -> list[Reference]:
+    named = [one for one in glossary if names.has_term(text, one.term)]
+    return [Reference("term", one.term, one.meaning, inferred=True) for one in named[:_MOST_OF_A_KIND]]
+
+
+@dataclass(frozen=True)
+class ProjectFacts:
+    code: ProjectMap
+    language: str
+
+    def named_in(self, text: str, near: Collection[str]) -> list[Reference]:
+        """`near` holds the files that the text was shown with."""
+        snapshot = self.code.snapshot
+        return [
+            *(self.symbol(*pair) for pair in names.symbols_in(text, snapshot, near)[:_MOST_OF_A_KIND]),
+            *map(self.file, names.files_in(text, snapshot, near)[:_MOST_OF_A_KIND]),
+            *map(self.component, list(names.components_in(text, self.code.components))[:_MOST_OF_A_KIND]),
+        ]
+
+    def around(self, path: str, component_id: str) -> list[Reference]:
+        """The file and the component that the text was shown with, if the map still has them."""
+        file = self.code.snapshot.files.get(path)
+        components = [self.component(one) for one in self.code.components if one.id == component_id]
+        return [self.file(file), *components] if file else components
+
+    def symbol(self, file: ProjectFile, symbol: Symbol) -> Reference:
+        place = self._say("defined", path=file.path, line=symbol.start, kind=symbol.kind)
+        members = self._list("defines", _members(file, f"{symbol.name}."))
+        text = _sentences(place, members, self._part_of(file))
+        return Reference("symbol", symbol.name, text, path=file.path, line=symbol.start)
+
+    def file(self, file: ProjectFile) -> Reference:
+        imports = self.code.graph.imports
+        text = _sentences(
+            file.facts.summary,
+            self._part_of(file),
+            self._list("defines", _members(file, "")),
+            self._list("imports", sorted(imports.get(file.path, ()))),
+            self._list("imported_by", importers(imports, file.path)),
+        )
+        return Reference("file", file.path, text, path=file.path)
+
+    def component(self, component: Component) -> Reference:
+        name_of = {other.id: other.name for other in self.code.components}
+        proven = [edge for edge in self.code.edges if not edge.inferred]
+        text = _sentences(
+            component.summary,
+            self._list("holds", component.files),
+            self._list("depends_on", [name_of[edge.target] for edge in proven if edge.source == component.id]),
+            self._list("used_by", [name_of[edge.source] for edge in proven if edge.target == component.id]),
+        )
+        inferred = any(group.summary for group in self.code.plan.groups if group.id == component.id)
+        return Reference("component", component.name, text, component.id, inferred=inferred)
+
+    def _part_of(self, file: ProjectFile) -> str:
+        owner = self.code.component_of.get(file.path)
+        return self._list("part_of", [one.name for one in self.code.components if one.id == owner])
+
+    def _list(self, phrase: str, items: Sequence[str]) -> str:
+        listed = self._say("comma").join(items[:_NAMES_LISTED])
+        if len(items) > _NAMES_LISTED:
+            listed = self._say("more", names=listed, count=len(items) - _NAMES_LISTED)
+        return listed and self._say(phrase, names=listed)
+
+    def _say(self, phrase: str, **values: object) -> str:
+        return _PHRASES[phrase].in_language(self.language).format(**values)
+
+
+def _members(file: ProjectFile, prefix: str) -> list[str]:
+    """The names directly under a prefix, the public ones first."""
+    inner = (symbol.name.removeprefix(prefix) for symbol in file.facts.symbols if symbol.name.startswith(prefix))
+    return sorted(dict.fromkeys(name for name in inner if "." not in name), key=lambda name: name.startswith("_"))
+
+
+def _sentences(*parts: str) -> str:
+    return " ".join(filter(None, parts)).replace("。 ", "。")

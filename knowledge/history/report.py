@@ -1,0 +1,75 @@
+"""A catch-up as Markdown for a pull request."""
+
+from knowledge.history.catch_up import CatchUp
+from knowledge.history.markdown import code, text
+from knowledge.review.wording import FINDING_WORDS
+from knowledge.store.periods import PeriodFile, PeriodTurn
+from knowledge.store.reviews import Finding
+from platforms.agents.registry import agent_named
+
+_TESTS = {"passed": "last test run passed", "failed": "last test run failed", "unknown": "test outcome unknown"}
+_OUTCOMES = {None: "still running", "finished": ""}
+_FILES_PER_TURN = 5
+
+
+def markdown(summary: CatchUp) -> str:
+    totals = summary.totals
+    title = f"## Agent work since {_time(summary.since)} UTC" if summary.since else "## Agent work so far"
+    if not totals.turns:
+        return f"{title}\n\nNo turns."
+    prompts = {turn.event_id: _prompt(turn) for turn in summary.turns}
+    components = [f"**{text(one.name)}**: {_count(one.files, 'file')}" for one in summary.components]
+    sections = [
+        _section("Needs a look", [_finding(one, prompts[one.event_id]) for one in summary.findings], totals.findings),
+        _section("Turns", [_turn(turn) for turn in summary.turns], totals.turns),
+        _section("Components", components, totals.components),
+        _section("Files", [_file(file) for file in summary.files], totals.files),
+    ]
+    return "\n\n".join([title, _headline(summary), *filter(None, sections)])
+
+
+def _headline(summary: CatchUp) -> str:
+    totals = summary.totals
+    files = _count(totals.files, "file") if totals.files else "no files"
+    where = f" in {_count(totals.components, 'component')}" if totals.components else ""
+    findings = f"**{_count(totals.findings, 'open finding')}.**" if totals.findings else "No open findings."
+    return f"{_count(totals.turns, 'turn')} changed {files}{where}. {findings}"
+
+
+def _section(title: str, items: list[str], total: int) -> str:
+    rest = [f"and {total - len(items):,} more"] if total > len(items) else []
+    return "\n".join([f"### {title}", "", *(f"- {item}" for item in items + rest)]) if items else ""
+
+
+def _finding(finding: Finding, prompt: str) -> str:
+    evidence = finding.evidence
+    cycle = " → ".join(evidence.get("files", ())) if finding.kind == "new_cycle" else ""
+    subjects = [code(subject) for subject in (evidence.get("command"), cycle, finding.path) if subject]
+    return " ".join([f"**{FINDING_WORDS[finding.kind].capitalize()}.**", *subjects[:1], f"(turn: {prompt})"])
+
+
+def _turn(turn: PeriodTurn) -> str:
+    notes = [agent_named(turn.agent_id).name, _OUTCOMES.get(turn.outcome, turn.outcome), _TESTS.get(turn.tests)]
+    line = f"{_time(turn.occurred_at)}: {_prompt(turn)} ({', '.join(filter(None, notes))})"
+    names = [code(path) for path in turn.files[:_FILES_PER_TURN]]
+    if len(turn.files) > len(names):
+        names.append(f"and {len(turn.files) - len(names):,} more")
+    return f"{line}\n  - {', '.join(names)}" if names else line
+
+
+def _file(file: PeriodFile) -> str:
+    counts = [f"{sign}{count}" for sign, count in (("+", file.additions), ("-", file.deletions)) if count is not None]
+    notes = [f"in {file.turns} turns"] if file.turns > 1 else []
+    return " ".join([code(file.path), *counts, *notes, *(["(seen only on disk)"] if file.on_disk_only else [])])
+
+
+def _prompt(turn: PeriodTurn) -> str:
+    return text(turn.title) or "no prompt"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _time(stored: str) -> str:
+    return stored[: len("2026-01-31T14:00")].replace("T", " ")

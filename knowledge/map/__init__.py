@@ -1,0 +1,1 @@
+"""Each project's current map, and what is cached for it."""

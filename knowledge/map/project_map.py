@@ -1,0 +1,91 @@
+"""Everything known about a project's code at one moment. It never changes, so threads share it freely."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from graph.components import Level, Plan, Survey, can_open, parts_of, realise
+from graph.components.architecture import Component, Edge, with_inferred
+from graph.components.reading_order import Stop, reading_route
+from graph.imports import ImportGraph, Resolver
+from snapshot.errors import UserError
+from snapshot.facts import Snapshot
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """One picture: the whole project, or the inside of the last component of `trail`."""
+
+    survey: Survey
+    level: Level
+    trail: tuple[Component, ...] = ()
+    _opened: dict[str, "View"] = field(default_factory=dict)
+
+    @cached_property
+    def reading_route(self) -> list[Stop]:
+        return reading_route(self.survey, self.level.components)
+
+    @cached_property
+    def openable(self) -> frozenset[str]:
+        return frozenset(part.id for part in self.level.components if can_open(part, self.survey))
+
+    def component(self, component_id: str) -> Component:
+        for component in self.level.components:
+            if component.id == component_id:
+                return component
+        raise UserError("unknown_component", f"The map has no component {component_id} here.", 404)
+
+    def inside(self, ids: Sequence[str]) -> "View":
+        view = self
+        for component_id in ids:
+            component = view.component(component_id)
+            if component.id not in view.openable:
+                raise UserError("unknown_component", f"{component.name} is too small to have parts.", 404)
+            if component.id not in view._opened:
+                parts = parts_of(component, self.survey)
+                view._opened[component.id] = View(self.survey, parts, (*view.trail, component))
+            view = view._opened[component.id]
+        return view
+
+
+@dataclass(frozen=True, eq=False)
+class ProjectMap:
+    snapshot: Snapshot
+    graph: ImportGraph
+    survey: Survey
+    plan: Plan  # the stored plan, carried over to this snapshot
+    revision: int  # of the stored plan; 0 before the first
+    version: int  # rises with every change, to a file or to the plan
+
+    @cached_property
+    def view(self) -> View:
+        """Its edges include those that a model inferred."""
+        components, edges = realise(self.plan.groups, self.survey)
+        return View(self.survey, Level(components, with_inferred(edges, self.plan.inferred, components)))
+
+    @property
+    def components(self) -> tuple[Component, ...]:
+        return self.view.level.components
+
+    @property
+    def edges(self) -> tuple[Edge, ...]:
+        """Those that imports prove."""
+        return tuple(edge for edge in self.view.level.edges if not edge.inferred)
+
+    @cached_property
+    def component_of(self) -> Mapping[str, str]:
+        return self.plan.owners()
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        return Resolver(self.snapshot)
+
+    @cached_property
+    def languages(self) -> list[str]:
+        """Of the source files, the most used first."""
+        lines: Counter[str] = Counter()
+        for path in self.survey.sources:
+            file = self.snapshot.files[path]
+            lines[file.language] += file.facts.lines
+        return [language for language, _ in lines.most_common() if language]

@@ -1,0 +1,1 @@
+"""The hand-over brief: a session's history within a token budget."""

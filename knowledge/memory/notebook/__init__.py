@@ -1,0 +1,1 @@
+"""Each project's Markdown notes: writing, indexing, searching and restoring them."""

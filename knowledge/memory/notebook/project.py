@@ -1,0 +1,179 @@
+"""All that a front door does with a notebook. Get one from `observer.remembering.memory(project)`:
+
+    found = memory.search("why integer cents?")
+    for result in found.results:
+        print(result.path, result.text)
+
+Every method first brings the notes up to date with the turns, so each works whether or not a server is running.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from knowledge.memory.notebook import answers, index, markdown, note_page, snapshots, vectors
+from knowledge.memory.notebook.drafts import Code
+from knowledge.memory.notebook.folder import LONGEST_PIN, Notebook, blank_note, digest_of
+from knowledge.memory.notebook.names import PINNED, note_path
+from knowledge.memory.notebook.pins import with_pin, without_pin
+from knowledge.memory.notebook.retrieval import Found, Result, retrieve
+from knowledge.memory.notebook.summariser import Summariser, ensure_basics
+from knowledge.model import Models
+from knowledge.store import Store, note_index, note_snapshots
+from knowledge.store.note_snapshots import Snapshot
+from snapshot.errors import UserError
+from snapshot.redact.prose import clean_prose
+from snapshot.redact.redactor import redact
+from snapshot.text import well_formed
+
+RESULTS = 8
+LONGEST_QUERY = 2000
+
+# How long a request may spend on indexing a history for the first time.
+_BROWSING_SECONDS, _SEARCHING_SECONDS = 1.0, 15.0
+
+
+@dataclass(frozen=True)
+class Contents:
+    path: str
+    notes: list[dict[str, str]]  # {path, title}
+    pins: list[str]
+    snapshots: list[Snapshot]
+
+
+class ProjectMemory:
+    """The notebook of a project, or with None the global one. Without `models`, nothing leaves the machine."""
+
+    def __init__(
+        self,
+        store: Store,
+        project: str | None,
+        models: Models | None = None,
+        code: Callable[[], Code | None] = lambda: None,
+    ) -> None:
+        self._store, self._models, self._code = store, models, code
+        self.notebook = Notebook(store, project)
+        # A project's questions are answered from the global notes too.
+        self._searched = [self.notebook, Notebook(store, None)] if project else [self.notebook]
+
+    def folder(self) -> Path:
+        with self._current():
+            return self.notebook.folder
+
+    def contents(self) -> Contents:
+        with self._current():
+            waiting = index.refresh(self.notebook, _BROWSING_SECONDS)
+        with self._store.read() as db:
+            notes = note_index.notes(db, self.notebook.namespace).values()
+        titles = {note.path: note.title for note in notes} | {path: Path(path).stem for path in waiting}
+        listed = [{"path": path, "title": titles[path]} for path in sorted(titles)]
+        return Contents(str(self.notebook.folder), listed, self.notebook.pins(), self.snapshots())
+
+    def page(self, name: str) -> note_page.Page:
+        with snapshots.opened(self.notebook):
+            index.refresh(self.notebook, _BROWSING_SECONDS)
+            return note_page.page_of(self.notebook, note_path(name))
+
+    def search(self, query: str, limit: int = RESULTS) -> Found:
+        if not query.strip() or len(query) > LONGEST_QUERY:
+            raise UserError("bad_query", f"Give some words to look for, in at most {LONGEST_QUERY} characters.")
+        with self._current():
+            waiting = sum(len(index.refresh(notebook, _SEARCHING_SECONDS)) for notebook in self._searched)
+        found = retrieve(self._store, self._models, self._searched, well_formed(query), limit)
+        unfinished = f"The oldest {waiting} notes of the archive are not indexed yet. Search again to include more."
+        return Found(found.results, unfinished if waiting else found.problem)
+
+    def ask(self, question: str, lang: str = "") -> answers.Reply:
+        found = self.search(question)
+        matched = {one.scope for one in found.results if one.path == PINNED}
+        pins = [_pinned(notebook, matched) for notebook in self._searched]
+        passages = [*filter(None, pins), *(one for one in found.results if one.path != PINNED)]
+        return answers.answer(self._store, self._models, question, passages, lang, found.problem)
+
+    def pin(self, text: str) -> str:
+        """Returns the pin as it was kept, without code or credentials."""
+        if not text.strip() or len(text) > LONGEST_PIN:
+            raise UserError("bad_pin", f"A pin must hold some text, and at most {LONGEST_PIN} characters.")
+        item = markdown.escape(clean_prose(text, 2 * LONGEST_PIN), 2 * LONGEST_PIN)
+        with self._current():
+            if markdown.plain(item) not in self.notebook.pins():
+                snapshots.take(self.notebook, "pin")
+                self.notebook.rewrite(PINNED, lambda old: with_pin(old or blank_note("Pinned"), item))
+        return markdown.plain(item)
+
+    def unpin(self, text: str) -> None:
+        with self._current():
+            if text not in self.notebook.pins():
+                raise UserError("unknown_pin", "There is no such pin. pinned.md may have been edited.", 404)
+            snapshots.take(self.notebook, "pin")
+            self.notebook.rewrite(PINNED, lambda old: without_pin(old, text))
+
+    def begin_edit(self, name: str) -> Path:
+        """The file to hand to an editor, now that a snapshot holds the notes as they are."""
+        note = note_path(name)
+        with self._current():
+            is_new = self.notebook.read_bytes(note) is None
+            snapshots.take(self.notebook, "edit")
+            if is_new:
+                self.notebook.write_bytes(note, f"# {Path(note).stem}\n\n".encode())
+        return self.notebook.folder / note
+
+    def save(self, name: str, text: str, version: str | None = None) -> str:
+        """Replace a note, or make it. With a `version` ("" for a new note), only if that is still there."""
+        note, kept = note_path(name), redact(well_formed(text)).replace("\r\n", "\n")
+        if not kept.strip():
+            raise UserError("empty_note", "The text is empty, so the note was left as it is.")
+        with self._current() if version is None else snapshots.opened(self.notebook):
+            old = self.notebook.read_bytes(note)
+            if version not in (None, "" if old is None else digest_of(old)):
+                raise UserError("note_changed", f"{note} is no longer as it was when this edit began.", 409)
+            snapshots.take(self.notebook, "edit")
+            self.notebook.rewrite(note, lambda _: kept)
+        return note
+
+    def snapshot(self) -> Snapshot:
+        with self._current():
+            return snapshots.take(self.notebook, "manual")
+
+    def snapshots(self) -> list[Snapshot]:
+        with self._store.read() as db:
+            return note_snapshots.listed(db, self.notebook.namespace)
+
+    def roll_back(self, name: str | None = None) -> dict[str, str]:
+        """It summarises nothing first, since that would take a newer snapshot than the one the user means."""
+        with snapshots.opened(self.notebook):
+            restored, undo = snapshots.roll_back(self.notebook, name and well_formed(name))
+        return {"restored": restored, "undo": undo}
+
+    def reindex(self) -> dict[str, int]:
+        """Returns the number of notes, chunks and relations. Raises ModelError only once words can be found again."""
+        namespace = self.notebook.namespace
+        with self._current():
+            with self._store.write() as db:
+                note_index.clear(db, namespace)
+            index.refresh(self.notebook, math.inf)
+        if self._models and self._models.embedding_identity:
+            vectors.embed_chunks(self._store, self._models, namespace, math.inf)
+        with self._store.read() as db:
+            return note_index.totals(db, namespace)
+
+    @contextmanager
+    def _current(self) -> Iterator[None]:
+        """Hold the lock on notes that take in every ended turn."""
+        with snapshots.opened(self.notebook):
+            ensure_basics(self.notebook)
+            if self.notebook.project:
+                summariser = Summariser(self.notebook, self.notebook.project)
+                if summariser.buffered(1) or summariser.has_history():
+                    summariser.summarise(self._code(), with_history=True)
+                else:
+                    summariser.write_task()
+            yield
+
+
+def _pinned(notebook: Notebook, matched: set[str]) -> Result | None:
+    text = "\n".join(f"- {pin}" for pin in notebook.pins())
+    via = "words" if notebook.scope in matched else "pin"
+    return Result(notebook.scope, PINNED, 1, "Pinned", text, None, str(notebook.folder / PINNED), via) if text else None

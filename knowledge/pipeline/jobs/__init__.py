@@ -1,0 +1,1 @@
+"""One file for each background job. `Observer` registers them with the scheduler."""

@@ -1,0 +1,125 @@
+"""Wraps the job that reads logs, and between its steps keeps up with which paths mean which project.
+
+Sharing that job's thread means that an alias is known before the logs are searched for it, and costs no wake-up.
+"""
+
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from knowledge.pipeline.jobs.logs import Tailing, tracked_projects
+from knowledge.store import Store, erasure, projects
+from platforms.agents.registry import agent_named
+from platforms.paths.aliases import Alias, AliasFinder
+from platforms.paths.spelling import absolute
+from platforms.readers.mentions import Mentions
+from platforms.turns.attribution import Projects
+from snapshot.errors import UserError
+
+POLL_SECONDS = 2.0
+
+
+class Placing:
+    def __init__(self, store: Store, tailing: Tailing, projects_changed: Callable[[], None]) -> None:
+        self._store, self._tailing, self._projects_changed = store, tailing, projects_changed
+        self._lock, self._queue = threading.Lock(), threading.Lock()
+        self._spellings: dict[str, str] | None = None
+        self._poll_at = 0.0
+        self._examining = False
+
+    def look_again(self) -> None:
+        self._poll_at = 0
+        self._tailing.look_again()
+
+    def project_of(self, folder: Path) -> str:
+        """The tracked project that a real folder lies in, or in a worktree of. Otherwise the folder itself."""
+        with self._store.read() as db:
+            spellings = projects.spellings(db)
+        worktrees = {alias.path: alias.folder for alias in AliasFinder(Projects(spellings)).listed_by_git()}
+        found = Projects(spellings | worktrees).locate(absolute(str(folder)))
+        return found[0] if found else str(folder)
+
+    @contextmanager
+    def between_steps(self) -> Iterator[None]:
+        """No log is read or stored meanwhile."""
+        with self._queue:  # a lock is not fair, so a busy job would otherwise take it straight back
+            self._lock.acquire()
+        try:
+            yield
+        finally:
+            self._lock.release()
+
+    def step(self) -> float:
+        with self.between_steps():
+            is_due = time.monotonic() >= self._poll_at and self._tailing.acquire()
+            if is_due:
+                self._poll_at, self._examining = time.monotonic() + POLL_SECONDS, True
+                self._poll()
+            pause = self._tailing.step()
+            # New turns are examined after a poll or a stretch of reading, not at each of the many idle looks.
+            self._examining = not pause or (self._examining and self._learn_from_turns())
+            return 0 if self._examining else pause
+
+    def _poll(self) -> None:
+        """Notice new worktrees, and projects that are new here, which a command may have tracked."""
+        with self._store.read() as db:
+            placed, newcomers = Projects(projects.spellings(db)), projects.newcomers(db)
+        self._save(AliasFinder(placed).listed_by_git(), [])
+        if newcomers:
+            self._welcome(newcomers)
+
+    def _welcome(self, newcomers: list[str]) -> None:
+        """A project that was forgotten has turns in logs that are already read."""
+        with self._store.read() as db:
+            spellings = dict(pair for name in newcomers for pair in projects.spellings_of(db, name).items())
+            thinned = erasure.thinned(db)
+        again = logs_about(spellings, thinned)
+        with self._store.write() as db:
+            erasure.rewind(db, again)
+            projects.mark_examined(db, newcomers, 0)
+        self._tailing.look_again()
+
+    def _learn_from_turns(self) -> bool:
+        """Look for aliases in the turns that were just stored. True if that changed anything."""
+        with self._store.read() as db:
+            steps = projects.unexamined_steps(db)
+            if not steps:
+                return False
+            leads, welcomed = projects.alias_leads(db, steps), set(projects.tracked(db)) - {*projects.newcomers(db)}
+        changed = bool(leads) and self._follow(leads)
+        with self._store.write() as db:
+            projects.mark_examined(db, welcomed, steps[-1])
+        return changed
+
+    def _follow(self, leads: list[tuple[str, str]]) -> bool:
+        finder, folders = AliasFinder(tracked_projects(self._store)), {cwd for cwd, _ in leads}
+        found = [alias for cwd in folders for alias in finder.from_folder(cwd)]
+        found += [alias for cwd, command in leads if command for alias in finder.from_command(command, cwd)]
+        return self._save(found, [alias for cwd in folders for alias in finder.outworn(cwd)])
+
+    def _save(self, found: list[Alias], outworn: list[str]) -> bool:
+        """True if the projects or their aliases are no longer those that the logs were last searched for."""
+        if found or outworn:
+            with self._store.write() as db:
+                projects.drop_aliases(db, outworn)
+                projects.save_aliases(db, found)
+        with self._store.read() as db:
+            before, self._spellings = self._spellings, projects.spellings(db)
+        changed = before not in (None, self._spellings)
+        if changed:
+            self._projects_changed()
+        return changed
+
+
+def logs_about(spellings: Mapping[str, str], logs: Iterable[tuple[int, str, str]]) -> set[int]:
+    """Of these ids, agents and paths, the logs that could concern some projects. One that is gone does not."""
+    mentions, found = Mentions(spellings), set()
+    for log, agent_id, path in logs:
+        agent = agent_named(agent_id)
+        with suppress(OSError, UserError):
+            cwd = agent.facts(path, list(spellings)).get("cwd", "")
+            if mentions.found_in(cwd.encode(errors="replace")) or agent.reader.search(path, 0, mentions) is None:
+                found.add(log)
+    return found

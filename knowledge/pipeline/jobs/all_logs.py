@@ -1,0 +1,107 @@
+"""The "census" job: notes where every turn worked, also in logs that concern no tracked project.
+
+It runs only when discovery or the doctor asks, and reads only what it has not read before.
+"""
+
+import time
+from collections.abc import Callable, Sequence
+from copy import copy
+from dataclasses import dataclass
+from pathlib import Path
+
+from knowledge.pipeline import log_visit
+from knowledge.pipeline.jobs.logs import Progress, log_roots, tracked_projects
+from knowledge.store import Store, turn_locations
+from knowledge.store.logs import LogState
+from platforms.readers.log_poller import Log, LogWatch
+from platforms.readers.mentions import Mentions
+from platforms.turns.discovery import Nominator
+
+EVERYWHERE = ("/",)
+
+_STEP_SECONDS = 0.15
+
+
+@dataclass(eq=False)
+class _Round:
+    """One pass over the logs, for those that mention these folders."""
+
+    folders: tuple[str, ...]
+    mentions: Mentions | None = None  # None until the logs have been listed
+    known_folders: Sequence[str] = ()
+    unread: Sequence[Log] = ()  # the newest first
+    done: int = 0
+
+    @property
+    def finished(self) -> bool:
+        return self.mentions is not None and self.done == len(self.unread)
+
+
+class Census:
+    def __init__(self, store: Store, wake: Callable[[], None]) -> None:
+        self._store, self._wake = store, wake
+        self._round: _Round | None = None
+        self.unreadable: dict[str, str] = {}  # folders of logs, with the cause
+
+    def ask(self, folders: Sequence[str], refresh: bool = False) -> Progress | None:
+        """See that the logs about these folders are read. Returns how far that has come, or None when it is done."""
+        current = self._round
+        if current is None or current.folders not in (tuple(folders), EVERYWHERE) or (refresh and current.finished):
+            current = self._round = _Round(tuple(folders))
+            self._wake()
+        return None if current.finished else Progress(current.done, len(current.unread))
+
+    def start_over(self) -> None:
+        """Some of what was read has been deleted, so whoever asks next must not be told that all is done."""
+        self._round = None
+
+    def step(self) -> float | None:
+        current = self._round
+        if current is None or current.finished:
+            return None
+        if current.mentions is None:
+            self._list(current)
+        else:
+            self._read_some(current, current.mentions)
+        return 0
+
+    def _list(self, current: _Round) -> None:
+        tracked, folders = tracked_projects(self._store), current.folders
+        aliases = [name for name, real in tracked.spellings.items() if any(map(Path(real).is_relative_to, folders))]
+        mentions = Mentions([*folders, *aliases], Nominator(folders, tracked).follow)
+        watch = LogWatch(log_roots(self._store))
+        watch.look(time.time())
+        with self._store.write() as db:
+            known = turn_locations.summaries(db)
+            turn_locations.drop(db, known.keys() - watch.logs.keys())
+
+        def is_read(log: Log) -> bool:
+            old = known.get(log.path)
+            unchanged = old and (old.stamp, old.adapter_version) == (log.stamp, log.agent.version)
+            return bool(old and unchanged and old.skipped_for in (None, mentions.fingerprint))
+
+        unread = [log for log in watch.logs.values() if not is_read(log)]
+        for log in unread:
+            log.wanted = current.folders == EVERYWHERE  # so that it is read without being searched first
+        current.known_folders = [*folders, *tracked.spellings]
+        current.unread = sorted(unread, key=lambda log: log.modified_at, reverse=True)
+        self.unreadable, current.mentions = watch.unreadable, mentions
+
+    def _read_some(self, current: _Round, mentions: Mentions) -> None:
+        visits: list[tuple[LogState | None, log_visit.Visit]] = []
+        deadline = time.monotonic() + _STEP_SECONDS
+        with self._store.read() as db:
+            for log in current.unread[current.done :]:
+                assert log.stamp, "the watch is not asked again, so none of its logs is seen to go"
+                before = turn_locations.load(db, log.path)
+                visits.append((before, log_visit.visit(log, log.stamp, copy(before), mentions, current.known_folders)))
+                if not visits[-1][1].finished or time.monotonic() > deadline:
+                    break
+        done = current.done
+        with self._store.write() as db:
+            for before, visit in visits:
+                if turn_locations.load(db, visit.log.path) != before:
+                    break  # a command has read on, or a project was forgotten, so it is visited again
+                turn_locations.save(db, visit.state, visit.reading)
+                done += visit.finished
+        current.done = done

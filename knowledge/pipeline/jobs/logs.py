@@ -1,0 +1,181 @@
+"""The job that reads logs: the newest first, a bounded stretch a step, and each changed event pushed at once."""
+
+import heapq
+import os
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from knowledge.pipeline import log_visit
+from knowledge.pipeline.hub import Hub
+from knowledge.store import Store, delegation, events, logs, named_values, projects, turns
+from knowledge.store.locks import FileLock
+from platforms.agents.log_folders import own_folder, roots_in, typed_folder
+from platforms.agents.registry import AGENTS
+from platforms.base import Agent
+from platforms.readers.log_poller import Log, LogWatch
+from platforms.readers.mentions import Mentions
+from platforms.turns.attribution import Projects
+
+QUIET_SECONDS = 5
+ABANDONED_SECONDS = 30 * 60
+_FIRST_STEP_SECONDS = 0.1  # so that the newest turns are soon on show
+_STEP_SECONDS = 0.3
+_REATTRIBUTED_AT_ONCE = 200
+_ALL_TURNS = 2**62
+
+
+@dataclass(frozen=True)
+class Progress:
+    done: int
+    total: int
+
+
+@dataclass(frozen=True)
+class _Scope:
+    """What is watched, and for whom."""
+
+    watch: LogWatch
+    projects: Projects
+    mentions: Mentions
+
+
+def log_roots(store: Store) -> list[tuple[Agent, Path]]:
+    """Every folder that is searched for logs: the agents' own, and those that the `log_folders` setting leads to."""
+    environment, home = ({}, store.demo_home) if store.demo_home else (dict(os.environ), Path.home())
+    own = [(agent, root) for agent in AGENTS for root in agent.roots(environment, home)]
+    folders = filter(None, map(typed_folder, store.settings["log_folders"]))
+    return list(dict.fromkeys([*own, *(found for folder in folders for found in roots_in(folder, AGENTS))]))
+
+
+def tracked_projects(store: Store) -> Projects:
+    """Places logged paths in the tracked projects. What agents keep in their own folders, such as plans, is in none."""
+    with store.read() as db:
+        spellings = projects.spellings(db)
+    return Projects(spellings, [str(store.folder), *(str(own_folder(agent, root)) for agent, root in log_roots(store))])
+
+
+class Tailing:
+    def __init__(self, store: Store, hub: Hub, turns_changed: Callable[[Iterable[tuple[str, str]]], None]) -> None:
+        self._store, self._hub, self._turns_changed = store, hub, turns_changed
+        self._lock = FileLock(store.folder / "logs.lock")
+        self._scope: _Scope | None = None
+        self._outdated = False
+        self._unread: dict[str, Log] = {}
+        self._total = 0
+        self._reattributing = False
+        self._next_ending = 0.0
+        self.progress: Progress | None = Progress(0, 0)  # None unless a scan of many logs is under way
+
+    def acquire(self) -> bool:
+        """Become the one process that reads logs into this data folder."""
+        return self._lock.try_acquire()
+
+    def release(self) -> None:
+        self._lock.release()
+
+    def look_again(self) -> None:
+        """The tracked projects or the log folders may have changed."""
+        self._outdated = True
+
+    @property
+    def caught_up(self) -> bool:
+        """Whether the history of every tracked project has been read."""
+        scanning = self._outdated or self._scope is None or self._reattributing or (self.progress and self._unread)
+        return not scanning
+
+    def step(self) -> float:
+        if not self.acquire():
+            time.sleep(0.1)  # a command is catching up
+            return 0
+        if self._scope is None or self._outdated:
+            self._outdated, self._scope = False, None
+            self._scope = self._survey()
+        scope = self._scope
+        self._unread.update((log.path, log) for log in scope.watch.look(time.time()))
+        if self._unread or time.time() >= self._next_ending:
+            self._read_some(scope)
+        if self._reattributing:
+            self._reattribute_some(scope)
+        self._report_progress()
+        return 0 if self._unread or self._reattributing else scope.watch.pause
+
+    def _survey(self) -> _Scope:
+        """Compare the logs on disk with those in the store, and queue the ones that differ."""
+        placed = tracked_projects(self._store)
+        scope = _Scope(LogWatch(log_roots(self._store)), placed, Mentions(placed.spellings))
+        scope.watch.look(time.time())
+        with self._store.write() as db:
+            known = logs.summaries(db)
+            missing = [path for path, log in known.items() if not log.gone and path not in scope.watch.logs]
+            logs.mark_gone(db, [path for path in missing if not os.path.exists(path)])
+            if named_values.get(db, "attributed_for", "") != scope.mentions.fingerprint:
+                named_values.put(db, "attributed_for", scope.mentions.fingerprint)
+                named_values.put(db, "reattribute_below", _ALL_TURNS if known else 0)
+        self._unread, self._reattributing = {}, True
+        for path, log in scope.watch.logs.items():
+            old = known.get(path)
+            if old and old.skipped_for is None:
+                scope.watch.want(log)
+            unchanged = old and (old.stamp, old.adapter_version) == (log.stamp, log.agent.version)
+            if not (old and unchanged and old.skipped_for in (None, scope.mentions.fingerprint)):
+                self._unread[path] = log
+        self._total = len(self._unread)
+        self.progress = Progress(0, self._total)
+        return scope
+
+    def _read_some(self, scope: _Scope) -> None:
+        gone = [path for path, log in self._unread.items() if log.stamp is None]
+        visits = self._visit_newest(scope)
+        unread = self._unread.keys() - gone - {visit.log.path for visit in visits if visit.finished}
+        now = time.time()
+        with self._store.write() as db:
+            if gone:
+                logs.mark_gone(db, gone)
+            touched: turns.Touched = {}
+            for visit in visits:
+                log_visit.store(db, visit, now, touched)
+            touched.update(dict.fromkeys(delegation.settle_owners(db, touched)))
+            ended, next_ending = turns.presume_endings(db, now, QUIET_SECONDS, ABANDONED_SECONDS, unread)
+            changed = events.rebuild(db, dict.fromkeys(ended) | touched, scope.projects)
+            parents = delegation.missing_parents(db) if not unread and (touched or self.progress) else []
+        self._unread, self._next_ending = {path: self._unread[path] for path in unread}, next_ending
+        self._turns_changed(changed)
+        if parents:
+            self._queue_logs_of(parents, scope)
+
+    def _visit_newest(self, scope: _Scope) -> list[log_visit.Visit]:
+        seconds = _STEP_SECONDS if self.progress and self.progress.done else _FIRST_STEP_SECONDS
+        visits, deadline, folders = [], time.monotonic() + seconds, list(scope.projects.spellings)
+        with self._store.read() as db:
+            for log in heapq.nlargest(500, self._unread.values(), key=lambda log: log.modified_at):
+                if log.stamp:
+                    visits.append(log_visit.visit(log, log.stamp, logs.load(db, log.path), scope.mentions, folders))
+                    if visits[-1].reading:
+                        scope.watch.want(log)
+                if time.monotonic() > deadline:
+                    break
+        return visits
+
+    def _queue_logs_of(self, sessions: list[str], scope: _Scope) -> None:
+        """Agents name a log, or its folder, after its session."""
+        for path, log in scope.watch.logs.items():
+            if not log.wanted and any(session in path for session in sessions):
+                scope.watch.want(log)
+                self._unread[path] = log
+
+    def _reattribute_some(self, scope: _Scope) -> None:
+        """Stored turns may belong elsewhere once the tracked projects have changed, also those whose logs are gone."""
+        with self._store.write() as db:
+            batch = turns.ids_below(db, named_values.get(db, "reattribute_below", 0), _REATTRIBUTED_AT_ONCE)
+            changed = events.rebuild(db, dict.fromkeys(batch), scope.projects)
+            named_values.put(db, "reattribute_below", min(batch, default=0))
+        self._reattributing = bool(batch)
+        self._turns_changed(changed)
+
+    def _report_progress(self) -> None:
+        if self.progress:
+            self._total = max(self._total, len(self._unread))
+            self.progress = Progress(self._total - len(self._unread), self._total) if self._unread else None
+            self._hub.publish(None, "status")

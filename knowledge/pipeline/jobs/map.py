@@ -1,0 +1,138 @@
+"""The "map" job: scan each project once, then keep its map and its stored architecture in step with the disk."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from knowledge.map.cache import Atlas, ProjectMap
+from knowledge.pipeline.hub import Hub
+from knowledge.pipeline.scheduler import describe
+from knowledge.revision import Reviser
+from knowledge.store import projects
+from snapshot.disk_poller import DiskWatch
+from snapshot.errors import UserError
+
+OnChange = Callable[[str, ProjectMap | None, ProjectMap], None]  # the project, its map before (None at first), after
+
+PROBE_SECONDS = 2.0
+_DEBOUNCE_SECONDS = 0.25
+_REST_FACTOR = 4  # after a scan, rest this many times as long, so that a busy agent cannot keep a core busy
+_LONGEST_REST = 3.0
+_RETRY_SECONDS = 20.0
+
+
+@dataclass
+class _Followed:
+    due: bool = True
+    not_before: float = 0
+    probe_at: float = 0
+    watch: DiskWatch | None = None
+    announced: ProjectMap | None = None
+    revised_version: int = 0
+    problem: str | None = None
+
+
+class Mapping:
+    def __init__(self, atlas: Atlas, reviser: Reviser, hub: Hub, on_change: OnChange | None = None) -> None:
+        self._atlas, self._reviser, self._hub, self.on_change = atlas, reviser, hub, on_change
+        self._followed: dict[str, _Followed] = {}
+        self._exclude: list[str] = []
+
+    @property
+    def problems(self) -> list[str]:
+        return [state.problem for state in list(self._followed.values()) if state.problem]
+
+    def scanning(self, project: str) -> bool:
+        """Whether the first map is still on its way. One that cannot be made is not."""
+        state = self._followed.get(project)
+        return self._atlas.peek(project) is None and not (state and state.problem) and Path(project).is_dir()
+
+    def pending(self, project: str) -> bool:
+        """Whether a change is known or suspected that the stored architecture does not hold yet."""
+        state, current = self._followed.get(project), self._atlas.peek(project)
+        return state is None or current is None or state.due or state.revised_version != current.version
+
+    def expect_change(self, project: str) -> bool:
+        """Say that files of the project were probably written. True if that is news, and the job should be woken."""
+        state = self._followed.get(project)
+        if state is None or state.due:
+            return False
+        state.not_before = max(state.not_before, time.monotonic() + _DEBOUNCE_SECONDS)
+        state.due = True
+        return True
+
+    def step(self) -> float:
+        self._notice_projects()
+        for project, state in self._followed.items():
+            try:
+                self._follow(project, state)
+            except Exception as error:  # noqa: BLE001 - shown on the page, and the other projects go on
+                self._set_back(project, state, error)
+        waits = [s.not_before - time.monotonic() for s in self._followed.values() if s.due and not s.problem]
+        if not waits:
+            return PROBE_SECONDS
+        time.sleep(min(max(min(waits), 0), _DEBOUNCE_SECONDS))  # within the step, so that the job does not look idle
+        return 0
+
+    def _notice_projects(self) -> None:
+        with self._atlas.store.read() as db:
+            tracked = projects.tracked(db)
+        for project in self._followed.keys() - tracked:
+            self._atlas.forget(project)
+        self._followed = {project: self._followed.get(project) or _Followed() for project in tracked}
+        if (exclude := self._atlas.store.settings["map.exclude"]) != self._exclude:
+            self._exclude = exclude
+            for project in tracked:
+                self.expect_change(project)
+
+    def _follow(self, project: str, state: _Followed) -> None:
+        if not Path(project).is_dir():  # the observer reports this; the last map stays on show
+            state.due, state.watch, state.problem = False, None, None
+            return
+        now = time.monotonic()
+        if not state.due and (state.watch is None or now >= state.probe_at):
+            state.probe_at = now + PROBE_SECONDS / 2
+            if state.watch is None or state.watch.changed():
+                state.due = True
+        if state.due and now >= state.not_before:
+            self._scan(project, state)
+        if not state.problem and self._atlas.peek(project):
+            self._revise(project, state)
+            self._announce(project, state)
+
+    def _scan(self, project: str, state: _Followed) -> None:
+        state.due = False  # first, so that a change reported during the scan brings another
+        started = time.monotonic()
+        state.watch = DiskWatch(self._atlas.refresh(project).snapshot)
+        ended = time.monotonic()
+        rest = min(_REST_FACTOR * (ended - started), _LONGEST_REST) if state.announced else 0
+        state.not_before, state.probe_at, state.problem = ended + rest, ended + PROBE_SECONDS / 2, None
+
+    def _revise(self, project: str, state: _Followed) -> None:
+        before = self._atlas.current(project)
+        if before.version == state.revised_version:
+            return
+        try:
+            after = self._reviser.revise(project, "incremental", automatic=True)
+        except UserError as error:
+            if error.code != "revision_busy":  # that one is tried again in the next step
+                raise
+        else:
+            state.revised_version = after.version if after.survey is before.survey else 0
+
+    def _announce(self, project: str, state: _Followed) -> None:
+        old, new = state.announced, self._atlas.current(project)
+        state.announced = new
+        if old is None or old.version != new.version:
+            self._hub.publish(project, "map")
+            if self.on_change:
+                self.on_change(project, old, new)
+
+    def _set_back(self, project: str, state: _Followed, error: Exception) -> None:
+        problem = f"The map of {project} cannot be updated, and will be tried again: {describe(error)}"
+        state.due, state.not_before = True, time.monotonic() + _RETRY_SECONDS
+        if problem != state.problem:
+            state.problem = problem
+            self._hub.publish(project, "status")
+            self._hub.publish(project, "map")  # so that a page waiting for the first scan asks again

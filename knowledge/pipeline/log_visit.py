@@ -1,0 +1,90 @@
+"""One visit to one log: decide whether to read it, read a stretch, and store what it gave with the new position."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from knowledge.pipeline.scheduler import describe
+from knowledge.store import logs, turns
+from knowledge.store.database import Connection
+from knowledge.store.logs import LogState
+from platforms.base import Bookmark, Stamp
+from platforms.readers.log_poller import Log
+from platforms.readers.mentions import Mentions
+from platforms.turns.tailer import Cursor, Reading, read_on
+from snapshot.errors import UserError
+
+
+@dataclass(slots=True)
+class Visit:
+    log: Log
+    state: LogState
+    reading: Reading | None = None
+    rewritten: bool = False
+
+    @property
+    def finished(self) -> bool:
+        return self.reading is None or self.reading.at_end
+
+
+def visit(log: Log, stamp: Stamp, known: LogState | None, mentions: Mentions, folders: Sequence[str] = ()) -> Visit:
+    """All the I/O and parsing, outside any transaction. A log that cannot be read is tried again when it changes.
+
+    `folders` are those of the tracked projects, for agents that name a working folder only by its hash.
+    """
+    state = known or LogState(None, log.path, log.agent.id, skipped_for="")
+    found = Visit(log, state, rewritten=_was_replaced(state.stamp, stamp))
+    state.modified_at, state.problem, state.gone = log.modified_at, None, False
+    try:
+        if _concerns_us(found, mentions, folders):
+            _read(found, folders)
+    except (OSError, UserError) as error:
+        state.problem = getattr(error, "strerror", None) or describe(error)
+    except Exception as error:  # noqa: BLE001 - one log must not stop the others; the doctor shows the cause
+        state.problem = describe(error)
+    state.stamp = stamp if found.finished and not state.problem else None
+    return found
+
+
+def store(db: Connection, found: Visit, now: float, touched: turns.Touched) -> None:
+    """Save the turns and the position that produced them together."""
+    state, reading = found.state, found.reading
+    logs.save(db, state, reading.unknown_types if reading else None)
+    if reading is None:
+        return
+    if found.rewritten:
+        turns.keep_as_read(db, state)
+    for update in reading.turns:
+        turns.apply(db, state, update, now, touched)
+    if reading.at_end and state.adapter_version > 1:
+        touched.update(dict.fromkeys(turns.drop_misread(db, state)))
+
+
+def _was_replaced(old: Stamp | None, new: Stamp) -> bool:
+    """Appending makes a file longer. Any other change may have been anywhere in it."""
+    return old is not None and old != new and (old.inode != new.inode or old.size >= new.size)
+
+
+def _concerns_us(found: Visit, mentions: Mentions, folders: Sequence[str]) -> bool:
+    log, state = found.log, found.state
+    if state.skipped_for is None:
+        return True
+    searched = (
+        state.cursor.bookmark.position if state.skipped_for == mentions.fingerprint and not found.rewritten else 0
+    )
+    started_in = log.agent.facts(log.path, folders).get("cwd", "")
+    is_ours = log.wanted or (started_in and mentions.found_in(started_in.encode(errors="replace")))
+    go_on_from = None if is_ours else log.agent.reader.search(log.path, searched, mentions)
+    state.adapter_version = log.agent.version
+    state.cursor = Cursor(Bookmark(go_on_from or 0))
+    state.skipped_for = None if go_on_from is None else mentions.fingerprint
+    return go_on_from is None
+
+
+def _read(found: Visit, folders: Sequence[str]) -> None:
+    log, state = found.log, found.state
+    if state.adapter_version != log.agent.version or (found.rewritten and log.agent.reader.only_grows):
+        state.adapter_version, state.cursor = log.agent.version, Cursor()
+    resumed = state.cursor.bookmark.position > 0
+    found.reading = read_on(log.agent, log.path, state.cursor, log.modified_at, folders)
+    found.rewritten |= resumed and found.reading.from_start
+    state.cursor = found.reading.cursor

@@ -1,0 +1,38 @@
+"""Stop observing a project, and remove all that is kept of it."""
+
+from knowledge.memory.notebook.folder import Notebook
+from knowledge.pipeline.jobs.aliases import logs_about
+from knowledge.pipeline.jobs.logs import tracked_projects
+from knowledge.pipeline.observer import Observer
+from knowledge.store import erasure, projects
+
+_PATIENCE_SECONDS = 5  # a job that waits for a model is not waited for; the store refuses what it brings back
+
+
+def untrack(observer: Observer, project: str) -> None:
+    """Its data stays, and is on show again when it is tracked."""
+    with observer.placing.between_steps():
+        with observer.store.write() as db:
+            projects.untrack(db, project)
+        observer.projects_changed()
+
+
+def forget(observer: Observer, project: str) -> None:
+    """The agents' logs are not touched, so tracking it again brings back whatever they still hold."""
+    store = observer.store
+    untrack(observer, project)
+    observer.crew.await_next_steps(_PATIENCE_SECONDS)
+    Notebook(store, project).erase()  # first: while its row is there, a failure can be tried again
+    with observer.placing.between_steps(), erasure.sparing_memory(store):
+        others = tracked_projects(store)
+        with store.write() as db:
+            erasure.erase(db, project, others)
+            thinned = erasure.thinned(db)
+        unneeded = {log for log, _, _ in thinned} - logs_about(others.spellings, thinned)
+        with store.write() as db:
+            erasure.drop_emptied(db, unneeded)
+        observer.census.start_over()
+        erasure.scrub(store)
+        observer.projects_changed()
+    for other in others.names:
+        observer.hub.publish(other, "resync")

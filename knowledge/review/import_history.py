@@ -1,0 +1,134 @@
+"""The import graph as it was at an earlier turn: today's, with the changes of later turns undone."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from graph.imports.cycles import Digraph
+from knowledge.review.current_code import NO_LIFE, Ground
+from knowledge.store.review_queue import ImportChange
+
+Pair = tuple[str, str]  # the importer and what it imports
+
+_RUST_PARENTS = ("lib.rs", "main.rs", "mod.rs")
+
+
+class Tie(IntEnum):
+    NONE = 0
+    UNKNOWN = 1  # the file was overwritten, and the log does not show what it held
+    DEFERRED = 2  # for types only, or inside a function
+    ON_LOAD = 3
+
+
+class Moment(NamedTuple):
+    turn: str  # its sort key
+    before: bool = False
+
+
+class Past:
+    def __init__(self, ground: Ground, changes: Iterable[ImportChange]) -> None:
+        self._ground = ground
+        self._changes: dict[Pair, list[ImportChange]] = {}
+        self._steady: dict[Pair, bool] = {}  # what `binds` says at every moment
+        for change in sorted(changes):
+            earlier = self._changes.setdefault((change.source, change.target), [])
+            if change.before == Tie.UNKNOWN and earlier:
+                change = change._replace(before=earlier[-1].after)
+            elif change.before == Tie.UNKNOWN and "" < self._first_whole(change.source) < change.sort_key:
+                change = change._replace(before=Tie.NONE)
+            earlier.append(change)
+
+    def tie(self, source: str, target: str, moment: Moment) -> int:
+        ground, (turn, before) = self._ground, moment
+        for path in (source, target):
+            if path not in ground.snapshot.files and not ground.existed(path, turn, before=before):
+                return Tie.NONE
+        changes = self._changes.get((source, target), ())
+        for change in changes:
+            if change.sort_key >= turn:
+                return change.before if before or change.sort_key > turn else change.after
+        if changes and not (source in ground.links and target in ground.links):
+            return changes[-1].after
+        link = next((link for link in ground.links.get(source, ()) if link.target == target), None)
+        if link is None:
+            return Tie.NONE
+        if not changes and ground.lives.get(source, NO_LIFE).last_unseen > turn:
+            return Tie.UNKNOWN  # a later edit that left no patch may have made it
+        return Tie.DEFERRED if link.deferred else Tie.ON_LOAD
+
+    def binds(self, source: str, target: str, moment: Moment) -> bool:
+        """Whether the import could be part of a cycle that does harm."""
+        if (binds := self._steady.get((source, target))) is None:
+            binds = self.tie(source, target, moment) == Tie.ON_LOAD and not _is_module_tree(source, target)
+            if self._is_steady(source, target):
+                self._steady[source, target] = binds
+        return binds
+
+    def depends(self, source: str, target: str, moment: Moment) -> bool:
+        """Whether one component imported another in any way, or may have."""
+        return any(self.tie(*pair, moment) for pair in self._behind[source].get(target, ()))
+
+    def witness(self, source: str, target: str, moment: Moment) -> Pair | None:
+        """An import that binds one component to another."""
+        pairs, is_attested = self._behind[source].get(target, ()), self._ground.is_attested
+        return next((pair for pair in pairs if self.binds(*pair, moment) and is_attested(pair[0], moment.turn)), None)
+
+    def file_route(self, start: str, end: str, moment: Moment) -> list[str]:
+        """The shortest chain of imports, where the two files could ever have been in one cycle; else nothing."""
+        tangles = self._files.tangles
+        if start not in tangles or tangles[start] != tangles.get(end):
+            return []
+        return self._files.shortest_path(
+            start, end, lambda a, b: tangles[a] == tangles.get(b) and self.binds(a, b, moment)
+        )
+
+    def component_route(self, start: str, end: str, moment: Moment) -> list[str]:
+        return self._components.shortest_path(start, end, lambda a, b: self.witness(a, b, moment))
+
+    def _is_steady(self, source: str, target: str) -> bool:
+        files, life = self._ground.snapshot.files, self._ground.lives.get(source, NO_LIFE)
+        return (source, target) not in self._changes and source in files and target in files and not life.last_unseen
+
+    def _first_whole(self, path: str) -> str:
+        return self._ground.lives.get(path, NO_LIFE).first_whole
+
+    @cached_property
+    def _ever(self) -> dict[str, list[str]]:
+        """What each file imports today or did at some turn."""
+        ever = {path: [link.target for link in links] for path, links in self._ground.links.items() if links}
+        for source, target in self._changes:
+            if target not in ever.setdefault(source, []):
+                ever[source].append(target)
+        return ever
+
+    @cached_property
+    def _files(self) -> Digraph:
+        return Digraph(self._ever)
+
+    @cached_property
+    def _components(self) -> Digraph:
+        return Digraph(self._behind)
+
+    @cached_property
+    def _behind(self) -> dict[str, dict[str, list[Pair]]]:
+        """For each two components, the imports that ever joined them."""
+        names = self._ground.names
+        owner = {path: component for path, component in self._ground.component_of.items() if component in names}
+        behind: dict[str, dict[str, list[Pair]]] = defaultdict(dict)
+        for source in sorted(self._ever.keys() & owner.keys()):
+            for target in self._ever[source]:
+                if owner.get(target, owner[source]) != owner[source]:
+                    behind[owner[source]].setdefault(owner[target], []).append((source, target))
+        return behind
+
+
+def _is_module_tree(source: str, target: str) -> bool:
+    """In Rust a module declares its children and they use it. That is how every crate is built."""
+    return source.endswith(".rs") and (_holds(source, target) or _holds(target, source))
+
+
+def _holds(parent: str, child: str) -> bool:
+    folder, slash, name = parent.rpartition("/")
+    return child.startswith(folder + slash if name in _RUST_PARENTS else parent.removesuffix(".rs") + "/")

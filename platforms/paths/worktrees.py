@@ -1,0 +1,99 @@
+"""Git's linked worktrees, read from the few small files that name them. Git itself is never run."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from platforms.paths.spelling import absolute
+from platforms.shell.lexer import Word
+from platforms.shell.parser import commands_in, parse
+from platforms.shell.paths import resolve
+
+_BARE = re.compile(r"^\s*bare\s*=\s*true\s*$", re.MULTILINE | re.IGNORECASE)
+# Where editors and agents keep worktrees under a home folder. They name the repository, and little else outlasts them.
+_MANAGED = re.compile(r".*?/\.(?:codex/worktrees/[^/]+/([^/]+)|cursor/worktrees/([^/]+)/[^/]+)(?=/|$)")
+_TAKE_A_VALUE = ("-b", "-B", "--reason")
+_MAX_BYTES = 2**16
+
+
+def linked_to(repository: Path) -> list[Path]:
+    """The worktrees that a main checkout lists, whether or not they are still there."""
+    git = _git_folder(repository)
+    try:
+        names = os.listdir(git / "worktrees")
+    except OSError:
+        return []
+    pointers = [] if _is_bare(git) else [_pointer(git / "worktrees" / name / "gitdir") for name in sorted(names)]
+    return [pointer.parent for pointer in pointers if pointer]
+
+
+def main_checkout(folder: Path) -> Path | None:
+    """None unless `folder` is the top of a linked worktree. Those of a bare repository have no main checkout."""
+    common = _common_folder(folder)
+    return common.parent if common and common.name == ".git" and not _is_bare(common) else None
+
+
+def is_worktree_of(folder: Path, repository: Path) -> bool:
+    common = _common_folder(folder)
+    return common is not None and os.path.realpath(common) == os.path.realpath(_git_folder(repository))
+
+
+def managed(path: str) -> tuple[str, str] | None:
+    """The top of the managed worktree that holds a path, and the name of its repository's folder."""
+    found = _MANAGED.match(path)
+    return (found[0], found[1] or found[2]) if found else None
+
+
+def added_by(command: str, cwd: str) -> Iterator[tuple[str, str]]:
+    """For each `git worktree add` in a command that plainly says so: the folder it ran in, and the worktree."""
+    folder: str | None = cwd
+    for step in commands_in(parse(command)):
+        words = step.arguments
+        if step.program == "cd":
+            folder = resolve(words[0], folder) if words else None
+        elif step.program == "git" and not step.is_remote:
+            ran_in = folder
+            if len(words) > 1 and words[0].text == "-C":
+                ran_in, words = resolve(words[1], folder), words[2:]
+            if ran_in and [word.text for word in words[:2]] == ["worktree", "add"]:
+                target = _first_operand(words[2:])
+                if worktree := target and resolve(target, ran_in):
+                    yield absolute(ran_in), absolute(worktree)
+
+
+def _first_operand(words: Sequence[Word]) -> Word | None:
+    before = ["", *(word.text for word in words)]
+    operands = (w for w, last in zip(words, before, strict=False) if last not in _TAKE_A_VALUE and w.text[:1] != "-")
+    return next(operands, None)
+
+
+def _git_folder(checkout: Path) -> Path:
+    """In a submodule or a worktree, `.git` is a file that names it."""
+    return _pointer(checkout / ".git", "gitdir:") or checkout / ".git"
+
+
+def _common_folder(worktree: Path) -> Path | None:
+    return _pointer(_git_folder(worktree) / "commondir")
+
+
+def _is_bare(git: Path) -> bool:
+    return _BARE.search(_read(git / "config")) is not None
+
+
+def _pointer(file: Path, label: str = "") -> Path | None:
+    """The path in a one-line file, which may be relative to that file."""
+    text = _read(file)
+    if not (text and text.startswith(label)):
+        return None
+    return Path(absolute(text.removeprefix(label).strip(), file.parent.as_posix()))
+
+
+def _read(file: Path) -> str:
+    if not os.path.isfile(file):
+        return ""
+    try:
+        with file.open("rb") as opened:
+            return opened.read(_MAX_BYTES).decode(errors="replace")
+    except OSError:  # git is removing it, or it is not ours to read
+        return ""

@@ -1,0 +1,1 @@
+"""Build turns from the adapters' signals, and work out what each did in a project."""

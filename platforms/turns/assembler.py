@@ -1,0 +1,248 @@
+"""Builds turns from signals, the same way for every agent, with no I/O.
+
+It reports only what changed, as `TurnUpdate`s, and all that it must remember fits in `Memory`, which holds no source.
+So a log can be put down after any record and taken up by another process, with the same outcome. A call that is still
+waiting for its result is remembered by its place alone, and fetched again through `recall`.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+from zlib import crc32
+
+from platforms.paths.spelling import absolute
+from platforms.turns import steps
+from platforms.turns.signals import (
+    Aside,
+    Call,
+    Delegated,
+    Ended,
+    Prompt,
+    Reply,
+    Result,
+    Rewound,
+    Session,
+    Signal,
+    Unknown,
+)
+from platforms.turns.steps import Step
+from snapshot.redact.prose import clean_prose
+from snapshot.text import well_formed
+
+MAX_PROMPT_CHARS = 4000
+MAX_REPLY_CHARS = 6000
+_MAX_WAITING_CALLS = 64
+_MAX_REWIND = 100
+_MAX_NAME = 300
+_MAX_UNKNOWN_TYPES = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    session: str
+    at: str
+    order: str  # follows the log, also where its clock does not
+    cwd: str
+
+
+@dataclass(slots=True)
+class TurnUpdate:
+    """News of one turn, or of a sub-agent's task if `parent_session` is set."""
+
+    turn_id: str
+    parent_session: str | None
+    opening: Opening | None = None
+    steps: dict[str, Step] = field(default_factory=dict)
+    children: list[str] = field(default_factory=list)
+    moved: bool = False  # it went on or ended, so the next two fields apply
+    outcome: str | None = None
+    may_be_over: bool = False
+    rewound: bool = False
+
+
+@dataclass
+class Memory:
+    session: str = ""
+    parent_session: str | None = None
+    clock: str = ""  # the latest time seen
+    turns: list[str] = field(default_factory=list)  # recent ones that a rewind could undo
+    turn_count: int = 0
+    turn: str | None = None
+    step_count: int = 0
+    outcome: str | None = None
+    replied: bool = False  # the turn's last step is a reply, and none of its calls is waiting
+    aside: bool = False
+    tentative: list[Any] | None = None  # the arguments of `_open`
+    waiting: dict[str, list[Any]] = field(default_factory=dict)  # call id: turn, number, time, place, cwd
+    unknown: dict[str, int] = field(default_factory=dict)
+
+
+class Assembler:
+    def __init__(self, memory: Memory, recall: Callable[[int, str], Call | None], fallback_time: float) -> None:
+        """`recall` finds a call by its place and id. `fallback_time` stands in when a log has no times at all."""
+        self.memory = memory
+        self._recall = recall
+        self._fallback_time = fallback_time
+        self._calls: dict[str, tuple[Call, Step]] = {}
+        self._updates: dict[str, TurnUpdate] = {}
+
+    def take(self) -> list[TurnUpdate]:
+        updates, self._updates = self._updates, {}
+        return list(updates.values())
+
+    def feed(self, signal: Signal, place: int) -> None:
+        memory = self.memory
+        match signal:
+            case Call():
+                self._call(signal, place)
+            case Result():
+                self._result(signal, place)
+            case Reply():
+                self._reply(signal, place)
+            case Prompt():
+                self._prompt(signal, place)
+            case Ended() if memory.turn and not memory.outcome:
+                self._move(memory.turn, signal.outcome)
+            case Session():
+                parent = None if signal.parent is None else _name(signal.parent)
+                memory.session, memory.parent_session = _name(signal.id), parent
+            case Delegated() if memory.turn:
+                self._update(memory.turn).children.append(_name(signal.session))
+            case Aside():
+                memory.tentative, memory.aside = None, bool(memory.outcome or memory.replied)
+            case Rewound():
+                self._rewind(signal)
+            case Unknown() if signal.type in memory.unknown or len(memory.unknown) < _MAX_UNKNOWN_TYPES:
+                kind = clean_prose(signal.type, 60)
+                memory.unknown[kind] = memory.unknown.get(kind, 0) + 1
+
+    def _prompt(self, prompt: Prompt, place: int) -> None:
+        text = "" if self.memory.parent_session is not None else clean_prose(prompt.text, MAX_PROMPT_CHARS)
+        opening: list[Any] = [_name(prompt.id), text, self._time(prompt.at), absolute(prompt.cwd), place, prompt.queued]
+        self.memory.tentative = opening if prompt.tentative else None
+        if not prompt.tentative:
+            self._open(*opening)
+
+    def _open(self, turn_id: str, text: str, at: str, cwd: str, place: int, queued: bool) -> None:
+        memory = self.memory
+        if memory.turn and not memory.outcome and memory.turn != turn_id:
+            self._move(memory.turn, "finished" if memory.replied or queued else "interrupted")
+        memory.turn, memory.step_count, memory.replied, memory.aside = turn_id, 0, False, False
+        memory.turns = [*memory.turns[-_MAX_REWIND:], turn_id]
+        memory.turn_count += 1
+        update = self._update(turn_id)
+        update.opening = Opening(memory.session, at, f"{memory.clock}_{memory.turn_count:06}", cwd)
+        if memory.parent_session is None:
+            update.steps["prompt"] = Step("prompt", 0, "prompt", memory.clock, text, place)
+        self._move(turn_id, None)
+
+    def _responding(self) -> str | None:
+        """The turn that the model is now working on."""
+        if self.memory.tentative:
+            opening, self.memory.tentative = self.memory.tentative, None
+            self._open(*opening)
+        return self.memory.turn
+
+    def _reply(self, reply: Reply, place: int) -> None:
+        memory, turn = self.memory, self._responding()
+        if turn is None or memory.aside:
+            return
+        self._time(reply.at)
+        if memory.parent_session is None and (text := clean_prose(reply.text, MAX_REPLY_CHARS).strip()):
+            memory.step_count += 1
+            key = f"reply:{crc32(text.encode()):08x}"
+            self._update(turn).steps[key] = Step(key, memory.step_count, "reply", memory.clock, text, place)
+        memory.replied = not memory.waiting or all(waiting[0] != turn for waiting in memory.waiting.values())
+        self._move(turn, None, may_be_over=reply.may_be_last and memory.replied)
+
+    def _call(self, call: Call, place: int) -> None:
+        memory, turn = self.memory, self._responding()
+        if turn is None:
+            return
+        key, (kind, text) = _name(call.id), steps.describe(call)
+        self._time(call.at)
+        if key in memory.waiting:
+            turn, number, at, *_ = memory.waiting[key]
+        else:
+            memory.step_count += 1
+            number, at, memory.replied, memory.aside = memory.step_count, memory.clock, False, False
+            self._move(turn, None)
+        step = self._update(turn).steps[key] = Step(key, number, kind, at, text, place, "pending")
+        memory.waiting[key] = [turn, number, at, place, call.cwd]
+        self._calls[key] = call, step
+        if len(memory.waiting) > _MAX_WAITING_CALLS:
+            oldest = next(iter(memory.waiting))
+            del memory.waiting[oldest]
+            self._calls.pop(oldest, None)
+
+    def _result(self, result: Result, place: int) -> None:
+        key = _name(result.id)
+        if key not in self.memory.waiting:
+            return
+        turn, number, at, asked_at, cwd = self.memory.waiting.pop(key)
+        if key in self._calls:
+            call, step = self._calls.pop(key)
+        elif recalled := self._recall(asked_at, result.id):
+            call, call.cwd = recalled, cwd
+            kind, text = steps.describe(call)
+            step = Step(key, number, kind, at, text, asked_at)
+        else:
+            return
+        if call.detached and result.status == "ok":
+            result = Result(result.id, "stopped")
+        step.evidence = steps.weigh(call, result)
+        step.status, step.result_place = result.status, place
+        if result.status == "void":
+            step.kind, step.text = "tool", steps.tool_name(call.tool)
+        self._update(turn).steps[key] = step
+        if turn == self.memory.turn and not self.memory.outcome:
+            self._move(turn, None)
+
+    def _rewind(self, rewound: Rewound) -> None:
+        turns = self.memory.turns
+        kept = turns.index(rewound.since) if rewound.since in turns else max(0, len(turns) - rewound.count)
+        for turn in turns[kept:]:
+            self._update(turn).rewound = True
+        del turns[kept:]
+
+    def _move(self, turn: str, outcome: str | None, may_be_over: bool = False) -> None:
+        update = self._update(turn)
+        update.moved, update.outcome, update.may_be_over = True, outcome, may_be_over
+        self.memory.outcome = outcome
+
+    def _update(self, turn: str) -> TurnUpdate:
+        if not (update := self._updates.get(turn)):
+            update = self._updates[turn] = TurnUpdate(turn, self.memory.parent_session)
+        return update
+
+    def _time(self, logged: object) -> str:
+        at = utc(logged) or self.memory.clock or utc(self._fallback_time) or ""
+        if at > self.memory.clock:
+            self.memory.clock = at
+        return at
+
+
+def utc(logged: object) -> str | None:
+    """A logged time as ISO 8601 in UTC, to the millisecond, so that times sort as text. None if it is no time."""
+    try:
+        if isinstance(logged, str):
+            moment = datetime.fromisoformat(logged)
+            if len(logged) == 24 and logged[10] == "T" and logged[19] == "." and logged[23] == "Z":
+                return logged
+            moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+        elif isinstance(logged, int | float):
+            moment = datetime.fromtimestamp(logged / 1000 if logged > 1e11 else logged, UTC)
+        else:
+            return None
+    except (ValueError, OverflowError, OSError):
+        return None
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def _name(logged: object) -> str:
+    if type(logged) is str and logged.isidentifier() and len(logged) <= _MAX_NAME:
+        return logged
+    if not isinstance(logged, str | int):
+        raise TypeError("an id must be text or a number")
+    return well_formed(str(logged)[:_MAX_NAME])

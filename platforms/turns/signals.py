@@ -1,0 +1,102 @@
+"""The vocabulary that every adapter speaks and the assembler understands.
+
+Signals carry a log's raw text and patches. They live only in passing: the assembler keeps names and counts.
+A time is whatever the log gives: ISO 8601 text, or seconds or milliseconds since 1970.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from platforms.digest.edits import Edit, Hunk
+
+Outcome = Literal["finished", "interrupted", "failed"]
+# "stopped": cut off while it ran. "void": other calls in the log tell what it did.
+CallStatus = Literal["ok", "failed", "refused", "stopped", "void"]
+
+
+@dataclass(slots=True)
+class Session:
+    """Whose conversation follows. With a `parent`, it is a sub-agent's, and its prompts are tasks, not turns."""
+
+    id: str
+    parent: str | None = None
+
+
+@dataclass(slots=True)
+class Prompt:
+    id: str  # unique among all of this agent's logs, and the same wherever a resume or fork replays it
+    text: str
+    at: object
+    cwd: str
+    queued: bool = False  # typed while the turn before was still running
+    tentative: bool = False  # a turn only if the model responds, as with a slash command
+
+
+@dataclass(slots=True)
+class Reply:
+    text: str
+    at: object
+    may_be_last: bool = False  # the log will not say whether the turn ends here, so stillness decides
+
+
+@dataclass(slots=True)
+class Call:
+    """A tool was asked for. Asking again under the same id replaces what was known."""
+
+    id: str
+    tool: str
+    at: object
+    cwd: str
+    command: str | None = None
+    edits: Sequence[Edit] = ()
+    reads: Sequence[str] = ()
+    detached: bool = False  # a command sent to the background, whose success only means that it began
+
+
+@dataclass(slots=True)
+class Result:
+    """The first result for a call settles it; later ones are ignored."""
+
+    id: str
+    status: CallStatus
+    exit_code: int | None = None
+    output: str = ""
+    edits: Sequence[Edit] | None = None  # replaces the call's, where the result says more
+    created: bool | None = None  # whether a file that was written whole is new, where only the result says
+    hunks: Sequence[Hunk] | None = None  # replaces those of the call's one edit
+
+
+@dataclass(slots=True)
+class Delegated:
+    """The open turn gave work to the sub-agent with this session id."""
+
+    session: str
+
+
+@dataclass(slots=True)
+class Ended:
+    outcome: Outcome = "finished"
+
+
+@dataclass(slots=True)
+class Aside:
+    """Something that is no prompt has begun, such as a compaction. A finished turn does not take its reply."""
+
+
+@dataclass(slots=True)
+class Rewound:
+    """The user undid the turn `since` and all after it, or else the last `count` turns."""
+
+    since: str | None = None
+    count: int = 0
+
+
+@dataclass(slots=True)
+class Unknown:
+    """A type of record that the adapter has never heard of: the early sign that a format moved."""
+
+    type: str
+
+
+Signal = Session | Prompt | Reply | Call | Result | Delegated | Ended | Aside | Rewound | Unknown

@@ -1,0 +1,166 @@
+"""A step is what is kept of one message, or of one call with its result: cleaned text, names and counts."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, Literal
+
+from platforms import shell
+from platforms.digest import Digest, digest
+from platforms.digest.edits import Edit, FileStatus
+from platforms.paths.spelling import absolute
+from platforms.turns.signals import Call, Result
+from snapshot.redact.prose import clean_prose
+from snapshot.text import well_formed
+
+StepKind = Literal["prompt", "reply", "write", "command", "read", "tool"]
+Proof = Literal["tool", "shell"]
+
+_MAX_READS = 20
+
+
+@dataclass(slots=True)
+class Change:
+    """A write that the log proves."""
+
+    path: str  # absolute
+    status: FileStatus
+    proof: Proof
+    digest: Digest
+    moved_from: str | None = None
+    is_folder: bool = False
+
+
+@dataclass(slots=True)
+class Evidence:
+    changes: list[Change] = field(default_factory=list)
+    failed_writes: list[str] = field(default_factory=list)  # a refusal by the user is not among them
+    reads: list[str] = field(default_factory=list)
+    exit_code: int | None = None
+    tests: str | None = None  # "passed", "failed" or "unknown" when the step ran tests
+    wrote_after_tests: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        """Leaves out the fields that have their default."""
+        fields: dict[str, Any] = {}
+        if self.changes:
+            fields["changes"] = [
+                [c.path, c.status, c.proof, c.digest.to_json(), c.moved_from, c.is_folder] for c in self.changes
+            ]
+        if self.failed_writes:
+            fields["failed_writes"] = self.failed_writes
+        if self.reads:
+            fields["reads"] = self.reads
+        if self.exit_code is not None:
+            fields["exit_code"] = self.exit_code
+        if self.tests:
+            fields["tests"] = self.tests
+        if self.wrote_after_tests:
+            fields["wrote_after_tests"] = True
+        return fields
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "Evidence":
+        changes = [Change(c[0], c[1], c[2], Digest.from_json(c[3]), c[4], c[5]) for c in fields.get("changes", ())]
+        return cls(**{**fields, "changes": changes})
+
+
+@dataclass(slots=True)
+class Step:
+    key: str  # the same wherever the log is replayed
+    number: int  # its order within the turn
+    kind: StepKind
+    at: str
+    text: str  # a message, a command without its bodies, or a tool's name
+    place: int  # of its record in the log
+    status: str = "ok"  # for a call, "pending" or the status of its result
+    result_place: int | None = None
+    evidence: Evidence | None = None
+    tag: int = 0  # given by the store, and never reused
+    log: int = 0  # given by the store
+
+
+def describe(call: Call) -> tuple[StepKind, str]:
+    if call.command is not None:
+        return "command", well_formed(shell.shown(call.command))
+    return "write" if call.edits else "read" if call.reads else "tool", tool_name(call.tool)
+
+
+@lru_cache(maxsize=256)
+def tool_name(logged: str) -> str:
+    return clean_prose(logged, 80)
+
+
+def weigh(call: Call, result: Result) -> Evidence | None:
+    """What a finished call proves. An attempt is not a change: only its own success makes it one."""
+    if result.status in ("refused", "void"):
+        return None
+    if call.command is not None:
+        never_ran = result.status == "failed" and result.exit_code is None
+        return None if never_ran else _weigh_command(call, result)
+    edits = _tool_edits(call, result) if call.edits or result.edits else []
+    if result.status == "failed" and edits:
+        return Evidence(failed_writes=[absolute(edit.path, call.cwd) for edit in edits])
+    if result.status == "ok" and (edits or call.reads):
+        reads = [absolute(path, call.cwd) for path in call.reads[:_MAX_READS]]
+        return Evidence(_changes(edits, "tool", call.cwd) if edits else [], [], reads)
+    return None
+
+
+def edits_of(call: Call, result: Result) -> list[Edit]:
+    """The patches behind a call's changes, with their paths as they are stored. For showing a diff."""
+    if call.command is None:
+        edits = _tool_edits(call, result)
+    else:
+        found = _examine(call, result)
+        edits = found.patched + found.edits
+    for edit in edits:
+        edit.path = absolute(edit.path, call.cwd)
+    return edits
+
+
+def _tool_edits(call: Call, result: Result) -> list[Edit]:
+    edits = list(call.edits if result.edits is None else result.edits)
+    if result.hunks and len(edits) == 1:
+        edits[0].hunks = result.hunks
+    for edit in edits:
+        if edit.hunks is None and result.edits:  # the result names the file, and only the call says what changed
+            path = absolute(edit.path, call.cwd)
+            edit.hunks = next((asked.hunks for asked in call.edits if absolute(asked.path, call.cwd) == path), None)
+        if edit.status == "written" and result.created is not None:
+            edit.status = "added" if result.created else "modified"
+    return edits
+
+
+def _examine(call: Call, result: Result) -> shell.ShellEvidence:
+    """Nothing shows that the end of a stopped command was reached, so it proves what a failed one would."""
+    exit_code = 1 if result.status == "stopped" else result.exit_code
+    return shell.examine(call.command or "", absolute(call.cwd), exit_code, result.output)
+
+
+def _weigh_command(call: Call, result: Result) -> Evidence:
+    found = _examine(call, result)
+    has_changes = found.patched or found.edits
+    return Evidence(
+        changes=_changes(found.patched, "tool", "") + _changes(found.edits, "shell", "") if has_changes else [],
+        failed_writes=list(map(absolute, found.failed_patches)),
+        reads=list(map(absolute, found.reads[:_MAX_READS])),
+        exit_code=result.exit_code if type(result.exit_code) is int else None,
+        tests=None if result.status == "stopped" else found.tests,
+        wrote_after_tests=found.wrote_after_tests,
+    )
+
+
+def _changes(edits: Iterable[Edit], proof: Proof, cwd: str) -> list[Change]:
+    return [
+        Change(
+            absolute(edit.path, cwd),
+            edit.status,
+            proof,
+            digest(edit),
+            edit.moved_from and absolute(edit.moved_from, cwd),
+            edit.is_folder,
+        )
+        for edit in edits
+        if edit.path
+    ]

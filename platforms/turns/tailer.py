@@ -1,0 +1,111 @@
+"""Takes a log up where it was put down: reader, then adapter, then assembler."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from platforms.base import Adapter, Agent, Bookmark
+from platforms.digest.edits import Edit
+from platforms.turns.assembler import Assembler, Memory, TurnUpdate
+from platforms.turns.signals import Call, Result, Signal
+from platforms.turns.steps import Step, edits_of
+from snapshot.errors import UserError
+
+# What reading a record of an unexpected shape can raise.
+_WRONG_SHAPE = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, RecursionError)
+_BATCHES_AT_ONCE = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Cursor:
+    """All that is needed to go on reading a log."""
+
+    bookmark: Bookmark = field(default_factory=Bookmark)
+    state: str = "{}"
+    skipped_lines: int = 0
+
+
+@dataclass(slots=True)
+class Reading:
+    cursor: Cursor
+    turns: list[TurnUpdate]
+    unknown_types: dict[str, int]
+    at_end: bool
+    from_start: bool
+
+
+def read_on(agent: Agent, path: str, cursor: Cursor, modified_at: float, known_folders: Sequence[str] = ()) -> Reading:
+    """Read a bounded stretch after the cursor. A bad record is skipped and counted, and the rest is kept."""
+    saved = json.loads(cursor.state)
+    facts = saved.get("facts", {})
+    # The file that names the working folder may be written after the log. All is then read again in its light.
+    if not facts.get("cwd") and (found := agent.facts(path, known_folders)) != facts:
+        facts, saved, cursor = found, {}, Cursor()
+
+    def resume(state: dict[str, Any]) -> tuple[Adapter, Assembler]:
+        memory = Memory(**state.get("assembler", {}))
+        return agent.adapter(**state.get("adapter", facts)), Assembler(memory, recall, modified_at)
+
+    def recall(place: int, call_id: str) -> Call | None:
+        signals = _replay(agent, path, cursor.state, [place])
+        return next((signal for signal in signals if isinstance(signal, Call) and signal.id == call_id), None)
+
+    adapter, assembler = resume(saved)
+    bookmark, skipped, at_end, from_start = cursor.bookmark, Counter[str](saved.get("skipped")), True, False
+    turns: list[TurnUpdate] = []
+    for count, batch in enumerate(agent.reader.batches(path, bookmark), 1):
+        if batch.from_start:
+            turns += assembler.take()
+            (adapter, assembler), skipped, from_start = resume({}), Counter(), True
+        bookmark = batch.bookmark
+        if batch.skipped:
+            skipped += Counter(damaged=batch.skipped - batch.too_long, too_long=batch.too_long)
+        for place, record in batch.records:
+            try:
+                for signal in adapter.read(record):
+                    assembler.feed(signal, place)
+            except _WRONG_SHAPE:
+                skipped["misshapen"] += 1
+        if count == _BATCHES_AT_ONCE:
+            at_end = False
+            break
+    remembered = {"facts": facts, "adapter": vars(adapter), "assembler": vars(assembler.memory), "skipped": skipped}
+    reached = Cursor(bookmark, json.dumps(remembered, separators=(",", ":")), skipped.total())
+    return Reading(reached, turns + assembler.take(), assembler.memory.unknown, at_end, from_start)
+
+
+def causes_of_skips(state: str) -> dict[str, int]:
+    """How many of the lines before a cursor were "damaged", "too_long", or records but "misshapen"."""
+    return dict(json.loads(state).get("skipped", {}))
+
+
+def finds_a_prompt(agent: Agent, path: str) -> bool:
+    """Whether the start of a file reads as this agent's log."""
+    try:
+        readings = (read_on(agent, log, Cursor(), 0) for log in agent.reader.logs_in(path))
+        return any(turn.opening for reading in readings for turn in reading.turns)
+    except (OSError, UserError):
+        return False
+
+
+def fetch_edits(agent: Agent, path: str, state: str, step: Step, cwd: str) -> list[Edit] | None:
+    """The patches of a stored step, from its log. None if the log no longer holds them; OSError if it is gone."""
+    call = None
+    for signal in _replay(agent, path, state, sorted({step.place, step.result_place or step.place})):
+        if isinstance(signal, Call) and str(signal.id) == step.key:
+            call = signal
+        elif isinstance(signal, Result) and str(signal.id) == step.key and call:
+            return edits_of(replace(call, cwd=call.cwd or cwd), signal)
+    return edits_of(call, Result(call.id, "ok", 0)) if call else None
+
+
+def _replay(agent: Agent, path: str, state: str, places: list[int]) -> Iterator[Signal]:
+    adapter = agent.adapter(**json.loads(state).get("adapter", {})).for_replay()
+    for place in places:
+        record = agent.reader.record_at(path, place)
+        try:
+            yield from adapter.read(record) if record else ()
+        except _WRONG_SHAPE:
+            return  # the log was rewritten, and something else stands at this place

@@ -1,0 +1,215 @@
+"""What a turn did in one project, boiled down to the names and outcomes that a review rests on."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from platforms.digest import Digest
+from platforms.shell.possible_effects import START, follow_stash, may_edit, may_test
+from platforms.turns.attribution import NetChange
+from platforms.turns.steps import Change, Evidence, Step
+from snapshot.facts import Import
+from snapshot.languages import language_of
+from snapshot.patterns import lazy
+
+_MOST_SYMBOLS = 30
+_MOST_PASSES = 4
+_LONGEST_COMMAND = 300
+_NO_EVIDENCE = Evidence()
+
+_ADDS_PACKAGES = lazy(
+    rf"{START}(?:(?:npm|pnpm|bun) (?:add|install|i)|(?:yarn|uv|poetry|pdm|cargo|bundle) add|go get|composer require)"
+    r" ([^;&|<>\n]++)"
+)
+_RESTORES = lazy(r"\bgit (?:checkout|restore) ")
+_PACKAGE = lazy(r"[\"']?(@?[A-Za-z][\w./-]*+)(?![:+])")
+_TAKES_A_VALUE = frozenset(
+    "--group -G --optional --extra --features -F --filter --workspace -w --package -p --prefix -r".split()  # noqa: SIM905
+)
+
+
+class Run(NamedTuple):
+    command: str
+    outcome: str  # "passed", "failed" or "unknown"
+    exit_code: int | None
+
+
+@dataclass
+class Trace:
+    """Paths are relative to the project. What the turn undid again is left out."""
+
+    last_run: Run | None = None
+    untested: list[str] = field(default_factory=list)  # code changed after that run; all of it if there was none
+    also_passed: list[str] = field(default_factory=list)  # earlier runs that passed, with no edit of code since
+    is_stashed: bool = False  # `git stash` has put the turn's changes away
+    may_have_tested: bool = False  # what ran after that run and that edit may have been tests
+    outran_reply: bool = False  # it went on to edit or test, so its last reply is not about how things ended
+    failed_edits: dict[str, int] = field(default_factory=dict)  # attempts on files that were not changed afterwards
+    symbols: dict[str, list[str]] = field(default_factory=dict)
+    packages: list[str] = field(default_factory=list)
+    imports_added: dict[str, list[Import]] = field(default_factory=dict)
+    imports_removed: dict[str, list[Import]] = field(default_factory=dict)
+    tests_added: dict[str, list[str]] = field(default_factory=dict)
+    tests_removed: dict[str, list[str]] = field(default_factory=dict)
+    skips: dict[str, int] = field(default_factory=dict)  # added, less those removed
+    credentials: dict[str, bool] = field(default_factory=dict)  # for each file given one: was it edited again?
+    overwritten: list[str] = field(default_factory=list)  # so their imports and tests may have been there before
+    moves: dict[str, str] = field(default_factory=dict)  # from the new path to the old
+    discarded: list[str] = field(default_factory=list)  # made and removed again
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value}
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "Trace":
+        trace = cls(**{name: fields[name] for name in fields.keys() & cls.__dataclass_fields__.keys()})
+        if trace.last_run:
+            trace.last_run = Run(*trace.last_run)
+        for imports in (trace.imports_added, trace.imports_removed):
+            for path, found in imports.items():
+                imports[path] = [Import(each[0], tuple(each[1]), *each[2:]) for each in found]
+        return trace
+
+
+def trace_of(steps: Sequence[Step], files: Sequence[NetChange], relative: Callable[[str], str | None]) -> Trace:
+    """`files` is the turn's net change to the project, and `relative` places a logged path in it."""
+    trace, kept = Trace(), {file.path for file in files}
+    for step in steps:
+        if step.kind == "command" or step.kind == "write":
+            _note_call(trace, step, kept, relative)
+        elif step.kind == "reply":
+            trace.outran_reply = False
+        elif step.kind == "tool" and "test" in step.text.lower():
+            trace.may_have_tested = True
+    return trace
+
+
+def _note_call(trace: Trace, step: Step, kept: set[str], relative: Callable[[str], str | None]) -> None:
+    found = step.evidence or _NO_EVIDENCE
+    if found.changes or found.tests:
+        trace.outran_reply = True
+    for path in filter(None, map(relative, found.failed_writes)):
+        trace.failed_edits[path] = trace.failed_edits.get(path, 0) + 1
+    if found.wrote_after_tests:
+        _note_command(trace, step, found)
+    for change in found.changes:
+        if changed := relative(change.path):
+            _note_change(trace, changed, change, changed in kept)
+            if change.proof == "shell" and change.digest.additions is None and _RESTORES.search(step.text):
+                _forget(trace, changed)
+            if change.moved_from and (old := relative(change.moved_from)):
+                trace.moves[changed] = trace.moves.pop(old, old)
+    if step.kind == "command" and not found.wrote_after_tests:
+        _note_command(trace, step, found)
+
+
+def _note_command(trace: Trace, step: Step, found: Evidence) -> None:
+    command = step.text
+    ran_stashed = trace.is_stashed
+    if "git stash" in command:
+        ran_stashed, trace.is_stashed = follow_stash(command, trace.is_stashed)
+    if found.tests:
+        if not ran_stashed:  # such a run is of the code as it was before the turn
+            _note_run(trace, Run(command[:_LONGEST_COMMAND], found.tests, found.exit_code))
+    elif step.status == "ok":
+        trace.may_have_tested |= may_test(command)
+        if trace.failed_edits:
+            trace.failed_edits = {path: n for path, n in trace.failed_edits.items() if not may_edit(command, path)}
+        if " add " in command or " i" in command or " get " in command or " require " in command:
+            trace.packages = list(dict.fromkeys([*trace.packages, *_installed(command)]))
+
+
+def _note_run(trace: Trace, run: Run) -> None:
+    last = trace.last_run
+    if last and last.outcome == "passed" and not trace.untested and last != run:
+        trace.also_passed = [*trace.also_passed, last.command][-_MOST_PASSES:]
+    trace.last_run, trace.untested, trace.may_have_tested = run, [], False
+
+
+def _installed(command: str) -> Iterator[str]:
+    for arguments in _ADDS_PACKAGES.findall(command):
+        words = arguments.split()
+        if "-g" not in words and "--global" not in words:
+            names = (word for before, word in zip(["", *words], words, strict=False) if before not in _TAKES_A_VALUE)
+            yield from (package[1] for package in map(_PACKAGE.match, names) if package)
+
+
+def _note_change(trace: Trace, path: str, change: Change, is_kept: bool) -> None:
+    if trace.failed_edits:  # a file of the same name elsewhere shows that the attempt only had the wrong folder
+        name = path.rpartition("/")[2]
+        trace.failed_edits = {
+            failed: count
+            for failed, count in trace.failed_edits.items()
+            if failed.rpartition("/")[2] != name and not failed.startswith(f"{path}/")
+        }
+    if change.status == "deleted" and path in trace.overwritten:  # most likely a scratch file, written by a command
+        is_kept = False
+        _forget(trace, path)
+        trace.untested = [other for other in trace.untested if other != path]
+    if not is_kept:
+        trace.discarded += [] if path in trace.discarded else [path]
+        return
+    if path not in trace.untested and language_of(path):
+        trace.untested.append(path)
+    if path in trace.untested:
+        trace.also_passed, trace.may_have_tested, trace.is_stashed = [], False, False
+    if change.status != "modified":
+        _start_afresh(trace, path, change)
+    elif path in trace.credentials and change.digest.deletions != 0:
+        trace.credentials[path] = True
+    _note_patch(trace, path, change.digest)
+
+
+def _start_afresh(trace: Trace, path: str, change: Change) -> None:
+    """The file was removed or replaced, and with it all that the turn had put there."""
+    for added in (trace.imports_added, trace.tests_added, trace.skips, trace.credentials):
+        added.pop(path, None)
+    if change.status == "written" and change.digest.additions is not None and path not in trace.overwritten:
+        trace.overwritten.append(path)
+
+
+def _forget(trace: Trace, path: str) -> None:
+    """The file is as it was before the turn."""
+    for names in (trace.imports_added, trace.imports_removed, trace.tests_added, trace.tests_removed):
+        names.pop(path, None)
+    for notes in (trace.symbols, trace.skips, trace.credentials):
+        notes.pop(path, None)
+
+
+def _note_patch(trace: Trace, path: str, patch: Digest) -> None:
+    if patch.symbols:
+        trace.symbols[path] = list(dict.fromkeys([*trace.symbols.get(path, ()), *patch.symbols]))[:_MOST_SYMBOLS]
+    if patch.packages_added and path not in trace.overwritten:
+        trace.packages = list(dict.fromkeys([*trace.packages, *patch.packages_added]))
+    if patch.imports_added or patch.imports_removed:
+        _net(trace.imports_removed, trace.imports_added, path, patch.imports_removed, _without_line)
+        _net(trace.imports_added, trace.imports_removed, path, patch.imports_added, _without_line)
+    if patch.tests_added or patch.tests_removed:
+        _net(trace.tests_removed, trace.tests_added, path, patch.tests_removed, str)
+        _net(trace.tests_added, trace.tests_removed, path, patch.tests_added, str)
+    if patch.skips_added or patch.skips_removed:
+        trace.skips[path] = trace.skips.get(path, 0) + patch.skips_added - patch.skips_removed
+    if patch.has_credential:
+        trace.credentials[path] = False
+
+
+def _net(
+    these: dict[str, list[Any]],
+    opposite: dict[str, list[Any]],
+    path: str,
+    items: Sequence[Any],
+    key: Callable[..., Any],
+) -> None:
+    """Add the file's items to `these`, except that each cancels its like in `opposite`."""
+    for item in items:
+        like = next((other for other in opposite.get(path, ()) if key(other) == key(item)), None)
+        if like is None:
+            these.setdefault(path, []).append(item)
+        else:
+            opposite[path].remove(like)
+            if not opposite[path]:
+                del opposite[path]
+
+
+def _without_line(imported: Import) -> Import:
+    return imported._replace(line=0)

@@ -1,0 +1,1 @@
+"""Remove credentials and code from text before it is stored, shown or sent."""

@@ -1,0 +1,48 @@
+"""What is kept of a model's words about a turn."""
+
+import pytest
+
+from knowledge.explain.analysis import denies_change
+from knowledge.model import language_for
+
+
+@pytest.mark.parametrize(
+    "summary",
+    [
+        "No changes.",
+        "The agent made no changes to the repository.",
+        "This turn did not change any files.",
+        "It only read code; no files were modified in this turn.",
+        "本轮没有改动。",
+        "代理只阅读了代码，未修改任何文件。",
+        "没有代码变更",
+    ],
+)
+def test_a_denial_of_the_whole_change_is_recognised(summary):
+    assert denies_change(summary)
+
+
+@pytest.mark.parametrize(
+    "summary",
+    [
+        "Splits the store; the interface has no changes.",
+        "Moves the parser, with no code changes.",
+        "Adds a cache and did not change any tests.",
+        "重构了存储层，对外接口没有变化。",
+        "新增缓存，原有逻辑未改动。",
+    ],
+)
+def test_what_is_said_of_one_part_stands(summary):
+    assert not denies_change(summary)
+
+
+@pytest.mark.parametrize(
+    ("sample", "language"),
+    [
+        ("修复 parse_config 的 bug", "zh"),
+        ("Rename 书架 to shelf in all files", "en"),
+        ("設定画面を修正してください", "en"),
+    ],
+)
+def test_the_language_is_chinese_only_for_chinese(sample, language):
+    assert language_for("auto", sample) == language

@@ -1,0 +1,69 @@
+import shutil
+
+import pytest
+
+from knowledge.pipeline.jobs import map
+from tests.support.logs import ClaudeLog
+from tests.support.product import LIBRARY, lay_files, wait_for
+
+FINES = {"library/fines.py": "def charge(): ...\n"}
+
+
+@pytest.fixture
+def quick_probe(monkeypatch):
+    monkeypatch.setattr(map, "PROBE_SECONDS", 0.02)
+    monkeypatch.setattr(map, "_RETRY_SECONDS", 0.02)
+
+
+def has_fines(product, project):
+    return "library/fines.py" in product.observer.atlas.current(str(project)).component_of
+
+
+def test_the_map_follows_the_disk_and_says_so(quick_probe, start, project):
+    product, heard = start(project), []
+    product.observer.mapping.on_change = lambda *change: heard.append(change)
+    with product.observer.hub.subscribe(product.project) as page:
+        lay_files(project, FINES)
+        _, old, new = wait_for(lambda: heard)[0]
+        assert "map" in [notice.name for notice in page.take(0)]
+    assert (old.revision, new.revision) == (1, 2)
+    assert new.component_of.keys() - old.component_of.keys() == {"library/fines.py"}
+
+
+def test_a_turn_brings_a_scan_without_waiting_for_the_probe(monkeypatch, start, project, home):
+    monkeypatch.setattr(map.DiskWatch, "changed", lambda _: False)
+    product, log = start(project), ClaudeLog(home, project)
+    lay_files(project, FINES)
+    with log.turn("Add fines"):
+        log.write("library/fines.py")
+    assert has_fines(product.settle(), project)
+
+
+def test_a_vanished_project_stops_no_other_and_is_followed_again_when_it_returns(quick_probe, start, project, home):
+    other = lay_files(home / "other", LIBRARY)
+    product = start(project, other)
+    shutil.rmtree(project)
+    lay_files(other, FINES)
+    wait_for(lambda: has_fines(product, other))
+    lay_files(project, LIBRARY | FINES)
+    assert wait_for(lambda: has_fines(product, project))
+
+
+def test_a_failed_scan_is_reported_and_tried_again(quick_probe, start, project):
+    product = start(project)
+
+    def refuse(_):
+        raise OSError("the disk is tired")
+
+    product.observer.atlas.refresh = refuse
+    lay_files(project, FINES)
+    assert "the disk is tired" in wait_for(product.observer.problems)[0]
+    del product.observer.atlas.refresh
+    wait_for(lambda: not product.observer.problems())
+    assert has_fines(product, project)
+
+
+def test_changing_the_exclusions_changes_the_map(start, project):
+    product = start(project)
+    product.post("/api/settings", **{"map.exclude": ["tests/"]})
+    assert "tests/test_loans.py" not in product.settle().observer.atlas.current(product.project).component_of

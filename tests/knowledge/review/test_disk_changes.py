@@ -1,0 +1,87 @@
+import shutil
+import subprocess
+
+import pytest
+
+from knowledge.review.disk_changes import sole_turn
+from knowledge.store.disk_evidence import Span
+from tests.support.logs import ClaudeLog
+from tests.support.product import lay_files
+
+
+@pytest.fixture
+def product(start, project):
+    return start(project)
+
+
+def files(product):
+    """After a scan: for each prompt, its files with their status and evidence."""
+    product.settle().observer.mapping.expect_change(product.project)
+    events = product.settle().events()
+    return {e["request_text"]: [(f["path"], f["status"], f["evidence"]) for f in e["files"]] for e in events}
+
+
+def test_files_join_the_one_running_turn_and_raise_no_finding(agent, project, product):
+    agent.prompt("format")
+    agent.passes()
+    product.settle()
+    lay_files(project, {"library/shelf.py": "from library import app\n", "library/made.py": "", "library/tmp.py": ""})
+    (project / "tests/test_loans.py").unlink()
+    assert ("library/tmp.py", "added", "disk") in files(product)["format"]
+    (project / "library/tmp.py").unlink()
+    agent.reply("All tests pass.")
+    joined = [
+        ("library/made.py", "added", "disk"),
+        ("library/shelf.py", "modified", "disk"),
+        ("tests/test_loans.py", "deleted", "disk"),
+    ]
+    assert files(product) == {"format": joined}
+    assert product.events()[0]["findings"] == []
+
+
+def test_a_change_in_the_tick_that_ended_a_turn_is_its_own():
+    turn = Span(1, "a", 1798192430.0, 1798192437.1929064)
+    assert [sole_turn([turn], at) for at in (1798192437.1929066, 1798192437.2)] == [turn, None]
+
+
+def test_nothing_joins_when_no_turn_or_two_are_running(agent, project, product, home):
+    lay_files(project, {"library/before.py": ""})
+    files(product)
+    agent.prompt("one")
+    ClaudeLog(home, project).prompt("two")
+    product.settle()
+    lay_files(project, {"library/during.py": ""})
+    assert files(product) == {"one": [], "two": []}
+
+
+def test_the_log_outranks_the_disk(agent, project, product):
+    agent.prompt("work")
+    product.settle()
+    lay_files(project, {"library/kept.py": "", "library/scratch.py": ""})
+    files(product)
+    agent.write("library/kept.py")
+    agent.write("library/scratch.py")
+    agent.remove("library/scratch.py")
+    assert files(product) == {"work": [("library/kept.py", "added", "tool")]}
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
+def test_a_branch_switch_is_not_the_agents_work_but_a_commit_hides_nothing(agent, project, start):
+    def git(*words):
+        identity = ("-c", "user.name=T", "-c", "user.email=t@example.com")
+        subprocess.run(["git", *identity, *words], cwd=project, check=True, capture_output=True)
+
+    git("init", "-b", "main")
+    git("add", ".")
+    git("commit", "-m", "One")
+    git("switch", "-c", "other")
+    lay_files(project, {"library/other.py": "", "library/shelf.py": ""})
+    git("add", ".")
+    git("commit", "-m", "Two")
+    agent.prompt("work")
+    product = start(project)
+    lay_files(project, {"README.md": "Formatted\n"})
+    git("commit", "-am", "Three")
+    assert files(product) == {"work": [("README.md", "modified", "disk")]}
+    git("switch", "main")
+    assert files(product) == {"work": [("README.md", "modified", "disk")]}

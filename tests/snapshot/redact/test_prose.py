@@ -1,0 +1,89 @@
+import pytest
+
+from snapshot.redact.prose import clean_prose
+
+PROSE = """## Summary
+
+I changed `Cart.total()` in shop/cart.py (see below):
+
+- `add(item)` now checks stock;
+- return values are unchanged;
+  and so is the API.
+1. import the data
+2. for each row, check it:
+
+| Name | Result |
+| --- | --- |
+| total() | ok |
+
+if this fails, tell me.
+Wrap <code>names</code> in `<pre>`,
+and close it with `</pre>`.
+select the first one
+from the list
+Set max_tokens=4096; use ``` for fences. ~~Old~~ 修改完成；测试通过。
+"""
+
+
+def test_prose_stays_byte_for_byte():
+    assert clean_prose(PROSE, 5000) == PROSE
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "```python\nBODY\n```",
+        "~~~\nBODY\n```\nBODY\n~~~",
+        "````md\n```\nBODY\n```\n````",
+        "```md\n```py\nBODY\n```\nBODY\n```",
+        "```\nBODY```",
+        "```BODY```",
+        "`" + "BODY + " * 20 + "`",
+        'def total(items):\n    """BODY."""\n\n    return BODY',
+        "import os\nBODY = os.getcwd()",
+        "function add(a, b) {\n  BODY\n}",
+        "func main() {\n\tBODY\n}",
+        "  12\tclass Cart:\n  13\t    BODY",
+        "diff --git a/x b/x\nindex 1..2\n--- a/x\n+++ b/x\n@@ -1 +1 @@\n BODY\n- BODY\n+BODY",
+        'Traceback (most recent call last):\n  File "a.py", line 1, in f\n    BODY',
+        "    at BODY (/app/a.js:1:2)\n    at main (/app/b.js:3:4)",
+        '{\n  "BODY": 1,\n  "b": [2]\n}',
+        "x=BODY(1);" * 20,
+        "# BODY\n// BODY\nx = 1\ny = 2",
+        "class Cart < Base\n  def total\n    BODY\n  end\nend",
+        "if [ -f x ]; then\n  BODY\nfi",
+        ".a { color: BODY; }\n.b { color: red; }",
+        "select BODY, b\nfrom users\nwhere id = 1;",
+        "FROM python:3\nRUN BODY",
+        "<pre>\nBODY\n</pre>",
+        '<file path="a.txt">BODY\nBODY</file>',
+        "<ide_selection>BODY</ide_selection>",
+    ],
+)
+def test_code_goes_and_the_words_around_it_stay(code):
+    assert clean_prose(f"Look:\n{code}\nWhy is that?", 5000) == "Look:\n[code omitted]\nWhy is that?"
+
+
+@pytest.mark.parametrize(
+    ("text", "cleaned"),
+    [
+        ("1. Run:\n   ```sh\n   BODY\n   ```\n2. Wait", "1. Run:\n   [code omitted]\n2. Wait"),
+        ("Fix this: ```py\nBODY\n``` please", "Fix this: [code omitted] please"),
+        ("Fix this: ``` \nBODY\n```\nplease", "Fix this: [code omitted]\nplease"),
+        ("Look:\n\n    total = BODY(1)\n\nWhy?", "Look:\n\n[code omitted]\n\nWhy?"),
+        ("I ran cat >a <<'EOF'\nBODY\nEOF\nWhy?", "I ran cat >a <<'EOF'\n[code omitted]\nEOF\nWhy?"),
+        ("Unclosed\n```\nBODY\n\nBODY", "Unclosed\n[code omitted]"),
+        ("Windows\r\n```\r\nBODY\r\n```\r\nend", "Windows\r\n[code omitted]\nend"),
+    ],
+)
+def test_blocks_as_people_type_them(text, cleaned):
+    assert clean_prose(text, 5000) == cleaned
+
+
+def test_a_credential_is_redacted_before_the_cut():
+    assert clean_prose("use ghp_" + "a1B2" * 9 + " for the release", 18) == "use [redacted] fo…"
+
+
+@pytest.mark.parametrize("unit", ["`", "``` ", "```a", "a.", "a = (\n", " ", "\n ", "~~~ x", "<<AB ", "<pre></"])
+def test_hostile_repetition_finishes(unit):
+    assert len(clean_prose("x" + unit * 10_000, 100)) <= 100

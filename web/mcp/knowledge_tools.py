@@ -1,0 +1,151 @@
+"""The MCP tools that tell what TopoCode knows of a project. They answer in short text, and none calls a model."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from knowledge.history.authors import blame
+from knowledge.memory.brief.session import SessionMemory
+from knowledge.memory.notebook.project import ProjectMemory
+from knowledge.pipeline.jobs.logs import tracked_projects
+from knowledge.pipeline.observer import Observer
+from knowledge.store import briefs, timeline
+from snapshot.context.answer import fit
+from snapshot.context.request import Limits
+from snapshot.paths import safe_path_from
+from snapshot.text import shorten
+from web.mcp.context_tools import Parameter, Tool
+
+_FILES_SHOWN = 8
+_WORDS_WIDTH = 300
+
+
+def architecture(observer: Observer, project: str, component: str = "") -> str:
+    view = observer.atlas.current(project).view
+    chosen = [view.component(component)] if component else view.level.components
+    rows = []
+    for one in chosen:
+        rows.append(f"{one.id} ({one.name}; {one.layer}; files: {len(one.files)}) {one.summary}".rstrip())
+        rows += [f"  depends on: {', '.join(one.depends_on)}"] * bool(one.depends_on)
+        rows += [f"  {path}" for path in one.files] if component else [f"  in: {_folders(one.files)}"]
+    return _capped(observer, rows, "rows") or "The project has no source files."
+
+
+def recent_turns(observer: Observer, project: str, limit: int = 10, path: str = "", before: str = "") -> str:
+    file = Path(path)
+    if file.is_absolute() and file.is_relative_to(project):  # not looked for on disk, since a turn may have deleted it
+        file = file.relative_to(project)
+    wanted = timeline.Filter(file=file.as_posix() if file.parts else "", visible_only=True)
+    with observer.store.read() as db:
+        start = timeline.require(db, project, before).sort_key if before else ""
+        events, more = timeline.page(db, project, wanted, min(limit, 500), start)
+    turns = [_turn(event) for event in events]
+    text, count = fit(turns, _budget(observer))
+    if more or count < len(events):
+        text += f"\nFor earlier turns, pass before={events[max(count, 1) - 1].event_id}"
+    return text or "No such turn has been observed."
+
+
+def why(observer: Observer, project: str, path: str, line: int) -> str:
+    file = safe_path_from(Path(project), path)
+    found = blame(observer.store, tracked_projects(observer.store), file, line, line)
+    if not found.turns:
+        return f"No observed turn is known to have written {file.relative}:{line}."
+    with observer.store.read() as db:
+        event = timeline.require(db, project, next(iter(found.turns)))
+    return f"{file.relative}:{line} was last written in this turn:\n{_turn(event, width=2000)}"
+
+
+def brief(observer: Observer, project: str, session: str = "", budget: int | None = None) -> str:
+    with observer.store.read() as db:
+        session = session or briefs.latest_session(db, project)
+    return SessionMemory(observer.store, project, session, models=None).build_context_summary(budget).text
+
+
+def memory_search(observer: Observer, project: str, query: str) -> str:
+    memory = ProjectMemory(observer.store, project, models=None, code=lambda: observer.atlas.current(project))
+    passages = [f"{one.path}:{one.line} {one.title}\n{one.text}\n" for one in memory.search(query).results]
+    return _capped(observer, "\n".join(passages).splitlines(), "lines") or "Nothing in the notebook matches."
+
+
+def _turn(event: timeline.Event, width: int = _WORDS_WIDTH) -> str:
+    files = [f"{file.status} {file.path}" + " (seen on disk)" * (file.evidence == "disk") for file in event.files]
+    parts = {
+        "asked": shorten(" ".join(event.request_text.split()), width),
+        "said": shorten(" ".join(event.result_text.split()), width),
+        "files": _some(files),
+        "tests": event.tests if event.tests != "none" else "",
+        "findings": ", ".join(finding.kind for finding in event.findings if finding.is_open),
+    }
+    state = (event.outcome or "still running") + ", rewound" * event.rewound
+    heading = f"{event.occurred_at} {event.agent_id}, {state}; turn {event.event_id}, session {event.session_id}"
+    return "\n".join([heading, *(f"  {label}: {text}" for label, text in parts.items() if text)])
+
+
+def _folders(files: tuple[str, ...]) -> str:
+    folders = {path[: path.rfind("/") + 1] for path in files} - {""}
+    tops = [folder for folder in folders if not any(f"{up.as_posix()}/" in folders for up in Path(folder).parents)]
+    return _some(sorted(tops) + [path for path in files if "/" not in path])
+
+
+def _some(items: list[str]) -> str:
+    return ", ".join(items[:_FILES_SHOWN]) + f" and {len(items) - _FILES_SHOWN} more" * (len(items) > _FILES_SHOWN)
+
+
+def _budget(observer: Observer) -> int:
+    return Limits(max_tokens=observer.store.settings["context.max_tokens"]).budget
+
+
+def _capped(observer: Observer, rows: list[str], things: str) -> str:
+    text, count = fit(rows, _budget(observer))
+    return text + f"\n… {len(rows) - count} more {things} are over the setting context.max_tokens." * (
+        count < len(rows)
+    )
+
+
+KNOWLEDGE_TOOLS: dict[str, tuple[Callable[..., str], Tool]] = {
+    "architecture": (
+        architecture,
+        Tool(
+            "List the project's components, with their layers and what each depends on.",
+            (Parameter("component", str, "a component's id, to list its files"),),
+        ),
+    ),
+    "recent_turns": (
+        recent_turns,
+        Tool(
+            "Tell what coding agents did here, newest first: prompt, reply, files changed, tests and open findings.",
+            (
+                Parameter("limit", int, "how many turns; 10 by default"),
+                Parameter("path", str, "only turns that changed this file or folder"),
+                Parameter("before", str, "only turns before the one with this id"),
+            ),
+        ),
+    ),
+    "why": (
+        why,
+        Tool(
+            "Name the turn and the prompt that last wrote a line.",
+            (
+                Parameter("path", str, "a file in the project", required=True),
+                Parameter("line", int, "counted from 1", required=True),
+            ),
+        ),
+    ),
+    "brief": (
+        brief,
+        Tool(
+            "Give a session's hand-over brief, within a budget of tokens.",
+            (
+                Parameter("session", str, "an id from recent_turns; by default the latest, which may be your own"),
+                Parameter("budget", int, "the most tokens to give"),
+            ),
+        ),
+    ),
+    "memory_search": (
+        memory_search,
+        Tool(
+            "Search the project's notebook of decisions, conventions and pinned notes.",
+            (Parameter("query", str, "a few words", required=True),),
+        ),
+    ),
+}
