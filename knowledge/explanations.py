@@ -12,7 +12,7 @@ from knowledge.explain.context import Context, gather
 from knowledge.explain.references import Reference
 from knowledge.explain.reply import read_reply
 from knowledge.explain.selection import Selection, quotes_source
-from knowledge.map.cache import Atlas
+from knowledge.map.cache import MapCache
 from knowledge.map.project_map import ProjectMap
 from knowledge.memory.notebook import profile
 from knowledge.model import Answer, Models, first_that_fits
@@ -43,14 +43,14 @@ class Explanation:
 
 
 class Explainer:
-    def __init__(self, atlas: Atlas, models: Models) -> None:
-        self._atlas, self._store, self._models = atlas, atlas.store, models
+    def __init__(self, maps: MapCache, models: Models) -> None:
+        self._maps, self._store, self._models = maps, maps.store, models
         self._asking: dict[Key, Future[Explanation]] = {}
         self._lock = threading.Lock()
 
     def look_up(self, selection: Selection) -> Explanation:
         """Waits for neither a model nor a scan, and writes nothing."""
-        selection, context, key = self._prepare(selection, self._atlas.peek(selection.project))
+        selection, context, key = self._prepare(selection, self._maps.peek(selection.project))
         refusal = _refusal_of_code(selection) or self._models.refusal()
         blank = replace(_blank(selection, context), held_back=refusal.code if refusal else None)
         entry = load_bank().lookup(selection.text)
@@ -65,7 +65,7 @@ class Explainer:
 
         Raises ModelError, and then keeps nothing. Readers who ask the same at once share one call.
         """
-        code = self._atlas.current(selection.project)
+        code = self._maps.current(selection.project)
         if self._models.identity is None:
             return self.look_up(selection)
         selection, context, key = self._prepare(selection, code)
@@ -98,7 +98,7 @@ class Explainer:
         with self._store.read() as db:
             if not refresh and (record := explanations.answer(db, key)):
                 return replace(_with_record(_blank(selection, context), record), cached=True)
-        reader = prompt.Reader(key.level, profile.asked_concepts(self._store))
+        reader = prompt.Audience(key.level, profile.asked_concepts(self._store))
         answer = self._call(selection, context, reader)
         reply = read_reply(answer, [selection.text, selection.question, *reader.asked_before])
         record = Record(key.question, reply.general, reply.role, answer.model)
@@ -112,7 +112,7 @@ class Explainer:
             profile.note_asked(self._store, term)
         return replace(_with_record(_blank(selection, context), record), cached_tokens=answer.usage.cached_tokens)
 
-    def _call(self, selection: Selection, context: Context, reader: prompt.Reader) -> Answer:
+    def _call(self, selection: Selection, context: Context, reader: prompt.Audience) -> Answer:
         ends_at = time.monotonic() + ANSWER_SECONDS
 
         def ask(size: prompt.Size) -> Answer:

@@ -10,7 +10,7 @@ from typing import Literal
 from graph.components import Plan, draw
 from graph.components.history import outline_of
 from knowledge.explain.architect import Architect, Proposal
-from knowledge.map.cache import Atlas, ProjectMap
+from knowledge.map.cache import MapCache, ProjectMap
 from knowledge.model import language_for
 from knowledge.store import architecture, inferences, projects, timeline
 from snapshot.errors import UserError
@@ -23,8 +23,8 @@ _PROMPTS_SAMPLED = 5  # to tell the user's language
 
 
 class Reviser:
-    def __init__(self, atlas: Atlas) -> None:
-        self._atlas, self._store = atlas, atlas.store
+    def __init__(self, maps: MapCache) -> None:
+        self._maps, self._store = maps, maps.store
         self._running: dict[str, bool] = {}  # for each project being revised, whether that is automatic
         self._finished = threading.Condition()
 
@@ -44,7 +44,7 @@ class Reviser:
         with self._alone(project, automatic, patient=not automatic or architect is not None):
             # The turns before the scan, so that the scan holds all that they did.
             turns = self._pending_turns(project, mode) if architect else {}
-            draft = self._atlas.current(project) if automatic and not architect else self._atlas.refresh(project)
+            draft = self._maps.current(project) if automatic and not architect else self._maps.refresh(project)
             if mode == "full":
                 draft = replace(draft, plan=draw(draft.survey, draft.plan if architect else _by_rules(draft.plan)))
             proposal = self._consult(architect, project, mode, draft, turns) if architect else Proposal(draft.plan)
@@ -59,7 +59,7 @@ class Reviser:
                 if architect:
                     inferences.incorporate(db, project, turns)
                     inferences.add_terms(db, project, proposal.terms)
-            return self._atlas.adopt(project, replace(revised, revision=revision))
+            return self._maps.adopt(project, replace(revised, revision=revision))
 
     def _pending_turns(self, project: str, mode: Mode) -> dict[str, str]:
         with self._store.read() as db:

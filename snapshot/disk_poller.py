@@ -22,7 +22,7 @@ _MAX_FOUND_FOLDERS = 500
 _CLOCK_TICK_NS = 20_000_000  # file times may lag the clock by this much
 
 
-class DiskWatch:
+class DiskPoller:
     """Call `changed` every second or two. Once it says yes, take a new snapshot and watch that one."""
 
     def __init__(self, snapshot: Snapshot) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from snapshot.facts import Import, Role, Symbol
 from snapshot.languages import language_of, read_facts, spans_of
-from snapshot.languages.calls import Call, find_calls
+from snapshot.languages.calls import SymbolCall, find_calls
 from snapshot.languages.lexer import blank
 from snapshot.paths import SafePath
 from snapshot.roles import looks_generated, looks_minified, role_of
@@ -18,7 +18,7 @@ class GuideSymbol:
     kind: str
     start: int
     end: int | None  # None when unknown
-    calls: tuple[Call, ...]
+    calls: tuple[SymbolCall, ...]
 
 
 @dataclass(frozen=True, slots=True)

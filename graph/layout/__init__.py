@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from graph.components.architecture import Component, Edge
 from graph.layout.backbone import backbone
-from graph.layout.placement import BOX_HEIGHT, BOX_WIDTH, Plan, place
+from graph.layout.placement import BOX_HEIGHT, BOX_WIDTH, Grid, place
 from graph.layout.routing import route
 
 CELL = 12
@@ -87,7 +87,7 @@ def _in_pixels(cells: Sequence[tuple[int, int]]) -> tuple[tuple[int, int], ...]:
     return tuple((x * CELL, y * CELL) for x, y in cells)
 
 
-def _bands(plan: Plan) -> list[Band]:
+def _bands(plan: Grid) -> list[Band]:
     tops: dict[str, list[int]] = {}
     for seat in sorted(plan.seats.values(), key=lambda seat: seat.y):
         tops.setdefault("core" if seat.layer == "collaborator" else seat.layer, []).append(seat.y)

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
-from graph.layout.placement import Link, Plan, detour
+from graph.layout.placement import Grid, Link, detour
 
 ARROWS_PER_BOX = 1.3
 ALWAYS_DRAWN = 2  # of the heaviest edges, however long
 NEIGHBOURLY = 1.5  # the longest detour between boxes that touch at a side or a corner
 
 
-def backbone(plan: Plan, weights: Mapping[Link, int]) -> set[Link]:
+def backbone(plan: Grid, weights: Mapping[Link, int]) -> set[Link]:
     """Every box's best way in and out, then short edges that add a path; no long edge that a path as heavy implies."""
     budget = round(len(plan.seats) * ARROWS_PER_BOX)
     if len(weights) <= budget:
@@ -37,7 +37,7 @@ def backbone(plan: Plan, weights: Mapping[Link, int]) -> set[Link]:
     return chosen.union(sorted(forward, key=lambda link: -magnitude[link])[:ALWAYS_DRAWN])
 
 
-def _against_the_grain(link: Link, plan: Plan, weights: Mapping[Link, int]) -> bool:
+def _against_the_grain(link: Link, plan: Grid, weights: Mapping[Link, int]) -> bool:
     """It points up, or is the lighter half of a mutual dependency within a row."""
     source, target = link
     drop = plan.seats[target].y - plan.seats[source].y

@@ -31,13 +31,13 @@ class Seat:
 
 
 @dataclass(frozen=True)
-class Plan:
+class Grid:
     width: int
     height: int
     seats: dict[str, Seat]
 
 
-def place(layers: Mapping[str, str], weights: Mapping[Link, int]) -> Plan:
+def place(layers: Mapping[str, str], weights: Mapping[Link, int]) -> Grid:
     """Seat each component of `layers` (id to layer) near those it is firmly tied to."""
     rows = _rows(list(layers.values()))
     columns = max([FEWEST_COLUMNS, *map(len, rows)])
@@ -50,7 +50,7 @@ def place(layers: Mapping[str, str], weights: Mapping[Link, int]) -> Plan:
     seats = dict(zip(by_layer, sorted(vacant, key=lambda seat: seat.layer), strict=True))
     _swap_while_shorter(seats, [link for link, weight in weights.items() if weight >= FIRM_WEIGHT])
     height = len(rows) * ROW - CHANNEL + 2 * MARGIN if rows else 0
-    return Plan(columns * COLUMN - GUTTER + 2 * MARGIN, height, seats)
+    return Grid(columns * COLUMN - GUTTER + 2 * MARGIN, height, seats)
 
 
 def detour(source: Seat, target: Seat) -> float:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from heapq import heapify, heappop, heappush
 from itertools import pairwise
 
-from graph.layout.placement import BOX_HEIGHT, BOX_WIDTH, Link, Plan, Seat, detour
+from graph.layout.placement import BOX_HEIGHT, BOX_WIDTH, Grid, Link, Seat, detour
 
 Cell = tuple[int, int]
 Step = tuple[int, int, bool]  # a cell, and whether the arrow passes it vertically
@@ -23,7 +23,7 @@ HASTE = 2  # hidden arrows are many, so their search overrates the distance left
 CORNER = 2  # cells at each end of a side that hold no port
 
 
-def route(plan: Plan, links: Sequence[Link], at_rest: set[Link]) -> dict[Link, list[Cell]]:
+def route(plan: Grid, links: Sequence[Link], at_rest: set[Link]) -> dict[Link, list[Cell]]:
     """The corners of every arrow. Those at rest go first, so hidden ones never displace them."""
     grid = _Grid(plan)
     short_first = sorted(links, key=lambda link: (detour(plan.seats[link[0]], plan.seats[link[1]]), link))
@@ -77,7 +77,7 @@ def _off_centre(along: int, side: int) -> int:
 class _Grid:
     """The price of every step that is outside all boxes."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Grid) -> None:
         self._width, self._height = plan.width, plan.height
         self._prices = {
             (x, y, vertical): MOVE

@@ -33,7 +33,7 @@ _CONCEPTS_NAMED = 8
 
 
 @dataclass(frozen=True)
-class Reader:
+class Audience:
     level: str  # a key of READING_LEVELS
     asked_before: Sequence[str]
 
@@ -47,7 +47,7 @@ class Size:
 SIZES = (Size(True, 2000), Size(False, 250))  # the second fits a window of 2,048 tokens
 
 
-def messages(selection: Selection, context: Context, reader: Reader, size: Size) -> list[Message]:
+def messages(selection: Selection, context: Context, reader: Audience, size: Size) -> list[Message]:
     """The analysis of the turn leads, word for word, so that the provider can reuse what it cached of it."""
     earlier = [Message(*said) for said in context.conversation] if size.follows_analysis else []
     sections = {

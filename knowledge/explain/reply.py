@@ -23,12 +23,12 @@ _INSTRUCTIONS = normalise(" ".join([RULES, *READING_LEVELS.values()]))
 
 
 @dataclass(frozen=True)
-class Reply:
+class ExplanationParts:
     general: str
     role: str
 
 
-def read_reply(answer: Answer, given: Iterable[str]) -> Reply:
+def read_reply(answer: Answer, given: Iterable[str]) -> ExplanationParts:
     """`given` holds the reader's own words. One part may be empty. Raises ModelError when neither says anything."""
     # Plain text cannot be split, and may speak of this project, so none of it may pass for the general part.
     said = answer.json() if _JSON_START.search(answer.text) else {"project": answer.text}
@@ -36,7 +36,7 @@ def read_reply(answer: Answer, given: Iterable[str]) -> Reply:
     general, role = (_part(said.get(key), known) for key in ("general", "project"))
     if not general and not role:
         raise ModelError("model_bad_answer", "The model's answer held no explanation.")
-    return Reply(general, "" if role == general else role)
+    return ExplanationParts(general, "" if role == general else role)
 
 
 def _part(value: object, known: Sequence[str]) -> str:

@@ -12,7 +12,7 @@ from itertools import pairwise
 from typing import TypeVar
 
 from platforms.digest import Digest, line_hash
-from platforms.digest.runs import Run, is_blank, runs_of
+from platforms.digest.runs import LineRun, is_blank, runs_of
 
 _Window = tuple[bytes, ...]
 _Pairs = set[tuple[int, int]]  # a line of a run, and the spot in the file where it stands
@@ -48,7 +48,7 @@ def writers(lines: Sequence[str], writes: Sequence[Digest]) -> list[int | None]:
     return found
 
 
-def _added_blank_lines(digest: Digest, runs: list[Run]) -> bool:
+def _added_blank_lines(digest: Digest, runs: list[LineRun]) -> bool:
     return (digest.additions or 0) > sum(len(run.added) for run in runs)
 
 
@@ -66,7 +66,7 @@ class _File:
         counts = Counter(self.hashes)
         self._unique = {h: place for place, h in enumerate(self.hashes) if counts[h] == 1 and h in self._telling}
 
-    def claim_with_neighbours(self, index: int, runs: list[Run]) -> None:
+    def claim_with_neighbours(self, index: int, runs: list[LineRun]) -> None:
         free = [place for place in range(len(self.hashes)) if place not in self.owners]
         text = [self.hashes[place] for place in free]
         used: set[tuple[int, int]] = set()
@@ -76,7 +76,7 @@ class _File:
                 used.update((id(run), source) for source, _ in fresh)
                 self.owners.update((free[spot], index) for source, spot in fresh if source in run.added)
 
-    def claim_unmistakable(self, index: int, runs: list[Run]) -> None:
+    def claim_unmistakable(self, index: int, runs: list[LineRun]) -> None:
         """A line that occurs once needs no neighbours if the log gave none, or a later write has replaced them."""
         for run in runs:
             for at in run.added:
@@ -86,7 +86,7 @@ class _File:
                 if len(run.hashes) == 1 or any(self.owners.get(place + side, index) < index for side in (-1, 1)):
                     self.owners.setdefault(place, index)
 
-    def _matches(self, runs: list[Run], text: list[bytes], free: list[int]) -> Iterator[tuple[Run, _Pairs]]:
+    def _matches(self, runs: list[LineRun], text: list[bytes], free: list[int]) -> Iterator[tuple[LineRun, _Pairs]]:
         followed: set[tuple[int, int, int]] = set()
         for run, at, spot in self._seeds(runs, text):
             if (id(run), at, spot) not in followed:
@@ -94,13 +94,13 @@ class _File:
                 followed.update((id(run), *pair) for pair in pairs)
                 yield run, pairs
 
-    def _convinces(self, run: Run, matched: list[int]) -> bool:
+    def _convinces(self, run: LineRun, matched: list[int]) -> bool:
         """Code repeats itself, so a few common lines from the middle of a write may well be someone else's."""
         if len(matched) >= min(len(run.hashes), _LONG_MATCH):
             return True
         return any(run.hashes[source] in self._unique for source in matched)
 
-    def _seeds(self, runs: list[Run], text: list[bytes]) -> Iterator[tuple[Run, int, int]]:
+    def _seeds(self, runs: list[LineRun], text: list[bytes]) -> Iterator[tuple[LineRun, int, int]]:
         """A run, a line of it, and the spot in `text` where that line surely stands."""
         if len(runs) == 1 and runs[0].hashes == text and text:
             yield runs[0], 0, 0

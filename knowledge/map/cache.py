@@ -15,89 +15,89 @@ from snapshot.facts import ProjectFile, Snapshot
 from snapshot.selection import MAX_SNAPSHOT_FILES
 from snapshot.take import take_snapshot
 
-__all__ = ["Atlas", "ProjectMap"]
+__all__ = ["MapCache", "ProjectMap"]
 
 _WORKED_ON = 10  # added to the rank of a file that a turn changed, so that a crowded snapshot has room for it
 
 
 @dataclass
-class _Shelf:
+class _CachedMap:
     lock: threading.RLock = field(default_factory=threading.RLock)
     map: ProjectMap | None = None
     saved: Mapping[str, ProjectFile] = field(default_factory=dict)  # the facts that the store holds
     progress: tuple[int, int] = (0, 0)
 
 
-class Atlas:
+class MapCache:
     def __init__(self, store: Store, max_files: int = MAX_SNAPSHOT_FILES) -> None:
         self.store = store
         self._max_files = max_files
-        self._shelves: dict[str, _Shelf] = {}
+        self._cached: dict[str, _CachedMap] = {}
         self._versions = itertools.count(1)
 
     def peek(self, project: str) -> ProjectMap | None:
         """None until the first scan is done."""
-        return self._shelf(project).map
+        return self._entry(project).map
 
     def current(self, project: str) -> ProjectMap:
         """The latest map. The first call scans the project, or waits for the scan that is running."""
-        shelf = self._shelf(project)
-        if shelf.map:
-            return shelf.map
-        with shelf.lock:
-            return shelf.map or self.refresh(project)
+        entry = self._entry(project)
+        if entry.map:
+            return entry.map
+        with entry.lock:
+            return entry.map or self.refresh(project)
 
     def progress(self, project: str) -> tuple[int, int]:
         """How many files the latest scan has read, and of how many."""
-        return self._shelf(project).progress
+        return self._entry(project).progress
 
     def refresh(self, project: str) -> ProjectMap:
         """Look at the disk again, and read only the files that changed."""
-        shelf = self._shelf(project)
-        with shelf.lock:
-            old = shelf.map
+        entry = self._entry(project)
+        with entry.lock:
+            old = entry.map
             if old:
                 known, revision, plan = old.snapshot.files, old.revision, old.plan
             else:
                 with self.store.read() as db:
-                    known = shelf.saved = facts.load(db, project)
+                    known = entry.saved = facts.load(db, project)
                     revision, plan = architecture.load(db, project)
-            snapshot = self._scan(project, shelf, known)
+            snapshot = self._scan(project, entry, known)
             if old and (snapshot.files, snapshot.coverage) == (known, old.snapshot.coverage):
-                shelf.map = replace(old, snapshot=snapshot)
+                entry.map = replace(old, snapshot=snapshot)
             else:
                 graph = link(snapshot)
                 survey = Survey(snapshot, graph.links)
                 plan = follow(plan, survey, known)
-                shelf.map = ProjectMap(snapshot, graph, survey, plan, revision, next(self._versions))
-            if snapshot.files != shelf.saved:
+                entry.map = ProjectMap(snapshot, graph, survey, plan, revision, next(self._versions))
+            if snapshot.files != entry.saved:
                 with self.store.write() as db:
-                    facts.save(db, project, snapshot.files, shelf.saved)
-                shelf.saved = snapshot.files
-            return shelf.map
+                    facts.save(db, project, snapshot.files, entry.saved)
+                entry.saved = snapshot.files
+            return entry.map
 
     def adopt(self, project: str, revised: ProjectMap) -> ProjectMap:
         """Show a plan that was just stored. The project may have changed while the plan was being made."""
-        shelf = self._shelf(project)
-        with shelf.lock:
+        entry = self._entry(project)
+        with entry.lock:
             latest = self.current(project)
             plan = revised.plan
             if latest.survey is not revised.survey:
                 plan = follow(plan, latest.survey, revised.snapshot.files)
             if (plan, revised.revision) != (latest.plan, latest.revision):
-                latest = shelf.map = replace(latest, plan=plan, revision=revised.revision, version=next(self._versions))
+                latest = entry.map = replace(latest, plan=plan, revision=revised.revision, version=next(self._versions))
             return latest
 
     def forget(self, project: str) -> None:
         """Free the memory of a project that is no longer tracked."""
-        self._shelves.pop(project, None)
+        self._cached.pop(project, None)
 
-    def _shelf(self, project: str) -> _Shelf:
-        return self._shelves.get(project) or self._shelves.setdefault(project, _Shelf())
+    def _entry(self, project: str) -> _CachedMap:
+        return self._cached.get(project) or self._cached.setdefault(project, _CachedMap())
 
-    def _scan(self, project: str, shelf: _Shelf, known: Mapping[str, ProjectFile]) -> Snapshot:
+    def _scan(self, project: str, entry: _CachedMap, known: Mapping[str, ProjectFile]) -> Snapshot:
         def report(done: int, total: int) -> None:
-            shelf.progress = (done, total)
+            entry.progress = (done, total)
 
         return take_snapshot(
             Path(project),
@@ -105,13 +105,13 @@ class Atlas:
             max_files=self._max_files,
             exclude=self.store.settings["map.exclude"],
             skip_folders=[self.store.folder],
-            rank=self._rank(project, shelf, known) if len(known) >= self._max_files else None,
+            rank=self._rank(project, entry, known) if len(known) >= self._max_files else None,
             progress=report,
         )
 
-    def _rank(self, project: str, shelf: _Shelf, known: Mapping[str, ProjectFile]) -> dict[str, float]:
+    def _rank(self, project: str, entry: _CachedMap, known: Mapping[str, ProjectFile]) -> dict[str, float]:
         """What earns a file its place when not all of them fit. Being in already counts, so the map stays still."""
-        graph = shelf.map.graph if shelf.map else link(Snapshot(Path(project), known))
+        graph = entry.map.graph if entry.map else link(Snapshot(Path(project), known))
         rank = {path: score for path, score in rank_files(graph.links).items() if known[path].role == "source"}
         with self.store.read() as db:
             for path in file_history.last_changed(db, project):

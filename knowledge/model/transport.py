@@ -22,19 +22,19 @@ LARGEST_REPLY = 8_000_000
 
 
 @dataclass(frozen=True)
-class Reply:
+class HttpResponse:
     status: int
     body: bytes
     retry_after: str = ""
 
 
-def post(url: str, headers: Mapping[str, str], body: bytes, seconds: float) -> Reply:
+def post(url: str, headers: Mapping[str, str], body: bytes, seconds: float) -> HttpResponse:
     exchange = _Exchange(urlsplit(url), seconds)
     thread = threading.Thread(target=exchange.run, args=(headers, body), name="model request", daemon=True)
     thread.start()
     thread.join(seconds)
     outcome = exchange.outcome
-    if isinstance(outcome, Reply):
+    if isinstance(outcome, HttpResponse):
         return outcome
     exchange.abandon()
     raise outcome or exchange.too_slow()
@@ -45,7 +45,7 @@ class _Exchange:
         self._address, self._seconds = address, seconds
         self._socket: socket.socket | None = None
         self._abandoned = False
-        self.outcome: Reply | ModelError | None = None
+        self.outcome: HttpResponse | ModelError | None = None
 
     def run(self, headers: Mapping[str, str], body: bytes) -> None:
         try:
@@ -68,7 +68,9 @@ class _Exchange:
             return ModelError("model_unreachable", f"No connection to {self._address.netloc} was made in time.")
         return ModelError("model_timeout", f"{self._address.netloc} did not finish its answer in time.")
 
-    def _ask(self, link: http.client.HTTPConnection, headers: Mapping[str, str], body: bytes) -> Reply | ModelError:
+    def _ask(
+        self, link: http.client.HTTPConnection, headers: Mapping[str, str], body: bytes
+    ) -> HttpResponse | ModelError:
         link.request("POST", self._address._replace(scheme="", netloc="").geturl(), body, dict(headers))
         with link.getresponse() as response:
             content = response.read(LARGEST_REPLY + 1)
@@ -76,7 +78,7 @@ class _Exchange:
                 return ModelError("model_bad_reply", f"The reply is larger than {LARGEST_REPLY // 10**6} MB.")
             if response.length:
                 raise http.client.IncompleteRead(b"")
-            return Reply(response.status, content, response.getheader("Retry-After", ""))
+            return HttpResponse(response.status, content, response.getheader("Retry-After", ""))
 
     def _explain(self, error: Exception) -> ModelError:
         """In words of our own: the text of some of these errors quotes the headers."""

@@ -30,7 +30,7 @@ def discover(observer: Observer, refresh: bool = False) -> Discovery:
         scope = [os.path.realpath(pasted_folder(chosen))] if chosen.strip() else sorted(tracked.names)
     except UserError as error:
         scope, problem = [], error.message
-    scan = observer.census.ask(scope, refresh) if scope else None
+    scan = observer.all_logs_job.ask(scope, refresh) if scope else None
     with observer.store.read() as db:
         kept, ignored = projects.kept(db), projects.ignored(db)
         found = Nominator(scope, tracked).candidates(turn_locations.sightings(db)) if scope else []

@@ -78,8 +78,8 @@ class Diagnosis:
 
 def diagnose(observer: Observer, project: str, refresh: bool = False) -> Diagnosis:
     """The project need not be tracked. With `refresh`, look for what the logs have gained since the last time."""
-    store, scan = observer.store, observer.census.ask(EVERYWHERE, refresh)
-    tracked, unreadable = tracked_projects(store), observer.census.unreadable
+    store, scan = observer.store, observer.all_logs_job.ask(EVERYWHERE, refresh)
+    tracked, unreadable = tracked_projects(store), observer.all_logs_job.unreadable
     agents = {agent.id: AgentReport(agent.id, agent.name) for agent in AGENTS}
     for agent_id, root in dict.fromkeys((agent.id, str(root)) for agent, root in log_roots(store)):
         folder = LogFolder(root, "unreadable" if root in unreadable else "found" if os.path.exists(root) else "missing")
@@ -114,11 +114,11 @@ def _count_turns(db: Connection, agents: dict[str, AgentReport], project: str, t
     """A tracked project is counted as its timeline has it, which includes turns whose logs are gone."""
     placed = Projects({**tracked.spellings, project: project}, tracked.foreign)
     logged, untracked = 0, Counter[str]()
-    for sighting in turn_locations.sightings(db):
-        agents[sighting.agent].turns += 1
-        owners = sighting.owners(placed)
+    for location in turn_locations.sightings(db):
+        agents[location.agent].turns += 1
+        owners = location.owners(placed)
         logged += project in owners
-        untracked.update([] if owners else [sighting.cwd])
+        untracked.update([] if owners else [location.cwd])
     stored = Counter({kept.path: kept.turns for kept in projects.kept(db) if kept.tracked})
     here, hidden = stored.pop(project, logged), projects.hidden_turns(db, project)
     others, folders = _places((+stored).most_common()), _places(untracked.most_common(MOST_LISTED))

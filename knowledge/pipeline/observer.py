@@ -5,19 +5,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from knowledge.map.cache import Atlas, ProjectMap
+from knowledge.map.cache import MapCache, ProjectMap
 from knowledge.map.guides import Guides
 from knowledge.model import Models
 from knowledge.pipeline.hub import Hub
-from knowledge.pipeline.jobs.aliases import Placing
-from knowledge.pipeline.jobs.all_logs import Census
-from knowledge.pipeline.jobs.analysis import Analysing
-from knowledge.pipeline.jobs.logs import Tailing
-from knowledge.pipeline.jobs.map import Mapping
-from knowledge.pipeline.jobs.notes import Remembering
-from knowledge.pipeline.jobs.review import Reviewing
-from knowledge.pipeline.jobs.revision import Revising
-from knowledge.pipeline.scheduler import Crew
+from knowledge.pipeline.jobs.aliases import AliasesJob
+from knowledge.pipeline.jobs.all_logs import AllLogsJob
+from knowledge.pipeline.jobs.analysis import AnalysisJob
+from knowledge.pipeline.jobs.logs import LogsJob
+from knowledge.pipeline.jobs.map import MapJob
+from knowledge.pipeline.jobs.notes import NotesJob
+from knowledge.pipeline.jobs.review import ReviewJob
+from knowledge.pipeline.jobs.revision import RevisionJob
+from knowledge.pipeline.scheduler import Scheduler
 from knowledge.revision import Reviser
 from knowledge.store import Store, projects
 from snapshot.errors import UserError
@@ -30,50 +30,55 @@ class Observer:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.hub = Hub()
-        self.crew = Crew()
+        self.scheduler = Scheduler()
         self.models = Models(store)
-        self.tailing = Tailing(store, self.hub, self.turns_changed)
-        self.placing = Placing(store, self.tailing, self.projects_changed)
-        self.crew.add("logs", self.placing.step)
-        self.census = Census(store, lambda: self.crew.wake("census"))
-        self.crew.add("census", self.census.step)
-        self.atlas = Atlas(store)
-        self.reviser = Reviser(self.atlas)
+        self.logs_job = LogsJob(store, self.hub, self.turns_changed)
+        self.aliases_job = AliasesJob(store, self.logs_job, self.projects_changed)
+        self.scheduler.add("logs", self.aliases_job.step)
+        self.all_logs_job = AllLogsJob(store, lambda: self.scheduler.wake("all_logs"))
+        self.scheduler.add("all_logs", self.all_logs_job.step)
+        self.maps = MapCache(store)
+        self.reviser = Reviser(self.maps)
         self.guides = Guides()
-        self.mapping = Mapping(self.atlas, self.reviser, self.hub, self._map_changed)
-        self.crew.add("map", self.mapping.step)
-        self.reviewing = Reviewing(self.atlas, self.hub, lambda: self.tailing.caught_up)
-        self.crew.add("review", self.reviewing.step)
-        self.analysing = Analysing(self.atlas, self.models, self.hub, lambda: self.tailing.caught_up)
-        self.crew.add("analysis", self.analysing.step)
-        self.revising = Revising(self.atlas, self.reviser, self.models, self.hub, self._is_read)
-        self.crew.add("revision", self.revising.step)
-        self.remembering = Remembering(
-            self.atlas, self.models, self.hub, self._is_read, lambda: self.crew.busy("map", "review"), self.crew.wake
+        self.map_job = MapJob(self.maps, self.reviser, self.hub, self._map_changed)
+        self.scheduler.add("map", self.map_job.step)
+        self.review_job = ReviewJob(self.maps, self.hub, lambda: self.logs_job.caught_up)
+        self.scheduler.add("review", self.review_job.step)
+        self.analysis_job = AnalysisJob(self.maps, self.models, self.hub, lambda: self.logs_job.caught_up)
+        self.scheduler.add("analysis", self.analysis_job.step)
+        self.revision_job = RevisionJob(self.maps, self.reviser, self.models, self.hub, self._is_read)
+        self.scheduler.add("revision", self.revision_job.step)
+        self.notes_job = NotesJob(
+            self.maps,
+            self.models,
+            self.hub,
+            self._is_read,
+            lambda: self.scheduler.busy("map", "review"),
+            self.scheduler.wake,
         )
-        self.crew.add("notes", self.remembering.step)
-        self.crew.add("decisions", self.remembering.mine)
+        self.scheduler.add("notes", self.notes_job.step)
+        self.scheduler.add("decisions", self.notes_job.mine)
 
     @cached_property
     def explainer(self) -> "Explainer":
         from knowledge.explanations import Explainer  # a start need not pay for it
 
-        return Explainer(self.atlas, self.models)
+        return Explainer(self.maps, self.models)
 
     def start(self) -> None:
-        self.crew.start()
+        self.scheduler.start()
 
     def stop(self, seconds: float = 0) -> None:
-        self.crew.stop(seconds)
-        self.tailing.release()
+        self.scheduler.stop(seconds)
+        self.logs_job.release()
 
     def catch_up(self) -> None:
         """For commands: read what is new in the logs, unless a running server is doing so."""
-        if self.tailing.acquire():
+        if self.logs_job.acquire():
             try:
-                self.crew.drain("logs", "review")
+                self.scheduler.drain("logs", "review")
             finally:
-                self.tailing.release()
+                self.logs_job.release()
 
     def projects(self) -> list[str]:
         with self.store.read() as db:
@@ -95,39 +100,39 @@ class Observer:
 
     def projects_changed(self) -> None:
         """Call after the tracked projects or the settings have changed."""
-        self.placing.look_again()
-        self.crew.wake()
+        self.aliases_job.look_again()
+        self.scheduler.wake()
         self.hub.publish(None, "status")
 
     def models_changed(self) -> None:
         """Call after an endpoint was saved, chosen, removed, paused or resumed."""
-        self.analysing.retry_failed()
-        self.revising.retry_failed()
-        self.crew.wake()
+        self.analysis_job.retry_failed()
+        self.revision_job.retry_failed()
+        self.scheduler.wake()
         self.hub.publish(None, "status")
 
     def turns_changed(self, changed: Iterable[tuple[str, str]]) -> None:
         """Push these (project, event_id) pairs to the pages, and wake the jobs that follow events."""
         for project, event_id in changed:
             self.hub.publish(project, "turn", event_id)
-            if self.mapping.expect_change(project):
-                self.crew.wake("map")
-        self.crew.wake("review", "notes")
+            if self.map_job.expect_change(project):
+                self.scheduler.wake("map")
+        self.scheduler.wake("review", "notes")
         if self.models.identity:
-            self.crew.wake("analysis", "revision")
+            self.scheduler.wake("analysis", "revision")
 
     def _map_changed(self, project: str, old: ProjectMap | None, new: ProjectMap) -> None:
         if old:
-            self.reviewing.join_disk_changes(project, old.snapshot, new.snapshot)
-        self.crew.wake("review")
+            self.review_job.join_disk_changes(project, old.snapshot, new.snapshot)
+        self.scheduler.wake("review")
 
     def _is_read(self, project: str) -> bool:
-        return self.tailing.caught_up and not self.mapping.scanning(project)
+        return self.logs_job.caught_up and not self.map_job.scanning(project)
 
     def problems(self) -> list[str]:
         """What is wrong right now, for the page to show."""
         store = self.store
         damaged = store.set_aside and f"The database was damaged. It is kept as {store.set_aside}; a new one was begun."
         gone = [f"The project folder {path} is missing." for path in self.projects() if not Path(path).is_dir()]
-        jobs = [*self.crew.problems, *self.mapping.problems]
+        jobs = [*self.scheduler.problems, *self.map_job.problems]
         return [problem for problem in (damaged, store.settings.problem, self.models.problem, *gone, *jobs) if problem]

@@ -11,7 +11,7 @@ _PATIENCE_SECONDS = 5  # a job that waits for a model is not waited for; the sto
 
 def untrack(observer: Observer, project: str) -> None:
     """Its data stays, and is on show again when it is tracked."""
-    with observer.placing.between_steps():
+    with observer.aliases_job.between_steps():
         with observer.store.write() as db:
             projects.untrack(db, project)
         observer.projects_changed()
@@ -21,9 +21,9 @@ def forget(observer: Observer, project: str) -> None:
     """The agents' logs are not touched, so tracking it again brings back whatever they still hold."""
     store = observer.store
     untrack(observer, project)
-    observer.crew.await_next_steps(_PATIENCE_SECONDS)
+    observer.scheduler.await_next_steps(_PATIENCE_SECONDS)
     Notebook(store, project).erase()  # first: while its row is there, a failure can be tried again
-    with observer.placing.between_steps(), erasure.sparing_memory(store):
+    with observer.aliases_job.between_steps(), erasure.sparing_memory(store):
         others = tracked_projects(store)
         with store.write() as db:
             erasure.erase(db, project, others)
@@ -31,7 +31,7 @@ def forget(observer: Observer, project: str) -> None:
         unneeded = {log for log, _, _ in thinned} - logs_about(others.spellings, thinned)
         with store.write() as db:
             erasure.drop_emptied(db, unneeded)
-        observer.census.start_over()
+        observer.all_logs_job.start_over()
         erasure.scrub(store)
         observer.projects_changed()
     for other in others.names:

@@ -34,7 +34,7 @@ class _Job:
     problem: str | None = None
 
 
-class Crew:
+class Scheduler:
     def __init__(self) -> None:
         self._jobs: dict[str, _Job] = {}
         self._lock = threading.Lock()  # makes a hand-over from one job to the next look like continuous work

@@ -20,7 +20,7 @@ _WHOLE = lazy(r"(?:\./)?(?:\.|\.\.\.|tests?|specs?|src)?/?")
 _NAMES_TESTS = lazy(r"/|::|\.[A-Za-z]|^test_")
 
 
-class Selection(NamedTuple):
+class CheckScope(NamedTuple):
     runner: str
     picks: frozenset[str]  # paths and filters; none for the whole suite
 
@@ -41,7 +41,7 @@ def covers(wider: str, narrower: str) -> bool:
     )
 
 
-def _holds(outer: Selection, inner: Selection) -> bool:
+def _holds(outer: CheckScope, inner: CheckScope) -> bool:
     pair = {outer.runner, inner.runner} - {"any"}
     if len(pair) > 1 and pair != {"pytest", "unittest"}:
         return False
@@ -56,9 +56,9 @@ def _lies_in(pick: str, place: str) -> bool:
 
 
 @lru_cache(maxsize=256)  # agents repeat their commands
-def _selections(command: str) -> tuple[Selection, ...]:
+def _selections(command: str) -> tuple[CheckScope, ...]:
     runs = commands_in(parse(command))
-    return tuple(Selection(run.runner, frozenset(_picks(run, _own_arguments(run)))) for run in runs if run.runner)
+    return tuple(CheckScope(run.runner, frozenset(_picks(run, _own_arguments(run)))) for run in runs if run.runner)
 
 
 def _own_arguments(run: Command) -> list[str]:

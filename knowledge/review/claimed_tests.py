@@ -4,21 +4,21 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
 from knowledge.review.claims import Claim, claim_in
-from knowledge.review.context import Court
-from knowledge.store.review_queue import Subject
+from knowledge.review.context import ReviewContext
+from knowledge.store.review_queue import ReviewedTurn
 
 _LOOK_AHEAD = 50  # turns whose tests passed
 
 
-def closing_claim(turn: Subject) -> Claim | None:
+def closing_claim(turn: ReviewedTurn) -> Claim | None:
     return None if turn.trace.outran_reply else claim_in(turn.reply)
 
 
-def last_to_test_or_edit(turn: Subject, court: Court) -> Subject | None:
+def last_to_test_or_edit(turn: ReviewedTurn, context: ReviewContext) -> ReviewedTurn | None:
     """The turn itself or, if it did neither, the nearest one before it in its session that did."""
     if turn.trace.last_run or turn.trace.untested:
         return turn
-    for each in chain([turn], court.earlier(turn)):
+    for each in chain([turn], context.earlier(turn)):
         if each.trace.last_run or each.trace.untested:
             return each
         if each.trace.may_have_tested:
@@ -26,7 +26,7 @@ def last_to_test_or_edit(turn: Subject, court: Court) -> Subject | None:
     return None
 
 
-def first_to_pass(later: Iterator[Subject], is_wide_enough: Callable[[str], bool]) -> Subject | None:
+def first_to_pass(later: Iterator[ReviewedTurn], is_wide_enough: Callable[[str], bool]) -> ReviewedTurn | None:
     """The first of these turns in which such a command passed."""
     for turn in islice(later, _LOOK_AHEAD):
         run = turn.trace.last_run

@@ -7,22 +7,22 @@ from pathlib import Path
 
 from graph.components.architecture import Links
 from graph.imports import Resolver
-from knowledge.store.review_queue import Life
+from knowledge.store.review_queue import FileHistory
 from snapshot.facts import FileFacts, Import, ProjectFile, Snapshot
 from snapshot.languages import language_of
 from snapshot.roles import role_of
 
-NO_LIFE = Life("", "", "", "")
+NO_HISTORY = FileHistory("", "", "", "")
 
 
 @dataclass
-class Ground:
+class CurrentCode:
     snapshot: Snapshot
     links: Links
     resolver: Resolver
     component_of: Mapping[str, str]  # files that have gone included
     names: Mapping[str, str]  # of the components that are not tests, docs or tooling
-    lives: Mapping[str, Life]
+    file_histories: Mapping[str, FileHistory]
 
     @property
     def root(self) -> Path:
@@ -32,15 +32,15 @@ class Ground:
         """Whether the file was there after the turn with this sort key, or else before it."""
         if path in self.snapshot.files:
             return True
-        life = self.lives.get(path, NO_LIFE)
-        return life.last_written > life.last_deleted or (
-            life.last_deleted >= when if before else life.last_deleted > when
+        history = self.file_histories.get(path, NO_HISTORY)
+        return history.last_written > history.last_deleted or (
+            history.last_deleted >= when if before else history.last_deleted > when
         )
 
     def is_attested(self, path: str, when: str) -> bool:
         """False for a file that is not on disk and that no log has touched since: nothing tells when it went."""
-        life = self.lives.get(path, NO_LIFE)
-        return path in self.snapshot.files or max(life.last_written, life.last_deleted) > when
+        history = self.file_histories.get(path, NO_HISTORY)
+        return path in self.snapshot.files or max(history.last_written, history.last_deleted) > when
 
     def resolve(self, path: str, imported: Import, when: str, *, before: bool = False) -> dict[str, str]:
         """Each file that the import meant at that turn, with the name to show: itself, or its package in Go."""
@@ -58,7 +58,7 @@ class Ground:
         """Knows also the files that have since gone, and those that are too new for the snapshot."""
         absent = {
             path: ProjectFile(path, 0, 0, language, role_of(path), FileFacts())
-            for path in self.lives.keys() - self.snapshot.files.keys()
+            for path in self.file_histories.keys() - self.snapshot.files.keys()
             if (language := language_of(path))
         }
         return Resolver(replace(self.snapshot, files={**self.snapshot.files, **absent})) if absent else self.resolver

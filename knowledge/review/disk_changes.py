@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from knowledge.store.disk_evidence import Span
+from knowledge.store.disk_evidence import TurnTime
 from snapshot.facts import Snapshot
 from snapshot.git.moves import is_git_at_work, last_git_move
 from snapshot.roles import is_build_output
@@ -33,7 +33,7 @@ def changes_between(old: Snapshot, new: Snapshot) -> list[DiskChange]:
     return changes if moved < since else [change for change in changes if change.at > moved + _AFTER_GIT]
 
 
-def sole_turn(spans: Sequence[Span], at: float) -> Span | None:
+def sole_turn(spans: Sequence[TurnTime], at: float) -> TurnTime | None:
     begun = (span for span in spans if span.start <= at + _CLOCK_TICK)
     running = [span for span in begun if span.end is None or at <= span.end + _ROUNDING]
     return running[0] if len(running) == 1 else None

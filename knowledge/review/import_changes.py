@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from knowledge.review.current_code import NO_LIFE, Ground
-from knowledge.review.import_history import Tie
-from knowledge.store.review_queue import Subject
+from knowledge.review.current_code import NO_HISTORY, CurrentCode
+from knowledge.review.import_history import ImportKind
+from knowledge.store.review_queue import ReviewedTurn
 from snapshot.facts import Import
 from snapshot.selection import MAX_SNAPSHOT_FILES
 
 
-class Rewired(NamedTuple):
+class ResolvedImportChange(NamedTuple):
     source: str
     target: str
     shown: str  # the target, or its package in Go
@@ -22,73 +22,77 @@ class Rewired(NamedTuple):
 
 
 class _Use(NamedTuple):
-    tie: Tie
+    import_kind: ImportKind
     shown: str
     line: int
 
 
-def touches_imports(turn: Subject) -> bool:
+def touches_imports(turn: ReviewedTurn) -> bool:
     return bool(turn.trace.imports_added or turn.trace.imports_removed or turn.trace.overwritten)
 
 
-def rewiring(turn: Subject, ground: Ground) -> list[Rewired]:
+def import_changes_of(turn: ReviewedTurn, code: CurrentCode) -> list[ResolvedImportChange]:
     """Netted after resolving, since different statements may mean the same file."""
     trace, baseline = turn.trace, json.loads(turn.baseline)
     changes = []
     for path in sorted({*trace.imports_added, *trace.imports_removed, *baseline}):
         written, removed = trace.imports_added.get(path, ()), trace.imports_removed.get(path, ())
-        now = _uses(ground, path, written, turn.sort_key)
-        were = _uses(ground, path, removed, turn.sort_key, before=True)
+        now = _uses(code, path, written, turn.sort_key)
+        were = _uses(code, path, removed, turn.sort_key, before=True)
         was_replaced = path in trace.overwritten and turn.files.get(path) != "added"
         if was_replaced and path in baseline:
-            were = {target: _Use(Tie(tie), target, 0) for target, tie in baseline[path].items()}
+            were = {target: _Use(ImportKind(import_kind), target, 0) for target, import_kind in baseline[path].items()}
         is_whole = was_replaced or turn.files.get(path) != "modified"
-        kept = {} if is_whole else _untouched(ground, path, [*written, *removed], turn.sort_key)
+        kept = {} if is_whole else _untouched(code, path, [*written, *removed], turn.sort_key)
         for target, use in (were | now).items():
             before, after = (
-                max(uses[target].tie if target in uses else 0 for uses in (side, kept)) for side in (were, now)
+                max(uses[target].import_kind if target in uses else 0 for uses in (side, kept)) for side in (were, now)
             )
             if was_replaced and path not in baseline and not before:
-                before = Tie.UNKNOWN
+                before = ImportKind.UNKNOWN
             if before != after:
-                changes.append(Rewired(path, target, use.shown, use.line, before, after))
+                changes.append(ResolvedImportChange(path, target, use.shown, use.line, before, after))
     return changes
 
 
-def baseline_of(turn: Subject, ground: Ground) -> str:
+def baseline_of(turn: ReviewedTurn, code: CurrentCode) -> str:
     """What the files that a running turn overwrote had imported. Only a snapshot from before the write shows it."""
     baseline = json.loads(turn.baseline)
     started_ns = datetime.fromisoformat(turn.occurred_at).timestamp() * 1e9
     for path in turn.trace.overwritten:
-        file = ground.snapshot.files.get(path)
-        is_new = file is None and len(ground.snapshot.files) < MAX_SNAPSHOT_FILES
+        file = code.snapshot.files.get(path)
+        is_new = file is None and len(code.snapshot.files) < MAX_SNAPSHOT_FILES
         if path not in baseline and (is_new or (file and file.mtime_ns < started_ns)):
-            links = ground.links.get(path, ())
-            baseline[path] = {link.target: Tie.DEFERRED if link.deferred else Tie.ON_LOAD for link in links}
+            links = code.links.get(path, ())
+            baseline[path] = {
+                link.target: ImportKind.DEFERRED if link.deferred else ImportKind.ON_LOAD for link in links
+            }
     return json.dumps(baseline)
 
 
-def origins(turn: Subject) -> dict[str, str]:
+def origins(turn: ReviewedTurn) -> dict[str, str]:
     """The old path of each file that the turn moved, by a command or by writing it anew under the same name."""
     deleted = {path.rpartition("/")[2]: path for path, status in turn.files.items() if status == "deleted"}
     new = (path for path, status in turn.files.items() if status in ("added", "written"))
     return {path: old for path in new if (old := deleted.get(path.rpartition("/")[2]))} | turn.trace.moves
 
 
-def _uses(ground: Ground, path: str, imports: Iterable[Import], when: str, *, before: bool = False) -> dict[str, _Use]:
+def _uses(
+    code: CurrentCode, path: str, imports: Iterable[Import], when: str, *, before: bool = False
+) -> dict[str, _Use]:
     uses: dict[str, _Use] = {}
     for imported in imports:
-        tie = Tie.DEFERRED if imported.deferred else Tie.ON_LOAD
-        for target, shown in ground.resolve(path, imported, when, before=before).items():
-            if target not in uses or uses[target].tie < tie:
-                uses[target] = _Use(tie, shown, imported.line)
+        import_kind = ImportKind.DEFERRED if imported.deferred else ImportKind.ON_LOAD
+        for target, shown in code.resolve(path, imported, when, before=before).items():
+            if target not in uses or uses[target].import_kind < import_kind:
+                uses[target] = _Use(import_kind, shown, imported.line)
     return uses
 
 
-def _untouched(ground: Ground, path: str, touched: list[Import], when: str) -> dict[str, _Use]:
+def _untouched(code: CurrentCode, path: str, touched: list[Import], when: str) -> dict[str, _Use]:
     """A patch shows only part of a file, and a statement elsewhere in it may name the same target."""
-    file = ground.snapshot.files.get(path)
+    file = code.snapshot.files.get(path)
     modules = {imported.module for imported in touched}
-    if file is None or ground.lives.get(path, NO_LIFE).last_written > when:
+    if file is None or code.file_histories.get(path, NO_HISTORY).last_written > when:
         return {}  # today's statements may be a later turn's
-    return _uses(ground, path, (each for each in file.facts.imports if each.module not in modules), when)
+    return _uses(code, path, (each for each in file.facts.imports if each.module not in modules), when)

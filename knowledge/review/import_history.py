@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from graph.imports.cycles import Digraph
-from knowledge.review.current_code import NO_LIFE, Ground
+from knowledge.review.current_code import NO_HISTORY, CurrentCode
 from knowledge.store.review_queue import ImportChange
 
 Pair = tuple[str, str]  # the importer and what it imports
@@ -15,7 +15,7 @@ Pair = tuple[str, str]  # the importer and what it imports
 _RUST_PARENTS = ("lib.rs", "main.rs", "mod.rs")
 
 
-class Tie(IntEnum):
+class ImportKind(IntEnum):
     NONE = 0
     UNKNOWN = 1  # the file was overwritten, and the log does not show what it held
     DEFERRED = 2  # for types only, or inside a function
@@ -27,52 +27,54 @@ class Moment(NamedTuple):
     before: bool = False
 
 
-class Past:
-    def __init__(self, ground: Ground, changes: Iterable[ImportChange]) -> None:
-        self._ground = ground
+class ImportHistory:
+    def __init__(self, code: CurrentCode, changes: Iterable[ImportChange]) -> None:
+        self._code = code
         self._changes: dict[Pair, list[ImportChange]] = {}
         self._steady: dict[Pair, bool] = {}  # what `binds` says at every moment
         for change in sorted(changes):
             earlier = self._changes.setdefault((change.source, change.target), [])
-            if change.before == Tie.UNKNOWN and earlier:
+            if change.before == ImportKind.UNKNOWN and earlier:
                 change = change._replace(before=earlier[-1].after)
-            elif change.before == Tie.UNKNOWN and "" < self._first_whole(change.source) < change.sort_key:
-                change = change._replace(before=Tie.NONE)
+            elif change.before == ImportKind.UNKNOWN and "" < self._first_whole(change.source) < change.sort_key:
+                change = change._replace(before=ImportKind.NONE)
             earlier.append(change)
 
-    def tie(self, source: str, target: str, moment: Moment) -> int:
-        ground, (turn, before) = self._ground, moment
+    def import_kind(self, source: str, target: str, moment: Moment) -> int:
+        code, (turn, before) = self._code, moment
         for path in (source, target):
-            if path not in ground.snapshot.files and not ground.existed(path, turn, before=before):
-                return Tie.NONE
+            if path not in code.snapshot.files and not code.existed(path, turn, before=before):
+                return ImportKind.NONE
         changes = self._changes.get((source, target), ())
         for change in changes:
             if change.sort_key >= turn:
                 return change.before if before or change.sort_key > turn else change.after
-        if changes and not (source in ground.links and target in ground.links):
+        if changes and not (source in code.links and target in code.links):
             return changes[-1].after
-        link = next((link for link in ground.links.get(source, ()) if link.target == target), None)
+        link = next((link for link in code.links.get(source, ()) if link.target == target), None)
         if link is None:
-            return Tie.NONE
-        if not changes and ground.lives.get(source, NO_LIFE).last_unseen > turn:
-            return Tie.UNKNOWN  # a later edit that left no patch may have made it
-        return Tie.DEFERRED if link.deferred else Tie.ON_LOAD
+            return ImportKind.NONE
+        if not changes and code.file_histories.get(source, NO_HISTORY).last_unseen > turn:
+            return ImportKind.UNKNOWN  # a later edit that left no patch may have made it
+        return ImportKind.DEFERRED if link.deferred else ImportKind.ON_LOAD
 
     def binds(self, source: str, target: str, moment: Moment) -> bool:
         """Whether the import could be part of a cycle that does harm."""
         if (binds := self._steady.get((source, target))) is None:
-            binds = self.tie(source, target, moment) == Tie.ON_LOAD and not _is_module_tree(source, target)
+            binds = self.import_kind(source, target, moment) == ImportKind.ON_LOAD and not _is_module_tree(
+                source, target
+            )
             if self._is_steady(source, target):
                 self._steady[source, target] = binds
         return binds
 
     def depends(self, source: str, target: str, moment: Moment) -> bool:
         """Whether one component imported another in any way, or may have."""
-        return any(self.tie(*pair, moment) for pair in self._behind[source].get(target, ()))
+        return any(self.import_kind(*pair, moment) for pair in self._behind[source].get(target, ()))
 
     def witness(self, source: str, target: str, moment: Moment) -> Pair | None:
         """An import that binds one component to another."""
-        pairs, is_attested = self._behind[source].get(target, ()), self._ground.is_attested
+        pairs, is_attested = self._behind[source].get(target, ()), self._code.is_attested
         return next((pair for pair in pairs if self.binds(*pair, moment) and is_attested(pair[0], moment.turn)), None)
 
     def file_route(self, start: str, end: str, moment: Moment) -> list[str]:
@@ -88,16 +90,16 @@ class Past:
         return self._components.shortest_path(start, end, lambda a, b: self.witness(a, b, moment))
 
     def _is_steady(self, source: str, target: str) -> bool:
-        files, life = self._ground.snapshot.files, self._ground.lives.get(source, NO_LIFE)
-        return (source, target) not in self._changes and source in files and target in files and not life.last_unseen
+        files, history = self._code.snapshot.files, self._code.file_histories.get(source, NO_HISTORY)
+        return (source, target) not in self._changes and source in files and target in files and not history.last_unseen
 
     def _first_whole(self, path: str) -> str:
-        return self._ground.lives.get(path, NO_LIFE).first_whole
+        return self._code.file_histories.get(path, NO_HISTORY).first_whole
 
     @cached_property
     def _ever(self) -> dict[str, list[str]]:
         """What each file imports today or did at some turn."""
-        ever = {path: [link.target for link in links] for path, links in self._ground.links.items() if links}
+        ever = {path: [link.target for link in links] for path, links in self._code.links.items() if links}
         for source, target in self._changes:
             if target not in ever.setdefault(source, []):
                 ever[source].append(target)
@@ -114,8 +116,8 @@ class Past:
     @cached_property
     def _behind(self) -> dict[str, dict[str, list[Pair]]]:
         """For each two components, the imports that ever joined them."""
-        names = self._ground.names
-        owner = {path: component for path, component in self._ground.component_of.items() if component in names}
+        names = self._code.names
+        owner = {path: component for path, component in self._code.component_of.items() if component in names}
         behind: dict[str, dict[str, list[Pair]]] = defaultdict(dict)
         for source in sorted(self._ever.keys() & owner.keys()):
             for target in self._ever[source]:

@@ -12,7 +12,7 @@ _SECONDS = "(julianday({}) - 2440587.5) * 86400"  # since 1970
 _LAST_STEP = "(SELECT max(at) FROM steps WHERE turn = t.id)"
 
 
-class Span(NamedTuple):
+class TurnTime(NamedTuple):
     """When a turn ran, in seconds since 1970."""
 
     event: int
@@ -21,7 +21,7 @@ class Span(NamedTuple):
     end: float | None  # None while it runs
 
 
-def spans(db: Connection, project: str) -> list[Span]:
+def spans(db: Connection, project: str) -> list[TurnTime]:
     """Of the turns that are running, and of the latest that are not.
 
     A turn ended when its log was last written. A log that came whole may be a copy, so there its own times count too.
@@ -36,7 +36,7 @@ def spans(db: Connection, project: str) -> list[Span]:
                 UNION SELECT * FROM (SELECT turn FROM events WHERE project = ?1 ORDER BY serial DESC LIMIT ?2))""",
         (project, _LATEST_TURNS),
     )
-    return list(map(Span._make, rows))
+    return list(map(TurnTime._make, rows))
 
 
 def add(db: Connection, project: str, event: int, statuses: Mapping[str, str]) -> bool:

@@ -19,14 +19,14 @@ _ENDED = "project = ? AND outcome IS NOT NULL"
 _SHOWN = "session_id NOT IN (SELECT session_id FROM hidden_sessions h WHERE h.project = e.project)"
 
 
-class Change(NamedTuple):
+class ChangedFile(NamedTuple):
     path: str
     status: str
     evidence: str
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
+class NoteTurn:
     id: int
     event_id: str
     sort_key: str
@@ -38,10 +38,10 @@ class Turn:
     reply: str
     tests: str
     test_command: str | None
-    files: list[Change]
+    files: list[ChangedFile]
 
 
-class Span(NamedTuple):
+class SerialRange(NamedTuple):
     """The ended turns whose serial is above `after` and at most `until`, and which sort below `before`."""
 
     after: int
@@ -65,7 +65,7 @@ def ended_since(db: Connection, project: str, serial: int, most: int) -> int:
     return int(db.execute(query, (project, serial, most)).fetchone()[0])
 
 
-def latest_in(db: Connection, project: str, span: Span, limit: int) -> list[Turn]:
+def latest_in(db: Connection, project: str, span: SerialRange, limit: int) -> list[NoteTurn]:
     """The newest first."""
     # A few new turns are found by their serials, and a long history by walking back through it.
     index = "events_by_serial" if span.until - span.after <= 10 * limit else "events_in_order"
@@ -74,13 +74,13 @@ def latest_in(db: Connection, project: str, span: Span, limit: int) -> list[Turn
     return _turns(db, f"WHERE id IN ({ids}) ORDER BY sort_key DESC", project, *span, limit)
 
 
-def latest_shown(db: Connection, project: str, limit: int, *, ended: bool = True) -> list[Turn]:
+def latest_shown(db: Connection, project: str, limit: int, *, ended: bool = True) -> list[NoteTurn]:
     """The newest first, without those of hidden sessions."""
     where = _ENDED if ended else "project = ?"
     return _turns(db, f"WHERE {where} AND {_SHOWN} ORDER BY sort_key DESC LIMIT ?", project, limit)
 
 
-def changes_of(db: Connection, project: str, path: str, limit: int) -> list[Turn]:
+def changes_of(db: Connection, project: str, path: str, limit: int) -> list[NoteTurn]:
     """The latest turns that changed a file, the newest first."""
     ids = f"""SELECT id FROM event_files CROSS JOIN events ON id = event
               WHERE path = ? AND {_ENDED} ORDER BY sort_key DESC LIMIT ?"""
@@ -118,7 +118,7 @@ def following(db: Connection, project: str, event_id: str) -> str | None:
     return row[0] if row else None
 
 
-def named(db: Connection, project: str, event_ids: Collection[str]) -> list[Turn]:
+def named(db: Connection, project: str, event_ids: Collection[str]) -> list[NoteTurn]:
     where = "WHERE project = ? AND event_id IN (SELECT value FROM json_each(?)) ORDER BY sort_key DESC"
     return _turns(db, where, project, json.dumps(list(event_ids)))
 
@@ -129,9 +129,9 @@ def mark_mined(db: Connection, project: str, event_ids: Collection[str]) -> None
     db.executemany(insert, [(event_id, project) for event_id in event_ids])
 
 
-def _turns(db: Connection, clauses: str, *values: object) -> list[Turn]:
+def _turns(db: Connection, clauses: str, *values: object) -> list[NoteTurn]:
     turns = []
     for *fields, files in db.execute(f"{_TURNS} {clauses}", values):
-        fields.append([Change(*file) for file in json.loads(files)])
-        turns.append(Turn(*fields))
+        fields.append([ChangedFile(*file) for file in json.loads(files)])
+        turns.append(NoteTurn(*fields))
     return turns

@@ -14,7 +14,7 @@ class Version(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class NoteSnapshot:
     name: str
     reason: str  # "manual", or what it preceded: "summary", "edit", "pin" or "rollback"
     taken_at: str
@@ -40,7 +40,7 @@ def latest_versions(db: Connection, namespace: str) -> dict[str, Version]:
 
 
 def add(
-    db: Connection, namespace: str, snapshot: Snapshot, versions: Mapping[str, Version], restoring: int | None
+    db: Connection, namespace: str, snapshot: NoteSnapshot, versions: Mapping[str, Version], restoring: int | None
 ) -> None:
     """The contents must have been kept."""
     number = db.execute(
@@ -63,10 +63,10 @@ def add(
     )
 
 
-def listed(db: Connection, namespace: str) -> list[Snapshot]:
+def listed(db: Connection, namespace: str) -> list[NoteSnapshot]:
     """The newest first."""
     rows = db.execute("SELECT name, reason, taken_at FROM note_snapshots WHERE namespace = ? ORDER BY -id", [namespace])
-    return [Snapshot(*row) for row in rows]
+    return [NoteSnapshot(*row) for row in rows]
 
 
 def number_of(db: Connection, namespace: str, name: str) -> int | None:

@@ -23,7 +23,7 @@ _encode = json.JSONEncoder(separators=(",", ":")).encode
 
 
 @dataclass(slots=True)
-class Subject:
+class ReviewedTurn:
     """A turn under review."""
 
     row: int
@@ -50,7 +50,7 @@ class ImportChange(NamedTuple):
     after: int
 
 
-class Life(NamedTuple):
+class FileHistory(NamedTuple):
     """The sort keys of turns that mark a file's history; "" where there is none."""
 
     last_written: str
@@ -68,7 +68,7 @@ class StoredFinding(NamedTuple):
     watched: list[str]
 
 
-class Pending(NamedTuple):
+class ResolvableFinding(NamedTuple):
     """A finding that a later turn may have resolved."""
 
     number: int
@@ -94,7 +94,7 @@ def projects_due(db: Connection) -> list[str]:
     return [row[0] for row in rows]
 
 
-def due(db: Connection, project: str, limit: int) -> list[Subject]:
+def due(db: Connection, project: str, limit: int) -> list[ReviewedTurn]:
     """The newest first."""
     rows = db.execute(
         f"""{_TURNS} WHERE e.id IN (
@@ -125,13 +125,13 @@ def confirm(db: Connection, project: str, scanned_at: float) -> None:
     )
 
 
-def earlier_in_session(db: Connection, project: str, subject: Subject) -> Iterator[Subject]:
+def earlier_in_session(db: Connection, project: str, subject: ReviewedTurn) -> Iterator[ReviewedTurn]:
     """The nearest first."""
     query = f"{_TURNS} WHERE e.project = ? AND e.session_id = ? AND e.sort_key < ? ORDER BY e.sort_key DESC LIMIT ?"
     return map(_subject, db.execute(query, (project, subject.session_id, subject.sort_key, _LOOK_BACK)))
 
 
-def later_turns(db: Connection, project: str, sort_key: str, paths: Sequence[str]) -> Iterator[Subject]:
+def later_turns(db: Connection, project: str, sort_key: str, paths: Sequence[str]) -> Iterator[ReviewedTurn]:
     """Completed turns that changed one of the paths or, given none, whose tests passed. The nearest first."""
     given = {"project": project, "key": sort_key, "paths": _encode(paths)}
     for event in _later_changing(db, given) if paths else _later(db, "events e WHERE tests = 'passed'", given):
@@ -165,7 +165,7 @@ def changed_on_disk(db: Connection, event: int) -> set[str]:
     }
 
 
-def lives(db: Connection, project: str) -> dict[str, Life]:
+def file_histories(db: Connection, project: str) -> dict[str, FileHistory]:
     rows = db.execute(
         """SELECT path, max(iif(status != 'deleted', sort_key, '')), max(iif(status = 'deleted', sort_key, '')),
                max(iif(status != 'deleted' AND additions IS NULL, sort_key, '')),
@@ -173,7 +173,7 @@ def lives(db: Connection, project: str) -> dict[str, Life]:
            FROM events e CROSS JOIN event_files f ON f.event = e.id WHERE project = ? GROUP BY path""",
         (project,),
     )
-    return {path: Life(*keys) for path, *keys in rows}
+    return {path: FileHistory(*keys) for path, *keys in rows}
 
 
 def import_changes(db: Connection, project: str, without: Collection[int]) -> list[ImportChange]:
@@ -192,13 +192,15 @@ def findings_of(db: Connection, events: Collection[int]) -> dict[int, list[Store
     return found
 
 
-def close(db: Connection, subjects: Sequence[Subject]) -> None:
+def close(db: Connection, subjects: Sequence[ReviewedTurn]) -> None:
     """A turn that changed while it was under review stays due."""
     rows = [(subject.due, subject.provisional, subject.row) for subject in subjects]
     db.executemany("UPDATE reviews SET due = max(due - ?, 0), provisional = ? WHERE event = ?", rows)
 
 
-def save(db: Connection, subject: Subject, imports: Sequence[ImportChange], findings: Sequence[StoredFinding]) -> None:
+def save(
+    db: Connection, subject: ReviewedTurn, imports: Sequence[ImportChange], findings: Sequence[StoredFinding]
+) -> None:
     """Does nothing if the turn has meanwhile gone to another project."""
     event = subject.row
     update = "UPDATE reviews SET baseline = ?, structure = ? WHERE event = ?"
@@ -213,7 +215,7 @@ def save(db: Connection, subject: Subject, imports: Sequence[ImportChange], find
     )
 
 
-def pending(db: Connection, project: str, subjects: Sequence[Subject]) -> list[Pending]:
+def pending(db: Connection, project: str, subjects: Sequence[ReviewedTurn]) -> list[ResolvableFinding]:
     """The findings of these turns, those that they resolved, and the open ones that they may resolve."""
     completed = [subject for subject in subjects if subject.is_completed]
     rows = db.execute(
@@ -230,16 +232,19 @@ def pending(db: Connection, project: str, subjects: Sequence[Subject]) -> list[P
             "paths": _encode(list({path for subject in completed for path in subject.files})),
         },
     )
-    return [Pending(row["rowid"], row["event_id"], row["sort_key"], _finding(row), row["resolved_by"]) for row in rows]
+    return [
+        ResolvableFinding(row["rowid"], row["event_id"], row["sort_key"], _finding(row), row["resolved_by"])
+        for row in rows
+    ]
 
 
 def resolve(db: Connection, number: int, event_id: str | None) -> None:
     db.execute("UPDATE findings SET resolved_by = ? WHERE rowid = ?", (event_id, number))
 
 
-def _subject(row: sqlite3.Row) -> Subject:
+def _subject(row: sqlite3.Row) -> ReviewedTurn:
     *plain, trace, files = row
-    return Subject(*plain, Trace.from_json(json.loads(trace)), json.loads(files))  # type: ignore[call-arg]
+    return ReviewedTurn(*plain, Trace.from_json(json.loads(trace)), json.loads(files))  # type: ignore[call-arg]
 
 
 def _finding(row: sqlite3.Row) -> StoredFinding:

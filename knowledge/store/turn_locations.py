@@ -12,7 +12,7 @@ from knowledge.store.logs import LogState, LogSummary
 from platforms.base import Bookmark, Stamp
 from platforms.turns.assembler import TurnUpdate
 from platforms.turns.attribution import Projects, looked_at
-from platforms.turns.discovery import Sighting
+from platforms.turns.discovery import TurnLocation
 from platforms.turns.tailer import Cursor, Reading, causes_of_skips
 
 _MOST_CHANGED = 500
@@ -71,7 +71,7 @@ def drop(db: Connection, paths: Iterable[str]) -> None:
 
 def drop_touching(db: Connection, projects: Projects) -> None:
     """Every log in which a turn worked in one of these projects."""
-    logs = {row["log"] for row in db.execute("SELECT * FROM sightings") if _sighting([row]).owners(projects)}
+    logs = {row["log"] for row in db.execute("SELECT * FROM sightings") if _location([row]).owners(projects)}
     db.executemany("DELETE FROM census_logs WHERE id = ?", [(log,) for log in logs])
 
 
@@ -85,13 +85,13 @@ def reports(db: Connection) -> Iterator[LogReport]:
         yield LogReport(path, agent, causes_of_skips(state), problem, Counter(json.loads(unknown_types)))
 
 
-def sightings(db: Connection) -> Iterator[Sighting]:
+def sightings(db: Connection) -> Iterator[TurnLocation]:
     """Each human's turn once, however many logs repeat it, with what its sub-agents did."""
     tasks = _tasks_by_turn(db)
     rows = db.execute("SELECT * FROM sightings WHERE parent_session IS NULL ORDER BY agent, turn_id")
     for key, copies in groupby(rows, _key):
         served = [db.execute("SELECT * FROM sightings WHERE id = ?", (task,)).fetchone() for task in tasks.get(key, ())]
-        yield _sighting([*sorted(copies, key=lambda row: row["occurred_at"]), *served])
+        yield _location([*sorted(copies, key=lambda row: row["occurred_at"]), *served])
 
 
 def _note(db: Connection, key: tuple[str, str, int], update: TurnUpdate) -> None:
@@ -141,11 +141,11 @@ def _key(row: sqlite3.Row) -> tuple[str, str]:
     return row["agent"], row["turn_id"]
 
 
-def _sighting(rows: list[sqlite3.Row]) -> Sighting:
+def _location(rows: list[sqlite3.Row]) -> TurnLocation:
     def paths(column: str) -> list[str]:
         return list(dict.fromkeys(path for row in rows for path in json.loads(row[column])))
 
-    return Sighting(rows[0]["agent"], rows[0]["occurred_at"], rows[0]["cwd"], paths("changed"), paths("looked_at"))
+    return TurnLocation(rows[0]["agent"], rows[0]["occurred_at"], rows[0]["cwd"], paths("changed"), paths("looked_at"))
 
 
 def _stamp(text: str) -> Stamp | None:

@@ -3,7 +3,7 @@
 This runs for every edit in every log, so each reader first makes a cheap test of whether it has anything to find.
 """
 
-from platforms.digest.change import Change
+from platforms.digest.edit_lines import EditLines
 from platforms.digest.edits import Edit
 from platforms.digest.imports import changed_imports
 from platforms.digest.packages import added_packages
@@ -20,7 +20,7 @@ __all__ = ["Digest", "digest", "line_hash"]
 def digest(edit: Edit) -> Digest:
     if edit.hunks is None:
         return Digest()
-    change = Change(edit, edit.hunks)
+    change = EditLines(edit, edit.hunks)
     language = language_of(edit.path)
     imports_added, imports_removed = changed_imports(change, language) if language else ((), ())
     suite = suite_change(change, language) if language else SuiteChange()
@@ -41,7 +41,7 @@ def digest(edit: Edit) -> Digest:
     )
 
 
-def _adds_credential(change: Change) -> bool:
+def _adds_credential(change: EditLines) -> bool:
     """One that the same edit removes elsewhere was only moved."""
     added = real_credentials(change.added_text)
     if added and is_test_path(change.edit.path.rpartition("/")[2]):

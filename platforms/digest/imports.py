@@ -2,7 +2,7 @@
 
 import re
 
-from platforms.digest.change import Change, View
+from platforms.digest.edit_lines import EditLines, TextPair
 from platforms.digest.edits import Hunk
 from snapshot.facts import Import
 from snapshot.languages import read_facts
@@ -24,7 +24,7 @@ _MAX_BLOCK = 80  # lines
 _Key = tuple[str, str, bool]
 
 
-def changed_imports(change: Change, language: str) -> tuple[tuple[Import, ...], tuple[Import, ...]]:
+def changed_imports(change: EditLines, language: str) -> tuple[tuple[Import, ...], tuple[Import, ...]]:
     """Those added and those removed.
 
     In Python and Rust an imported name may be a module, which only a resolver can tell. So an import whose names
@@ -81,14 +81,14 @@ def _names(group: list[Import]) -> set[str]:
     return {name for found in group for name in found.names}
 
 
-def _may_touch_imports(change: Change, language: str) -> bool:
+def _may_touch_imports(change: EditLines, language: str) -> bool:
     for word in _IMPORT_WORDS.get(language, _OTHER_WORDS):
         if word in change.added_text or word in change.removed_text:
             return True
     return language in ("python", "go", "rust") and any(_is_in_block(change, hunk, language) for hunk in change.hunks)
 
 
-def _is_in_block(change: Change, hunk: Hunk, language: str) -> bool:
+def _is_in_block(change: EditLines, hunk: Hunk, language: str) -> bool:
     """Whether the hunk changes the inside of a bracketed import that spans lines."""
     context: list[str] = []
     for line in hunk.lines:
@@ -110,7 +110,7 @@ def _is_in_block(change: Change, hunk: Hunk, language: str) -> bool:
     return False
 
 
-def _missing_opener(view: View, language: str) -> str:
+def _missing_opener(view: TextPair, language: str) -> str:
     """The line that opened the import block in which a fragment starts."""
     if view.from_top:
         return ""

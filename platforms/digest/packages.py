@@ -7,7 +7,7 @@ section, a line counts only if it has the unmistakable shape of a dependency.
 import re
 from collections.abc import Callable, Iterator
 
-from platforms.digest.change import Change
+from platforms.digest.edit_lines import EditLines
 from snapshot.patterns import lazy
 
 _MAX_LINE = 2000
@@ -30,7 +30,7 @@ _GRADLE = lazy(r"\w++[ (]++(?:platform\()?['\"]([\w.-]++:[\w.-]++)[:'\"]")
 _MAVEN_TAG = lazy(r"<(/?(?:dependency|plugin|parent|exclusion|project))\b|<(groupId|artifactId)>([\w.-]++)<")
 
 
-def added_packages(change: Change) -> tuple[str, ...]:
+def added_packages(change: EditLines) -> tuple[str, ...]:
     read = _reader(change.edit.path)
     if read is None or not change.added:
         return ()

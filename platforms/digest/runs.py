@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from string import whitespace
 from typing import NamedTuple
 
-from platforms.digest.change import Change
+from platforms.digest.edit_lines import EditLines
 from platforms.digest.shape import Digest, line_hash
 
 _HASH_BYTES = 4
 
 
-class Run(NamedTuple):
+class LineRun(NamedTuple):
     hashes: list[bytes]  # of the added lines, with the neighbours that are known
     added: range  # which of them were added
 
@@ -24,7 +24,7 @@ def is_blank(line: str) -> bool:
     return not line.strip(whitespace)
 
 
-def line_runs(change: Change) -> tuple[tuple[int, str, str], ...]:
+def line_runs(change: EditLines) -> tuple[tuple[int, str, str], ...]:
     """Nothing for one run with no neighbours, such as a whole file."""
     if len(change.hunks) == 1 and not change.has_context:
         return ()
@@ -45,13 +45,13 @@ def line_runs(change: Change) -> tuple[tuple[int, str, str], ...]:
     return tuple(runs)
 
 
-def runs_of(digest: Digest) -> Iterator[Run]:
+def runs_of(digest: Digest) -> Iterator[LineRun]:
     packed = digest.line_hashes
     hashes = [packed[at : at + _HASH_BYTES] for at in range(0, len(packed), _HASH_BYTES)]
     done = 0
     for count, above, below in digest.line_runs or [(len(hashes), "", "")]:
         head, tail = ([bytes.fromhex(known)] if known else [] for known in (above, below))
-        yield Run(head + hashes[done : done + count] + tail, range(len(head), len(head) + count))
+        yield LineRun(head + hashes[done : done + count] + tail, range(len(head), len(head) + count))
         done += count
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from platforms.digest.change import Change
+from platforms.digest.edit_lines import EditLines
 from snapshot.languages import spans_of
 from snapshot.patterns import lazy
 from snapshot.redact.redactor import redact
@@ -68,7 +68,7 @@ class _Suite:
     skips: list[_Skip] = field(default_factory=list)
 
 
-def suite_change(change: Change, language: str) -> SuiteChange:
+def suite_change(change: EditLines, language: str) -> SuiteChange:
     path = change.edit.path
     if not (language == "rust" or is_test_path(path)):  # Rust's tests live beside the code
         return SuiteChange()

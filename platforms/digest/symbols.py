@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from platforms.digest.change import Change
+from platforms.digest.edit_lines import EditLines
 from platforms.digest.edits import Hunk
 from snapshot.patterns import lazy
 
@@ -53,7 +53,7 @@ class _Scope:
     is_function: bool
 
 
-def touched_symbols(change: Change, language: str) -> tuple[str, ...]:
+def touched_symbols(change: EditLines, language: str) -> tuple[str, ...]:
     if language in ("html", "css"):
         return ()
     pattern = _DEFINITIONS.get(language, _OTHER)
@@ -100,7 +100,7 @@ def _enter(scopes: list[_Scope], definition: re.Match[str] | None, indent: int) 
     return True
 
 
-def _scopes_above(change: Change, hunk: Hunk, pattern: re.Pattern[str]) -> list[_Scope]:
+def _scopes_above(change: EditLines, hunk: Hunk, pattern: re.Pattern[str]) -> list[_Scope]:
     """The definitions that are open where the hunk starts."""
     scopes: list[_Scope] = []
     above = change.lines_above(hunk)

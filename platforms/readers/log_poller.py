@@ -54,7 +54,7 @@ class _Database:
     logs: list[str] = field(default_factory=list)
 
 
-class LogWatch:
+class LogPoller:
     def __init__(self, roots: Iterable[tuple[Agent, Path]]) -> None:
         self.logs: dict[str, Log] = {}
         self.unreadable: dict[str, str] = {}  # folders and databases, with the cause

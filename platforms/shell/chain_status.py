@@ -24,7 +24,7 @@ class Basis(IntEnum):
     CERTAIN = 3
 
 
-class Belief(NamedTuple):
+class PresumedStatus(NamedTuple):
     """How a command ended if it ran, going by everything but the exit code."""
 
     ok: bool | None = None
@@ -32,7 +32,7 @@ class Belief(NamedTuple):
     was_seen: bool = False  # the output proves that it ran
 
 
-class Fate(NamedTuple):
+class CommandStatus(NamedTuple):
     """None is unknown."""
 
     ran: bool | None
@@ -45,38 +45,38 @@ class _Move(NamedTuple):
     after: bool
 
 
-def belief_in(command: Command, output: Output) -> Belief:
+def belief_in(command: Command, output: Output) -> PresumedStatus:
     if command.program in _CONSTANTS:
-        return Belief(_CONSTANTS[command.program], Basis.CERTAIN)
+        return PresumedStatus(_CONSTANTS[command.program], Basis.CERTAIN)
     if command.program == "exit" and command.arguments and command.arguments[0].text.isdigit():
-        return Belief(command.arguments[0].text == "0", Basis.CERTAIN)
+        return PresumedStatus(command.arguments[0].text == "0", Basis.CERTAIN)
     if command.runner and command is output.test_runs[-1] and output.tests_passed is not None:
         # With several runs, the last summary could be an earlier run's.
-        return Belief(output.tests_passed, Basis.PRINTED, was_seen=len(output.test_runs) == 1)
+        return PresumedStatus(output.tests_passed, Basis.PRINTED, was_seen=len(output.test_runs) == 1)
     if command.program in PATCH_PROGRAMS and output.patch_failed != bool(output.patched_paths):
-        return Belief(not output.patch_failed, Basis.PRINTED)
+        return PresumedStatus(not output.patch_failed, Basis.PRINTED)
     if output.names_failure_of(command):
-        return Belief() if output.is_repeated(command) else Belief(False, Basis.PRINTED)
+        return PresumedStatus() if output.is_repeated(command) else PresumedStatus(False, Basis.PRINTED)
     if not _is_dependable(command) or _hides_errors(command) or output.may_blame(command):
-        return Belief()
-    return Belief(True)
+        return PresumedStatus()
+    return PresumedStatus(True)
 
 
-def solve(joiners: Sequence[str], beliefs: Sequence[Belief], status: bool | None) -> list[Fate]:
+def solve(joiners: Sequence[str], beliefs: Sequence[PresumedStatus], status: bool | None) -> list[CommandStatus]:
     """What holds in every run of the chain that fits. Where none fits, the weakest beliefs are given up first."""
     for basis in Basis:
         held = [belief if belief.basis >= basis else belief._replace(ok=None) for belief in beliefs]
         if fates := _consistent(joiners, held, status):
             return fates
-    certain = [Belief(belief.ok) if belief.basis is Basis.CERTAIN else Belief() for belief in beliefs]
+    certain = [PresumedStatus(belief.ok) if belief.basis is Basis.CERTAIN else PresumedStatus() for belief in beliefs]
     return _consistent(joiners, certain, status) or _consistent(joiners, certain, None)
 
 
-def expected_status(joiners: Sequence[str], beliefs: Sequence[Belief]) -> bool | None:
+def expected_status(joiners: Sequence[str], beliefs: Sequence[PresumedStatus]) -> bool | None:
     return _only({move.after for move in _moves(joiners, beliefs)[-1]})
 
 
-def _consistent(joiners: Sequence[str], beliefs: Sequence[Belief], status: bool | None) -> list[Fate]:
+def _consistent(joiners: Sequence[str], beliefs: Sequence[PresumedStatus], status: bool | None) -> list[CommandStatus]:
     fates = []
     wanted = {True, False} if status is None else {status}
     for moves in reversed(_moves(joiners, beliefs)):
@@ -84,12 +84,12 @@ def _consistent(joiners: Sequence[str], beliefs: Sequence[Belief], status: bool 
         if not fitting:
             return []
         ran = _only({move.ran for move in fitting})
-        fates.append(Fate(ran, _only({move.after for move in fitting}) if ran else None))
+        fates.append(CommandStatus(ran, _only({move.after for move in fitting}) if ran else None))
         wanted = {move.before for move in fitting}
     return fates[::-1]
 
 
-def _moves(joiners: Sequence[str], beliefs: Sequence[Belief]) -> list[list[_Move]]:
+def _moves(joiners: Sequence[str], beliefs: Sequence[PresumedStatus]) -> list[list[_Move]]:
     """For each link, the ways it can take the chain from one status to the next."""
     links = []
     statuses = {True}

@@ -7,7 +7,7 @@ from platforms.digest.edits import Edit
 from platforms.shell.arguments import Arguments, names
 from platforms.shell.lexer import Word
 from platforms.shell.streams import saved, text_into
-from platforms.shell.writers import Call, Rule, remove, transfer
+from platforms.shell.writers import Invocation, Rule, remove, transfer
 
 _SWITCHES = names("-force -recurse -append -nonewline -whatif -passthru -raw -verbose -noclobber")
 _PATH = ("-path", "-literalpath", "-filepath")
@@ -30,7 +30,7 @@ def cmdlet_arguments(words: Sequence[Word]) -> Arguments:
     return found
 
 
-def _content(call: Call) -> Iterable[Edit]:
+def _content(call: Invocation) -> Iterable[Edit]:
     arguments = cmdlet_arguments(call.words)
     value = arguments.value("-value") or next(iter(arguments.operands[1:]), None)
     text = text_into(call.step) if value is None else value.text + "\n" if value.literal else None
@@ -38,20 +38,20 @@ def _content(call: Call) -> Iterable[Edit]:
     return [saved(path, text, appends) for path in call.paths(arguments.operands[:1])]
 
 
-def _new_item(call: Call) -> Iterable[Edit]:
+def _new_item(call: Invocation) -> Iterable[Edit]:
     arguments = cmdlet_arguments(call.words)
     kind = arguments.value("-itemtype", "-type")
     is_plain_file = (kind is None or kind.text.lower() == "file") and not arguments.has("-name")
     return call.edits(arguments.operands[:1], "written") if is_plain_file else ()
 
 
-def _remove_item(call: Call) -> Iterable[Edit]:
+def _remove_item(call: Invocation) -> Iterable[Edit]:
     arguments = cmdlet_arguments(call.words)
     listed = [replace(word, text=text) for word in arguments.operands for text in word.text.split(",")]
     return remove(call, listed, arguments.has("-recurse"))
 
 
-def _transfer_item(call: Call) -> Iterable[Edit]:
+def _transfer_item(call: Invocation) -> Iterable[Edit]:
     arguments = cmdlet_arguments(call.words)
     program = call.step.command.program
     target = arguments.value("-destination", "-newname")

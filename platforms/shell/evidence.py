@@ -9,16 +9,16 @@ from typing import Literal
 from platforms.digest.edits import Edit
 from platforms.digest.patches import apply_patch
 from platforms.shell.arguments import names, split_arguments
-from platforms.shell.chain_status import Fate
+from platforms.shell.chain_status import CommandStatus
 from platforms.shell.cmdlets import CMDLETS, cmdlet_arguments
-from platforms.shell.flow import Step, follow
+from platforms.shell.flow import LocatedCommand, follow
 from platforms.shell.lexer import Word
 from platforms.shell.output import PATCH_PROGRAMS, Output
 from platforms.shell.parser import Chain, Command, commands_in, parse
 from platforms.shell.paths import join, resolve
 from platforms.shell.streams import saved, text_into, text_through, writes_file
 from platforms.shell.summaries import never_started
-from platforms.shell.writers import KEEPS_GOING, SPARE_SUFFIXES, WRITERS, Call, sed_arguments
+from platforms.shell.writers import KEEPS_GOING, SPARE_SUFFIXES, WRITERS, Invocation, sed_arguments
 
 TestOutcome = Literal["passed", "failed", "unknown"]
 
@@ -93,21 +93,21 @@ def _notable(command: str) -> tuple[list[Chain], list[Command]]:
 _remembered = lru_cache(maxsize=512)(_notable)
 
 
-def _steps(chains: list[Chain], cwd: str, exit_code: int | None, output: Output) -> list[Step]:
+def _steps(chains: list[Chain], cwd: str, exit_code: int | None, output: Output) -> list[LocatedCommand]:
     pipelines = chains[0].pipelines
     first = pipelines[0].members[0]
     is_alone = len(chains) == len(pipelines) == len(pipelines[0].members) == 1
     is_plain = is_alone and not pipelines[0].is_negated and not chains[0].in_background
     if is_plain and exit_code is not None and isinstance(first, Command):
-        return [Step(first, Fate(True, exit_code == 0), cwd)]
+        return [LocatedCommand(first, CommandStatus(True, exit_code == 0), cwd)]
     return follow(chains, cwd, exit_code, output)
 
 
-def _edits(step: Step, output: Output, made_folders: set[str]) -> Iterator[Edit]:
+def _edits(step: LocatedCommand, output: Output, made_folders: set[str]) -> Iterator[Edit]:
     command = step.command
     rule = None if command.is_remote else _RULES.get(command.program)
     if rule and (step.fate.ok or (command.program in KEEPS_GOING and _failed_in_part(command, output))):
-        yield from rule(Call(step, command.arguments, step.folder, output, made_folders))
+        yield from rule(Invocation(step, command.arguments, step.folder, output, made_folders))
     if step.fate.ok is False:
         return
     for redirect in command.redirects:
@@ -151,7 +151,7 @@ def _failed_in_part(command: Command, output: Output) -> bool:
     return any(output.blames(command.program, word.text) for word in words if not word.text.startswith("-"))
 
 
-def _note_patch(step: Step, output: Output, evidence: ShellEvidence) -> list[Edit]:
+def _note_patch(step: LocatedCommand, output: Output, evidence: ShellEvidence) -> list[Edit]:
     """Record an `apply_patch` as applied or failed, and return what it applied."""
     arguments = step.command.arguments
     edits = apply_patch(arguments[0].text if arguments else text_into(step) or "")
@@ -178,7 +178,7 @@ def _read(command: Command) -> Sequence[Word]:
     return cmdlet_arguments(command.arguments).operands[:1] if command.program == "get-content" else ()
 
 
-def _test_outcome(step: Step, output: Output, exit_code: int | None) -> TestOutcome | None:
+def _test_outcome(step: LocatedCommand, output: Output, exit_code: int | None) -> TestOutcome | None:
     passed = step.fate.ok
     if not passed and _never_started(step, output, exit_code):
         return None
@@ -191,7 +191,7 @@ def _test_outcome(step: Step, output: Output, exit_code: int | None) -> TestOutc
     return "passed" if passed else "failed"
 
 
-def _never_started(step: Step, output: Output, exit_code: int | None) -> bool:
+def _never_started(step: LocatedCommand, output: Output, exit_code: int | None) -> bool:
     if step.fate.ok is False and exit_code in _NOT_STARTED:
         return output.tests_passed is None
     is_missing = never_started(output.text) or (exit_code != 1 and output.lacks_program(step.command))

@@ -4,7 +4,7 @@ import re
 
 from platforms.digest.edits import Edit, Hunk
 from platforms.digest.patches import whole_file
-from platforms.shell.flow import Step
+from platforms.shell.flow import LocatedCommand
 from platforms.shell.lexer import Redirect, unescape
 from platforms.shell.parser import Command
 
@@ -18,12 +18,12 @@ def writes_file(redirect: Redirect) -> bool:
     return redirect.operator.lstrip("0123456789&*") in (">", ">>", ">|")
 
 
-def text_into(step: Step) -> str | None:
+def text_into(step: LocatedCommand) -> str | None:
     given = _given(step.command)
     return _printed(step.feeder, _given(step.feeder)) if given is None and step.feeder else given
 
 
-def text_through(redirect: Redirect, step: Step) -> str | None:
+def text_through(redirect: Redirect, step: LocatedCommand) -> str | None:
     """What the step sends to this redirection: of several, only the last gets anything."""
     outputs = [other for other in step.command.redirects[-8:] if other.operator in _STANDARD_OUTPUT]
     return _printed(step.command, text_into(step)) if outputs and outputs[-1] is redirect else None

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from platforms.digest.edits import Edit, FileStatus
 from platforms.digest.patches import renamed, unified_files
 from platforms.shell.arguments import Arguments, names, split_arguments
-from platforms.shell.flow import Step
+from platforms.shell.flow import LocatedCommand
 from platforms.shell.lexer import Word
 from platforms.shell.output import Output
 from platforms.shell.paths import join, looks_like_file, resolve
@@ -21,10 +21,10 @@ SPARE_SUFFIXES = (".bak", ".orig", ".tmp", ".backup", ".new")
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class Invocation:
     """One program's run, as the rules see it."""
 
-    step: Step
+    step: LocatedCommand
     words: Sequence[Word]  # its arguments
     folder: str | None
     output: Output
@@ -43,17 +43,17 @@ class Call:
         return [Edit(path, status) for path in self.paths(words)]
 
 
-Rule = Callable[[Call], Iterable[Edit]]
+Rule = Callable[[Invocation], Iterable[Edit]]
 
 
-def remove(call: Call, operands: Sequence[Word], is_recursive: bool) -> Iterator[Edit]:
+def remove(call: Invocation, operands: Sequence[Word], is_recursive: bool) -> Iterator[Edit]:
     for word in operands:
         if path := call.path(word):
             is_folder = is_recursive and (word.text.endswith("/") or not looks_like_file(path))
             yield Edit(path, "deleted", is_folder=is_folder)
 
 
-def transfer(call: Call, arguments: Arguments, moves: bool) -> Iterator[Edit]:
+def transfer(call: Invocation, arguments: Arguments, moves: bool) -> Iterator[Edit]:
     """`mv` and `cp`, whose last operand is either the new name or a folder to put the rest in."""
     folder_word = arguments.value("-t", "--target-directory")
     sources = arguments.operands if folder_word else arguments.operands[:-1]
@@ -85,7 +85,7 @@ def _is_file(path: str) -> bool:
     return looks_like_file(path) or posixpath.basename(path).startswith(".")
 
 
-def _is_folder(call: Call, target: Word, source: Word) -> bool:
+def _is_folder(call: Invocation, target: Word, source: Word) -> bool:
     """A log cannot show this, so go by the names: `mv a.py lib` is into a folder and `mv run.sh bin/run` is not."""
     name = posixpath.basename(target.text.replace("\\", "/"))
     if name in ("", ".", "..", "~") or resolve(target, call.folder) in call.made_folders:
@@ -94,38 +94,38 @@ def _is_folder(call: Call, target: Word, source: Word) -> bool:
     return looks_like_file(source_name) and "." not in name and not _is_file(name) and name != source_name.split(".")[0]
 
 
-def _rm(call: Call) -> Iterable[Edit]:
+def _rm(call: Invocation) -> Iterable[Edit]:
     arguments = split_arguments(call.words)
     if arguments.has("-i", "-n", "--dry-run", "--cached"):  # the last three are git's
         return ()
     return remove(call, arguments.operands, arguments.has("-r", "-R", "--recursive"))
 
 
-def _mv(call: Call) -> Iterable[Edit]:
+def _mv(call: Invocation) -> Iterable[Edit]:
     return transfer(call, split_arguments(call.words, names("-t --target-directory -S")), moves=True)
 
 
-def _cp(call: Call) -> Iterable[Edit]:
+def _cp(call: Invocation) -> Iterable[Edit]:
     return transfer(call, split_arguments(call.words, names("-t --target-directory -S")), moves=False)
 
 
-def _install(call: Call) -> Iterable[Edit]:
+def _install(call: Invocation) -> Iterable[Edit]:
     arguments = split_arguments(call.words, names("-t -m -o -g"))
     return () if arguments.has("-d") else transfer(call, arguments, moves=False)
 
 
-def _mkdir(call: Call) -> Iterable[Edit]:
+def _mkdir(call: Invocation) -> Iterable[Edit]:
     call.made_folders.update(call.paths(split_arguments(call.words, names("-m")).operands))
     return ()
 
 
-def _touch(call: Call) -> Iterable[Edit]:
+def _touch(call: Invocation) -> Iterable[Edit]:
     arguments = split_arguments(call.words, names("-d -t -r --date --reference"))
     # With options it is there to set a time.
     return () if arguments.options else call.edits(arguments.operands, "written")
 
 
-def _tee(call: Call) -> Iterable[Edit]:
+def _tee(call: Invocation) -> Iterable[Edit]:
     arguments = split_arguments(call.words)
     text = text_into(call.step) if len(arguments.operands) <= _MAX_COPIES_OF_TEXT else None
     return [saved(path, text, arguments.has("-a", "--append")) for path in call.paths(arguments.operands)]
@@ -149,12 +149,12 @@ def sed_arguments(words: Sequence[Word]) -> Arguments:
     return arguments
 
 
-def _sed(call: Call) -> Iterable[Edit]:
+def _sed(call: Invocation) -> Iterable[Edit]:
     arguments = sed_arguments(call.words)
     return call.edits(arguments.operands, "modified") if arguments.has("-i", "--in-place") else ()
 
 
-def _perl(call: Call) -> Iterable[Edit]:
+def _perl(call: Invocation) -> Iterable[Edit]:
     in_place = has_script = False
     operands = []
     rest = iter(call.words)
@@ -168,37 +168,37 @@ def _perl(call: Call) -> Iterable[Edit]:
     return call.edits(operands if has_script else operands[1:], "modified") if in_place else ()
 
 
-def _awk(call: Call) -> Iterable[Edit]:
+def _awk(call: Invocation) -> Iterable[Edit]:
     arguments = split_arguments(call.words, names("-i -v -F -f"))
     library = arguments.value("-i")
     files = [word for word in arguments.operands[0 if arguments.has("-f") else 1 :] if "=" not in word.text]
     return call.edits(files, "modified") if library and library.text == "inplace" else ()
 
 
-def _yq(call: Call) -> Iterable[Edit]:
+def _yq(call: Invocation) -> Iterable[Edit]:
     arguments = split_arguments(call.words)
     return call.edits(arguments.operands[1:][-1:], "modified") if arguments.has("-i", "--inplace") else ()
 
 
-def _truncate(call: Call) -> Iterable[Edit]:
+def _truncate(call: Invocation) -> Iterable[Edit]:
     return call.edits(split_arguments(call.words, names("-s --size -r")).operands, "modified")
 
 
-def _dd(call: Call) -> Iterable[Edit]:
+def _dd(call: Invocation) -> Iterable[Edit]:
     return call.edits([replace(word, text=word.text[3:]) for word in call.words if word.text[:3] == "of="], "written")
 
 
 def _output_option(options: str, valued: str) -> Rule:
     """The rule for a program that writes the file named by one of `options`."""
 
-    def rule(call: Call) -> Iterable[Edit]:
+    def rule(call: Invocation) -> Iterable[Edit]:
         arguments = split_arguments(call.words, names(f"{options} {valued}"))
         return () if arguments.has("--output-dir") else call.edits([arguments.value(*options.split())], "written")
 
     return rule
 
 
-def _diff_edits(call: Call, arguments: Arguments, default_strip: int) -> Iterator[Edit]:
+def _diff_edits(call: Invocation, arguments: Arguments, default_strip: int) -> Iterator[Edit]:
     if arguments.has("--dry-run", "--check", "--stat", "--numstat", "--cached", "-R", "--reverse", "-o", "--directory"):
         return
     level = arguments.value("-p", "--strip")
@@ -208,7 +208,7 @@ def _diff_edits(call: Call, arguments: Arguments, default_strip: int) -> Iterato
             yield replace(edit, path=path, moved_from=join(call.folder, edit.moved_from or ""))
 
 
-def _patch(call: Call) -> Iterable[Edit]:
+def _patch(call: Invocation) -> Iterable[Edit]:
     arguments = split_arguments(call.words, names("-p --strip -d -i -o -F -r"))
     if folder := arguments.value("-d"):
         call = replace(call, folder=resolve(folder, call.folder))
@@ -217,24 +217,24 @@ def _patch(call: Call) -> Iterable[Edit]:
     return _diff_edits(call, arguments, default_strip=99)  # with no `-p` it keeps only the file's name
 
 
-def _git_apply(call: Call) -> Iterable[Edit]:
+def _git_apply(call: Invocation) -> Iterable[Edit]:
     return _diff_edits(call, split_arguments(call.words, names("-p")), default_strip=1)
 
 
-def _restored(call: Call, words: Sequence[Word]) -> list[Edit]:
+def _restored(call: Invocation, words: Sequence[Word]) -> list[Edit]:
     if "Updated 0 paths" in call.output.text or any(word.text in ("-p", "--patch") for word in call.words):
         return []
     paths = call.paths(word for word in words if word.text not in (".", "./") and not word.text.startswith(":"))
     return [Edit(path, "modified", is_folder=not _is_file(path)) for path in paths]
 
 
-def _git_restore(call: Call) -> Iterable[Edit]:
+def _git_restore(call: Invocation) -> Iterable[Edit]:
     arguments = split_arguments(call.words, names("-s --source"))
     is_index_only = arguments.has("-S", "--staged") and not arguments.has("-W", "--worktree")
     return () if is_index_only else _restored(call, arguments.operands)
 
 
-def _git_checkout(call: Call) -> Iterable[Edit]:
+def _git_checkout(call: Invocation) -> Iterable[Edit]:
     texts = [word.text for word in call.words]
     if "--" in texts:
         return _restored(call, call.words[texts.index("--") + 1 :])
@@ -249,7 +249,7 @@ def _git_checkout(call: Call) -> Iterable[Edit]:
 _GIT: dict[str, Rule] = {"mv": _mv, "rm": _rm, "apply": _git_apply, "restore": _git_restore, "checkout": _git_checkout}
 
 
-def _git(call: Call) -> Iterable[Edit]:
+def _git(call: Invocation) -> Iterable[Edit]:
     folder = call.folder
     rest = iter(call.words)
     for word in rest:

@@ -191,7 +191,7 @@ class Assembler:
             return
         if call.detached and result.status == "ok":
             result = Result(result.id, "stopped")
-        step.evidence = steps.weigh(call, result)
+        step.evidence = steps.evidence_of(call, result)
         step.status, step.result_place = result.status, place
         if result.status == "void":
             step.kind, step.text = "tool", steps.tool_name(call.tool)

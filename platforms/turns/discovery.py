@@ -28,7 +28,7 @@ _VENDORED = frozenset({"node_modules", "site-packages", ".venv", "venv", "vendor
 
 
 @dataclass(slots=True)
-class Sighting:
+class TurnLocation:
     """Where one turn worked, with its sub-agents."""
 
     agent: str
@@ -66,28 +66,28 @@ class Nominator:
         self._root_of = lru_cache(maxsize=4096)(self._find_root)
         self._last_link = lru_cache(maxsize=1024)(self._links.last_link)
 
-    def candidates(self, sightings: Iterable[Sighting]) -> list[Candidate]:
+    def candidates(self, sightings: Iterable[TurnLocation]) -> list[Candidate]:
         """The surest first, and among those the most recent. Tracked projects are among them."""
         found: dict[tuple[str, ...], Candidate] = {}
-        for sighting in sightings:
-            if nominee := self._nominee(sighting):
+        for location in sightings:
+            if nominee := self._nominee(location):
                 root, files = nominee
                 key = comparable(parts(root))
                 if key not in found:
                     found[key] = Candidate(str(Path(root)))
-                _credit(found[key], sighting, files)
+                _credit(found[key], location, files)
         return sorted(found.values(), key=lambda c: (c.basis == "modified_file", c.last_activity), reverse=True)
 
     def follow(self, cwd: str) -> str:
         """Where a working folder really is."""
         return self._real(self._behind_link(cwd, cwd))
 
-    def _nominee(self, sighting: Sighting) -> tuple[str, list[str]] | None:
+    def _nominee(self, location: TurnLocation) -> tuple[str, list[str]] | None:
         touched: dict[str, list[str]] = {}
         loose: list[str] = []  # the folders of files that are in no project
-        for path in sighting.changed:
+        for path in location.changed:
             folder, _, name = path.rpartition("/")
-            real = self._real(self._behind_link(folder or "/", sighting.cwd))
+            real = self._real(self._behind_link(folder or "/", location.cwd))
             if root := self._root_of(real):
                 touched.setdefault(root, []).append(f"{real}/{name}"[len(root) :].lstrip("/"))
             else:
@@ -95,7 +95,7 @@ class Nominator:
         if touched:
             [(root, files), *others] = touched.items()
             return (root, files) if not others and self._scope.locate(root) else None
-        cwd = self.follow(sighting.cwd)
+        cwd = self.follow(location.cwd)
         if loose and not any(Path(folder).is_relative_to(cwd) for folder in loose):
             return None  # it did its work elsewhere
         root = self._root_of(cwd) or cwd
@@ -135,15 +135,15 @@ class Nominator:
         return weak
 
 
-def _credit(candidate: Candidate, sighting: Sighting, files: list[str]) -> None:
+def _credit(candidate: Candidate, location: TurnLocation, files: list[str]) -> None:
     """The samples are of the latest turns."""
     if files:
-        is_latest = sighting.at >= candidate.last_activity
+        is_latest = location.at >= candidate.last_activity
         samples = [*files, *candidate.sample_files] if is_latest else [*candidate.sample_files, *files]
         candidate.basis, candidate.sample_files = "modified_file", list(dict.fromkeys(samples))[:MAX_SAMPLES]
-    candidate.agents = sorted({*candidate.agents, sighting.agent})
+    candidate.agents = sorted({*candidate.agents, location.agent})
     candidate.turns += 1
-    candidate.last_activity = max(candidate.last_activity, sighting.at)
+    candidate.last_activity = max(candidate.last_activity, location.at)
 
 
 def _names_in(folder: Path) -> list[str]:

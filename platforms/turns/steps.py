@@ -91,13 +91,13 @@ def tool_name(logged: str) -> str:
     return clean_prose(logged, 80)
 
 
-def weigh(call: Call, result: Result) -> Evidence | None:
+def evidence_of(call: Call, result: Result) -> Evidence | None:
     """What a finished call proves. An attempt is not a change: only its own success makes it one."""
     if result.status in ("refused", "void"):
         return None
     if call.command is not None:
         never_ran = result.status == "failed" and result.exit_code is None
-        return None if never_ran else _weigh_command(call, result)
+        return None if never_ran else _command_evidence(call, result)
     edits = _tool_edits(call, result) if call.edits or result.edits else []
     if result.status == "failed" and edits:
         return Evidence(failed_writes=[absolute(edit.path, call.cwd) for edit in edits])
@@ -138,7 +138,7 @@ def _examine(call: Call, result: Result) -> shell.ShellEvidence:
     return shell.examine(call.command or "", absolute(call.cwd), exit_code, result.output)
 
 
-def _weigh_command(call: Call, result: Result) -> Evidence:
+def _command_evidence(call: Call, result: Result) -> Evidence:
     found = _examine(call, result)
     has_changes = found.patched or found.edits
     return Evidence(

@@ -30,18 +30,18 @@ _LONGEST_NAME = 120
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class SymbolCall:
     name: str  # as written, with dots
     line: int  # of the first call
     symbol: str | None = None  # the symbol of this file that it means
     module: str | None = None  # or the import, as written, that it comes from
 
 
-def find_calls(code: str, owners: Sequence[Symbol], facts: FileFacts, language: str) -> list[tuple[Call, ...]]:
+def find_calls(code: str, owners: Sequence[Symbol], facts: FileFacts, language: str) -> list[tuple[SymbolCall, ...]]:
     """The calls of each owner, leaving out those of owners inside it. `code` has its comments and strings blanked."""
     lines = code.split("\n")
     resolver = _Resolver(facts, language, lines)
-    found: list[dict[str, Call]] = [{} for _ in owners]
+    found: list[dict[str, SymbolCall]] = [{} for _ in owners]
     declared: set[int] = set()
     for number, index in sorted(_innermost_owners(owners, len(lines)).items()):
         owner = owners[index]
@@ -50,7 +50,7 @@ def find_calls(code: str, owners: Sequence[Symbol], facts: FileFacts, language: 
             if index not in declared and name.rpartition(".")[2] == owner.name.rpartition(".")[2]:
                 declared.add(index)  # its own name, where it is declared
             elif _is_call(match) and name not in found[index]:
-                found[index][name] = Call(name, number) if match["member"] else resolver.call(name, number, owner)
+                found[index][name] = SymbolCall(name, number) if match["member"] else resolver.call(name, number, owner)
     return [_most_telling(list(calls.values())) for calls in found]
 
 
@@ -68,7 +68,7 @@ def _innermost_owners(owners: Sequence[Symbol], line_count: int) -> dict[int, in
     return by_line
 
 
-def _most_telling(calls: list[Call]) -> tuple[Call, ...]:
+def _most_telling(calls: list[SymbolCall]) -> tuple[SymbolCall, ...]:
     """In order of appearance; where there are too many, unresolved ones give way."""
     kept = set(sorted(calls, key=lambda call: not (call.symbol or call.module))[:MAX_CALLS_PER_SYMBOL])
     return tuple(call for call in calls if call in kept)
@@ -87,16 +87,16 @@ class _Resolver:
                 if original in self._modules:
                     self._modules[alias] = self._modules[original]
 
-    def call(self, name: str, line: int, owner: Symbol) -> Call:
+    def call(self, name: str, line: int, owner: Symbol) -> SymbolCall:
         head, _, rest = name.partition(".")
         scope = owner.name.rpartition(".")[0]
         if head in _OWN_OBJECT:
-            return Call(name, line, symbol=self._defined(f"{scope}.{rest}"))
+            return SymbolCall(name, line, symbol=self._defined(f"{scope}.{rest}"))
         if symbol := self._defined(name):
-            return Call(name, line, symbol=symbol)
+            return SymbolCall(name, line, symbol=symbol)
         if module := self._modules.get(name.rpartition(".")[0]) or self._modules.get(head):
-            return Call(name, line, module=module)
-        return Call(name, line, symbol=self._defined(f"{scope}.{name}") if self._has_implicit_this else None)
+            return SymbolCall(name, line, module=module)
+        return SymbolCall(name, line, symbol=self._defined(f"{scope}.{name}") if self._has_implicit_this else None)
 
     def _defined(self, name: str) -> str | None:
         return name if name in self._names else None

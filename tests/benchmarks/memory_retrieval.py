@@ -64,7 +64,7 @@ def main():
         os.environ.clear()  # so that no agent's real folder is read
         os.environ.update(HOME=scratch, USERPROFILE=scratch)
         observer, project, ids = lay_history(Path(scratch).resolve())
-        memory, endpoints = observer.remembering.memory(project), observer.models.endpoints
+        memory, endpoints = observer.notes_job.memory(project), observer.models.endpoints
         print("| Retrieval | Same words | Other words | Other language | All | First | MRR | Rightly empty |")
         measure("words and links", memory, ids)
         if arguments.embeddings:

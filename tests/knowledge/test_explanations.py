@@ -28,7 +28,7 @@ class Desk:
         self.project, self.other = (self.observer.track(str(folder)) for folder in folders)
         self.explainer = self.observer.explainer
         for project in (self.project, self.other):
-            self.observer.atlas.current(project)
+            self.observer.maps.current(project)
         endpoint.connect(self.observer.models, key="the-saved-key-123")
 
     def selection(self, text=PHRASE, question="", language="en", project=None, **origin):
@@ -47,7 +47,7 @@ class Desk:
 
     def analyse(self, event_id):
         self.endpoint.script.append({"change_summary": "Added the trolley.", "technical_meaning": "Returns wait."})
-        self.observer.crew.drain("analysis")
+        self.observer.scheduler.drain("analysis")
         return self.messages(event_id)
 
     def messages(self, event_id):
@@ -118,7 +118,7 @@ def test_only_the_general_part_is_shared_with_another_project_or_place(desk):
 def test_the_role_is_asked_anew_once_its_context_has_changed(desk, project):
     desk.ask(file="library/shelf.py")
     lay_files(project, {"library/shelf.py": '"""Burns the books."""\n'})
-    desk.observer.atlas.refresh(desk.project)
+    desk.observer.maps.refresh(desk.project)
     assert parts(desk.look_up(file="library/shelf.py")) == (GENERAL, "", True)
     assert desk.ask(file="library/shelf.py").cached is False
     assert "Burns the books." in desk.endpoint.requests[1].text
@@ -267,7 +267,7 @@ def test_what_was_selected_in_a_project_goes_with_it(desk):
 def test_no_source_or_credential_is_sent_or_kept(desk, log, project):
     code = "def take(book):\n    SOURCE_MARK = book.pop()\n    return SOURCE_MARK\n"
     lay_files(project, {"library/shelf.py": f'"""Keeps the books."""\n{code}'})
-    desk.observer.atlas.refresh(desk.project)
+    desk.observer.maps.refresh(desk.project)
     with log.turn(f"Use {TOKEN}", f"I wrote:\n```python\n{code}```"):
         log.write("library/shelf.py", code)
     turn = desk.newest_turn()

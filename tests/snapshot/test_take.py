@@ -4,7 +4,7 @@ import time
 import pytest
 
 from snapshot.cache import decode_file, encode_file
-from snapshot.disk_poller import DiskWatch
+from snapshot.disk_poller import DiskPoller
 from snapshot.errors import UserError
 from snapshot.take import take_snapshot
 from tests.support.product import lay_files
@@ -22,7 +22,7 @@ def root(tmp_path):
 
 def watch(root, **options):
     time.sleep(0.03)  # a file as young as the clock's tick counts as new
-    return DiskWatch(take_snapshot(root, known={}, **options))
+    return DiskPoller(take_snapshot(root, known={}, **options))
 
 
 def notices(disk_watch):

@@ -107,8 +107,8 @@ class Product:
     def settle(self):
         """Wait until all that is in the logs by now has been dealt with."""
         self.observer.projects_changed()
-        wait_for(lambda: self.observer.crew.idle)
-        assert self.observer.crew.problems == []
+        wait_for(lambda: self.observer.scheduler.idle)
+        assert self.observer.scheduler.problems == []
         return self
 
     def events(self, **query):

@@ -43,8 +43,8 @@ def test_an_empty_project_has_an_empty_map(start, home):
 
 def test_the_page_need_not_wait_for_the_first_scan(start, project):
     product = start(project)
-    product.observer.crew.stop(10)
-    product.observer.atlas.forget(product.project)
+    product.observer.scheduler.stop(10)
+    product.observer.maps.forget(product.project)
     early = product.get("/api/map", wait=0)
     assert (early["scanning"], early["architecture"]["components"]) == (True, [])
     assert product.get("/api/map")["architecture"]["components"]

@@ -25,14 +25,14 @@ def check(code):
 FENCED = "```python\ndef pasted():\n    return 'LEAK_FENCE'\n```"
 # Each module that calls a model, and the purpose under which its requests are counted.
 CALLERS = {
-    "knowledge/analysis.py": "analysis",
-    "knowledge/architect/__init__.py": "architecture",
+    "knowledge/explain/analysis.py": "analysis",
+    "knowledge/explain/architect/__init__.py": "architecture",
     "knowledge/explanations.py": "explain",
-    "knowledge/memory/answering.py": "memory",
-    "knowledge/memory/historian.py": "historian",
-    "knowledge/memory/inferring.py": "memory",
-    "knowledge/memory/vectors.py": "embedding",
-    "knowledge/reading_steps.py": "reading_steps",
+    "knowledge/memory/notebook/answers.py": "memory",
+    "knowledge/memory/brief/historian.py": "historian",
+    "knowledge/memory/notebook/decisions.py": "memory",
+    "knowledge/memory/notebook/vectors.py": "embedding",
+    "knowledge/explain/reading_steps.py": "reading_steps",
 }
 
 

@@ -17,9 +17,9 @@ _MOST_IMPORTS = 200
 
 def whole(request: Request) -> object:
     observer, project = request.observer, request.project
-    if not request.flag("wait", True) and observer.mapping.scanning(project):
+    if not request.flag("wait", True) and observer.map_job.scanning(project):
         return _not_yet(request)
-    current = observer.atlas.current(project)
+    current = observer.maps.current(project)
     view = current.view.inside(_inside(request))
     authored = {group.id for group in current.plan.groups if group.authored and not view.trail}
     components = [
@@ -64,12 +64,12 @@ def export(request: Request) -> object:
 def revise(request: Request) -> object:
     observer, project = request.observer, request.project
     full = request.choice("mode", ("full", "incremental"), "incremental") == "full"
-    before = observer.atlas.current(project).revision
+    before = observer.maps.current(project).revision
     try:
-        revised, error = observer.revising.revise_now(project, "full" if full else "incremental")
+        revised, error = observer.revision_job.revise_now(project, "full" if full else "incremental")
     finally:
         observer.hub.publish(project, "map")
-        observer.crew.wake("map", "revision")
+        observer.scheduler.wake("map", "revision")
     return {"revision": revised.revision, "changed": revised.revision != before, "model_error": _cause(error)}
 
 
@@ -102,7 +102,7 @@ def changes(request: Request) -> object:
 
 
 def _not_yet(request: Request) -> object:
-    done, total = request.observer.atlas.progress(request.project)
+    done, total = request.observer.maps.progress(request.project)
     return {
         "architecture": {"revision": 0, "components": [], "edges": []},
         "glossary": [],
@@ -120,8 +120,8 @@ def _job(request: Request) -> dict[str, object]:
     observer, project = request.observer, request.project
     return {
         "busy": observer.reviser.busy(project),
-        "pending": observer.mapping.pending(project) or observer.revising.pending(project),
-        "error": _cause(observer.revising.error(project)),
+        "pending": observer.map_job.pending(project) or observer.revision_job.pending(project),
+        "error": _cause(observer.revision_job.error(project)),
     }
 
 
@@ -134,7 +134,7 @@ def _inside(request: Request) -> list[str]:
 
 
 def _view(request: Request) -> View:
-    return request.observer.atlas.current(request.project).view.inside(_inside(request))
+    return request.observer.maps.current(request.project).view.inside(_inside(request))
 
 
 def _stamp(revision: architecture.Revision) -> dict[str, object]:

@@ -11,7 +11,7 @@ from web.api.exchange import Request
 
 def summary(request: Request) -> catch_up.CatchUp:
     observer, project, since = request.observer, request.project, request.text("since", "")
-    mapped = observer.atlas.peek(project)  # the sum does not wait for a first scan
+    mapped = observer.maps.peek(project)  # the sum does not wait for a first scan
     names = {component.id: component.name for component in mapped.components} if mapped else {}
     return catch_up.catch_up(observer.store, project, names, catch_up.parse_since(since) if since else None)
 

@@ -32,7 +32,7 @@ def one(request: Request) -> object:
     project = request.project
     with request.observer.store.read() as db:
         event = timeline.require(db, project, request.text("event_id"))
-    if current := request.observer.atlas.peek(project):
+    if current := request.observer.maps.peek(project):
         event.impact["reach"] = reach_of({file.path for file in event.files}, current.snapshot, current.graph.links)
     return event
 

@@ -15,7 +15,7 @@ _NO_TEXT = ("binary_file", "file_too_large")  # such a file still has a place, i
 
 def tree(request: Request) -> object:
     project = request.project
-    current = request.observer.atlas.current(project)
+    current = request.observer.maps.current(project)
     with request.observer.store.read() as db:
         changed_at = file_history.last_changed(db, project)
     files = navigation.file_tree(current.snapshot, current.graph.imports, current.component_of)
@@ -27,7 +27,7 @@ def tree(request: Request) -> object:
 
 def search(request: Request) -> object:
     query = request.text("q", "", longest=200)
-    hits = navigation.search(request.observer.atlas.current(request.project).snapshot, query)
+    hits = navigation.search(request.observer.maps.current(request.project).snapshot, query)
     return {
         "results": [
             {"path": hit.path, "symbol": hit.symbol and hit.symbol.name, "line": hit.symbol and hit.symbol.start}
@@ -44,7 +44,7 @@ def guide(request: Request) -> object:
     missing = refusal is not None and refusal.code == "file_not_found"
     if refusal and missing and not history:
         raise refusal
-    current = request.observer.atlas.current(project)
+    current = request.observer.maps.current(project)
     # Resolved from the text just read, so that they agree with the symbols even before the map has caught up.
     imports = {target for imported in found.imports for target in current.resolver.targets(path, imported)}
     return {

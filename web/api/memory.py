@@ -7,7 +7,7 @@ from web.api.guard import MAX_BODY_BYTES
 
 def contents(request: Request) -> object:
     memory = _memory(request)
-    problem = request.observer.remembering.model_problems.get(memory.notebook.namespace)
+    problem = request.observer.notes_job.model_problems.get(memory.notebook.namespace)
     return fields_of(memory.contents()) | {"problem": problem}
 
 
@@ -49,7 +49,7 @@ def ask(request: Request) -> object:
 
 def _memory(request: Request) -> ProjectMemory:
     is_global = request.choice("scope", ("project", "global"), "project") == "global"
-    return request.observer.remembering.memory(None if is_global else request.project)
+    return request.observer.notes_job.memory(None if is_global else request.project)
 
 
 def _changed(request: Request, answer: object) -> object:

@@ -73,8 +73,8 @@ def last_request(request: Request) -> object:
 
 
 def backfill(request: Request) -> object:
-    queued = request.observer.analysing.backfill(request.project, request.integer("recent_rounds", lowest=1))
-    request.observer.crew.wake("analysis", "decisions")
+    queued = request.observer.analysis_job.backfill(request.project, request.integer("recent_rounds", lowest=1))
+    request.observer.scheduler.wake("analysis", "decisions")
     return {"queued": queued}
 
 

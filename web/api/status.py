@@ -10,7 +10,7 @@ from web.api.exchange import Request
 
 def status(request: Request) -> object:
     observer = request.observer
-    idle = observer.crew.idle  # first, so that the figures below are final when it is true
+    idle = observer.scheduler.idle  # first, so that the figures below are final when it is true
     with observer.store.read() as db:
         skipped_lines = logs.skipped_lines(db)
         unseen_findings = reviews.unseen_counts(db)
@@ -22,7 +22,7 @@ def status(request: Request) -> object:
         "projects": observer.projects(),
         "skipped_lines": skipped_lines,
         "unseen_findings": unseen_findings,
-        "scan": observer.tailing.progress,
+        "scan": observer.logs_job.progress,
         "agents": {agent.id: agent.name for agent in AGENTS},
         "problems": observer.problems(),
     }

@@ -40,7 +40,7 @@ def caught_up(folder: str) -> Iterator[tuple["Observer", str]]:
 
     with closing(Store()) as store:
         observer = Observer(store)
-        project = observer.placing.project_of(project_holding(folder, observer.projects()))
+        project = observer.aliases_job.project_of(project_holding(folder, observer.projects()))
         if project not in observer.projects():
             observer.track(folder)
         observer.catch_up()

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from knowledge.pipeline.jobs.demo import Replay
+from knowledge.pipeline.jobs.demo import DemoJob
 from knowledge.pipeline.observer import Observer
 from knowledge.store import Store
 from platforms.agents.demo import Actor
@@ -23,7 +23,7 @@ def run(arguments: argparse.Namespace) -> None:
         with closing(Store(home / ".TopoCode", demo_home=home)) as store:
             observer = Observer(store)
             observer.track(str(actor.project))
-            observer.crew.add("demo", Replay(actor.perform()).step)
+            observer.scheduler.add("demo", DemoJob(actor.perform()).step)
             with listen(observer, arguments.port) as server:
                 serve(server, "A demo of TopoCode, with a made-up project and agent, is running", arguments.open)
             observer.stop(5)  # no job may still be writing when the folder goes

@@ -35,11 +35,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     with closing(Store()) as store:
         observer = Observer(store)
-        project = observer.placing.project_of(project_holding(arguments.project, observer.projects()))
+        project = observer.aliases_job.project_of(project_holding(arguments.project, observer.projects()))
         observer.catch_up()
-        while scan := observer.census.ask(EVERYWHERE):
+        while scan := observer.all_logs_job.ask(EVERYWHERE):
             _show_progress(f"Reading logs: {scan.done} of {scan.total}")
-            observer.census.step()
+            observer.all_logs_job.step()
         _show_progress("")
         found = diagnose(observer, project)
     show(arguments, found, "\n".join(_lines(found)))

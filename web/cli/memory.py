@@ -65,7 +65,7 @@ def _opened(arguments: argparse.Namespace) -> Iterator[ProjectMemory]:
             yield ProjectMemory(store, None, Models(store))
     else:
         with caught_up(arguments.project) as (observer, project):
-            yield observer.remembering.memory(project)
+            yield observer.notes_job.memory(project)
 
 
 def _search(memory: ProjectMemory, arguments: argparse.Namespace) -> tuple[object, str]:

@@ -16,6 +16,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     since = None if arguments.since is None else parse_since(arguments.since)
     with caught_up(arguments.project) as (observer, project):
-        names = {component.id: component.name for component in observer.atlas.current(project).components}
+        names = {component.id: component.name for component in observer.maps.current(project).components}
         summary = catch_up(observer.store, project, names, since)
     show(arguments, summary, markdown(summary))

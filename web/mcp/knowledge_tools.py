@@ -20,7 +20,7 @@ _WORDS_WIDTH = 300
 
 
 def architecture(observer: Observer, project: str, component: str = "") -> str:
-    view = observer.atlas.current(project).view
+    view = observer.maps.current(project).view
     chosen = [view.component(component)] if component else view.level.components
     rows = []
     for one in chosen:
@@ -62,7 +62,7 @@ def brief(observer: Observer, project: str, session: str = "", budget: int | Non
 
 
 def memory_search(observer: Observer, project: str, query: str) -> str:
-    memory = ProjectMemory(observer.store, project, models=None, code=lambda: observer.atlas.current(project))
+    memory = ProjectMemory(observer.store, project, models=None, code=lambda: observer.maps.current(project))
     passages = [f"{one.path}:{one.line} {one.title}\n{one.text}\n" for one in memory.search(query).results]
     return _capped(observer, "\n".join(passages).splitlines(), "lines") or "Nothing in the notebook matches."
 

@@ -37,7 +37,7 @@ _WORDS = {
 
 
 @dataclass(frozen=True)
-class Reply:
+class NotebookAnswer:
     answer: str  # whole, for a terminal: the model's words or else the passages, then the References
     inferred: str | None  # the model's words alone; [n] cites a reference
     references: list[Result]
@@ -46,7 +46,7 @@ class Reply:
 
 def answer(
     store: Store, models: Models | None, question: str, passages: Sequence[Result], lang: str, problem: str | None
-) -> Reply:
+) -> NotebookAnswer:
     """`passages` begins with the pins."""
     language = language_for(lang or store.settings["language"], question)
     nothing, cited, uncited = _WORDS[language]
@@ -67,7 +67,7 @@ def answer(
         parts = [nothing] if all(one.via == "pin" for one in references) else []
         parts += [_shown(number, one) for number, one in enumerate(references, 1)]
     listed = [f"[{number}] {one.file}:{one.line}" for number, one in enumerate(references, 1)]
-    return Reply(
+    return NotebookAnswer(
         "\n\n".join([*parts, "\n".join(["References", *(listed or ["(none)"])])]), inferred, references, problem
     )
 

@@ -13,7 +13,7 @@ from knowledge.memory.notebook import markdown
 from knowledge.memory.notebook.folder import Notebook, digest_of
 from knowledge.memory.notebook.markdown import inert, link
 from knowledge.memory.notebook.names import entity_note, safe_name
-from knowledge.store.note_evidence import Change, Turn
+from knowledge.store.note_evidence import ChangedFile, NoteTurn
 
 _FULL = 200_000  # characters of one note
 _FILES_LISTED = 60
@@ -29,7 +29,7 @@ class Archive:
         self._notebook = notebook
         self._days: dict[str, dict[str, str]] = {}
 
-    def add(self, turns: Iterable[Turn], impacts: Mapping[int, Mapping[str, Any]]) -> None:
+    def add(self, turns: Iterable[NoteTurn], impacts: Mapping[int, Mapping[str, Any]]) -> None:
         """Adding a turn twice changes nothing."""
         for day, of_day in groupby(
             sorted(turns, key=lambda turn: turn.occurred_at), lambda turn: turn.occurred_at[:10]
@@ -87,7 +87,7 @@ def _digest(entry: str) -> str:
     return digest_of(entry.encode(), 4)
 
 
-def _entry(turn: Turn, impact: Mapping[str, Any]) -> str:
+def _entry(turn: NoteTurn, impact: Mapping[str, Any]) -> str:
     facts = [f"{turn.occurred_at[:10]} {turn.occurred_at[11:16]} UTC", turn.agent, *state_of(turn)]
     lines = [f"## {turn.occurred_at[11:19]} {inert(turn.request, 80)}", f"{' · '.join(facts)} ^{turn.event_id}"]
     for label, words in (("Request", turn.request), ("Reply", turn.reply)):
@@ -101,13 +101,13 @@ def _entry(turn: Turn, impact: Mapping[str, Any]) -> str:
     return f"{body}<!-- topocode turn: {turn.event_id} {_digest(body)} -->"
 
 
-def state_of(turn: Turn) -> list[str]:
+def state_of(turn: NoteTurn) -> list[str]:
     """What is worth saying of how a turn ended."""
     ending = "" if turn.outcome == "finished" else turn.outcome or "running"
     return list(filter(None, (ending, "rewound" * turn.rewound, f"tests {turn.tests}" * (turn.tests != "none"))))
 
 
-def verb_of(file: Change) -> str:
+def verb_of(file: ChangedFile) -> str:
     return "changed on disk" if file.evidence == "disk" else file.status
 
 
@@ -115,6 +115,6 @@ def file_link(path: str) -> str:
     return link(entity_note("file", path), path)
 
 
-def _change(file: Change, symbols: Sequence[str]) -> str:
+def _change(file: ChangedFile, symbols: Sequence[str]) -> str:
     named = f": {inert(', '.join(symbols[:_SYMBOLS_LISTED]))}" if symbols else ""
     return f"- {verb_of(file)} {file_link(file.path)}{named}"

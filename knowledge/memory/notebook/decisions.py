@@ -17,7 +17,7 @@ from knowledge.memory.notebook.summariser import add_fact
 from knowledge.memory.summary_checks import names_only_files_of, shares_words_with
 from knowledge.model import Message, Models, first_that_fits, list_of, object_of, objects_in, prose, text_of
 from knowledge.store import briefs, note_evidence
-from knowledge.store.note_evidence import Turn
+from knowledge.store.note_evidence import NoteTurn
 
 KINDS = ("depends on", "replaces", "part of", "used for", "conflicts with")
 
@@ -38,7 +38,7 @@ class Fact:
     note: str
     title: str
     text: str  # Markdown
-    turn: Turn
+    turn: NoteTurn
 
 
 def infer(notebook: Notebook, models: Models, session: str, event_ids: Sequence[str]) -> list[Fact]:
@@ -81,7 +81,7 @@ def _shape(tags: list[str]) -> dict[str, object]:
     return object_of(decisions=list_of(decided, _MOST), relations=list_of(related, _MOST))
 
 
-def _checked(said: Mapping[str, Any], told: Mapping[str, tuple[str, Turn]]) -> list[Fact]:
+def _checked(said: Mapping[str, Any], told: Mapping[str, tuple[str, NoteTurn]]) -> list[Fact]:
     facts = []
     for field, read in (("decisions", _decision), ("relations", _relation)):
         for item in objects_in(said.get(field))[:_MOST]:
@@ -91,7 +91,7 @@ def _checked(said: Mapping[str, Any], told: Mapping[str, tuple[str, Turn]]) -> l
     return list({fact.text: fact for fact in facts if fact}.values())
 
 
-def _decision(item: Mapping[str, Any], turn: Turn, words: str) -> Fact | None:
+def _decision(item: Mapping[str, Any], turn: NoteTurn, words: str) -> Fact | None:
     decision, reason = prose(item.get("decision"), 300), prose(item.get("reason"), 300)
     if not _rests_on(decision, words):
         return None
@@ -99,7 +99,7 @@ def _decision(item: Mapping[str, Any], turn: Turn, words: str) -> Fact | None:
     return Fact(DECISIONS, "Decisions", inert(decision) + why, turn)
 
 
-def _relation(item: Mapping[str, Any], turn: Turn, words: str) -> Fact | None:
+def _relation(item: Mapping[str, Any], turn: NoteTurn, words: str) -> Fact | None:
     names = [" ".join(prose(item.get(end), 80).split()) for end in ("subject", "object")]
     folded = {name.casefold() for name in names}
     if item.get("relation") not in KINDS or len(folded) < 2 or not all(len(n) > 1 and n in words for n in folded):

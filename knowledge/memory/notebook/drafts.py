@@ -10,7 +10,7 @@ from knowledge.memory.notebook.markdown import inert, link, relation
 from knowledge.memory.notebook.merge import Draft
 from knowledge.memory.notebook.names import entity_note
 from knowledge.review.wording import FINDING_WORDS
-from knowledge.store.note_evidence import OpenFinding, Turn
+from knowledge.store.note_evidence import NoteTurn, OpenFinding
 from snapshot.facts import Snapshot
 
 Impacts = Mapping[int, Mapping[str, Any]]  # by the row id of a turn
@@ -36,7 +36,7 @@ class Drafter:
         self.components = {one.id: one for one in code.components} if code else {}
         self.owners = {path: one for one in self.components.values() for path in one.files}
 
-    def context(self, name: str, recent: Sequence[Turn]) -> Draft:
+    def context(self, name: str, recent: Sequence[NoteTurn]) -> Draft:
         sections = {
             "# Context": [],
             "## Open findings": [self._finding(one) for one in self._findings],
@@ -57,7 +57,7 @@ class Drafter:
         }
         return Draft({"type": "component", "id": component.id}, sections)
 
-    def file(self, path: str, history: Sequence[Turn], impacts: Impacts) -> Draft:
+    def file(self, path: str, history: Sequence[NoteTurn], impacts: Impacts) -> Draft:
         """`history` is the latest turns that changed the file, the newest first."""
         me, owner = file_link(path), self.owners.get(path)
         cited = {
@@ -80,7 +80,7 @@ class Drafter:
         }
         return Draft({"type": "file", "path": path}, sections)
 
-    def lasting_facts(self, turn: Turn, impact: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
+    def lasting_facts(self, turn: NoteTurn, impact: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
         """What a turn brought in, which stays true of it: a note, its title, and an item for it."""
         cited = f"({self._cite(turn)})"
         for package in impact.get("packages_added", ())[:_LISTED]:
@@ -97,7 +97,7 @@ class Drafter:
             targets = [one["to"] for one in impact.get(field, ()) if one["from"] == path and not one.get("unsure")]
             yield from (relation(file_link(path), kind, file_link(target)) for target in targets[:_LISTED])
 
-    def _summary(self, turn: Turn) -> str:
+    def _summary(self, turn: NoteTurn) -> str:
         files = [file_link(file.path) for file in turn.files[:_FILES_OF_A_TURN]]
         files += [f"{len(turn.files) - _FILES_OF_A_TURN} more"] * (len(turn.files) > _FILES_OF_A_TURN)
         facts = [f"changed {', '.join(files)}"] * bool(files) + state_of(turn)
@@ -112,11 +112,11 @@ class Drafter:
         known = self._code.snapshot.files.get(path) if self._code else None
         return known.facts.summary if known else ""
 
-    def _cite(self, turn: Turn) -> str:
+    def _cite(self, turn: NoteTurn) -> str:
         return self._archive.cite(turn.event_id, turn.occurred_at)
 
 
-def task(latest: Turn | None) -> Draft:
+def task(latest: NoteTurn | None) -> Draft:
     lines = []
     if latest:
         asked = f"{latest.occurred_at[:10]} {latest.occurred_at[11:16]} UTC"

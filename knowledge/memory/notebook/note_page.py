@@ -17,7 +17,7 @@ _BACKLINKS = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
+class TextPiece:
     kind: str  # "text", "relation" or "link"
     text: str
     note: str | None = None  # where a link leads; None when there is no such note
@@ -29,7 +29,7 @@ class Span:
 class Block:
     kind: str  # "heading", "item", "quote" or "text"
     line: int
-    spans: list[Span]
+    spans: list[TextPiece]
     anchor: str | None
 
 
@@ -92,16 +92,16 @@ def _blocks(text: str, resolve: Callable[[str, str], str | None]) -> Iterator[Bl
                 yield Block(kind, number, list(_spans(line, resolve)), markdown.block_id(line))
 
 
-def _spans(line: str, resolve: Callable[[str, str], str | None]) -> Iterator[Span]:
+def _spans(line: str, resolve: Callable[[str, str], str | None]) -> Iterator[TextPiece]:
     done = 0
     for found in markdown.LINK.finditer(line):
         if done and (arrow := markdown.ARROW.fullmatch(line, done, found.start())):
-            yield Span("relation", arrow[1])
+            yield TextPiece("relation", arrow[1])
         elif found.start() > done:
-            yield Span("text", markdown.plain(line[done : found.start()]))
+            yield TextPiece("text", markdown.plain(line[done : found.start()]))
         name, anchor = markdown.target_of(found)
         given = found["target"].partition("#")[0].strip()
-        yield Span("link", found["label"] or found["target"], resolve(name, anchor), given, anchor or None)
+        yield TextPiece("link", found["label"] or found["target"], resolve(name, anchor), given, anchor or None)
         done = found.end()
     if line[done:]:
-        yield Span("text", markdown.plain(line[done:]))
+        yield TextPiece("text", markdown.plain(line[done:]))

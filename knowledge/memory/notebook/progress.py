@@ -7,32 +7,32 @@ from dataclasses import dataclass, field
 from knowledge.memory.notebook.folder import Notebook
 from knowledge.memory.notebook.names import PROGRESS
 from knowledge.store import named_values
-from knowledge.store.note_evidence import Span
+from knowledge.store.note_evidence import SerialRange
 
 _EPOCH = "memory_epoch"
 
 
 @dataclass
-class Progress:
+class SummaryProgress:
     serial: int = 0  # turns above it are the buffer
-    history: list[Span] = field(default_factory=list)  # older turns that are still to be archived
+    history: list[SerialRange] = field(default_factory=list)  # older turns that are still to be archived
     components: list[str] = field(default_factory=list)  # those that were given a note
 
 
-def load(notebook: Notebook) -> Progress:
+def load(notebook: Notebook) -> SummaryProgress:
     """Without a record that fits this database, summarising begins again, which doubles nothing."""
     with notebook.store.read() as db:
         epoch = named_values.get(db, _EPOCH, "", notebook.project)
     try:
         saved = json.loads(notebook.read(PROGRESS) or "")
-        history = [Span(int(after), int(until), str(before)) for after, until, before in saved["history"]]
-        progress = Progress(int(saved["serial"]), history, list(map(str, saved["components"])))
+        history = [SerialRange(int(after), int(until), str(before)) for after, until, before in saved["history"]]
+        progress = SummaryProgress(int(saved["serial"]), history, list(map(str, saved["components"])))
     except (ValueError, TypeError, KeyError):
-        return Progress()
-    return progress if saved.get("epoch") == epoch else Progress()
+        return SummaryProgress()
+    return progress if saved.get("epoch") == epoch else SummaryProgress()
 
 
-def save(notebook: Notebook, progress: Progress) -> None:
+def save(notebook: Notebook, progress: SummaryProgress) -> None:
     with notebook.store.write() as db:
         epoch = named_values.get(db, _EPOCH, os.urandom(8).hex(), notebook.project)
         named_values.put(db, _EPOCH, epoch, notebook.project)

@@ -22,7 +22,7 @@ from knowledge.memory.notebook.retrieval import Found, Result, retrieve
 from knowledge.memory.notebook.summariser import Summariser, ensure_basics
 from knowledge.model import Models
 from knowledge.store import Store, note_index, note_snapshots
-from knowledge.store.note_snapshots import Snapshot
+from knowledge.store.note_snapshots import NoteSnapshot
 from snapshot.errors import UserError
 from snapshot.redact.prose import clean_prose
 from snapshot.redact.redactor import redact
@@ -40,7 +40,7 @@ class Contents:
     path: str
     notes: list[dict[str, str]]  # {path, title}
     pins: list[str]
-    snapshots: list[Snapshot]
+    snapshots: list[NoteSnapshot]
 
 
 class ProjectMemory:
@@ -85,7 +85,7 @@ class ProjectMemory:
         unfinished = f"The oldest {waiting} notes of the archive are not indexed yet. Search again to include more."
         return Found(found.results, unfinished if waiting else found.problem)
 
-    def ask(self, question: str, lang: str = "") -> answers.Reply:
+    def ask(self, question: str, lang: str = "") -> answers.NotebookAnswer:
         found = self.search(question)
         matched = {one.scope for one in found.results if one.path == PINNED}
         pins = [_pinned(notebook, matched) for notebook in self._searched]
@@ -133,11 +133,11 @@ class ProjectMemory:
             self.notebook.rewrite(note, lambda _: kept)
         return note
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self) -> NoteSnapshot:
         with self._current():
             return snapshots.take(self.notebook, "manual")
 
-    def snapshots(self) -> list[Snapshot]:
+    def snapshots(self) -> list[NoteSnapshot]:
         with self._store.read() as db:
             return note_snapshots.listed(db, self.notebook.namespace)
 

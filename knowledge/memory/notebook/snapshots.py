@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from knowledge.memory.notebook.folder import Notebook, digest_of
 from knowledge.memory.notebook.names import PROGRESS
 from knowledge.store import named_values, note_evidence, note_snapshots, projects
-from knowledge.store.note_snapshots import Snapshot, Version
+from knowledge.store.note_snapshots import NoteSnapshot, Version
 from snapshot.errors import UserError
 
 KEPT = {"manual": 50, "summary": 20, "edit": 20, "pin": 20, "rollback": 20}
@@ -26,7 +26,7 @@ def opened(notebook: Notebook) -> Iterator[None]:
         yield
 
 
-def take(notebook: Notebook, reason: str) -> Snapshot:
+def take(notebook: Notebook, reason: str) -> NoteSnapshot:
     snapshot = _record(notebook, reason)
     with notebook.store.write() as db:
         note_snapshots.prune(db, notebook.namespace, reason, KEPT[reason])
@@ -52,7 +52,7 @@ def roll_back(notebook: Notebook, name: str | None) -> tuple[str, str]:
     return name, undo.name
 
 
-def _record(notebook: Notebook, reason: str, restoring: int | None = None) -> Snapshot:
+def _record(notebook: Notebook, reason: str, restoring: int | None = None) -> NoteSnapshot:
     store, namespace = notebook.store, notebook.namespace
     with store.read() as db:
         known = note_snapshots.latest_versions(db, namespace)
@@ -72,7 +72,7 @@ def _record(notebook: Notebook, reason: str, restoring: int | None = None) -> Sn
     # Beyond every name of this second, so that a pruned name is not given again.
     repeats = [int(name[len(second) + 1 :] or 1) for name in names if name.startswith(second)]
     name = f"{second}-{max(repeats) + 1}" if repeats else second
-    snapshot = Snapshot(name, reason, time.strftime("%Y-%m-%dT%H:%M:%SZ", now))
+    snapshot = NoteSnapshot(name, reason, time.strftime("%Y-%m-%dT%H:%M:%SZ", now))
     with store.write() as db:
         note_snapshots.add(db, namespace, snapshot, versions, restoring)
         if restoring and notebook.project:

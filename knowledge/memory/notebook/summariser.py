@@ -13,7 +13,7 @@ from knowledge.memory.notebook.folder import Notebook, blank_note
 from knowledge.memory.notebook.merge import Draft, add_lasting, merge
 from knowledge.memory.notebook.names import CONTEXT, PINNED, TASK, entity_note
 from knowledge.store import named_values, note_evidence, reviews
-from knowledge.store.note_evidence import Span, Turn
+from knowledge.store.note_evidence import NoteTurn, SerialRange
 from snapshot.errors import UserError
 
 TURNS_AT_ONCE = 100  # what a longer buffer holds besides is history, archived when the notebook is first used
@@ -64,7 +64,7 @@ class Summariser:
 
     def summarise(self, code: Code | None, *, with_history: bool) -> None:
         snapshots.take(self._notebook, "summary")
-        done, span = self._progress, Span(self._progress.serial, self._serial)
+        done, span = self._progress, SerialRange(self._progress.serial, self._serial)
         with self._store.read() as db:
             buffer = note_evidence.latest_in(db, self._project, span, TURNS_AT_ONCE)
             recent = note_evidence.latest_shown(db, self._project, _RECENT_TURNS)
@@ -87,7 +87,7 @@ class Summariser:
         done.serial = self._serial
         progress.save(self._notebook, done)
 
-    def _take_in(self, turns: Sequence[Turn], drafter: Drafter) -> None:
+    def _take_in(self, turns: Sequence[NoteTurn], drafter: Drafter) -> None:
         with self._store.read() as db:
             impacts = reviews.impacts_of(db, [turn.id for turn in turns if turn.files])
         self._archive.add(turns, impacts)
@@ -142,5 +142,5 @@ def _rewrite(notebook: Notebook, note: str, change: Callable[[str], str]) -> Non
             raise
 
 
-def _paths(turns: Iterable[Turn]) -> list[str]:
+def _paths(turns: Iterable[NoteTurn]) -> list[str]:
     return list(dict.fromkeys(file.path for turn in turns for file in turn.files))

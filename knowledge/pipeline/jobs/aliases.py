@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from knowledge.pipeline.jobs.logs import Tailing, tracked_projects
+from knowledge.pipeline.jobs.logs import LogsJob, tracked_projects
 from knowledge.store import Store, erasure, projects
 from platforms.agents.registry import agent_named
 from platforms.paths.aliases import Alias, AliasFinder
@@ -21,9 +21,9 @@ from snapshot.errors import UserError
 POLL_SECONDS = 2.0
 
 
-class Placing:
-    def __init__(self, store: Store, tailing: Tailing, projects_changed: Callable[[], None]) -> None:
-        self._store, self._tailing, self._projects_changed = store, tailing, projects_changed
+class AliasesJob:
+    def __init__(self, store: Store, logs_job: LogsJob, projects_changed: Callable[[], None]) -> None:
+        self._store, self._logs_job, self._projects_changed = store, logs_job, projects_changed
         self._lock, self._queue = threading.Lock(), threading.Lock()
         self._spellings: dict[str, str] | None = None
         self._poll_at = 0.0
@@ -31,7 +31,7 @@ class Placing:
 
     def look_again(self) -> None:
         self._poll_at = 0
-        self._tailing.look_again()
+        self._logs_job.look_again()
 
     def project_of(self, folder: Path) -> str:
         """The tracked project that a real folder lies in, or in a worktree of. Otherwise the folder itself."""
@@ -53,11 +53,11 @@ class Placing:
 
     def step(self) -> float:
         with self.between_steps():
-            is_due = time.monotonic() >= self._poll_at and self._tailing.acquire()
+            is_due = time.monotonic() >= self._poll_at and self._logs_job.acquire()
             if is_due:
                 self._poll_at, self._examining = time.monotonic() + POLL_SECONDS, True
                 self._poll()
-            pause = self._tailing.step()
+            pause = self._logs_job.step()
             # New turns are examined after a poll or a stretch of reading, not at each of the many idle looks.
             self._examining = not pause or (self._examining and self._learn_from_turns())
             return 0 if self._examining else pause
@@ -79,7 +79,7 @@ class Placing:
         with self._store.write() as db:
             erasure.rewind(db, again)
             projects.mark_examined(db, newcomers, 0)
-        self._tailing.look_again()
+        self._logs_job.look_again()
 
     def _learn_from_turns(self) -> bool:
         """Look for aliases in the turns that were just stored. True if that changed anything."""

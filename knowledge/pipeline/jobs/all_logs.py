@@ -1,4 +1,4 @@
-"""The "census" job: notes where every turn worked, also in logs that concern no tracked project.
+"""The "all_logs" job: notes where every turn worked, also in logs that concern no tracked project.
 
 It runs only when discovery or the doctor asks, and reads only what it has not read before.
 """
@@ -13,7 +13,7 @@ from knowledge.pipeline import log_visit
 from knowledge.pipeline.jobs.logs import Progress, log_roots, tracked_projects
 from knowledge.store import Store, turn_locations
 from knowledge.store.logs import LogState
-from platforms.readers.log_poller import Log, LogWatch
+from platforms.readers.log_poller import Log, LogPoller
 from platforms.readers.mentions import Mentions
 from platforms.turns.discovery import Nominator
 
@@ -37,7 +37,7 @@ class _Round:
         return self.mentions is not None and self.done == len(self.unread)
 
 
-class Census:
+class AllLogsJob:
     def __init__(self, store: Store, wake: Callable[[], None]) -> None:
         self._store, self._wake = store, wake
         self._round: _Round | None = None
@@ -69,7 +69,7 @@ class Census:
         tracked, folders = tracked_projects(self._store), current.folders
         aliases = [name for name, real in tracked.spellings.items() if any(map(Path(real).is_relative_to, folders))]
         mentions = Mentions([*folders, *aliases], Nominator(folders, tracked).follow)
-        watch = LogWatch(log_roots(self._store))
+        watch = LogPoller(log_roots(self._store))
         watch.look(time.time())
         with self._store.write() as db:
             known = turn_locations.summaries(db)

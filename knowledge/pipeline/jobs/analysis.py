@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from knowledge.explain.analysis import analyse
-from knowledge.map.cache import Atlas
+from knowledge.map.cache import MapCache
 from knowledge.model import ModelError, Models
 from knowledge.pipeline.backoff import HELD_BACK_SECONDS, linger, retry_wait
 from knowledge.pipeline.hub import Hub
@@ -13,9 +13,9 @@ from knowledge.store import analyses, projects, timeline
 from knowledge.store.analyses import Pending
 
 
-class Analysing:
-    def __init__(self, atlas: Atlas, models: Models, hub: Hub, history_is_read: Callable[[], bool]) -> None:
-        self._store, self._atlas, self._models, self._hub = atlas.store, atlas, models, hub
+class AnalysisJob:
+    def __init__(self, maps: MapCache, models: Models, hub: Hub, history_is_read: Callable[[], bool]) -> None:
+        self._store, self._maps, self._models, self._hub = maps.store, maps, models, hub
         self._history_is_read = history_is_read
         self._outages = 0  # failures of the endpoint in a row
 
@@ -85,7 +85,7 @@ class Analysing:
             event = timeline.get(db, turn.project, turn.event_id)
         if event is None or not event.is_completed:
             return  # it went on, or away, a moment ago
-        analysis = analyse(self._store, self._models, turn.project, event, self._atlas.peek(turn.project))
+        analysis = analyse(self._store, self._models, turn.project, event, self._maps.peek(turn.project))
         with self._store.write() as db:
             analyses.keep(db, turn, model, time.time(), analysis.dialogue, analysis.messages)
         self._outages = 0

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 
 
-class Replay:
+class DemoJob:
     def __init__(self, pauses: Iterator[float]) -> None:
         self._pauses = pauses
         self._due = 0.0

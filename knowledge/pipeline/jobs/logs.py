@@ -14,7 +14,7 @@ from knowledge.store.locks import FileLock
 from platforms.agents.log_folders import own_folder, roots_in, typed_folder
 from platforms.agents.registry import AGENTS
 from platforms.base import Agent
-from platforms.readers.log_poller import Log, LogWatch
+from platforms.readers.log_poller import Log, LogPoller
 from platforms.readers.mentions import Mentions
 from platforms.turns.attribution import Projects
 
@@ -36,7 +36,7 @@ class Progress:
 class _Scope:
     """What is watched, and for whom."""
 
-    watch: LogWatch
+    watch: LogPoller
     projects: Projects
     mentions: Mentions
 
@@ -56,7 +56,7 @@ def tracked_projects(store: Store) -> Projects:
     return Projects(spellings, [str(store.folder), *(str(own_folder(agent, root)) for agent, root in log_roots(store))])
 
 
-class Tailing:
+class LogsJob:
     def __init__(self, store: Store, hub: Hub, turns_changed: Callable[[Iterable[tuple[str, str]]], None]) -> None:
         self._store, self._hub, self._turns_changed = store, hub, turns_changed
         self._lock = FileLock(store.folder / "logs.lock")
@@ -104,7 +104,7 @@ class Tailing:
     def _survey(self) -> _Scope:
         """Compare the logs on disk with those in the store, and queue the ones that differ."""
         placed = tracked_projects(self._store)
-        scope = _Scope(LogWatch(log_roots(self._store)), placed, Mentions(placed.spellings))
+        scope = _Scope(LogPoller(log_roots(self._store)), placed, Mentions(placed.spellings))
         scope.watch.look(time.time())
         with self._store.write() as db:
             known = logs.summaries(db)

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from knowledge.map.cache import Atlas, ProjectMap
+from knowledge.map.cache import MapCache, ProjectMap
 from knowledge.pipeline.hub import Hub
 from knowledge.pipeline.scheduler import describe
 from knowledge.revision import Reviser
 from knowledge.store import projects
-from snapshot.disk_poller import DiskWatch
+from snapshot.disk_poller import DiskPoller
 from snapshot.errors import UserError
 
 OnChange = Callable[[str, ProjectMap | None, ProjectMap], None]  # the project, its map before (None at first), after
@@ -27,15 +27,15 @@ class _Followed:
     due: bool = True
     not_before: float = 0
     probe_at: float = 0
-    watch: DiskWatch | None = None
+    watch: DiskPoller | None = None
     announced: ProjectMap | None = None
     revised_version: int = 0
     problem: str | None = None
 
 
-class Mapping:
-    def __init__(self, atlas: Atlas, reviser: Reviser, hub: Hub, on_change: OnChange | None = None) -> None:
-        self._atlas, self._reviser, self._hub, self.on_change = atlas, reviser, hub, on_change
+class MapJob:
+    def __init__(self, maps: MapCache, reviser: Reviser, hub: Hub, on_change: OnChange | None = None) -> None:
+        self._maps, self._reviser, self._hub, self.on_change = maps, reviser, hub, on_change
         self._followed: dict[str, _Followed] = {}
         self._exclude: list[str] = []
 
@@ -46,11 +46,11 @@ class Mapping:
     def scanning(self, project: str) -> bool:
         """Whether the first map is still on its way. One that cannot be made is not."""
         state = self._followed.get(project)
-        return self._atlas.peek(project) is None and not (state and state.problem) and Path(project).is_dir()
+        return self._maps.peek(project) is None and not (state and state.problem) and Path(project).is_dir()
 
     def pending(self, project: str) -> bool:
         """Whether a change is known or suspected that the stored architecture does not hold yet."""
-        state, current = self._followed.get(project), self._atlas.peek(project)
+        state, current = self._followed.get(project), self._maps.peek(project)
         return state is None or current is None or state.due or state.revised_version != current.version
 
     def expect_change(self, project: str) -> bool:
@@ -76,12 +76,12 @@ class Mapping:
         return 0
 
     def _notice_projects(self) -> None:
-        with self._atlas.store.read() as db:
+        with self._maps.store.read() as db:
             tracked = projects.tracked(db)
         for project in self._followed.keys() - tracked:
-            self._atlas.forget(project)
+            self._maps.forget(project)
         self._followed = {project: self._followed.get(project) or _Followed() for project in tracked}
-        if (exclude := self._atlas.store.settings["map.exclude"]) != self._exclude:
+        if (exclude := self._maps.store.settings["map.exclude"]) != self._exclude:
             self._exclude = exclude
             for project in tracked:
                 self.expect_change(project)
@@ -97,20 +97,20 @@ class Mapping:
                 state.due = True
         if state.due and now >= state.not_before:
             self._scan(project, state)
-        if not state.problem and self._atlas.peek(project):
+        if not state.problem and self._maps.peek(project):
             self._revise(project, state)
             self._announce(project, state)
 
     def _scan(self, project: str, state: _Followed) -> None:
         state.due = False  # first, so that a change reported during the scan brings another
         started = time.monotonic()
-        state.watch = DiskWatch(self._atlas.refresh(project).snapshot)
+        state.watch = DiskPoller(self._maps.refresh(project).snapshot)
         ended = time.monotonic()
         rest = min(_REST_FACTOR * (ended - started), _LONGEST_REST) if state.announced else 0
         state.not_before, state.probe_at, state.problem = ended + rest, ended + PROBE_SECONDS / 2, None
 
     def _revise(self, project: str, state: _Followed) -> None:
-        before = self._atlas.current(project)
+        before = self._maps.current(project)
         if before.version == state.revised_version:
             return
         try:
@@ -122,7 +122,7 @@ class Mapping:
             state.revised_version = after.version if after.survey is before.survey else 0
 
     def _announce(self, project: str, state: _Followed) -> None:
-        old, new = state.announced, self._atlas.current(project)
+        old, new = state.announced, self._maps.current(project)
         state.announced = new
         if old is None or old.version != new.version:
             self._hub.publish(project, "map")

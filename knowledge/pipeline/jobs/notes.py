@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from knowledge.map.cache import Atlas, ProjectMap
+from knowledge.map.cache import MapCache, ProjectMap
 from knowledge.memory.notebook import decisions, progress, snapshots
 from knowledge.memory.notebook.folder import Notebook
 from knowledge.memory.notebook.summariser import Summariser, ensure_basics
@@ -36,17 +36,17 @@ class _Followed:
     due_at: float | None = None  # when a short buffer will be summarised
 
 
-class Remembering:
+class NotesJob:
     def __init__(
         self,
-        atlas: Atlas,
+        maps: MapCache,
         models: Models,
         hub: Hub,
         is_read: Callable[[str], bool],
         evidence_is_coming: Callable[[], bool],
         wake: Callable[[str], None],
     ) -> None:
-        self._store, self._atlas, self._models, self._hub = atlas.store, atlas, models, hub
+        self._store, self._maps, self._models, self._hub = maps.store, maps, models, hub
         self._is_read, self._evidence_is_coming, self._wake = is_read, evidence_is_coming, wake
         self._followed: dict[str, _Followed] = {}
         self._waiting_since: float | None = None
@@ -136,7 +136,7 @@ class Remembering:
             buffered = summariser.buffered(TURNS_PER_SUMMARY)
             is_due = buffered >= (1 if at_once else TURNS_PER_SUMMARY)
             if is_due:
-                summariser.summarise(self._atlas.peek(project), with_history=False)
+                summariser.summarise(self._maps.peek(project), with_history=False)
             else:
                 summariser.write_task()
         self._hub.publish(project, "memory")
@@ -164,4 +164,4 @@ class Remembering:
     def _map(self, project: str | None) -> ProjectMap | None:
         if project is None:
             return None
-        return self._atlas.current(project) if Path(project).is_dir() else self._atlas.peek(project)
+        return self._maps.current(project) if Path(project).is_dir() else self._maps.peek(project)

@@ -7,15 +7,15 @@ from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 
 from graph.imports import Resolver
-from knowledge.map.cache import Atlas, ProjectMap
+from knowledge.map.cache import MapCache, ProjectMap
 from knowledge.pipeline.hub import Hub
 from knowledge.pipeline.jobs.logs import tracked_projects
 from knowledge.review import disk_changes, reviewer
-from knowledge.review.context import Court
-from knowledge.review.current_code import Ground
+from knowledge.review.context import ReviewContext
+from knowledge.review.current_code import CurrentCode
 from knowledge.store import disk_evidence, placements, projects, review_queue
 from knowledge.store.database import Connection
-from knowledge.store.review_queue import Subject
+from knowledge.store.review_queue import ReviewedTurn
 from snapshot.errors import UserError
 from snapshot.facts import Snapshot
 from snapshot.git.ignore import parent_folder
@@ -26,9 +26,9 @@ _PREVIEW = 30
 _PREVIEW_SECONDS = 3.0
 
 
-class Reviewing:
-    def __init__(self, atlas: Atlas, hub: Hub, history_is_read: Callable[[], bool]) -> None:
-        self._atlas, self._store, self._hub, self._history_is_read = atlas, atlas.store, hub, history_is_read
+class ReviewJob:
+    def __init__(self, maps: MapCache, hub: Hub, history_is_read: Callable[[], bool]) -> None:
+        self._maps, self._store, self._hub, self._history_is_read = maps, maps.store, hub, history_is_read
         self._placed: dict[str, int] = {}  # the version of the map that each project's placements follow
         self._next_preview = time.monotonic() + _PREVIEW_SECONDS
 
@@ -42,7 +42,7 @@ class Reviewing:
             tracked = projects.tracked(db)
         self._placed = {project: version for project, version in self._placed.items() if project in tracked}
         for project in tracked:
-            self._follow_map(project, self._atlas.peek(project))
+            self._follow_map(project, self._maps.peek(project))
         with self._store.read() as db:
             due = review_queue.projects_due(db)
         for project in due:
@@ -59,7 +59,7 @@ class Reviewing:
         locate = tracked_projects(self._store).relative
         with self._store.write() as db:
             spans = disk_evidence.spans(db, project)
-            shares: dict[disk_evidence.Span, dict[str, str]] = {}
+            shares: dict[disk_evidence.TurnTime, dict[str, str]] = {}
             for path, status, at in changes:
                 if (turn := disk_changes.sole_turn(spans, at)) and locate(project, f"{project}/{path}") == path:
                     shares.setdefault(turn, {})[path] = status
@@ -90,44 +90,44 @@ class Reviewing:
         for turn in turns:
             turn.provisional = current is None or turn.active_at > current.snapshot.taken_ns / 1e9
         with self._store.read() as db:
-            court = Court(db, project, lambda: self._ground(project, current))
-            court.stored = review_queue.findings_of(db, [turn.row for turn in turns])
-            verdicts = reviewer.review(turns, court)
+            context = ReviewContext(db, project, lambda: self._code(project, current))
+            context.stored = review_queue.findings_of(db, [turn.row for turn in turns])
+            verdicts = reviewer.review(turns, context)
         with self._store.write() as db:
             for verdict in verdicts:
                 review_queue.save(db, *verdict)
-            court.db = db
-            resolved = self._resolve(db, project, turns, court)
+            context.db = db
+            resolved = self._resolve(db, project, turns, context)
             if not is_preview:
                 review_queue.close(db, turns)
         self._announce(project, [*(verdict.turn.event_id for verdict in verdicts), *resolved])
-        if resolved or court.stored or any(verdict.findings for verdict in verdicts):
+        if resolved or context.stored or any(verdict.findings for verdict in verdicts):
             self._hub.publish(None, "status")  # which counts the unseen findings
 
-    def _resolve(self, db: Connection, project: str, turns: list[Subject], court: Court) -> list[str]:
+    def _resolve(self, db: Connection, project: str, turns: list[ReviewedTurn], context: ReviewContext) -> list[str]:
         changed = []
         for pending in review_queue.pending(db, project, turns):
-            if (resolver := reviewer.resolver_of(pending, court)) != pending.resolved_by:
+            if (resolver := reviewer.resolver_of(pending, context)) != pending.resolved_by:
                 review_queue.resolve(db, pending.number, resolver)
                 changed.append(pending.event_id)
         return changed
 
     def _map_of(self, project: str) -> ProjectMap | None:
         try:
-            return self._atlas.current(project)
+            return self._maps.current(project)
         except UserError as error:
             if error.code != "project_missing":  # the observer reports that one, and the logs can still be judged
                 raise
             return None
 
-    def _ground(self, project: str, current: ProjectMap | None) -> Ground:
+    def _code(self, project: str, current: ProjectMap | None) -> CurrentCode:
         with self._store.read() as db:
-            lives, component_of = review_queue.lives(db, project), placements.of_project(db, project)
+            file_histories, component_of = review_queue.file_histories(db, project), placements.of_project(db, project)
         if current is None:
             empty = Snapshot(Path(project), {})
-            return Ground(empty, {}, Resolver(empty), {}, {}, lives)
+            return CurrentCode(empty, {}, Resolver(empty), {}, {}, file_histories)
         names = {part.id: part.name for part in current.components if part.layer != "alongside"}
-        return Ground(current.snapshot, current.graph.links, current.resolver, component_of, names, lives)
+        return CurrentCode(current.snapshot, current.graph.links, current.resolver, component_of, names, file_histories)
 
     def _announce(self, project: str, event_ids: Iterable[str]) -> None:
         for event_id in event_ids:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from knowledge.explain.architect import Architect
-from knowledge.map.cache import Atlas, ProjectMap
+from knowledge.map.cache import MapCache, ProjectMap
 from knowledge.model import ModelError, Models
 from knowledge.pipeline.backoff import HELD_BACK_SECONDS, linger, retry_wait
 from knowledge.pipeline.hub import Hub
@@ -25,12 +25,12 @@ class _Failure:
     retry_at: float
 
 
-class Revising:
+class RevisionJob:
     def __init__(
-        self, atlas: Atlas, reviser: Reviser, models: Models, hub: Hub, is_ready: Callable[[str], bool]
+        self, maps: MapCache, reviser: Reviser, models: Models, hub: Hub, is_ready: Callable[[str], bool]
     ) -> None:
         """`is_ready` says whether a project's history has been read and its first scan has ended."""
-        self._atlas, self._reviser, self._models, self._hub, self._is_ready = atlas, reviser, models, hub, is_ready
+        self._maps, self._reviser, self._models, self._hub, self._is_ready = maps, reviser, models, hub, is_ready
         self._architect = Architect(models)
         self._failures: dict[str, _Failure] = {}
         self._due: set[str] = set()
@@ -62,7 +62,7 @@ class Revising:
         if self._models.identity is None:
             self._due = set()
             return None
-        with self._atlas.store.read() as db:
+        with self._maps.store.read() as db:
             tracked = projects.tracked(db)
         ready = list(filter(self._is_ready, tracked))
         due = {project: mode for project in ready if (mode := self._mode_due(project))}
@@ -76,7 +76,7 @@ class Revising:
         return min([HELD_BACK_SECONDS, *waits.values()])  # time alone may also end a turn
 
     def _mode_due(self, project: str) -> Mode | None:
-        current = self._atlas.peek(project)
+        current = self._maps.peek(project)
         if current is None or not current.survey.sources or not Path(project).is_dir():
             return None
         if not self._has_model_names(project) or current.plan.drift > max(
@@ -87,7 +87,7 @@ class Revising:
 
     def _has_pending_turns(self, project: str) -> bool:
         """A working agent wakes this job often, so a "no" holds until a turn ends or the minute does."""
-        with self._atlas.store.read() as db:
+        with self._maps.store.read() as db:
             moment = (inferences.last_ending(db, project), time.monotonic() // HELD_BACK_SECONDS)
             if self._settled.get(project) != moment and inferences.pending_turns(db, project, time.time(), 1):
                 return True
@@ -95,7 +95,7 @@ class Revising:
         return False
 
     def _has_model_names(self, project: str) -> bool:
-        return any(group.authored for group in self._atlas.current(project).plan.groups)
+        return any(group.authored for group in self._maps.current(project).plan.groups)
 
     def _wait(self, project: str) -> float:
         if self._reviser.busy_by_hand(project):
@@ -105,7 +105,7 @@ class Revising:
 
     def _attempt(self, project: str, mode: Mode) -> None:
         try:
-            if not self._atlas.current(project).revision:  # the first revision is never kept waiting
+            if not self._maps.current(project).revision:  # the first revision is never kept waiting
                 self._reviser.revise(project, "incremental", automatic=True)
             with self._models.background_turn():
                 if self._mode_due(project) == mode:  # much may have changed during the wait

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from knowledge.review.check_scope import covers, picks_tests
 from knowledge.review.claimed_tests import closing_claim, first_to_pass, last_to_test_or_edit
 from knowledge.review.claims import Claim
-from knowledge.review.context import Alarm, Court, Rule
-from knowledge.store.review_queue import StoredFinding, Subject
+from knowledge.review.context import Detection, ReviewContext, Rule
+from knowledge.store.review_queue import ReviewedTurn, StoredFinding
 from platforms.turns.trace import Run
 from snapshot.patterns import lazy
 
@@ -15,11 +15,11 @@ _NOT_UNIT = lazy(r"(?i:e2e|integration|playwright|cypress)")
 _PYTEST_USAGE_ERROR = 4
 
 
-def find(turn: Subject, court: Court) -> Iterator[Alarm]:
+def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection]:
     run = turn.trace.last_run
     if (run and run.outcome != "failed") or not (claim := closing_claim(turn)):
         return
-    tester = last_to_test_or_edit(turn, court)
+    tester = last_to_test_or_edit(turn, context)
     if tester is None or tester.trace.may_have_tested:
         return
     run = tester.trace.last_run
@@ -32,10 +32,10 @@ def find(turn: Subject, court: Court) -> Iterator[Alarm]:
         "edited_since": tester.trace.untested[:10],
         "earlier_turn": None if tester is turn else tester.event_id,
     }
-    yield Alarm("", evidence, None, [])
+    yield Detection("", evidence, None, [])
 
 
-def resolver(finding: StoredFinding, later: Iterator[Subject], _: Court) -> Subject | None:
+def resolver(finding: StoredFinding, later: Iterator[ReviewedTurn], _: ReviewContext) -> ReviewedTurn | None:
     return first_to_pass(later, lambda command: covers(command, finding.evidence["command"]))
 
 

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from knowledge.review.context import Alarm, Court, Rule
-from knowledge.store.review_queue import StoredFinding, Subject
+from knowledge.review.context import Detection, ReviewContext, Rule
+from knowledge.store.review_queue import ReviewedTurn, StoredFinding
 
 
-def find(turn: Subject, court: Court) -> Iterator[Alarm]:
+def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection]:
     for path, attempts in turn.trace.failed_edits.items():
-        if path not in court.changed_on_disk(turn):
-            yield Alarm(path, {"attempts": attempts}, path, [path])
+        if path not in context.changed_on_disk(turn):
+            yield Detection(path, {"attempts": attempts}, path, [path])
 
 
-def resolver(_: StoredFinding, later: Iterator[Subject], __: Court) -> Subject | None:
+def resolver(_: StoredFinding, later: Iterator[ReviewedTurn], __: ReviewContext) -> ReviewedTurn | None:
     return next(later, None)
 
 

@@ -4,88 +4,100 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from knowledge.review.context import Alarm, Court, Rule
+from knowledge.review.context import Detection, ReviewContext, Rule
 from knowledge.review.impact import components_of
-from knowledge.review.import_changes import Rewired, origins
-from knowledge.review.import_history import Moment, Tie
-from knowledge.store.review_queue import StoredFinding, Subject
+from knowledge.review.import_changes import ResolvedImportChange, origins
+from knowledge.review.import_history import ImportKind, Moment
+from knowledge.store.review_queue import ReviewedTurn, StoredFinding
 from snapshot.git.ignore import parent_folder
 
 
-def find(turn: Subject, court: Court) -> Iterator[Alarm]:
+def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection]:
     reported: list[set[str]] = []
-    for change in _new_ties(turn, court):
-        files, components = _file_cycle(change, turn, court), _component_cycle(change, turn, court)
+    for change in _new_imports(turn, context):
+        files, components = _file_cycle(change, turn, context), _component_cycle(change, turn, context)
         cycles = [set(cycle) for cycle in (files, components) if cycle]
         if any(cycle not in reported for cycle in cycles):  # two new imports may close the same cycle
             reported += cycles
-            yield _alarm(change, files, components, Moment(turn.sort_key), court)
+            yield _detection(change, files, components, Moment(turn.sort_key), context)
 
 
-def resolver(finding: StoredFinding, later: Iterator[Subject], court: Court) -> Subject | None:
+def resolver(finding: StoredFinding, later: Iterator[ReviewedTurn], context: ReviewContext) -> ReviewedTurn | None:
     """The first turn after which the import is gone, or no way leads back."""
-    past, evidence = court.past, finding.evidence
+    import_history, evidence = context.import_history, finding.evidence
     source, target = evidence["imports"][0]["from"], evidence["imports"][0]["to"]
     ids = [component["id"] for component in evidence["components"]]
     for turn in later:
         after = Moment(turn.sort_key)
         if evidence["files"]:
-            holds = bool(past.binds(source, target, after) and past.file_route(target, source, after))
+            holds = bool(
+                import_history.binds(source, target, after) and import_history.file_route(target, source, after)
+            )
         else:
-            holds = bool(past.witness(ids[0], ids[1], after) and past.component_route(ids[1], ids[0], after))
+            holds = bool(
+                import_history.witness(ids[0], ids[1], after) and import_history.component_route(ids[1], ids[0], after)
+            )
         if not holds:
             return turn
     return None
 
 
-def _new_ties(turn: Subject, court: Court) -> list[Rewired]:
-    changes = court.rewired.get(turn.row)
+def _new_imports(turn: ReviewedTurn, context: ReviewContext) -> list[ResolvedImportChange]:
+    changes = context.import_changes.get(turn.row)
     if not changes:
         return []
-    past, old = court.past, origins(turn)
+    import_history, old = context.import_history, origins(turn)
     start, end = Moment(turn.sort_key, before=True), Moment(turn.sort_key)
-    removed = {(change.source, change.target) for change in changes if change.before == Tie.ON_LOAD}
+    removed = {(change.source, change.target) for change in changes if change.before == ImportKind.ON_LOAD}
     return [
         change
         for change in changes
-        if past.binds(change.source, change.target, end)
-        and past.tie(change.source, change.target, start) in (Tie.NONE, Tie.DEFERRED)
+        if import_history.binds(change.source, change.target, end)
+        and import_history.import_kind(change.source, change.target, start) in (ImportKind.NONE, ImportKind.DEFERRED)
         # A move carries its imports along, and those who imported the old path follow it.
         and not (change.source in old and turn.files.get(change.source) != "modified")
         and (change.source, old.get(change.target)) not in removed
     ]
 
 
-def _file_cycle(change: Rewired, turn: Subject, court: Court) -> list[str]:
-    back = court.past.file_route(change.target, change.source, Moment(turn.sort_key))
+def _file_cycle(change: ResolvedImportChange, turn: ReviewedTurn, context: ReviewContext) -> list[str]:
+    back = context.import_history.file_route(change.target, change.source, Moment(turn.sort_key))
     # One more thread through files that were already in a cycle is no news, unless two now import each other.
-    if len(back) > 2 and court.past.file_route(change.source, change.target, Moment(turn.sort_key, before=True)):
+    if len(back) > 2 and context.import_history.file_route(
+        change.source, change.target, Moment(turn.sort_key, before=True)
+    ):
         return []
     return [change.source, *back] if back else []
 
 
-def _component_cycle(change: Rewired, turn: Subject, court: Court) -> list[str]:
-    pair, start = components_of(change, court.ground), Moment(turn.sort_key, before=True)
+def _component_cycle(change: ResolvedImportChange, turn: ReviewedTurn, context: ReviewContext) -> list[str]:
+    pair, start = components_of(change, context.code), Moment(turn.sort_key, before=True)
     # Within one folder the borders of components are TopoCode's own, so crossing one breaks no rule of the project's.
-    if pair is None or parent_folder(change.source) == parent_folder(change.target) or court.past.depends(*pair, start):
+    if (
+        pair is None
+        or parent_folder(change.source) == parent_folder(change.target)
+        or context.import_history.depends(*pair, start)
+    ):
         return []
-    back = court.past.component_route(pair[1], pair[0], Moment(turn.sort_key))
-    if len(back) > 2 and court.past.component_route(*pair, start):
+    back = context.import_history.component_route(pair[1], pair[0], Moment(turn.sort_key))
+    if len(back) > 2 and context.import_history.component_route(*pair, start):
         return []
     return [pair[0], *back] if back else []
 
 
-def _alarm(change: Rewired, files: list[str], components: list[str], moment: Moment, court: Court) -> Alarm:
-    witnesses = (court.past.witness(source, target, moment) for source, target in pairwise(components[1:]))
+def _detection(
+    change: ResolvedImportChange, files: list[str], components: list[str], moment: Moment, context: ReviewContext
+) -> Detection:
+    witnesses = (context.import_history.witness(source, target, moment) for source, target in pairwise(components[1:]))
     back = list(pairwise(files[1:]) if files else filter(None, witnesses))
     closing = {"from": change.source, "to": change.target, "line": change.line or None}
     evidence: dict[str, Any] = {
         "files": files,
-        "components": [{"id": component, "name": court.ground.names[component]} for component in components],
+        "components": [{"id": component, "name": context.code.names[component]} for component in components],
         "imports": [closing, *({"from": source, "to": target} for source, target in back)],
     }
     watched = sorted({change.source, change.target, *(path for pair in back for path in pair)})
-    return Alarm(f"{change.source}\n{change.target}", evidence, change.source, watched)
+    return Detection(f"{change.source}\n{change.target}", evidence, change.source, watched)
 
 
 RULE = Rule("new_cycle", "medium", find, resolver)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from knowledge.review.context import Alarm, Court, Rule
-from knowledge.store.review_queue import StoredFinding, Subject
+from knowledge.review.context import Detection, ReviewContext, Rule
+from knowledge.store.review_queue import ReviewedTurn, StoredFinding
 from snapshot.errors import UserError
 from snapshot.git.ignore import parent_folder
 from snapshot.paths import safe_path
@@ -12,25 +12,25 @@ from snapshot.redact.credentials import find_credentials
 from snapshot.source import read_unredacted
 
 
-def find(turn: Subject, court: Court) -> Iterator[Alarm]:
+def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection]:
     for path, edited_again in turn.trace.credentials.items():
         # Once raised, it is resolved by the turn that hid or removed the credential, and does not just vanish.
-        was_raised = any((old.kind, old.path) == (RULE.kind, path) for old in court.stored.get(turn.row, ()))
-        if was_raised or not (court.is_ignored(path) or (edited_again and _is_clean(court.root, path))):
+        was_raised = any((old.kind, old.path) == (RULE.kind, path) for old in context.stored.get(turn.row, ()))
+        if was_raised or not (context.is_ignored(path) or (edited_again and _is_clean(context.root, path))):
             ignore_files = dict.fromkeys([".gitignore", f"{parent_folder(path)}.gitignore"])
-            yield Alarm(path, {}, path, [path, *ignore_files])
+            yield Detection(path, {}, path, [path, *ignore_files])
 
 
-def resolver(finding: StoredFinding, later: Iterator[Subject], court: Court) -> Subject | None:
+def resolver(finding: StoredFinding, later: Iterator[ReviewedTurn], context: ReviewContext) -> ReviewedTurn | None:
     """A patch does not show that a credential has gone. If today's file has none, its last edit takes the credit."""
     path, last_edit = finding.path or "", None
     for turn in later:
         status = turn.files.get(path)
         is_replaced = status in ("added", "written") and path not in turn.trace.credentials
-        if status == "deleted" or is_replaced or (status is None and court.is_ignored(path)):
+        if status == "deleted" or is_replaced or (status is None and context.is_ignored(path)):
             return turn
         last_edit = turn if status else last_edit
-    return last_edit if last_edit and _is_clean(court.root, path) else None
+    return last_edit if last_edit and _is_clean(context.root, path) else None
 
 
 def _is_clean(root: Path, path: str) -> bool:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from knowledge.review.context import Alarm, Court, Rule
+from knowledge.review.context import Detection, ReviewContext, Rule
 from knowledge.review.import_changes import origins
-from knowledge.store.review_queue import StoredFinding, Subject
+from knowledge.store.review_queue import ReviewedTurn, StoredFinding
 from snapshot.languages import language_of
 from snapshot.roles import role_of
 
@@ -15,9 +15,9 @@ _NOT_OURS = ("vendored", "generated")
 _MOST_NAMES = 20
 
 
-def find(turn: Subject, court: Court) -> Iterator[Alarm]:
+def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection]:
     trace = turn.trace
-    deleted = _deleted_test_files(turn, court) if "deleted" in turn.files.values() else []
+    deleted = _deleted_test_files(turn, context) if "deleted" in turn.files.values() else []
     if not (deleted or trace.tests_removed or trace.skips):
         return
     lost = _lost_tests(turn)
@@ -30,10 +30,10 @@ def find(turn: Subject, court: Court) -> Iterator[Alarm]:
             "removed_count": len(lost.get(path, ())),
             "skipped": skipped.get(path, 0),
         }
-        yield Alarm(path, evidence, path, [path])
+        yield Detection(path, evidence, path, [path])
 
 
-def resolver(finding: StoredFinding, later: Iterator[Subject], _: Court) -> Subject | None:
+def resolver(finding: StoredFinding, later: Iterator[ReviewedTurn], _: ReviewContext) -> ReviewedTurn | None:
     """The turn by which the file, the tests and the running of them are all back."""
     path, evidence = finding.path or "", finding.evidence
     missing, skipped = set(evidence["removed"]), evidence["skipped"]
@@ -46,7 +46,7 @@ def resolver(finding: StoredFinding, later: Iterator[Subject], _: Court) -> Subj
     return None
 
 
-def _lost_tests(turn: Subject) -> dict[str, list[str]]:
+def _lost_tests(turn: ReviewedTurn) -> dict[str, list[str]]:
     added = [name for names in turn.trace.tests_added.values() for name in names]
     if len(added) >= sum(map(len, turn.trace.tests_removed.values())):
         return {}
@@ -54,7 +54,7 @@ def _lost_tests(turn: Subject) -> dict[str, list[str]]:
     return {path: names for path, names in lost.items() if names}
 
 
-def _deleted_test_files(turn: Subject, court: Court) -> list[str]:
+def _deleted_test_files(turn: ReviewedTurn, context: ReviewContext) -> list[str]:
     """A removal by command has no patch, so it counts only where the turn added no test that could stand in."""
     new = (path for path, status in turn.files.items() if status in ("added", "written"))
     if turn.trace.tests_added or any(map(_is_test_file, new)):
@@ -65,13 +65,13 @@ def _deleted_test_files(turn: Subject, court: Court) -> list[str]:
         for path, status in turn.files.items()
         if status == "deleted" and path not in spared and (_is_test_file(path) or _TEST_FOLDER.search(path))
     ]
-    ours = (path for path in gone if role_of(path) not in _NOT_OURS and not court.is_ignored(path))
-    return [path for path in ours if not _was_scratch(path, turn, court)]
+    ours = (path for path in gone if role_of(path) not in _NOT_OURS and not context.is_ignored(path))
+    return [path for path in ours if not _was_scratch(path, turn, context)]
 
 
-def _was_scratch(path: str, turn: Subject, court: Court) -> bool:
+def _was_scratch(path: str, turn: ReviewedTurn, context: ReviewContext) -> bool:
     """Agents try things out in a `test_x.py` at the top of the project, and clear it away a few turns later."""
-    return "/" not in path and any(each.files.get(path) in ("added", "written") for each in court.earlier(turn))
+    return "/" not in path and any(each.files.get(path) in ("added", "written") for each in context.earlier(turn))
 
 
 def _is_test_file(path: str) -> bool:

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from knowledge.explain.reply import Reply, read_reply
+from knowledge.explain.reply import ExplanationParts, read_reply
 from knowledge.model import Answer, ModelError, Usage
 
 GIVEN = ["race condition", "Can it still happen?", "the returns trolley"]
@@ -25,7 +25,7 @@ def read(said, cut_off=False):
     ],
 )
 def test_a_good_answer_is_left_alone(text):
-    assert read(f"Sure:\n```json\n{json.dumps({'general': text})}\n```") == Reply(text, "")
+    assert read(f"Sure:\n```json\n{json.dumps({'general': text})}\n```") == ExplanationParts(text, "")
 
 
 @pytest.mark.parametrize(
@@ -47,11 +47,13 @@ def test_a_good_answer_is_left_alone(text):
     ],
 )
 def test_echoes_loops_and_markup_are_dropped(role, kept):
-    assert read({"general": GOOD, "project": role}) == Reply(GOOD, kept)
+    assert read({"general": GOOD, "project": role}) == ExplanationParts(GOOD, kept)
 
 
 def test_plain_text_is_never_taken_for_the_general_part():
-    assert read("In library/shelf.py it cannot happen.") == Reply("", "In library/shelf.py it cannot happen.")
+    assert read("In library/shelf.py it cannot happen.") == ExplanationParts(
+        "", "In library/shelf.py it cannot happen."
+    )
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ class Desk:
     def __init__(self, home, project, store):
         self.log, self.observer = ClaudeLog(home, project), Observer(store)
         self.project = self.observer.track(str(project))
-        self.memory = self.observer.remembering.memory(self.project)
+        self.memory = self.observer.notes_job.memory(self.project)
         self.folder = self.memory.notebook.folder
 
     def turn(self, prompt, reply="Done.", edits=()):
@@ -31,8 +31,8 @@ class Desk:
 
     def run_job(self):
         self.read_logs()
-        self.observer.crew.drain("map", "review")
-        return self.observer.remembering.step()
+        self.observer.scheduler.drain("map", "review")
+        return self.observer.notes_job.step()
 
     def text(self, note):
         return self.memory.notebook.read(note)

@@ -1,23 +1,23 @@
 from knowledge.pipeline.hub import BACKLOG, Hub, Notice
-from knowledge.pipeline.scheduler import Crew
+from knowledge.pipeline.scheduler import Scheduler
 from tests.support.product import wait_for
 
 
 def test_a_crashed_job_names_its_place_without_its_message_and_recovers():
-    crew, broken = Crew(), [True]
+    scheduler, broken = Scheduler(), [True]
 
     def step():
         if broken:
             raise ValueError("a line of source")
 
-    crew.add("flaky", step)
-    crew.start()
-    [problem] = wait_for(lambda: crew.problems)
+    scheduler.add("flaky", step)
+    scheduler.start()
+    [problem] = wait_for(lambda: scheduler.problems)
     assert "The flaky job failed and will retry: ValueError at " in problem
     assert "a line of source" not in problem
     broken.clear()
-    wait_for(lambda: crew.idle and not crew.problems)
-    crew.stop(5)
+    wait_for(lambda: scheduler.idle and not scheduler.problems)
+    scheduler.stop(5)
 
 
 def test_a_page_that_falls_behind_is_told_to_resynchronise():

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from knowledge.review.disk_changes import sole_turn
-from knowledge.store.disk_evidence import Span
+from knowledge.store.disk_evidence import TurnTime
 from tests.support.logs import ClaudeLog
 from tests.support.product import lay_files
 
@@ -16,7 +16,7 @@ def product(start, project):
 
 def files(product):
     """After a scan: for each prompt, its files with their status and evidence."""
-    product.settle().observer.mapping.expect_change(product.project)
+    product.settle().observer.map_job.expect_change(product.project)
     events = product.settle().events()
     return {e["request_text"]: [(f["path"], f["status"], f["evidence"]) for f in e["files"]] for e in events}
 
@@ -40,7 +40,7 @@ def test_files_join_the_one_running_turn_and_raise_no_finding(agent, project, pr
 
 
 def test_a_change_in_the_tick_that_ended_a_turn_is_its_own():
-    turn = Span(1, "a", 1798192430.0, 1798192437.1929064)
+    turn = TurnTime(1, "a", 1798192430.0, 1798192437.1929064)
     assert [sole_turn([turn], at) for at in (1798192437.1929066, 1798192437.2)] == [turn, None]
 
 

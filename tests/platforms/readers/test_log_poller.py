@@ -8,7 +8,7 @@ import pytest
 from knowledge.store import Store
 from platforms.agents.registry import AGENTS
 from platforms.readers import databases
-from platforms.readers.log_poller import QUIET_PAUSE, LogWatch
+from platforms.readers.log_poller import QUIET_PAUSE, LogPoller
 from tests.support.agent_logs import GeminiLog, KimiLog
 from tests.support.logs import ClaudeLog, CodexLog
 from tests.support.opencode_log import OpenCodeLog
@@ -33,7 +33,7 @@ def test_an_idle_look_at_thousands_of_logs_opens_nothing_and_still_comes_round_t
     folder.mkdir(parents=True)
     for number in range(3000):
         (folder / f"{number}.jsonl").touch()
-    watch, now = LogWatch((agent, root) for agent in AGENTS for root in agent.roots({}, home)), time.time() + 600
+    watch, now = LogPoller((agent, root) for agent in AGENTS for root in agent.roots({}, home)), time.time() + 600
     assert len(watch.look(now)) == 3001
     watch.look(now + 1)
     stats, listings = spy_on(monkeypatch, os, "stat"), spy_on(monkeypatch, os, "scandir")

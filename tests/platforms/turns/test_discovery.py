@@ -4,7 +4,7 @@ import pytest
 
 from platforms.turns import discovery
 from platforms.turns.attribution import Projects
-from platforms.turns.discovery import Candidate, Nominator, Sighting
+from platforms.turns.discovery import Candidate, Nominator, TurnLocation
 from tests.support.product import lay_files
 from tests.support.repositories import add_worktree, make_repository
 
@@ -17,7 +17,7 @@ def work(home):
 
 
 def turn(cwd, *changed, agent="codex", at="2026-01-01"):
-    return Sighting(agent, at, cwd.as_posix(), [(cwd / name).as_posix() for name in changed], [])
+    return TurnLocation(agent, at, cwd.as_posix(), [(cwd / name).as_posix() for name in changed], [])
 
 
 def nominees(scope, *turns, tracked=()):
@@ -100,6 +100,6 @@ def test_linked_spellings_are_one_candidate_and_no_link_leads_out_of_the_scope(h
 @pytest.mark.skipif(os.name == "nt", reason="WSL's view of a drive")
 def test_a_windows_path_is_found_under_its_mount(monkeypatch):
     monkeypatch.setattr(discovery, "_names_in", lambda folder: ["go.mod"] * (folder.name.lower() == "app"))
-    turns = [Sighting("codex", "", "C:/Code", [path], []) for path in ("C:/Code/App/a.go", "C:/code/app/b.go")]
+    turns = [TurnLocation("codex", "", "C:/Code", [path], []) for path in ("C:/Code/App/a.go", "C:/code/app/b.go")]
     [found] = Nominator(["/mnt/c/Code"], Projects({})).candidates(turns)
     assert (found.path, found.turns) == ("/mnt/c/Code/App", 2)

@@ -37,7 +37,7 @@ def endpoint(desk):
     desk.run_job()
     with ScriptedModel(facts) as endpoint:
         endpoint.connect(desk.observer.models)
-        desk.observer.crew.drain("analysis")
+        desk.observer.scheduler.drain("analysis")
         yield endpoint
 
 
@@ -46,7 +46,7 @@ def said(desk, note):
 
 
 def test_only_turns_in_scope_are_sent_once_and_only_what_they_bear_out_is_kept(desk, endpoint):
-    desk.observer.crew.drain("decisions", "decisions")
+    desk.observer.scheduler.drain("decisions", "decisions")
     [request] = endpoint.asked(RULES)
     assert "private" not in request.text
     assert said(desk, "decisions.md") == ["(inferred) Loans are kept in SQLite [[x]]. Reason: JSON files corrupt."]
@@ -55,16 +55,16 @@ def test_only_turns_in_scope_are_sent_once_and_only_what_they_bear_out_is_kept(d
     assert re.search(rf"Use SQLite.*\n.* \^{cited.anchor}\n", desk.archive())
 
     desk.memory.roll_back()
-    desk.observer.crew.drain("decisions")
+    desk.observer.scheduler.drain("decisions")
     assert (desk.text("decisions.md"), len(endpoint.asked(RULES))) == (None, 1)
 
 
 def test_the_daily_cap_holds_turns_back_without_losing_them(desk, endpoint):
     desk.observer.store.settings.update({"model.daily_calls": 5})
-    desk.observer.crew.drain("decisions")
+    desk.observer.scheduler.drain("decisions")
     assert endpoint.asked(RULES) == []
     desk.observer.store.settings.update({"model.daily_calls": 6})
-    desk.observer.crew.drain("decisions")
+    desk.observer.scheduler.drain("decisions")
     assert len(said(desk, "decisions.md")) == 1
 
 
@@ -72,6 +72,6 @@ def test_the_daily_cap_holds_turns_back_without_losing_them(desk, endpoint):
 def test_a_failure_shows_its_cause_and_is_not_repeated_at_once(desk, endpoint, failure):
     before = desk.files()
     endpoint.answer = failure
-    desk.observer.crew.drain("decisions", "decisions")
+    desk.observer.scheduler.drain("decisions", "decisions")
     assert (len(endpoint.asked(RULES)), desk.files()) == (1, before)
-    assert desk.observer.remembering.model_problems[desk.project]
+    assert desk.observer.notes_job.model_problems[desk.project]

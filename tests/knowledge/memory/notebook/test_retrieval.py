@@ -52,13 +52,13 @@ def test_one_hop_follows_relations_both_ways_and_no_further(desk):
 
 
 def test_a_project_sees_the_global_notes_but_no_other_projects(desk, home):
-    remembering = desk.observer.remembering
-    other = remembering.memory(desk.observer.track(str(lay_files(home / "other" / "library", {"a.py": ""}))))
+    notes_job = desk.observer.notes_job
+    other = notes_job.memory(desk.observer.track(str(lay_files(home / "other" / "library", {"a.py": ""}))))
     other.pin("heron of the other")
-    remembering.memory(None).pin("heron of all")
+    notes_job.memory(None).pin("heron of all")
     profile.note_asked(desk.observer.store, "heron")
     assert [(one.scope, one.text) for one in desk.memory.search("heron").results] == [("global", "- heron of all")]
-    assert {one.path for one in remembering.memory(None).search("heron").results} == {"pinned.md", "concepts.md"}
+    assert {one.path for one in notes_job.memory(None).search("heron").results} == {"pinned.md", "concepts.md"}
 
 
 def test_code_and_credentials_in_a_hand_written_note_reach_neither_index_nor_page(desk):
@@ -135,9 +135,9 @@ def test_the_turn_that_explains_a_name_comes_before_the_lists_that_hold_it(desk)
     paths = [path for path, _ in desk.found("Why the shelf?")]
     assert any(path.startswith("archive/") for path in paths[:3])
     assert paths.count("components/shelf.md") == 1
-    [shelf] = [one for one in desk.memory.search("what depends on the shelf layer?").results if one.title == "Shelf"]
-    assert "Layer: base" in shelf.text
-    assert "Loans --(depends on)--> Shelf" in shelf.text
+    [entry] = [one for one in desk.memory.search("what depends on the shelf layer?").results if one.title == "Shelf"]
+    assert "Layer: base" in entry.text
+    assert "Loans --(depends on)--> Shelf" in entry.text
 
 
 def test_a_search_says_when_it_ran_out_of_time_for_the_oldest_days(desk, monkeypatch):

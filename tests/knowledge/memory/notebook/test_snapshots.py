@@ -77,7 +77,7 @@ def killed_at(write, data, project, work):
     try:
         writes, replace = itertools.count(), os.replace
         os.replace = lambda *paths: os.kill(os.getpid(), signal.SIGKILL) if next(writes) == write else replace(*paths)
-        work(Observer(Store(data)).remembering.memory(project))
+        work(Observer(Store(data)).notes_job.memory(project))
         os._exit(0)
     finally:
         os._exit(1)
@@ -92,7 +92,7 @@ def after_each_kill(desk, tmp_path, work):
             assert write >= 3
             return
         store = Store(data)
-        yield Observer(store).remembering.memory(desk.project)
+        yield Observer(store).notes_job.memory(desk.project)
         store.close()
 
 

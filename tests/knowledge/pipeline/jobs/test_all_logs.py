@@ -1,10 +1,10 @@
 import pytest
-from knowledge.pipeline.forget import forget
 
 from knowledge.pipeline import log_visit
 from knowledge.pipeline.discovery import discover
 from knowledge.pipeline.doctor import Place, Skip, diagnose
 from knowledge.pipeline.observer import Observer
+from knowledge.pipeline.project_removal import forget
 from knowledge.store import Store
 from tests.support.logs import ClaudeLog, CodexLog, append
 from tests.support.product import lay_files
@@ -35,7 +35,7 @@ def reads(monkeypatch):
 
 def candidates(observer):
     discover(observer, refresh=True)
-    observer.crew.drain("census")
+    observer.scheduler.drain("all_logs")
     found = discover(observer)
     assert found.scan is None
     return [(candidate.sample_files, candidate.turns) for candidate in found.candidates]
@@ -46,7 +46,7 @@ def diagnosis(observer, project, catch_up=True):
         observer.projects_changed()
         observer.catch_up()
     assert diagnose(observer, str(project), refresh=True).verdict == "reading"
-    observer.crew.drain("census")
+    observer.scheduler.drain("all_logs")
     return diagnose(observer, str(project))
 
 
@@ -55,7 +55,7 @@ def test_only_what_is_asked_for_is_read_and_only_once(home, work, observer, read
         log.write("a.py")
     with ClaudeLog(home, work).turn("Here") as log:
         log.write("api/a.go")
-    observer.crew.drain("census")
+    observer.scheduler.drain("all_logs")
     assert reads == []
     assert candidates(observer) == candidates(observer) == [(["a.go"], 1)]
     assert reads == [str(log.path)]
@@ -156,5 +156,5 @@ def test_a_forgotten_project_is_found_again_without_a_refresh(home, work, observ
     assert candidates(observer) == []
     forget(observer, api)
     assert discover(observer).scan is not None
-    observer.crew.drain("census")
+    observer.scheduler.drain("all_logs")
     assert [candidate.path for candidate in discover(observer).candidates] == [api]

@@ -16,12 +16,12 @@ def quick_probe(monkeypatch):
 
 
 def has_fines(product, project):
-    return "library/fines.py" in product.observer.atlas.current(str(project)).component_of
+    return "library/fines.py" in product.observer.maps.current(str(project)).component_of
 
 
 def test_the_map_follows_the_disk_and_says_so(quick_probe, start, project):
     product, heard = start(project), []
-    product.observer.mapping.on_change = lambda *change: heard.append(change)
+    product.observer.map_job.on_change = lambda *change: heard.append(change)
     with product.observer.hub.subscribe(product.project) as page:
         lay_files(project, FINES)
         _, old, new = wait_for(lambda: heard)[0]
@@ -31,7 +31,7 @@ def test_the_map_follows_the_disk_and_says_so(quick_probe, start, project):
 
 
 def test_a_turn_brings_a_scan_without_waiting_for_the_probe(monkeypatch, start, project, home):
-    monkeypatch.setattr(map.DiskWatch, "changed", lambda _: False)
+    monkeypatch.setattr(map.DiskPoller, "changed", lambda _: False)
     product, log = start(project), ClaudeLog(home, project)
     lay_files(project, FINES)
     with log.turn("Add fines"):
@@ -55,10 +55,10 @@ def test_a_failed_scan_is_reported_and_tried_again(quick_probe, start, project):
     def refuse(_):
         raise OSError("the disk is tired")
 
-    product.observer.atlas.refresh = refuse
+    product.observer.maps.refresh = refuse
     lay_files(project, FINES)
     assert "the disk is tired" in wait_for(product.observer.problems)[0]
-    del product.observer.atlas.refresh
+    del product.observer.maps.refresh
     wait_for(lambda: not product.observer.problems())
     assert has_fines(product, project)
 
@@ -66,4 +66,4 @@ def test_a_failed_scan_is_reported_and_tried_again(quick_probe, start, project):
 def test_changing_the_exclusions_changes_the_map(start, project):
     product = start(project)
     product.post("/api/settings", **{"map.exclude": ["tests/"]})
-    assert "tests/test_loans.py" not in product.settle().observer.atlas.current(product.project).component_of
+    assert "tests/test_loans.py" not in product.settle().observer.maps.current(product.project).component_of

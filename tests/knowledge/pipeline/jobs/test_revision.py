@@ -69,7 +69,7 @@ def test_an_inferred_edge_is_kept_apart_and_gives_way_to_an_import(start, projec
 
     product = use(start(project), endpoint).settle()
     assert edges_from_mail() == {"database": False, "web": True}
-    current = product.observer.atlas.current(product.project)
+    current = product.observer.maps.current(product.project)
     assert current.view.component("mail").depends_on == ("database",)
     assert not any(edge.inferred for edge in current.edges)
     lay_files(project, {"store/mail/part0.py": module("store.web.part1")})
@@ -115,7 +115,7 @@ def test_the_map_moves_on_while_the_model_thinks(start, home, project, endpoint)
         assert held.result() == (200, {"revision": 2, "changed": False, "model_error": None})
     wait_for(lambda: incorporated(product))
     assert len(endpoint.asked(ARCHITECTURE_PROMPT)) == 3  # the turn ended after the full revision began
-    assert "store/mail/late.py" in product.observer.atlas.current(product.project).view.component("mail").files
+    assert "store/mail/late.py" in product.observer.maps.current(product.project).view.component("mail").files
 
 
 def test_a_failure_leaves_the_map_and_says_why(start, project, endpoint):

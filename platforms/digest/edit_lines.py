@@ -12,7 +12,7 @@ _LINES_BELOW = 200  # kept after the last hunk, so that a string or bracket open
 _ADDED, _REMOVED = re.compile(r"\n\+(.*)"), re.compile(r"\n-(.*)")
 
 
-class View(NamedTuple):
+class TextPair(NamedTuple):
     """The same stretch of a file before and after the edit."""
 
     old: str
@@ -22,7 +22,7 @@ class View(NamedTuple):
     heading: str = ""
 
 
-class Change:
+class EditLines:
     __slots__ = ("_before", "added", "added_text", "edit", "has_context", "hunks", "removed", "removed_text")
 
     def __init__(self, edit: Edit, hunks: Sequence[Hunk]) -> None:
@@ -54,12 +54,12 @@ class Change:
             return 0
         return self.edit.before.count("\n", 0, max(0, self.edit.before.find("\n".join(_side(hunk, "+")))))
 
-    def views(self) -> list[View]:
+    def views(self) -> list[TextPair]:
         """The file from its top where the hunks fit `before`, and otherwise each hunk alone."""
         if rebuilt := self._rebuilt():
             return [rebuilt]
         return [
-            View(
+            TextPair(
                 "\n".join([*_side(hunk, "+"), ""]),
                 "\n".join([*_side(hunk, "-"), ""]),
                 hunk.old_start in (0, 1),
@@ -69,7 +69,7 @@ class Change:
             for hunk in self.hunks
         ]
 
-    def _rebuilt(self) -> View | None:
+    def _rebuilt(self) -> TextPair | None:
         if not self.before:
             return None
         new: list[str] = []
@@ -83,7 +83,7 @@ class Change:
             new += self.before[done:start] + _side(hunk, "-")
             done = start + len(old)
         end = done + _LINES_BELOW
-        return View("\n".join(self.before[:end]), "\n".join(new + self.before[done:end]), from_top=True)
+        return TextPair("\n".join(self.before[:end]), "\n".join(new + self.before[done:end]), from_top=True)
 
 
 def _side(hunk: Hunk, without: str) -> list[str]:
