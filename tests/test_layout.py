@@ -7,8 +7,11 @@ from functools import cache
 from tests.support.product import ROOT
 
 PACKAGES = ["web", "knowledge", "graph", "platforms", "snapshot"]
-# Within knowledge/, from the top. Its own modules, such as revision.py, stand between the first two.
-KNOWLEDGE_LEVELS = {"pipeline": 0, "memory": 2, "review": 2, "bank": 2, "model": 3, "store": 4}
+# Within knowledge/, from the top.
+KNOWLEDGE_ROOMS = [
+    *("pipeline", "revision", "explanations", "explain", "memory", "history", "review", "map", "bank", "model"),
+    *("store", "__version__", "__init__"),
+]
 
 
 @cache
@@ -28,7 +31,7 @@ def level(name):
     package, inner, *_ = [*name.split("."), ""]
     if package != "knowledge":
         return PACKAGES.index(package), 0
-    return PACKAGES.index(package), 5 if inner == "__version__" else KNOWLEDGE_LEVELS.get(inner, 1)
+    return PACKAGES.index(package), KNOWLEDGE_ROOMS.index(inner)
 
 
 def test_a_package_imports_only_from_those_below_it():
