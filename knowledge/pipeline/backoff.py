@@ -1,6 +1,4 @@
-"""How long the jobs that call a model wait: for the work before them, for a pause to end, and after a failure."""
-
-import time
+"""How long the jobs that call a model wait: while calls are paused, and after a failure."""
 
 from knowledge.model import ModelError
 
@@ -15,9 +13,3 @@ def retry_wait(error: ModelError, failures: int) -> float | None:
         return None
     longest = RETRY_SECONDS[-1]
     return max(RETRY_SECONDS[min(failures, len(RETRY_SECONDS)) - 1], min(error.retry_after or 0, longest))
-
-
-def linger() -> float:
-    """What a step returns while another job prepares its work. It waits within the step, so as not to look idle."""
-    time.sleep(0.1)
-    return 0

@@ -14,8 +14,17 @@ from dataclasses import dataclass, field
 from snapshot.errors import UserError
 from snapshot.redact.redactor import redact
 
-# Does a bounded piece of work. Returns 0 when more is due, the seconds until it wants to look again, or None.
-Step = Callable[[], float | None]
+
+@dataclass(frozen=True)
+class Busy:
+    """Work is pending but cannot be done yet. The job counts as busy, and runs again after `seconds` or when woken."""
+
+    seconds: float = 0.1
+
+
+# What a step returns: 0 to go on at once, `Busy`, the seconds to idle before the next look, or None to await a wake.
+Pause = float | Busy | None
+Step = Callable[[], Pause]  # does a bounded piece of work
 
 _LONGEST_RETRY = 60.0
 _log = logging.getLogger("topocode")
@@ -73,10 +82,11 @@ class Scheduler:
             time.sleep(0.01)
 
     def drain(self, *names: str) -> None:
-        """Run these jobs on the caller's thread until none has work. For a crew that was not started."""
+        """Run these jobs on the caller's thread until none has work. For a scheduler that was not started."""
         for name in names:
-            while self._jobs[name].step() == 0:
-                pass
+            while (pause := self._jobs[name].step()) == 0 or isinstance(pause, Busy):
+                if isinstance(pause, Busy):
+                    time.sleep(pause.seconds)
 
     @property
     def idle(self) -> bool:
@@ -99,14 +109,16 @@ class Scheduler:
                 job.steps_begun += 1
             pause = self._attempt(job)
             job.steps_ended += 1
-            if pause != 0:
+            if isinstance(pause, Busy):
+                job.signal.wait(pause.seconds)
+            elif pause != 0:
                 with self._lock:
                     job.busy = job.signal.is_set()
                 if job.failures:
                     time.sleep(min(pause or 0, 0.5))  # a failing job must not spin when others keep waking it
                 job.signal.wait(pause)
 
-    def _attempt(self, job: _Job) -> float | None:
+    def _attempt(self, job: _Job) -> Pause:
         try:
             pause = job.step()
         except Exception as error:  # noqa: BLE001 - reported on the page and the terminal, then retried

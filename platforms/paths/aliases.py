@@ -20,7 +20,7 @@ class Alias(NamedTuple):
 
 
 class AliasFinder:
-    """Each method gives only aliases that are news to `projects`."""
+    """Each method gives only aliases that are new to `projects`."""
 
     def __init__(self, projects: Projects) -> None:
         self._projects = projects
@@ -54,8 +54,8 @@ class AliasFinder:
                 found += self._as_worktree(top, repository) if repository else []
         return found
 
-    def outworn(self, cwd: str) -> Iterator[str]:
-        """The aliases on the way to a working folder that something else has since taken the place of."""
+    def replaced(self, cwd: str) -> Iterator[str]:
+        """The aliases above a working folder that now lead elsewhere, or hold another repository."""
         for alias, folder in self._projects.spellings.items():
             if alias != folder and Path(cwd).is_relative_to(alias) and self._is_taken(alias, folder):
                 yield alias
@@ -68,15 +68,15 @@ class AliasFinder:
             for folder in dict.fromkeys([target, *below])
             if self._links.real(folder) == folder and (place := self._projects.locate(folder))
         ]
-        return [alias for alias in found if self._is_news(alias)]
+        return [alias for alias in found if self._is_new(alias)]
 
     def _as_worktree(self, top: str, repository: Path) -> list[Alias]:
         """A project may be one folder of its repository."""
         inside = [project for project, known in self._repositories.items() if known == repository]
         found = [Alias(Path(top, Path(name).relative_to(repository)).as_posix(), name, name) for name in inside]
-        return [alias for alias in found if self._is_news(alias) and not self._is_taken(alias.path, alias.folder)]
+        return [alias for alias in found if self._is_new(alias) and not self._is_taken(alias.path, alias.folder)]
 
-    def _is_news(self, alias: Alias) -> bool:
+    def _is_new(self, alias: Alias) -> bool:
         if str(Path(alias.path)) in self._projects.names:
             return False  # the user tracks it in its own right
         return self._projects.locate(alias.path) != self._projects.locate(absolute(alias.folder))

@@ -1,6 +1,6 @@
-"""Wraps the job that reads logs, and between its steps keeps up with which paths mean which project.
+"""Finds each project's aliases: its worktrees, and its paths through symbolic links.
 
-Sharing that job's thread means that an alias is known before the logs are searched for it, and costs no wake-up.
+Each step also runs one step of the logs job. On one thread, an alias is known before the logs are searched for it.
 """
 
 import threading
@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from knowledge.pipeline.jobs.logs import LogsJob, tracked_projects
+from knowledge.pipeline.scheduler import Pause
 from knowledge.store import Store, erasure, projects
 from platforms.agents.registry import agent_named
 from platforms.paths.aliases import Alias, AliasFinder
@@ -43,7 +44,7 @@ class AliasesJob:
 
     @contextmanager
     def between_steps(self) -> Iterator[None]:
-        """No log is read or stored meanwhile."""
+        """No log is read or stored during this block."""
         with self._queue:  # a lock is not fair, so a busy job would otherwise take it straight back
             self._lock.acquire()
         try:
@@ -51,7 +52,7 @@ class AliasesJob:
         finally:
             self._lock.release()
 
-    def step(self) -> float:
+    def step(self) -> Pause:
         with self.between_steps():
             is_due = time.monotonic() >= self._poll_at and self._logs_job.acquire()
             if is_due:
@@ -68,14 +69,14 @@ class AliasesJob:
             placed, newcomers = Projects(projects.spellings(db)), projects.newcomers(db)
         self._save(AliasFinder(placed).listed_by_git(), [])
         if newcomers:
-            self._welcome(newcomers)
+            self._reread_logs_of(newcomers)
 
-    def _welcome(self, newcomers: list[str]) -> None:
-        """A project that was forgotten has turns in logs that are already read."""
+    def _reread_logs_of(self, newcomers: list[str]) -> None:
+        """A project that was forgotten and is tracked again has turns in logs that were already read."""
         with self._store.read() as db:
             spellings = dict(pair for name in newcomers for pair in projects.spellings_of(db, name).items())
-            thinned = erasure.thinned(db)
-        again = logs_about(spellings, thinned)
+            partly_erased = erasure.thinned(db)
+        again = logs_about(spellings, partly_erased)
         with self._store.write() as db:
             erasure.rewind(db, again)
             projects.mark_examined(db, newcomers, 0)
@@ -87,23 +88,23 @@ class AliasesJob:
             steps = projects.unexamined_steps(db)
             if not steps:
                 return False
-            leads, welcomed = projects.alias_leads(db, steps), set(projects.tracked(db)) - {*projects.newcomers(db)}
-        changed = bool(leads) and self._follow(leads)
+            leads, examined = projects.alias_leads(db, steps), set(projects.tracked(db)) - {*projects.newcomers(db)}
+        changed = bool(leads) and self._save_aliases_from(leads)
         with self._store.write() as db:
-            projects.mark_examined(db, welcomed, steps[-1])
+            projects.mark_examined(db, examined, steps[-1])
         return changed
 
-    def _follow(self, leads: list[tuple[str, str]]) -> bool:
+    def _save_aliases_from(self, leads: list[tuple[str, str]]) -> bool:
         finder, folders = AliasFinder(tracked_projects(self._store)), {cwd for cwd, _ in leads}
         found = [alias for cwd in folders for alias in finder.from_folder(cwd)]
         found += [alias for cwd, command in leads if command for alias in finder.from_command(command, cwd)]
-        return self._save(found, [alias for cwd in folders for alias in finder.outworn(cwd)])
+        return self._save(found, [alias for cwd in folders for alias in finder.replaced(cwd)])
 
-    def _save(self, found: list[Alias], outworn: list[str]) -> bool:
+    def _save(self, found: list[Alias], replaced: list[str]) -> bool:
         """True if the projects or their aliases are no longer those that the logs were last searched for."""
-        if found or outworn:
+        if found or replaced:
             with self._store.write() as db:
-                projects.drop_aliases(db, outworn)
+                projects.drop_aliases(db, replaced)
                 projects.save_aliases(db, found)
         with self._store.read() as db:
             before, self._spellings = self._spellings, projects.spellings(db)

@@ -7,8 +7,9 @@ from dataclasses import replace
 from knowledge.explain.analysis import analyse
 from knowledge.map.cache import MapCache
 from knowledge.model import ModelError, Models
-from knowledge.pipeline.backoff import HELD_BACK_SECONDS, linger, retry_wait
+from knowledge.pipeline.backoff import HELD_BACK_SECONDS, retry_wait
 from knowledge.pipeline.hub import Hub
+from knowledge.pipeline.scheduler import Busy, Pause
 from knowledge.store import analyses, projects, timeline
 from knowledge.store.analyses import Pending
 
@@ -33,13 +34,13 @@ class AnalysisJob:
         return len(added)
 
     def retry_failed(self) -> None:
-        """The endpoint was changed, so whatever went wrong may be mended."""
+        """The endpoint was changed, so whatever went wrong may be fixed."""
         self._outages = 0
         with self._store.write() as db:
             retried = analyses.retry_failed(db)
         self._announce(retried)
 
-    def step(self) -> float | None:
+    def step(self) -> Pause:
         model = self._models.identity
         if model is None:
             return None
@@ -47,7 +48,7 @@ class AnalysisJob:
         scoped = self._scoped(model, history_is_read)
         pending, now = self._pending(*scoped), time.time()
         if all(turn.due_at > now for turn in pending):
-            return min((turn.due_at - now for turn in pending), default=None) if history_is_read else linger()
+            return min((turn.due_at - now for turn in pending), default=None) if history_is_read else Busy()
         if not self._models.usable:
             self._hub.publish(None, "status")  # so that the waiting cards say why
             return HELD_BACK_SECONDS
@@ -63,7 +64,7 @@ class AnalysisJob:
             self._analyse(turn, model)
         except ModelError as error:
             if not error.held_back and self._models.identity == model:
-                self._set_back(turn, due, model, error)
+                self._record_failure(turn, due, model, error)
 
     def _scoped(self, model: str, history_is_read: bool) -> list[str]:
         """Which turns are a project's latest is known only once its history has been read."""
@@ -84,14 +85,14 @@ class AnalysisJob:
         with self._store.read() as db:
             event = timeline.get(db, turn.project, turn.event_id)
         if event is None or not event.is_completed:
-            return  # it went on, or away, a moment ago
+            return  # the turn resumed or was deleted a moment ago
         analysis = analyse(self._store, self._models, turn.project, event, self._maps.peek(turn.project))
         with self._store.write() as db:
             analyses.keep(db, turn, model, time.time(), analysis.dialogue, analysis.messages)
         self._outages = 0
         self._announce([(turn.project, turn.event_id)])
 
-    def _set_back(self, turn: Pending, due: list[Pending], model: str, error: ModelError) -> None:
+    def _record_failure(self, turn: Pending, due: list[Pending], model: str, error: ModelError) -> None:
         """When the endpoint itself failed, all that is due waits with this turn, rather than spend a call each."""
         now, failed = time.time(), replace(turn, failures=turn.failures + 1)
         if error.about_request:

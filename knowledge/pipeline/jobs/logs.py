@@ -9,6 +9,7 @@ from pathlib import Path
 
 from knowledge.pipeline import log_visit
 from knowledge.pipeline.hub import Hub
+from knowledge.pipeline.scheduler import Busy, Pause
 from knowledge.store import Store, delegation, events, logs, named_values, projects, turns
 from knowledge.store.locks import FileLock
 from platforms.agents.log_folders import own_folder, roots_in, typed_folder
@@ -85,10 +86,9 @@ class LogsJob:
         scanning = self._outdated or self._scope is None or self._reattributing or (self.progress and self._unread)
         return not scanning
 
-    def step(self) -> float:
+    def step(self) -> Pause:
         if not self.acquire():
-            time.sleep(0.1)  # a command is catching up
-            return 0
+            return Busy()  # a command is catching up
         if self._scope is None or self._outdated:
             self._outdated, self._scope = False, None
             self._scope = self._survey()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from knowledge.map.cache import MapCache, ProjectMap
 from knowledge.pipeline.hub import Hub
-from knowledge.pipeline.scheduler import describe
+from knowledge.pipeline.scheduler import Busy, Pause, describe
 from knowledge.revision import Reviser
 from knowledge.store import projects
 from snapshot.disk_poller import DiskPoller
@@ -23,11 +23,11 @@ _RETRY_SECONDS = 20.0
 
 
 @dataclass
-class _Followed:
+class _ProjectState:
     due: bool = True
     not_before: float = 0
     probe_at: float = 0
-    watch: DiskPoller | None = None
+    poller: DiskPoller | None = None
     announced: ProjectMap | None = None
     revised_version: int = 0
     problem: str | None = None
@@ -36,64 +36,61 @@ class _Followed:
 class MapJob:
     def __init__(self, maps: MapCache, reviser: Reviser, hub: Hub, on_change: OnChange | None = None) -> None:
         self._maps, self._reviser, self._hub, self.on_change = maps, reviser, hub, on_change
-        self._followed: dict[str, _Followed] = {}
+        self._states: dict[str, _ProjectState] = {}
         self._exclude: list[str] = []
 
     @property
     def problems(self) -> list[str]:
-        return [state.problem for state in list(self._followed.values()) if state.problem]
+        return [state.problem for state in list(self._states.values()) if state.problem]
 
     def scanning(self, project: str) -> bool:
         """Whether the first map is still on its way. One that cannot be made is not."""
-        state = self._followed.get(project)
+        state = self._states.get(project)
         return self._maps.peek(project) is None and not (state and state.problem) and Path(project).is_dir()
 
     def pending(self, project: str) -> bool:
         """Whether a change is known or suspected that the stored architecture does not hold yet."""
-        state, current = self._followed.get(project), self._maps.peek(project)
+        state, current = self._states.get(project), self._maps.peek(project)
         return state is None or current is None or state.due or state.revised_version != current.version
 
     def expect_change(self, project: str) -> bool:
         """Say that files of the project were probably written. True if that is news, and the job should be woken."""
-        state = self._followed.get(project)
+        state = self._states.get(project)
         if state is None or state.due:
             return False
         state.not_before = max(state.not_before, time.monotonic() + _DEBOUNCE_SECONDS)
         state.due = True
         return True
 
-    def step(self) -> float:
-        self._notice_projects()
-        for project, state in self._followed.items():
+    def step(self) -> Pause:
+        self._read_projects()
+        for project, state in self._states.items():
             try:
-                self._follow(project, state)
+                self._update(project, state)
             except Exception as error:  # noqa: BLE001 - shown on the page, and the other projects go on
-                self._set_back(project, state, error)
-        waits = [s.not_before - time.monotonic() for s in self._followed.values() if s.due and not s.problem]
-        if not waits:
-            return PROBE_SECONDS
-        time.sleep(min(max(min(waits), 0), _DEBOUNCE_SECONDS))  # within the step, so that the job does not look idle
-        return 0
+                self._record_failure(project, state, error)
+        waits = [s.not_before - time.monotonic() for s in self._states.values() if s.due and not s.problem]
+        return Busy(min(max(min(waits), 0), _DEBOUNCE_SECONDS)) if waits else PROBE_SECONDS
 
-    def _notice_projects(self) -> None:
+    def _read_projects(self) -> None:
         with self._maps.store.read() as db:
             tracked = projects.tracked(db)
-        for project in self._followed.keys() - tracked:
+        for project in self._states.keys() - tracked:
             self._maps.forget(project)
-        self._followed = {project: self._followed.get(project) or _Followed() for project in tracked}
+        self._states = {project: self._states.get(project) or _ProjectState() for project in tracked}
         if (exclude := self._maps.store.settings["map.exclude"]) != self._exclude:
             self._exclude = exclude
             for project in tracked:
                 self.expect_change(project)
 
-    def _follow(self, project: str, state: _Followed) -> None:
+    def _update(self, project: str, state: _ProjectState) -> None:
         if not Path(project).is_dir():  # the observer reports this; the last map stays on show
-            state.due, state.watch, state.problem = False, None, None
+            state.due, state.poller, state.problem = False, None, None
             return
         now = time.monotonic()
-        if not state.due and (state.watch is None or now >= state.probe_at):
+        if not state.due and (state.poller is None or now >= state.probe_at):
             state.probe_at = now + PROBE_SECONDS / 2
-            if state.watch is None or state.watch.changed():
+            if state.poller is None or state.poller.changed():
                 state.due = True
         if state.due and now >= state.not_before:
             self._scan(project, state)
@@ -101,15 +98,15 @@ class MapJob:
             self._revise(project, state)
             self._announce(project, state)
 
-    def _scan(self, project: str, state: _Followed) -> None:
+    def _scan(self, project: str, state: _ProjectState) -> None:
         state.due = False  # first, so that a change reported during the scan brings another
         started = time.monotonic()
-        state.watch = DiskPoller(self._maps.refresh(project).snapshot)
+        state.poller = DiskPoller(self._maps.refresh(project).snapshot)
         ended = time.monotonic()
         rest = min(_REST_FACTOR * (ended - started), _LONGEST_REST) if state.announced else 0
         state.not_before, state.probe_at, state.problem = ended + rest, ended + PROBE_SECONDS / 2, None
 
-    def _revise(self, project: str, state: _Followed) -> None:
+    def _revise(self, project: str, state: _ProjectState) -> None:
         before = self._maps.current(project)
         if before.version == state.revised_version:
             return
@@ -121,7 +118,7 @@ class MapJob:
         else:
             state.revised_version = after.version if after.survey is before.survey else 0
 
-    def _announce(self, project: str, state: _Followed) -> None:
+    def _announce(self, project: str, state: _ProjectState) -> None:
         old, new = state.announced, self._maps.current(project)
         state.announced = new
         if old is None or old.version != new.version:
@@ -129,7 +126,7 @@ class MapJob:
             if self.on_change:
                 self.on_change(project, old, new)
 
-    def _set_back(self, project: str, state: _Followed, error: Exception) -> None:
+    def _record_failure(self, project: str, state: _ProjectState, error: Exception) -> None:
         problem = f"The map of {project} cannot be updated, and will be tried again: {describe(error)}"
         state.due, state.not_before = True, time.monotonic() + _RETRY_SECONDS
         if problem != state.problem:

@@ -13,6 +13,7 @@ from knowledge.memory.notebook.summariser import Summariser, ensure_basics
 from knowledge.model import ModelError, Models
 from knowledge.model.endpoints import Endpoint
 from knowledge.pipeline.hub import Hub
+from knowledge.pipeline.scheduler import Busy, Pause
 from knowledge.store import analyses, named_values, note_evidence, projects
 from snapshot.errors import UserError
 
@@ -59,12 +60,11 @@ class NotesJob:
 
         return ProjectMemory(self._store, project, self._models, lambda: self._map(project))
 
-    def step(self) -> float | None:
+    def step(self) -> Pause:
         with self._store.read() as db:
             tracked = projects.tracked(db)
         if self._should_wait(tracked):
-            time.sleep(_GLANCE_SECONDS)  # within the step, so that the job does not look idle
-            return 0
+            return Busy()
         self._followed = {project: self._followed.get(project) or _Followed() for project in tracked}
         failures = []
         for project, state in self._followed.items():

@@ -9,8 +9,9 @@ from pathlib import Path
 from knowledge.explain.architect import Architect
 from knowledge.map.cache import MapCache, ProjectMap
 from knowledge.model import ModelError, Models
-from knowledge.pipeline.backoff import HELD_BACK_SECONDS, linger, retry_wait
+from knowledge.pipeline.backoff import HELD_BACK_SECONDS, retry_wait
 from knowledge.pipeline.hub import Hub
+from knowledge.pipeline.scheduler import Busy, Pause
 from knowledge.revision import Mode, Reviser
 from knowledge.store import inferences, projects
 from snapshot.errors import UserError
@@ -34,7 +35,7 @@ class RevisionJob:
         self._architect = Architect(models)
         self._failures: dict[str, _Failure] = {}
         self._due: set[str] = set()
-        self._settled: dict[str, tuple[int, float]] = {}
+        self._none_pending_at: dict[str, tuple[int, float]] = {}  # by project: the last ended turn, and the minute
 
     def pending(self, project: str) -> bool:
         return project in self._due
@@ -58,7 +59,7 @@ class RevisionJob:
         except ModelError as error:
             return self._reviser.revise(project, "incremental" if self._has_model_names(project) else mode), error
 
-    def step(self) -> float | None:
+    def step(self) -> Pause:
         if self._models.identity is None:
             self._due = set()
             return None
@@ -72,7 +73,7 @@ class RevisionJob:
         for project in now:
             self._attempt(project, due[project])
         if now or len(ready) < len(tracked):
-            return linger()
+            return Busy()
         return min([HELD_BACK_SECONDS, *waits.values()])  # time alone may also end a turn
 
     def _mode_due(self, project: str) -> Mode | None:
@@ -89,9 +90,9 @@ class RevisionJob:
         """A working agent wakes this job often, so a "no" holds until a turn ends or the minute does."""
         with self._maps.store.read() as db:
             moment = (inferences.last_ending(db, project), time.monotonic() // HELD_BACK_SECONDS)
-            if self._settled.get(project) != moment and inferences.pending_turns(db, project, time.time(), 1):
+            if self._none_pending_at.get(project) != moment and inferences.pending_turns(db, project, time.time(), 1):
                 return True
-        self._settled[project] = moment
+        self._none_pending_at[project] = moment
         return False
 
     def _has_model_names(self, project: str) -> bool:
