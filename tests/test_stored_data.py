@@ -11,7 +11,9 @@ from knowledge.store import Store
 from knowledge.store.migrations import SCHEMA_VERSION
 from tests.support.product import ROOT
 
-FORMATS = range(1, SCHEMA_VERSION + 1)
+# The current format has a fixture once it is released. Every earlier one must have one.
+IS_RELEASED = (ROOT / f"tests/fixtures/format-{SCHEMA_VERSION}.zip").exists()
+FORMATS = range(1, SCHEMA_VERSION + IS_RELEASED)
 
 
 def unpack(version, folder):

@@ -46,7 +46,8 @@ def widen_scope(db: Connection, project: str, model: str, latest: int, now: floa
     if from_key is not None:
         db.execute(
             """
-            INSERT INTO analysis_scopes VALUES (?1, ?2, ?3, ?4, ?5, ?2)
+            INSERT INTO analysis_scopes (project, from_key, began_serial, began_at, model, redo_from_key)
+            VALUES (?1, ?2, ?3, ?4, ?5, ?2)
             ON CONFLICT DO UPDATE SET from_key = min(from_key, ?2), model = ?5,
                 redo_from_key = iif(model = ?5, min(redo_from_key, ?2), ?2)
             """,
@@ -94,7 +95,8 @@ def keep_failure(db: Connection, turn: Pending, model: str, now: float, error: s
 def retry_failed(db: Connection, project: str | None = None) -> list[tuple[str, str]]:
     """Forget the failures of one project or all, so that their turns are due. Returns each project and event id."""
     failed = "dialogue IS NULL AND project = coalesce(?, project)"
-    return [(row[0], row[1]) for row in db.execute(f"DELETE FROM analyses WHERE {failed} RETURNING *", (project,))]
+    rows = db.execute(f"DELETE FROM analyses WHERE {failed} RETURNING project, event_id", (project,))
+    return [(row[0], row[1]) for row in rows]
 
 
 def messages_of(db: Connection, project: str, event_id: str) -> list[tuple[str, str]]:
@@ -126,6 +128,8 @@ def states_of(db: Connection, events: Iterable[int]) -> dict[int, State]:
 def _put(db: Connection, turn: Pending, model: str, now: float, outcome: tuple[object, ...]) -> None:
     # The project may have been forgotten while the model was answering.
     db.execute(
-        "REPLACE INTO analyses SELECT path, ?, ?, ?, ?, ?, ?, ?, ?, ? FROM projects WHERE path = ?",
+        """REPLACE INTO analyses (project, event_id, model, fingerprint, attempted_at,
+                                 dialogue, messages, error, failures, retry_at)
+        SELECT path, ?, ?, ?, ?, ?, ?, ?, ?, ? FROM projects WHERE path = ?""",
         (turn.event_id, model, turn.fingerprint, now, *outcome, turn.project),
     )

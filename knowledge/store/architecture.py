@@ -42,13 +42,16 @@ def record(db: Connection, project: str, plan: Plan, outline: Outline, mode: str
     if not revision or moves or not outline.same_structure(require(db, project, revision).outline):
         revision += 1
         db.execute(
-            "INSERT INTO revisions VALUES (?, ?, strftime('%Y-%m-%dT%H:%M:%fZ'), ?, ?, ?)",
+            """INSERT INTO revisions (project, revision, revised_at, mode, outline, moves)
+            VALUES (?, ?, strftime('%Y-%m-%dT%H:%M:%fZ'), ?, ?, ?)""",
             (project, revision, mode, _pack(outline), _pack(moves)),
         )
         db.execute("DELETE FROM revisions WHERE project = ? AND revision <= ?", (project, revision - KEPT_REVISIONS))
     elif plan == stored:
         return revision
-    db.execute("REPLACE INTO architectures VALUES (?, ?, ?)", (project, revision, _pack(plan)))
+    db.execute(
+        "REPLACE INTO architectures (project, revision, plan) VALUES (?, ?, ?)", (project, revision, _pack(plan))
+    )
     return revision
 
 

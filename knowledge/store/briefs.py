@@ -51,7 +51,7 @@ def choose(db: Connection, project: str, tag: int, choice: str) -> None:
     if choice == "auto":
         db.execute("DELETE FROM tag_choices WHERE project = ? AND tag = ?", (project, tag))
     else:
-        db.execute("REPLACE INTO tag_choices VALUES (?, ?, ?)", (project, tag, choice))
+        db.execute("REPLACE INTO tag_choices (project, tag, choice) VALUES (?, ?, ?)", (project, tag, choice))
 
 
 def choices(db: Connection, project: str) -> dict[int, str]:
@@ -74,4 +74,6 @@ def summary(db: Connection, project: str, fingerprint: str) -> str | None:
 
 
 def save_summary(db: Connection, project: str, fingerprint: str, text: str) -> None:
-    db.execute("REPLACE INTO history_summaries VALUES (?, ?, ?)", (project, fingerprint, text))
+    db.execute(
+        "REPLACE INTO history_summaries (project, fingerprint, summary) VALUES (?, ?, ?)", (project, fingerprint, text)
+    )

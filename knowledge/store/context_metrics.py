@@ -27,7 +27,8 @@ def count(db: Connection, day: date, operation: str, agent: str, original: int, 
         agent = OTHER
     db.execute(
         """
-        INSERT INTO context_metrics VALUES (?1, ?2, ?3, 1, ?4, ?5)
+        INSERT INTO context_metrics (day, operation, agent, calls, original_tokens, optimized_tokens)
+        VALUES (?1, ?2, ?3, 1, ?4, ?5)
         ON CONFLICT DO UPDATE SET
             calls = calls + 1, original_tokens = original_tokens + ?4, optimized_tokens = optimized_tokens + ?5
         """,

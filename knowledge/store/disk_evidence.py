@@ -54,7 +54,11 @@ def add(db: Connection, project: str, event: int, statuses: Mapping[str, str]) -
             db.execute("DELETE FROM event_files WHERE event = ? AND path = ?", (event, path))
         elif earlier is None or "deleted" in (earlier, status):
             net = "modified" if earlier == "deleted" else status
-            db.execute("REPLACE INTO event_files VALUES (?, ?, ?, 'disk', NULL, NULL)", (event, path, net))
+            db.execute(
+                """REPLACE INTO event_files (event, path, status, evidence, additions, deletions)
+                VALUES (?, ?, ?, 'disk', NULL, NULL)""",
+                (event, path, net),
+            )
     if db.total_changes == before:
         return False
     db.execute("UPDATE events SET serial = ? WHERE id = ?", (events.next_serial(db), event))

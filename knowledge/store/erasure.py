@@ -37,7 +37,7 @@ def erase(db: Connection, project: str, others: Projects) -> None:
     rows = db.execute(f"{unwanted} UNION SELECT id FROM turns WHERE owner IN ({unwanted})", (json.dumps(its_turns),))
     doomed = (json.dumps([row[0] for row in rows]),)
     db.execute(
-        f"""INSERT OR IGNORE INTO thinned_logs SELECT id FROM logs
+        f"""INSERT OR IGNORE INTO thinned_logs (log) SELECT id FROM logs
             WHERE id IN (SELECT log FROM turns WHERE id {_AMONG} UNION SELECT log FROM steps WHERE turn {_AMONG})""",
         doomed,
     )

@@ -83,7 +83,11 @@ def _write(
         # No log can give `disk` evidence back, so it stays until stronger evidence replaces it.
         db.execute("DELETE FROM event_files WHERE event = ? AND evidence != 'disk'", (event,))
     if rows:
-        db.executemany("REPLACE INTO event_files VALUES (?, ?, ?, ?, ?, ?)", [(event, *row) for row in rows])
+        db.executemany(
+            """REPLACE INTO event_files (event, path, status, evidence, additions, deletions)
+            VALUES (?, ?, ?, ?, ?, ?)""",
+            [(event, *row) for row in rows],
+        )
     return int(event)
 
 

@@ -65,12 +65,13 @@ def wordings(db: Connection, key: Key, lengths: range) -> list[str]:
 
 
 def keep_answer(db: Connection, key: Key, record: Record) -> None:
-    columns = "path, :language, :level, :wording, :fingerprint, :question, :general, :role, :model"
+    columns = "project, language, level, wording, fingerprint, question, general, role, model"
     _put(db, "explanations", columns, asdict(key) | asdict(record))
 
 
 def keep_meaning(db: Connection, key: Key, found: Meaning) -> None:
-    _put(db, "meanings", ":language, :level, :wording, path, :text, :general, :model", asdict(key) | asdict(found))
+    columns = "language, level, wording, selected_in, text, general, model"
+    _put(db, "meanings", columns, asdict(key) | asdict(found) | {"selected_in": key.project})
 
 
 def _newest(db: Connection, key: Key, condition: str) -> Record | None:
@@ -81,6 +82,7 @@ def _newest(db: Connection, key: Key, condition: str) -> Record | None:
 
 def _put(db: Connection, table: str, columns: str, values: dict[str, str]) -> None:
     # The project may have been forgotten while the model was answering.
-    db.execute(f"REPLACE INTO {table} SELECT {columns} FROM projects WHERE path = :project", values)
+    parameters = ":" + columns.replace(", ", ", :")
+    db.execute(f"REPLACE INTO {table} ({columns}) SELECT {parameters} FROM projects WHERE path = :project", values)
     oldest = f"SELECT rowid FROM {table} ORDER BY rowid DESC LIMIT -1 OFFSET ?"
     db.execute(f"DELETE FROM {table} WHERE rowid IN ({oldest})", (MOST_KEPT,))

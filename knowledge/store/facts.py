@@ -28,4 +28,4 @@ def save(db: Connection, project: str, files: Mapping[str, ProjectFile], saved: 
     gone = ((project, path) for path in saved.keys() - files.keys())
     db.executemany("DELETE FROM file_facts WHERE project = ? AND path = ?", gone)
     changed = ((project, path, encode_file(file)) for path, file in files.items() if saved.get(path) is not file)
-    db.executemany("REPLACE INTO file_facts VALUES (?, ?, ?)", changed)
+    db.executemany("REPLACE INTO file_facts (project, path, encoded) VALUES (?, ?, ?)", changed)

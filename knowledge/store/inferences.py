@@ -24,7 +24,10 @@ def glossary(db: Connection, project: str) -> list[Term]:
 
 def add_terms(db: Connection, project: str, terms: Iterable[Term]) -> None:
     """The oldest make room."""
-    db.executemany("REPLACE INTO glossary VALUES (?, ?, ?)", [(project, one.term, one.meaning) for one in terms])
+    db.executemany(
+        "REPLACE INTO glossary (project, term, meaning) VALUES (?, ?, ?)",
+        [(project, one.term, one.meaning) for one in terms],
+    )
     newest = "SELECT rowid FROM glossary WHERE project = ?1 ORDER BY rowid DESC LIMIT ?2"
     db.execute(f"DELETE FROM glossary WHERE project = ?1 AND rowid NOT IN ({newest})", (project, MOST_TERMS))
 
@@ -56,7 +59,10 @@ def last_ending(db: Connection, project: str) -> int:
 
 
 def incorporate(db: Connection, project: str, turns: Mapping[str, str]) -> None:
-    db.executemany("REPLACE INTO incorporated_events VALUES (?, ?, ?)", [(project, *turn) for turn in turns.items()])
+    db.executemany(
+        "REPLACE INTO incorporated_events (project, event_id, fingerprint) VALUES (?, ?, ?)",
+        [(project, *turn) for turn in turns.items()],
+    )
 
 
 def files_of(db: Connection, project: str, event_ids: Iterable[str]) -> set[str]:
@@ -88,5 +94,6 @@ def keep_reading_steps(
     db: Connection, project: str, path: str, language: str, fingerprint: str, steps: Sequence[tuple[str, str]]
 ) -> None:
     db.execute(
-        "REPLACE INTO reading_steps VALUES (?, ?, ?, ?, ?)", (project, path, language, fingerprint, json.dumps(steps))
+        "REPLACE INTO reading_steps (project, path, language, fingerprint, steps) VALUES (?, ?, ?, ?, ?)",
+        (project, path, language, fingerprint, json.dumps(steps)),
     )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from snapshot.errors import UserError
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 _SCRIPTS = Path(__file__).with_name("schema")
 
 

@@ -40,7 +40,8 @@ def count(
 ) -> None:
     db.execute(
         """
-        INSERT INTO model_usage VALUES (?1, ?2, max(?3, 0), ?4, ?5, ?6)
+        INSERT INTO model_usage (day, purpose, calls, prompt_tokens, completion_tokens, cached_tokens)
+        VALUES (?1, ?2, max(?3, 0), ?4, ?5, ?6)
         ON CONFLICT DO UPDATE SET calls = max(calls + ?3, 0),
             prompt_tokens = coalesce(prompt_tokens + ?4, prompt_tokens, ?4),
             completion_tokens = coalesce(completion_tokens + ?5, completion_tokens, ?5),
@@ -68,7 +69,9 @@ def used(db: Connection, since: date = date.min) -> list[Used]:
 def remember(db: Connection, purpose: str, url: str, headers: Mapping[str, str], body: str) -> None:
     now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     db.execute(
-        "REPLACE INTO last_model_request VALUES (1, ?, ?, ?, ?, ?)", (now, purpose, url, json.dumps(headers), body)
+        """REPLACE INTO last_model_request (only_row, sent_at, purpose, url, headers, body)
+        VALUES (1, ?, ?, ?, ?, ?)""",
+        (now, purpose, url, json.dumps(headers), body),
     )
 
 

@@ -18,6 +18,6 @@ def get(db: Connection, name: str, default: Value, project: str | None = None) -
 
 def put(db: Connection, name: str, value: float | str, project: str | None = None) -> None:
     if project is None:
-        db.execute("REPLACE INTO marks VALUES (?, ?)", (name, value))
+        db.execute("REPLACE INTO marks (name, value) VALUES (?, ?)", (name, value))
     else:
-        db.execute("REPLACE INTO project_marks VALUES (?, ?, ?)", (project, name, value))
+        db.execute("REPLACE INTO project_marks (project, name, value) VALUES (?, ?, ?)", (project, name, value))

@@ -125,7 +125,7 @@ def named(db: Connection, project: str, event_ids: Collection[str]) -> list[Note
 
 def mark_mined(db: Connection, project: str, event_ids: Collection[str]) -> None:
     # The project may have been forgotten while the model was answering.
-    insert = "INSERT OR IGNORE INTO mined_turns SELECT path, ? FROM projects WHERE path = ?"
+    insert = "INSERT OR IGNORE INTO mined_turns (project, event_id) SELECT path, ? FROM projects WHERE path = ?"
     db.executemany(insert, [(event_id, project) for event_id in event_ids])
 
 

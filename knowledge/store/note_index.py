@@ -60,7 +60,8 @@ def notes(db: Connection, namespace: str) -> dict[str, Note]:
 def put(db: Connection, namespace: str, note: Note, chunks: Sequence[Chunk] | None) -> None:
     """Without `chunks`, the note's stay. With them, only the new ones are given to the search index."""
     [[number]] = db.execute(
-        """INSERT INTO indexed_notes VALUES (NULL, ?1, ?2, ?3, ?4, ?5, nullif(?1, ''))
+        """INSERT INTO indexed_notes (id, namespace, path, title, stamp, digest, project)
+        VALUES (NULL, ?1, ?2, ?3, ?4, ?5, nullif(?1, ''))
            ON CONFLICT DO UPDATE SET title = ?3, stamp = ?4, digest = ?5 RETURNING id""",
         (namespace, note.path, note.title, note.stamp, note.digest),
     ).fetchall()
@@ -74,9 +75,13 @@ def put(db: Connection, namespace: str, note: Note, chunks: Sequence[Chunk] | No
     search.add(db, namespace, _KIND, [(f"{number}:{chunk.digest}", chunk.title, chunk.text) for chunk in added])
     for chunk in reversed(new.values()):
         row = db.execute(
-            "INSERT INTO note_chunks VALUES (NULL, ?, ?, ?, ?)", (number, chunk.digest, chunk.line, chunk.event_id)
+            "INSERT INTO note_chunks (id, note, digest, line, event_id) VALUES (NULL, ?, ?, ?, ?)",
+            (number, chunk.digest, chunk.line, chunk.event_id),
         ).lastrowid
-        db.executemany("INSERT OR IGNORE INTO note_links VALUES (?, ?, ?, ?, ?)", [(row, *one) for one in chunk.links])
+        db.executemany(
+            "INSERT OR IGNORE INTO note_links (chunk, target, anchor, kind, subject) VALUES (?, ?, ?, ?, ?)",
+            [(row, *one) for one in chunk.links],
+        )
 
 
 def remove(db: Connection, namespace: str, path: str) -> None:
@@ -167,7 +172,8 @@ def without_vectors(db: Connection, namespace: str, model: str, among: int) -> l
 
 def keep_vectors(db: Connection, namespace: str, model: str, vectors: Iterable[tuple[str, bytes]]) -> None:
     db.executemany(
-        "REPLACE INTO note_vectors VALUES (?1, ?2, ?3, nullif(?1, ''), ?4)",
+        """REPLACE INTO note_vectors (namespace, digest, model, project, vector)
+        VALUES (?1, ?2, ?3, nullif(?1, ''), ?4)""",
         [(namespace, digest, model, vector) for digest, vector in vectors],
     )
 

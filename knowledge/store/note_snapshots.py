@@ -22,7 +22,8 @@ class NoteSnapshot:
 
 def keep_content(db: Connection, namespace: str, digest: str, data: bytes) -> None:
     db.execute(
-        "INSERT OR IGNORE INTO note_contents VALUES (?1, ?2, nullif(?1, ''), ?3)",
+        """INSERT OR IGNORE INTO note_contents (namespace, digest, project, deflated)
+        VALUES (?1, ?2, nullif(?1, ''), ?3)""",
         (namespace, digest, zlib.compress(data, 1)),
     )
 
@@ -44,7 +45,8 @@ def add(
 ) -> None:
     """The contents must have been kept."""
     number = db.execute(
-        "INSERT INTO note_snapshots VALUES (NULL, ?1, ?2, ?3, ?4, ?5, nullif(?1, ''))",
+        """INSERT INTO note_snapshots (id, namespace, name, reason, taken_at, restoring, project)
+        VALUES (NULL, ?1, ?2, ?3, ?4, ?5, nullif(?1, ''))""",
         (namespace, snapshot.name, snapshot.reason, snapshot.taken_at, restoring),
     ).lastrowid
     old = latest_versions(db, namespace)
@@ -58,7 +60,8 @@ def add(
         [(versions[path].stamp, namespace, path) for path in same if versions[path] != old[path]],
     )
     db.executemany(
-        "INSERT INTO note_versions VALUES (?1, ?2, ?3, NULL, ?4, ?5, nullif(?1, ''))",
+        """INSERT INTO note_versions (namespace, path, since, until, digest, stamp, project)
+        VALUES (?1, ?2, ?3, NULL, ?4, ?5, nullif(?1, ''))""",
         [(namespace, path, number, *versions[path]) for path in versions.keys() - same],
     )
 

@@ -25,7 +25,10 @@ def follow(db: Connection, project: str, component_of: Mapping[str, str]) -> boo
 
 
 def add(db: Connection, project: str, component_of: Mapping[str, str]) -> None:
-    db.executemany("REPLACE INTO placements VALUES (?, ?, ?)", [(project, *pair) for pair in component_of.items()])
+    db.executemany(
+        "REPLACE INTO placements (project, path, component) VALUES (?, ?, ?)",
+        [(project, *pair) for pair in component_of.items()],
+    )
 
 
 def missing(db: Connection, project: str, events: Collection[int] | None = None) -> list[str]:

@@ -25,7 +25,7 @@ def track(db: Connection, path: str) -> None:
     """It comes first from now on, also when another was tracked within the same millisecond."""
     db.execute(
         """
-        INSERT INTO projects
+        INSERT INTO projects (path, tracked, tracked_at)
         SELECT ?, 1, max(strftime(?2), coalesce(strftime(?2, max(tracked_at), '+0.001 seconds'), '')) FROM projects
         WHERE true ON CONFLICT DO UPDATE SET tracked = 1, tracked_at = excluded.tracked_at
         """,
@@ -70,7 +70,7 @@ def ignored(db: Connection) -> list[str]:
 
 def set_ignored(db: Connection, path: str, is_ignored: bool) -> None:
     statement = (
-        "REPLACE INTO ignored_folders VALUES (?)" if is_ignored else "DELETE FROM ignored_folders WHERE path = ?"
+        "REPLACE INTO ignored_folders (path) VALUES (?)" if is_ignored else "DELETE FROM ignored_folders WHERE path = ?"
     )
     db.execute(statement, (path,))
 
@@ -81,7 +81,10 @@ def add_aliases(db: Connection, project: str, aliases: Iterable[str]) -> None:
 
 
 def save_aliases(db: Connection, aliases: Iterable[Alias]) -> None:
-    db.executemany("REPLACE INTO project_aliases SELECT ?1, path, ?3 FROM projects WHERE path = ?2", aliases)
+    db.executemany(
+        "REPLACE INTO project_aliases (alias, project, folder) SELECT ?1, path, ?3 FROM projects WHERE path = ?2",
+        aliases,
+    )
 
 
 def drop_aliases(db: Connection, paths: Iterable[str]) -> None:

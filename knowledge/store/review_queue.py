@@ -207,10 +207,14 @@ def save(
     if not db.execute(update, (subject.baseline, subject.structure, event)).rowcount:
         return
     db.execute("DELETE FROM import_changes WHERE event = ?", (event,))
-    db.executemany("INSERT INTO import_changes VALUES (?, ?, ?, ?, ?)", [(event, *change[1:]) for change in imports])
+    db.executemany(
+        "INSERT INTO import_changes (event, source, target, tie_before, tie_after) VALUES (?, ?, ?, ?, ?)",
+        [(event, *change[1:]) for change in imports],
+    )
     db.execute("DELETE FROM findings WHERE event = ?", (event,))
     db.executemany(
-        "INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?, NULL)",
+        """INSERT INTO findings (event, id, kind, severity, evidence, path, watched, resolved_by)
+        VALUES (?, ?, ?, ?, ?, ?, ?, NULL)""",
         [(event, f.id, f.kind, f.severity, _encode(f.evidence), f.path, _encode(f.watched)) for f in findings],
     )
 

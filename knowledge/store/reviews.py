@@ -108,7 +108,7 @@ def dismiss(db: Connection, project: str, finding_id: str, dismissed: bool) -> s
     row = db.execute("SELECT event_id FROM shown_findings WHERE project = ? AND id = ?", key).fetchone()
     if row is None:
         raise UserError("unknown_finding", f"This project has no finding with the id {finding_id}.", 404)
-    db.execute("REPLACE INTO finding_states VALUES (?, ?, ?, 1)", (*key, dismissed))
+    db.execute("REPLACE INTO finding_states (project, id, dismissed, seen) VALUES (?, ?, ?, 1)", (*key, dismissed))
     return str(row[0])
 
 
@@ -117,7 +117,8 @@ def mark_seen(db: Connection, project: str, ids: Collection[str] | None = None) 
     rows = db.execute("SELECT id, event_id FROM shown_findings WHERE project = ? AND NOT seen", (project,))
     unseen = {finding: event_id for finding, event_id in rows if ids is None or finding in ids}
     db.executemany(
-        "INSERT INTO finding_states VALUES (?, ?, 0, 1) ON CONFLICT DO UPDATE SET seen = 1",
+        """INSERT INTO finding_states (project, id, dismissed, seen)
+        VALUES (?, ?, 0, 1) ON CONFLICT DO UPDATE SET seen = 1""",
         [(project, finding) for finding in unseen],
     )
     return list(dict.fromkeys(unseen.values()))

@@ -42,6 +42,6 @@ def set_hidden(db: Connection, project: str, session_id: str, hidden: bool) -> N
     if not db.execute("SELECT 1 FROM events WHERE project = ? AND session_id = ?", key).fetchone():
         raise UserError("unknown_session", f"This project has no session with the id {session_id}.", 404)
     if hidden:
-        db.execute("REPLACE INTO hidden_sessions VALUES (?, ?)", key)
+        db.execute("REPLACE INTO hidden_sessions (project, session_id) VALUES (?, ?)", key)
     else:
         db.execute("DELETE FROM hidden_sessions WHERE project = ? AND session_id = ?", key)

@@ -99,8 +99,12 @@ def require(db: Connection, project: str, event_id: str) -> Event:
 
 def _events(db: Connection, rows: Sequence[sqlite3.Row]) -> list[Event]:
     events = {row["id"]: _event(row) for row in rows}
-    ids = json.dumps(list(events))
-    for event, *file in db.execute("SELECT * FROM event_files WHERE event IN (SELECT value FROM json_each(?))", (ids,)):
+    files = db.execute(
+        """SELECT event, path, status, evidence, additions, deletions FROM event_files
+        WHERE event IN (SELECT value FROM json_each(?))""",
+        (json.dumps(list(events)),),
+    )
+    for event, *file in files:
         events[event].files.append(EventFile(*file))
     for event, impact in reviews.impacts_of(db, events).items():
         events[event].impact = impact

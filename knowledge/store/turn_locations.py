@@ -49,7 +49,9 @@ def save(db: Connection, log: LogState, reading: Reading | None) -> None:
     """The position, together with the turns that it produced."""
     [[log_id]] = db.execute(
         """
-        INSERT INTO census_logs VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, coalesce(?11, '{}'))
+        INSERT INTO census_logs (id, path, agent, adapter_version, stamp, position, proof,
+                                 state, skipped_lines, skipped_for, problem, unknown_types)
+        VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, coalesce(?11, '{}'))
         ON CONFLICT DO UPDATE SET adapter_version = ?3, stamp = ?4, position = ?5, proof = ?6, state = ?7,
             skipped_lines = ?8, skipped_for = ?9, problem = ?10, unknown_types = coalesce(?11, unknown_types)
         RETURNING id

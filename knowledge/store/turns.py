@@ -65,7 +65,10 @@ def apply(db: Connection, log: LogState, update: TurnUpdate, now: float, touched
     if update.rewound:
         db.execute("UPDATE turns SET rewound = 1 WHERE id = ?", (turn,))
     if update.children:
-        db.executemany("INSERT OR IGNORE INTO delegations VALUES (?, ?)", [(child, turn) for child in update.children])
+        db.executemany(
+            "INSERT OR IGNORE INTO delegations (child_session, turn) VALUES (?, ?)",
+            [(child, turn) for child in update.children],
+        )
     rows = [
         (
             turn, step.key, step.number, step.kind, step.at, step.text, step.status,
