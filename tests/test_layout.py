@@ -1,6 +1,7 @@
 """The rules of docs/ARCHITECTURE.md that a program can check."""
 
 import ast
+import re
 import sys
 from functools import cache
 
@@ -51,3 +52,12 @@ def test_lower_packages_know_nothing_of_threads():
 def test_all_sql_is_in_the_store():
     users = {source for source, name in imports() if name.startswith("sqlite3")}
     assert {source for source in users if not source.startswith(("knowledge.store", "platforms"))} == set()
+
+
+def test_front_doors_run_no_query_and_open_no_transaction():
+    to_open_the_data_folder = ("Store", "folder", "locks", "settings")
+    from_store = [(source, name) for source, name in imports() if name.startswith("knowledge.store.")]
+    queries = [(source, name) for source, name in from_store if name.split(".")[2] not in to_open_the_data_folder]
+    assert [(source, name) for source, name in queries if source.startswith("web.")] == []
+    transaction = re.compile(r"store\.(read|write)\(")
+    assert [path.name for path in (ROOT / "web").rglob("*.py") if transaction.search(path.read_text("utf-8"))] == []

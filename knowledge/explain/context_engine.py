@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from knowledge.store import Store, context_metrics
+from knowledge.store import Store, context_metrics, projects
 from knowledge.store.context_metrics import Total
 from knowledge.store.settings import Settings
 from snapshot.context import Answer, Limits, Request, fold
@@ -32,6 +32,13 @@ class ContextEngine:
     def __init__(self, settings: Settings, store: Store | None) -> None:
         """With no store, as in a sandbox that may not write the data folder, nothing is counted."""
         self._settings, self._store = settings, store
+
+    def projects(self) -> list[str]:
+        """The tracked projects, one of which may be the root of a request."""
+        if self._store is None:
+            return []
+        with self._store.read() as db:
+            return projects.tracked(db)
 
     def run(self, request: Request, mode: str | None = None, max_tokens: int | None = None) -> Answer:
         """`mode` and `max_tokens` default to their settings."""

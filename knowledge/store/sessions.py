@@ -17,24 +17,45 @@ class Session:
     hidden: bool
 
 
-def of_project(db: Connection, project: str) -> list[Session]:
-    """The most recently active comes first."""
+def page(db: Connection, project: str, limit: int | None, before: str = "") -> tuple[list[Session], str | None]:
+    """Sessions from the most recently active, and the `before` of the following page.
+
+    It walks back through the events and stops at the page's end, so older sessions cost nothing.
+    """
+    same_session = "FROM events WHERE project = :project AND session_id = last.session_id"
+    rows = db.execute(
+        f"""
+        SELECT last.session_id, first.agent, substr(first.request_text, 1, 200), first.occurred_at, last.occurred_at,
+               (SELECT count(*) {same_session}),
+               EXISTS (SELECT 1 FROM hidden_sessions WHERE project = :project AND session_id = last.session_id),
+               last.sort_key
+        FROM events last
+        CROSS JOIN events first ON first.id = (SELECT id {same_session} ORDER BY sort_key LIMIT 1)
+        WHERE last.project = :project {"AND last.sort_key < :before" if before else ""}
+          AND last.sort_key = (SELECT max(sort_key) {same_session})
+        ORDER BY last.sort_key DESC LIMIT :limit
+        """,
+        {"project": project, "before": before, "limit": limit + 1 if limit else -1},
+    ).fetchall()
+    found = [Session(row[0], row[1], row[2], row[3], row[4], row[5], bool(row[6])) for row in rows[:limit]]
+    return found, rows[len(found) - 1]["sort_key"] if len(rows) > len(found) else None
+
+
+def agents(db: Connection, project: str) -> list[str]:
+    """The project's agents, the most recently active first. It steps from one to the next in the index."""
     rows = db.execute(
         """
-        WITH spans AS (
-            SELECT session_id, min(sort_key) AS first, max(sort_key) AS last, count(*) AS turns
-            FROM events WHERE project = :project GROUP BY session_id
+        WITH RECURSIVE found (name) AS (
+            SELECT min(agent) FROM events WHERE project = ?1
+            UNION ALL
+            SELECT (SELECT min(agent) FROM events WHERE project = ?1 AND agent > name) FROM found WHERE name NOTNULL
         )
-        SELECT spans.session_id, a.agent, substr(a.request_text, 1, 200), a.occurred_at, z.occurred_at, turns,
-               spans.session_id IN (SELECT session_id FROM hidden_sessions WHERE project = :project)
-        FROM spans
-        JOIN events a ON a.project = :project AND a.sort_key = first
-        JOIN events z ON z.project = :project AND z.sort_key = last
-        ORDER BY last DESC
+        SELECT name FROM found WHERE name NOTNULL
+        ORDER BY (SELECT max(sort_key) FROM events WHERE project = ?1 AND agent = name) DESC
         """,
-        {"project": project},
+        (project,),
     )
-    return [Session(row[0], row[1], row[2], row[3], row[4], row[5], bool(row[6])) for row in rows]
+    return [row[0] for row in rows]
 
 
 def set_hidden(db: Connection, project: str, session_id: str, hidden: bool) -> None:

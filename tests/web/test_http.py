@@ -96,6 +96,20 @@ def test_a_session_is_titled_by_its_first_prompt_and_can_be_hidden_and_restored(
         assert len(product.events(visible=1)) == visible
 
 
+def test_sessions_come_in_pages_by_their_last_turn(home, project, start):
+    logs = {name: ClaudeLog(home, project) for name in "abc"}
+    for name in "abca":
+        with logs[name].turn(name):
+            pass
+    product = start(project)
+    first = product.get("/api/sessions", limit=2)
+    second = product.get("/api/sessions", limit=2, before=first["next"])
+    shown = [[(one["title"], one["turns"]) for one in page["sessions"]] for page in (first, second)]
+    assert shown == [[("a", 2), ("c", 1)], [("b", 1)]]
+    assert (second["next"], second["agents"]) == (None, [second["sessions"][0]["agent_id"]])
+    assert product.get("/api/sessions")["sessions"] == first["sessions"] + second["sessions"]
+
+
 def test_the_stream_opens_with_resync_and_carries_whole_turns(home, project, start):
     product = start(project)
     with closing(http.client.HTTPConnection("127.0.0.1", product.port, timeout=30)) as link:

@@ -3,11 +3,10 @@
 from graph.components.architecture import imports_behind
 from graph.layout import lay_out
 from graph.layout.export import to_mermaid, to_svg
-from knowledge.history.responsible import responsible_turns
+from knowledge.history.revisions import KEPT_REVISIONS, Revision, Revisions
 from knowledge.map.layouts import layout_of
 from knowledge.map.project_map import View
 from knowledge.model import ModelError
-from knowledge.store import architecture, inferences
 from snapshot.errors import UserError
 from snapshot.facts import Coverage
 from web.api.exchange import Document, Request, fields_of
@@ -27,13 +26,12 @@ def whole(request: Request) -> object:
         for part in view.level.components
     ]
     shown = {"revision": current.revision, "components": components, "edges": view.level.edges}
-    with observer.store.read() as db:
-        glossary = inferences.glossary(db, project)
-        if request.flag("incorporated"):  # as long as the history, so only when asked for
-            shown["incorporated_events"] = inferences.incorporated_events(db, project)
+    revisions = _revisions(request)
+    if request.flag("incorporated"):  # this list grows with the history, so it is sent only on request
+        shown["incorporated_events"] = revisions.incorporated_events()
     return {
         "architecture": shown,
-        "glossary": glossary,
+        "glossary": revisions.glossary(),
         "layout": layout_of(observer.store, project, view),
         "trail": [{"id": part.id, "name": part.name} for part in view.trail],
         "reading_route": view.reading_route,
@@ -74,9 +72,7 @@ def revise(request: Request) -> object:
 
 
 def history(request: Request) -> object:
-    project, limit = request.project, request.integer("limit", 100, 1, architecture.KEPT_REVISIONS)
-    with request.observer.store.read() as db:
-        revisions = architecture.history(db, project, limit)
+    revisions = _revisions(request).latest(request.integer("limit", 100, 1, KEPT_REVISIONS))
     return {
         "revisions": [
             {
@@ -90,15 +86,16 @@ def history(request: Request) -> object:
 
 
 def changes(request: Request) -> object:
-    project, first, last = request.project, request.integer("from", lowest=1), request.integer("to", lowest=1)
+    first, last = request.integer("from", lowest=1), request.integer("to", lowest=1)
     if first > last:
         raise UserError("bad_parameter", "The parameter 'from' must not be a later revision than 'to'.")
-    with request.observer.store.read() as db:
-        before, after = (architecture.require(db, project, revision) for revision in (first, last))
-        found = architecture.changes(db, project, before, after)
-        turns = responsible_turns(db, project, found, before.revised_at, after.revised_at)
-    names = {part.id: part.name for revision in (before, after) for part in revision.outline.components}
-    return {"from": _stamp(before), "to": _stamp(after), **fields_of(found), "names": names, "turns": turns}
+    found = _revisions(request).compare(first, last)
+    ends = {"from": _stamp(found.before), "to": _stamp(found.after)}
+    return {**ends, **fields_of(found.changes), "names": found.names, "turns": found.turns}
+
+
+def _revisions(request: Request) -> Revisions:
+    return Revisions(request.observer.store, request.project)
 
 
 def _not_yet(request: Request) -> object:
@@ -137,5 +134,5 @@ def _view(request: Request) -> View:
     return request.observer.maps.current(request.project).view.inside(_inside(request))
 
 
-def _stamp(revision: architecture.Revision) -> dict[str, object]:
+def _stamp(revision: Revision) -> dict[str, object]:
     return {"revision": revision.revision, "revised_at": revision.revised_at, "mode": revision.mode}

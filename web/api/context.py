@@ -10,5 +10,5 @@ from web.mcp.context_tools import CONTEXT_TOOLS, run_tool
 def fold(request: Request) -> object:
     operation = request.choice("operation", list(CONTEXT_TOOLS))
     given = {name: value for name, value in request.parameters.items() if name not in ("project", "operation")}
-    store = request.observer.store
-    return run_tool(ContextEngine(store.settings, store), operation, given, Path(request.project), "page")
+    engine = ContextEngine(request.settings, request.observer.store)
+    return run_tool(engine, operation, given, Path(request.project), "page")

@@ -2,16 +2,14 @@
 
 from datetime import UTC, datetime
 
+from knowledge.history.timeline import Filter
 from knowledge.review.impact import reach_of
-from knowledge.store import sessions as stored_sessions
-from knowledge.store import timeline
 from snapshot.errors import UserError
 from web.api.exchange import Request
 
 
 def page(request: Request) -> object:
-    project, limit = request.project, min(request.integer("limit", 50, lowest=1), 500)
-    wanted = timeline.Filter(
+    wanted = Filter(
         agent=request.text("agent", ""),
         session=request.text("session", ""),
         file=request.text("file", "").removeprefix("./").rstrip("/"),
@@ -22,31 +20,25 @@ def page(request: Request) -> object:
         with_changes=request.flag("changed"),
         visible_only=request.flag("visible"),
     )
-    with request.observer.store.read() as db:
-        events, following = timeline.page(db, project, wanted, limit, request.text("before", ""))
-    return {"events": events, "next": following}
+    return request.timeline.events(wanted, request.integer("limit", 50, lowest=1), request.text("before", ""))
 
 
 def one(request: Request) -> object:
     """With `impact.reach`, which is of today's code and so is not kept."""
-    project = request.project
-    with request.observer.store.read() as db:
-        event = timeline.require(db, project, request.text("event_id"))
-    if current := request.observer.maps.peek(project):
+    event = request.timeline.require(request.text("event_id"))
+    if current := request.observer.maps.peek(request.project):
         event.impact["reach"] = reach_of({file.path for file in event.files}, current.snapshot, current.graph.links)
     return event
 
 
 def sessions(request: Request) -> object:
-    project = request.project
-    with request.observer.store.read() as db:
-        return {"sessions": stored_sessions.of_project(db, project)}
+    limit = request.integer("limit", lowest=1) if "limit" in request.parameters else None
+    return request.timeline.sessions(limit, request.text("before", ""))
 
 
 def hide_session(request: Request) -> object:
     project, hidden = request.project, request.flag("hidden", True)
-    with request.observer.store.write() as db:
-        stored_sessions.set_hidden(db, project, request.text("session_id"), hidden)
+    request.timeline.set_hidden(request.text("session_id"), hidden)
     request.observer.hub.publish(project, "sessions")
     return {"hidden": hidden}
 

@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from knowledge.history.timeline import Timeline
+from knowledge.store.settings import Settings
 from snapshot.errors import UserError
 from snapshot.paths import SafePath, safe_path
 from snapshot.text import well_formed
@@ -33,6 +35,14 @@ class Request:
         if Path(given).is_absolute() and (real := str(Path(given).resolve())) in tracked:
             return real
         raise UserError("unknown_project", f"{given} is not a tracked project.", 404)
+
+    @property
+    def timeline(self) -> Timeline:
+        return Timeline(self.observer.store, self.project)
+
+    @property
+    def settings(self) -> Settings:
+        return self.observer.store.settings
 
     def file(self, name: str = "file") -> SafePath:
         return safe_path(Path(self.project), self.text(name))

@@ -2,7 +2,6 @@
 
 from graph import navigation
 from knowledge.bank import load_bank
-from knowledge.store import file_history
 from snapshot.errors import UserError
 from snapshot.guide import Guide
 from snapshot.languages import language_of
@@ -16,8 +15,7 @@ _NO_TEXT = ("binary_file", "file_too_large")  # such a file still has a place, i
 def tree(request: Request) -> object:
     project = request.project
     current = request.observer.maps.current(project)
-    with request.observer.store.read() as db:
-        changed_at = file_history.last_changed(db, project)
+    changed_at = request.timeline.last_changed()
     files = navigation.file_tree(current.snapshot, current.graph.imports, current.component_of)
     return {
         "files": [{**fields_of(file), "changed_at": changed_at.get(file.path)} for file in files],
@@ -39,8 +37,7 @@ def search(request: Request) -> object:
 def guide(request: Request) -> object:
     found, refusal = _read_guide(request)
     path, project = found.path, request.project
-    with request.observer.store.read() as db:
-        history = file_history.of_file(db, project, path)
+    history = request.timeline.turns_changing(path)
     missing = refusal is not None and refusal.code == "file_not_found"
     if refusal and missing and not history:
         raise refusal

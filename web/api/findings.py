@@ -1,14 +1,13 @@
 """What the user does with findings."""
 
-from knowledge.store import reviews
+from knowledge.review import triage
 from snapshot.errors import UserError
 from web.api.exchange import Request
 
 
 def dismiss(request: Request) -> object:
     project, dismissed = request.project, request.flag("dismissed", True)
-    with request.observer.store.write() as db:
-        event_id = reviews.dismiss(db, project, request.text("id"), dismissed)
+    event_id = triage.dismiss(request.observer.store, project, request.text("id"), dismissed)
     _announce(request, [event_id])
     return {"dismissed": dismissed}
 
@@ -18,11 +17,9 @@ def seen(request: Request) -> object:
     project, ids = request.project, request.parameters.get("ids")
     if ids is not None and not (isinstance(ids, list) and all(isinstance(each, str) for each in ids)):
         raise UserError("bad_parameter", "The parameter 'ids' must be a list of ids of findings.")
-    with request.observer.store.write() as db:
-        event_ids = reviews.mark_seen(db, project, None if ids is None else set(ids))
-        unseen = reviews.unseen_counts(db)[project]
-    _announce(request, event_ids)
-    return {"unseen": unseen}
+    marked = triage.mark_seen(request.observer.store, project, None if ids is None else set(ids))
+    _announce(request, marked.event_ids)
+    return {"unseen": marked.unseen}
 
 
 def _announce(request: Request, event_ids: list[str]) -> None:

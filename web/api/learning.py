@@ -38,7 +38,7 @@ def _language(request: Request, sample: str) -> str:
     given = request.text("lang", "").lower().replace("_", "-").partition("-")[0]
     if given not in ("", "en", "zh"):
         raise UserError("bad_parameter", "The parameter 'lang' must be one of en, zh.")
-    return given or language_for(request.observer.store.settings["language"], sample)
+    return given or language_for(request.settings["language"], sample)
 
 
 def _file(request: Request) -> str:

@@ -1,26 +1,22 @@
 """The optional model: its saved endpoints, what it has used, and what it is asked to do."""
 
 import time
-from datetime import date
 
 from knowledge.explain.reading_steps import ask_for_steps, kept_steps
-from knowledge.model import LANGUAGE_NAMES, ModelError, Models
+from knowledge.model import LANGUAGE_NAMES, ModelError
 from knowledge.model.endpoints import ROUTES, Endpoint
-from knowledge.store import model_calls
+from knowledge.model.spending import last_sent, spending
 from web.api.exchange import Request
 
 
 def overview(request: Request) -> object:
-    models, store = request.observer.models, request.observer.store
-    with store.read() as db:
-        usage = {"today": model_calls.used(db, date.today()), "total": model_calls.used(db)}
-        capped_calls = model_calls.capped_today(db)
+    spent = spending(request.observer.store)
     return {
-        "models": [endpoint.shown() for endpoint in models.endpoints.all()],
-        "paused": store.settings["model.paused"],
-        "daily_calls": store.settings["model.daily_calls"],
-        "calls_today": capped_calls,
-        "usage": usage,
+        "models": [endpoint.shown() for endpoint in request.observer.models.endpoints.all()],
+        "paused": request.settings["model.paused"],
+        "daily_calls": request.settings["model.daily_calls"],
+        "calls_today": spent.capped_calls,
+        "usage": {"today": spent.today, "total": spent.total},
     }
 
 
@@ -62,14 +58,13 @@ def test(request: Request) -> object:
 
 
 def pause(request: Request) -> object:
-    request.observer.store.settings.update({"model.paused": request.flag("paused", True)})
+    request.settings.update({"model.paused": request.flag("paused", True)})
     request.observer.models_changed()
     return overview(request)
 
 
 def last_request(request: Request) -> object:
-    with request.observer.store.read() as db:
-        return {"request": model_calls.last_request(db)}
+    return {"request": last_sent(request.observer.store)}
 
 
 def backfill(request: Request) -> object:
@@ -88,14 +83,6 @@ def ask_for_reading_steps(request: Request) -> object:
     observer = request.observer
     guide = observer.guides.of(request.file())
     return {"reading_steps": ask_for_steps(observer.store, observer.models, request.project, guide, _language(request))}
-
-
-def state(models: Models) -> dict[str, object]:
-    """The model's part of /api/status. `held_back` is the code of what keeps requests from it now."""
-    endpoint, refusal = models.endpoints.active(), models.refusal()
-    if endpoint is None:
-        return {"mode": "evidence_only", "model": None}
-    return {"mode": "model", "model": {"name": endpoint.model, "held_back": refusal and refusal.code}}
 
 
 def _language(request: Request) -> str:

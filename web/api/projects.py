@@ -1,12 +1,9 @@
 """Finding, tracking and forgetting projects, and asking why one shows nothing."""
 
-import os
-
-from knowledge.pipeline import project_removal
+from knowledge.pipeline import project_choices, project_removal
 from knowledge.pipeline.discovery import discover
 from knowledge.pipeline.doctor import diagnose
 from knowledge.pipeline.folder_picker import browse, pasted_folder
-from knowledge.store import projects
 from snapshot.errors import UserError
 from web.api.exchange import Request
 
@@ -29,11 +26,7 @@ def track(request: Request) -> object:
 
 def ignore(request: Request) -> object:
     path, ignored = request.text("path"), request.flag("ignored", True)
-    with request.observer.store.write() as db:
-        if path not in projects.ignored(db):  # one that is ignored may be gone by now
-            path = os.path.realpath(pasted_folder(path))
-        projects.set_ignored(db, path, ignored)
-    return {"path": path, "ignored": ignored}
+    return {"path": project_choices.set_ignored(request.observer.store, path, ignored), "ignored": ignored}
 
 
 def untrack(request: Request) -> object:
@@ -50,10 +43,4 @@ def forget(request: Request) -> object:
 
 
 def _known_project(request: Request) -> str:
-    """Tracked or not. Its folder may be gone."""
-    path = request.text("path")
-    with request.observer.store.read() as db:
-        known = projects.known(db)
-    if path in known or (path := os.path.realpath(pasted_folder(path))) in known:
-        return path
-    raise UserError("unknown_project", f"Nothing is stored for {path}.", 404)
+    return project_choices.known_project(request.observer.store, request.text("path"))

@@ -2,32 +2,29 @@
 
 from collections.abc import Generator
 
-from knowledge.pipeline.hub import Notice
-from knowledge.pipeline.observer import Observer
-from knowledge.store import timeline
+from knowledge.history.timeline import Timeline
+from knowledge.pipeline.hub import Hub, Notice
 from web.api.exchange import Request, Stream, to_json
 
 HEARTBEAT_SECONDS = 15  # writing is the only way to learn that a client has gone
 
 
 def stream(request: Request) -> Stream:
-    return Stream(_chunks(request.observer, request.project))
+    return Stream(_chunks(request.observer.hub, request.timeline))
 
 
-def _chunks(observer: Observer, project: str) -> Generator[bytes, None, None]:
-    with observer.hub.subscribe(project) as subscription:
-        yield b"retry: 1000\n" + _message(observer, project, Notice("resync"))
+def _chunks(hub: Hub, timeline: Timeline) -> Generator[bytes, None, None]:
+    with hub.subscribe(timeline.project) as subscription:
+        yield b"retry: 1000\n" + _message(timeline, Notice("resync"))
         while True:
             notices = subscription.take(HEARTBEAT_SECONDS)
-            yield b"".join(_message(observer, project, notice) for notice in notices) or b": still here\n\n"
+            yield b"".join(_message(timeline, notice) for notice in notices) or b": still here\n\n"
 
 
-def _message(observer: Observer, project: str, notice: Notice) -> bytes:
+def _message(timeline: Timeline, notice: Notice) -> bytes:
     name, data = notice.name, {"key": notice.key}
     if name == "turn":
-        with observer.store.read() as db:
-            event = timeline.get(db, project, notice.key)
-        if event:
+        if event := timeline.find(notice.key):
             return b"event: turn\ndata: %s\n\n" % to_json(event)
         name = "removed"  # fuller evidence gave the turn to another project
     return b"event: %s\ndata: %s\n\n" % (name.encode(), to_json(data))

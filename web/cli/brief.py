@@ -3,8 +3,8 @@
 import argparse
 import sys
 
+from knowledge.memory.brief import tags
 from knowledge.memory.brief.session import SessionMemory
-from knowledge.store import briefs, timeline
 from snapshot.errors import UserError
 from snapshot.text import well_formed
 from web.cli.common import add_common_options, caught_up, show
@@ -25,16 +25,14 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.budget is not None and arguments.budget < 1:
         raise UserError("usage", "The budget must be at least 1 token.")
     with caught_up(arguments.project) as (observer, project):
-        with observer.store.write() as db:
-            for choice in briefs.CHOICES:
-                for tag in getattr(arguments, choice):
-                    briefs.choose(db, project, tag, choice)
-            session = well_formed(arguments.session or "") or briefs.latest_session(db, project)
-            turn = arguments.tag and timeline.require(db, project, briefs.event_of_tag(db, project, arguments.tag))
-        if turn:
+        if choices := {tag: choice for choice in tags.CHOICES for tag in getattr(arguments, choice)}:
+            tags.choose(observer.store, project, choices)
+        if arguments.tag:
+            turn = tags.turn_of(observer.store, project, arguments.tag)
             files = "".join(f"\n{file.status} {file.path}" for file in turn.files)
             show(arguments, turn, f"{turn.occurred_at}\nUser: {turn.request_text}\nAgent: {turn.result_text}{files}")
             return
+        session = well_formed(arguments.session or "")
         brief = SessionMemory(observer.store, project, session, observer.models).build_context_summary(arguments.budget)
     show(arguments, brief, brief.text)
     if not arguments.json:  # beside the text, so that a pipe gets the brief alone

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from knowledge.explain.context_engine import ContextEngine
-from knowledge.store import Store, projects
+from knowledge.store import Store
 from knowledge.store.folder import data_folder
 from knowledge.store.settings import Settings
 from snapshot.context.request import MAX_INPUT_BYTES
@@ -38,8 +38,11 @@ def run(arguments: argparse.Namespace) -> None:
     given = {name: getattr(arguments, name, None) for name in names}
     if "text" in given and given["path"] == "-":
         given |= {"path": None, "text": _standard_input()}
-    with opened_engine() as (engine, tracked):
-        root, start = project_holding(arguments.project, tracked), Path(arguments.project).expanduser().resolve()
+    with opened_engine() as engine:
+        root, start = (
+            project_holding(arguments.project, engine.projects()),
+            Path(arguments.project).expanduser().resolve(),
+        )
         answer = run_tool(engine, arguments.operation, given, root, arguments.agent, start)
     if arguments.operation == "read" and not arguments.json and not sys.stdout.isatty():
         print(answer.text)  # a control character in a literal is code, and there is no terminal for it to steer
@@ -58,18 +61,16 @@ def _add(command: argparse.ArgumentParser, parameter: Parameter) -> None:
 
 
 @contextmanager
-def opened_engine() -> Iterator[tuple[ContextEngine, list[str]]]:
-    """The engine and the tracked projects. An agent's sandbox often forbids writing the data folder; that is no bar."""
+def opened_engine() -> Iterator[ContextEngine]:
+    """An agent's sandbox often forbids writing the data folder, so the engine also works without the store."""
     try:
         store = Store()
     except UserError as error:
         print(f"topocode: going on without metrics or tracked projects. {error}", file=sys.stderr)
-        yield ContextEngine(Settings(data_folder().resolve() / "settings.json"), None), []
+        yield ContextEngine(Settings(data_folder().resolve() / "settings.json"), None)
         return
     with closing(store):
-        with store.read() as db:
-            tracked = projects.tracked(db)
-        yield ContextEngine(store.settings, store), tracked
+        yield ContextEngine(store.settings, store)
         mention_problem(store.settings)
 
 

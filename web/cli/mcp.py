@@ -30,8 +30,8 @@ def run(arguments: argparse.Namespace) -> None:
 def _call(folder: Path, name: str, given: Mapping[str, object], client: str) -> str:
     """Each call opens the store anew, as a command would, so an idle server holds no lock and nothing goes stale."""
     if name in CONTEXT_TOOLS:
-        with opened_engine() as (engine, tracked):
-            return run_tool(engine, name, given, project_holding(str(folder), tracked), client, folder).text
+        with opened_engine() as engine:
+            return run_tool(engine, name, given, project_holding(str(folder), engine.projects()), client, folder).text
     tell, tool = KNOWLEDGE_TOOLS[name]
     arguments = tool.check(given)
     path = Path(arguments.get("path") or "")

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from knowledge.history.authors import blame
+from knowledge.history.timeline import Event, Filter, Timeline
 from knowledge.memory.brief.session import SessionMemory
 from knowledge.memory.notebook.project import ProjectMemory
 from knowledge.pipeline.jobs.logs import tracked_projects
 from knowledge.pipeline.observer import Observer
-from knowledge.store import briefs, timeline
 from snapshot.context.answer import fit
 from snapshot.context.request import Limits
 from snapshot.paths import safe_path_from
@@ -34,14 +34,13 @@ def recent_turns(observer: Observer, project: str, limit: int = 10, path: str = 
     file = Path(path)
     if file.is_absolute() and file.is_relative_to(project):  # not looked for on disk, since a turn may have deleted it
         file = file.relative_to(project)
-    wanted = timeline.Filter(file=file.as_posix() if file.parts else "", visible_only=True)
-    with observer.store.read() as db:
-        start = timeline.require(db, project, before).sort_key if before else ""
-        events, more = timeline.page(db, project, wanted, min(limit, 500), start)
-    turns = [_turn(event) for event in events]
+    wanted = Filter(file=file.as_posix() if file.parts else "", visible_only=True)
+    timeline = Timeline(observer.store, project)
+    page = timeline.events(wanted, limit, timeline.require(before).sort_key if before else "")
+    turns = [_turn(event) for event in page.events]
     text, count = fit(turns, _budget(observer))
-    if more or count < len(events):
-        text += f"\nFor earlier turns, pass before={events[max(count, 1) - 1].event_id}"
+    if page.next or count < len(turns):
+        text += f"\nFor earlier turns, pass before={page.events[max(count, 1) - 1].event_id}"
     return text or "No such turn has been observed."
 
 
@@ -50,14 +49,11 @@ def why(observer: Observer, project: str, path: str, line: int) -> str:
     found = blame(observer.store, tracked_projects(observer.store), file, line, line)
     if not found.turns:
         return f"No observed turn is known to have written {file.relative}:{line}."
-    with observer.store.read() as db:
-        event = timeline.require(db, project, next(iter(found.turns)))
+    event = Timeline(observer.store, project).require(next(iter(found.turns)))
     return f"{file.relative}:{line} was last written in this turn:\n{_turn(event, width=2000)}"
 
 
 def brief(observer: Observer, project: str, session: str = "", budget: int | None = None) -> str:
-    with observer.store.read() as db:
-        session = session or briefs.latest_session(db, project)
     return SessionMemory(observer.store, project, session, models=None).build_context_summary(budget).text
 
 
@@ -67,7 +63,7 @@ def memory_search(observer: Observer, project: str, query: str) -> str:
     return _capped(observer, "\n".join(passages).splitlines(), "lines") or "Nothing in the notebook matches."
 
 
-def _turn(event: timeline.Event, width: int = _WORDS_WIDTH) -> str:
+def _turn(event: Event, width: int = _WORDS_WIDTH) -> str:
     files = [f"{file.status} {file.path}" + " (seen on disk)" * (file.evidence == "disk") for file in event.files]
     parts = {
         "asked": shorten(" ".join(event.request_text.split()), width),

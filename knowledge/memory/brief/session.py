@@ -13,7 +13,7 @@ from knowledge.memory.brief.session_items import Hold, Item, one_line, read_tran
 from knowledge.memory.brief.terse_wording import terse
 from knowledge.memory.notebook.folder import Notebook
 from knowledge.model import Models
-from knowledge.store import Store
+from knowledge.store import Store, briefs
 from snapshot.redact.redactor import redact
 from snapshot.tokens import cut_to_tokens, estimate_tokens
 
@@ -46,7 +46,10 @@ class Summary:
 
 class SessionMemory:
     def __init__(self, store: Store, project: str, session_id: str, models: Models | None = None) -> None:
-        """Without `models`, the historian only reuses the summaries that it has."""
+        """An empty `session_id` means the latest session. Without `models`, only saved summaries are used."""
+        if not session_id:
+            with store.read() as db:
+                session_id = briefs.latest_session(db, project)
         self._store, self._project, self._session_id, self._models = store, project, session_id, models
 
     def build_context_summary(self, token_budget: int | None = None, before: str | None = None) -> Summary:

@@ -1,4 +1,4 @@
-// What the timeline knows of one project: its sessions, and the turns loaded so far. It draws nothing.
+// What the timeline knows of one project: the sessions and turns loaded so far. It draws nothing.
 //
 // Unfiltered, the list of sessions leads and each open session pages in its own turns. Under a filter one feed of
 // matching turns leads, and is grouped by session. Either way the cost follows what is on show.
@@ -10,6 +10,7 @@ import { signal } from "../core/signal.js";
 import { Feed } from "./feed.js";
 
 const SESSIONS_PER_PAGE = 50;
+const LARGEST_PAGE = 500;
 const RUNNING_MILLISECONDS = 30 * 60_000;
 const OPEN_AT_FIRST = { sessions: 4, turns: 6 };
 
@@ -20,12 +21,15 @@ export const agentsSeen = signal([]);
 
 export class History {
   sessions = null; // by id, most recently active first; null until loaded
+  agents = [];
   error = null;
   matches = null; // the feed under a filter
   #feeds = new Map();
   #open = new Map();
   #order = [];
   #shown = SESSIONS_PER_PAGE;
+  #next = null; // the `before` of the following page of sessions
+  #reached = null; // the selected turn, whose session is loaded however far back it lies
   #loading = Promise.resolve();
   #loadSoon = batched(() => this.loadSessions(), 250);
   #loadLater = batched(() => this.loadSessions(), 3000);
@@ -35,22 +39,20 @@ export class History {
     Object.assign(this, { project, changed });
   }
 
-  /** Read the list of sessions again. Calls made while one is under way share the next. */
+  /** Read the sessions again, as far back as they are needed. Calls made while one is under way share the next. */
   loadSessions() {
     if (this.#waiting) return this.#loading;
     this.#waiting = true;
-    this.#loading = this.#loading.then(async () => {
+    return this.#enqueue(() => {
       this.#waiting = false;
-      if (!status.value.projects.includes(this.project)) return;
-      try {
-        this.#takeSessions((await get("/api/sessions", { project: this.project })).sessions);
-        this.error = null;
-      } catch (error) {
-        this.error = error;
-      }
-      this.changed();
+      return this.#readSessions([], "");
     });
-    return this.#loading;
+  }
+
+  /** Load the sessions back to the one of this turn. With null, only those on show are kept loaded. */
+  reach(event) {
+    this.#reached = event;
+    return this.#extend();
   }
 
   /** Read again everything that is on show. */
@@ -74,7 +76,7 @@ export class History {
   setFilters(filters) {
     const parameters = Object.assign({ project: this.project, visible: true }, ...filters.map((one) => one.parameters));
     const accepts = (event) => filters.every((filter) => filter.accepts(event));
-    this.matches = filters.length ? new Feed(parameters, accepts, this.changed) : null;
+    this.matches = filters.length ? new Feed(parameters, accepts, () => this.#extend()) : null;
     this.matches?.more();
     this.#order = [];
     this.changed();
@@ -104,14 +106,15 @@ export class History {
   }
 
   get hasMore() {
-    return this.matches ? Boolean(this.matches.next) : this.sessions.size - this.hiddenSessions.length > this.#shown;
+    if (this.matches) return Boolean(this.matches.next);
+    return Boolean(this.#next) || this.sessions.size - this.hiddenSessions.length > this.#shown;
   }
 
   /** Show the following page of sessions, or of matching turns. */
   more() {
     if (this.matches) return this.matches.more();
     this.#shown += SESSIONS_PER_PAGE;
-    return this.changed();
+    return this.#extend();
   }
 
   /**
@@ -134,6 +137,38 @@ export class History {
   #sessionsChanged() {
     if (status.value.scan && this.sessions?.size) this.#loadLater();
     else this.#loadSoon();
+  }
+
+  #extend() {
+    return this.#enqueue(() => this.sessions && this.#readSessions([...this.sessions.values()], this.#next));
+  }
+
+  #enqueue(work) {
+    this.#loading = this.#loading.then(async () => {
+      if (!status.value.projects.includes(this.project)) return;
+      try {
+        await work();
+      } catch (error) {
+        this.error = error;
+      }
+      this.changed();
+    });
+    return this.#loading;
+  }
+
+  /** Add pages to `sessions` until they fill the list and include the session of every turn on show. */
+  async #readSessions(sessions, before) {
+    const turns = [this.matches?.events.at(-1), this.#reached].filter(Boolean);
+    while (before !== null) {
+      const filled = sessions.filter(({ hidden }) => !hidden).length >= this.#shown;
+      if (filled && turns.every((turn) => turn.sort_key >= before)) break;
+      const limit = filled ? LARGEST_PAGE : Math.max(this.#shown - sessions.length, SESSIONS_PER_PAGE);
+      const page = await get("/api/sessions", { project: this.project, limit, before });
+      [sessions, before] = [[...sessions, ...page.sessions], page.next];
+      [this.agents, this.error] = [page.agents, null];
+    }
+    this.#next = before;
+    this.#takeSessions(sessions);
   }
 
   #feed(id) {

@@ -82,6 +82,7 @@ class Timeline {
   async reveal() {
     const id = state.turn;
     if (this.apart?.event_id !== id) this.apart = null;
+    if (!id) this.history.reach(null);
     this.draw();
     try {
       const event = await this.newest(id && !this.card(id) ? this.load(id) : null);
@@ -98,7 +99,7 @@ class Timeline {
       history.find(id) ?? get("/api/event", { event_id: id }),
       history.loadSessions(),
     ]);
-    await Promise.all([history.setOpen(event.session_id, true), history.matches?.settled]);
+    await Promise.all([history.reach(event), history.setOpen(event.session_id, true), history.matches?.settled]);
     return event;
   }
 
@@ -114,7 +115,7 @@ class Timeline {
 
   draw() {
     const { history, root } = this;
-    const agents = [...new Set([...(history.sessions?.values() ?? [])].map((session) => session.agent_id))];
+    const { agents } = history;
     if (String(agents) !== String(agentsSeen.value)) agentsSeen.set(agents);
     root.setAttribute("aria-label", t("timeline.title"));
     render(root, history.sessions?.size ? this.content() : this.placeholder());
@@ -149,7 +150,7 @@ class Timeline {
       this.apart && apartCard(this.apart, history.sessions.get(this.apart.session_id)),
       groups.map((group) => sessionGroup(group, history, this.folds)),
       history.matches && matchesState(history.matches, groups),
-      history.hasMore && moreButton(history, `${groups.length} ${history.matches?.next}`, this.root),
+      history.hasMore && moreButton(history, `${groups.length} ${history.matches?.next} ${history.sessions.size}`, this.root),
       hiddenSessions(history),
     ];
   }
@@ -168,7 +169,7 @@ function apartCard(event, session) {
 
 function matchesState(feed, groups) {
   if (feed.error) return errorState(feed.error, () => feed.refresh());
-  if (!feed.loaded) return loadingState();
+  if (!feed.loaded || (feed.events.length > 0 && groups.length === 0)) return loadingState();
   const clear = h("button", { class: "button", onclick: clearFilters }, t("timeline.clear_filters"));
   return groups.length === 0 && emptyState(t("timeline.no_match"), t("timeline.no_match_advice"), clear);
 }
