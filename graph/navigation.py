@@ -82,7 +82,7 @@ def _fit_of_path(path: str, sought: str) -> int | None:
 
 
 def _fit(qualified: str, sought: str, separator: str) -> int:
-    """Compares the query with as many trailing parts of the name as it has itself."""
+    """How well a name matches. A query of N parts is compared with the last N parts of the name."""
     tail = separator.join(qualified.split(separator)[-1 - sought.count(separator) :])
     if tail.startswith(sought):
         return _EXACT if tail == sought else _PREFIX

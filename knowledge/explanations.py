@@ -61,7 +61,7 @@ class Explainer:
         return replace(blank, general=entry.summary.in_language(selection.language) if entry else "", project=facts)
 
     def ask(self, selection: Selection, *, refresh: bool = False) -> Explanation:
-        """The kept answer to this very question, or with `refresh` a new one. With no model set, a look-up.
+        """The saved answer to this question, or a new one with `refresh`. Without a model it only looks up.
 
         Raises ModelError, and then keeps nothing. Readers who ask the same at once share one call.
         """
@@ -141,7 +141,7 @@ def _with_meaning(blank: Explanation, meaning: Meaning) -> Explanation:
 
 
 def _kept(db: Connection, key: Key, blank: Explanation) -> Explanation | None:
-    """What was said about this very text: here, or failing that, anywhere."""
+    """The saved answer about exactly this text, from the same place if there is one."""
     record = explanations.answer(db, key) if key.question else explanations.latest_answer(db, key)
     if record:
         return replace(_with_record(blank, record), cached=True)
@@ -157,12 +157,12 @@ def _similar(db: Connection, key: Key, blank: Explanation) -> Explanation | None
 
 
 def _concepts_asked(selection: Selection, context: Context) -> list[str]:
-    """A short selection is one itself. A passage stands for the bank's terms in it."""
+    """A short selection counts as one concept, and a longer one as the bank's terms in it."""
     if len(selection.text) <= _LONGEST_CONCEPT:
         return [selection.text]
     return [concept.title for concept in context.concepts[:_CONCEPTS_NOTED]]
 
 
 def _holds_anywhere(general: str, selection: Selection, context: Context) -> bool:
-    """Whether other projects may be shown it: not if it brings in one of this project's paths."""
+    """Whether other projects may reuse the answer. They may not if it names a path of this project."""
     return bool(general) and not any(path in general and path not in selection.text for path in context.paths)

@@ -70,7 +70,7 @@ class Reviser:
     def _consult(
         self, architect: Architect, project: str, mode: Mode, draft: ProjectMap, turns: Mapping[str, str]
     ) -> Proposal:
-        """Turns that changed no source file cost no call. The prompts only choose the language, and are not sent."""
+        """Ask the model, unless no source file changed. Prompts only choose the language and are not sent."""
         with self._store.read() as db:
             changed = None if mode == "full" else inferences.files_of(db, project, turns) & set(draft.survey.sources)
             latest, _ = timeline.page(db, project, timeline.Filter(), _PROMPTS_SAMPLED)
@@ -96,5 +96,5 @@ class Reviser:
 
 
 def _by_rules(plan: Plan) -> Plan:
-    """The plan without a model's names and edges, but with its ids."""
+    """The plan with the model's names and edges removed. Its ids are kept."""
     return Plan(tuple(replace(group, authored=False, summary="") for group in plan.groups))

@@ -53,7 +53,7 @@ def build_guide(path: SafePath) -> Guide:
 
 
 def _role(path: SafePath, language: str, text: str) -> Role:
-    """By the file alone. A snapshot that holds it knows better."""
+    """The file's role, judged without the rest of the project. Prefer a snapshot's role where there is one."""
     role = role_of(path.relative)
     is_machine_written = language and role != "vendored" and (looks_generated(text) or looks_minified(text))
     return "generated" if is_machine_written else role

@@ -1,4 +1,4 @@
-"""Give every file its role in the light of the whole project: where its members start, and what it is written in."""
+"""Give every file its role, taking account of the project's sub-projects and main languages."""
 
 from collections.abc import Collection, Iterable, Mapping
 
@@ -39,7 +39,7 @@ def roles_of(paths: Collection[str]) -> dict[str, Role]:
 
 
 def imported_tools(files: Mapping[str, ProjectFile]) -> list[str]:
-    """The code in a `tools` folder that the source beside it imports, as an agent does its tools."""
+    """The files of a `tools` folder that nearby source imports, which makes them source too."""
     by_parent: dict[str, list[str]] = {}
     for path, file in files.items():
         if file.role == "tooling" and "/tools/" in f"/{path}" and _is_plain_code(path):

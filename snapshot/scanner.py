@@ -135,7 +135,7 @@ class _Scan:
             self._listing.left_out[reason] += 1
 
     def _stamp(self, path: str) -> str | None:
-        """Lists the file, or gives the reason why not where the user would want to know."""
+        """Add the file to the listing, or record why it was left out."""
         try:
             status = os.lstat(self._base + path)
         except (FileNotFoundError, NotADirectoryError):

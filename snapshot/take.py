@@ -33,7 +33,7 @@ def take_snapshot(
     rank: Mapping[str, float] | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Snapshot:
-    """A file that has not changed is the very object in `known`.
+    """Unchanged files are not read again; their objects in `known` are reused.
 
     `exclude` holds patterns in .gitignore syntax. `progress` hears how many files are done, and of how many.
     """
@@ -80,7 +80,7 @@ def _read_file(root: Path, path: str, stamp: FileStamp, role: Role) -> ProjectFi
 
 
 def _examine(location: str, path: str, size: int, role: Role) -> tuple[Role, FileFacts]:
-    """The file's facts, and its role once the text has had its say."""
+    """The file's facts, and its role as corrected by its text."""
     if size > MAX_PARSED_BYTES:
         return "generated", _NO_FACTS
     text = decode(read_start(location, MAX_PARSED_BYTES))

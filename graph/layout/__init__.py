@@ -1,6 +1,6 @@
 """Draw components as a blueprint: entry points on top, the core between its collaborators, foundations below.
 
-`placement` seats the boxes, `backbone` picks the edges to draw at rest and `routing` leads every arrow around the
+`placement` places the boxes, `backbone` picks the edges to draw at rest and `routing` leads every arrow around the
 boxes. All three work in cells of a grid; what leaves this package is in pixels.
 """
 
@@ -72,8 +72,8 @@ def lay_out(components: Sequence[Component], edges: Sequence[Edge]) -> Layout:
         height=plan.height * CELL,
         bands=_bands(plan),
         boxes=[
-            Box(name, seat.x * CELL, seat.y * CELL, BOX_WIDTH * CELL, BOX_HEIGHT * CELL)
-            for name, seat in sorted(plan.seats.items(), key=lambda item: (item[1].y, item[1].x))
+            Box(name, slot.x * CELL, slot.y * CELL, BOX_WIDTH * CELL, BOX_HEIGHT * CELL)
+            for name, slot in sorted(plan.slots.items(), key=lambda item: (item[1].y, item[1].x))
         ],
         arrows=[
             Arrow(*link, edge.weight, edge.inferred, link in at_rest, _in_pixels(corners[link]))
@@ -89,6 +89,6 @@ def _in_pixels(cells: Sequence[tuple[int, int]]) -> tuple[tuple[int, int], ...]:
 
 def _bands(plan: Grid) -> list[Band]:
     tops: dict[str, list[int]] = {}
-    for seat in sorted(plan.seats.values(), key=lambda seat: seat.y):
-        tops.setdefault("core" if seat.layer == "collaborator" else seat.layer, []).append(seat.y)
+    for slot in sorted(plan.slots.values(), key=lambda slot: slot.y):
+        tops.setdefault("core" if slot.layer == "collaborator" else slot.layer, []).append(slot.y)
     return [Band(layer, ys[0] * CELL, (ys[-1] + BOX_HEIGHT - ys[0]) * CELL) for layer, ys in tops.items()]

@@ -1,4 +1,4 @@
-"""Choose the edges that carry the structure, so that a dense graph is readable at rest."""
+"""Choose the edges that are always drawn, so that a dense graph stays readable."""
 
 from collections.abc import Mapping
 
@@ -10,18 +10,18 @@ NEIGHBOURLY = 1.5  # the longest detour between boxes that touch at a side or a 
 
 
 def backbone(plan: Grid, weights: Mapping[Link, int]) -> set[Link]:
-    """Every box's best way in and out, then short edges that add a path; no long edge that a path as heavy implies."""
-    budget = round(len(plan.seats) * ARROWS_PER_BOX)
+    """Keeps each box's heaviest edge in and out, then short edges between boxes that no path joins yet."""
+    budget = round(len(plan.slots) * ARROWS_PER_BOX)
     if len(weights) <= budget:
         return set(weights)
 
-    length = {link: detour(plan.seats[link[0]], plan.seats[link[1]]) for link in weights}
+    length = {link: detour(plan.slots[link[0]], plan.slots[link[1]]) for link in weights}
     # A weight counts by its magnitude, so that one more import seldom changes the choice.
     magnitude = {link: weight.bit_length() for link, weight in weights.items()}
     ranked = sorted(weights, key=lambda link: (2.5 * length[link] - magnitude[link], link))
-    forward = [link for link in ranked if not _against_the_grain(link, plan, weights)]
+    forward = [link for link in ranked if not _points_backwards(link, plan, weights)]
     best_out = {link[0]: link for link in reversed(forward)}
-    best_in = {link[1]: link for link in reversed(forward) if plan.seats[link[1]].layer != "entry"}
+    best_in = {link[1]: link for link in reversed(forward) if plan.slots[link[1]].layer != "entry"}
     chosen = {*best_out.values(), *best_in.values()}
     for link in ranked:
         if any(all(end not in other for other in chosen) for end in link):
@@ -37,10 +37,10 @@ def backbone(plan: Grid, weights: Mapping[Link, int]) -> set[Link]:
     return chosen.union(sorted(forward, key=lambda link: -magnitude[link])[:ALWAYS_DRAWN])
 
 
-def _against_the_grain(link: Link, plan: Grid, weights: Mapping[Link, int]) -> bool:
-    """It points up, or is the lighter half of a mutual dependency within a row."""
+def _points_backwards(link: Link, plan: Grid, weights: Mapping[Link, int]) -> bool:
+    """Whether the edge points up, or is the lighter half of a mutual dependency within a row."""
     source, target = link
-    drop = plan.seats[target].y - plan.seats[source].y
+    drop = plan.slots[target].y - plan.slots[source].y
     return drop < 0 or (drop == 0 and (weights.get((target, source), 0), source) > (weights[link], target))
 
 

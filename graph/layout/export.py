@@ -22,7 +22,7 @@ BOLD_SIZE = 15  # names are set in 14 px bold, which runs as wide as this
 STYLE = """
 text { font-family: Helvetica, Arial, sans-serif; font-size: 12px; fill: #a4acb9 }
 .name { font-size: 14px; font-weight: 600; fill: #e8eaee }
-.ground { fill: #131519 }
+.background { fill: #131519 }
 .box { fill: #22262d; stroke: #3a404b }
 .core { fill: #212d40; stroke: #5b9bff }
 .chip { fill: #323843 }
@@ -37,7 +37,7 @@ ARROWHEAD = (
 
 
 def to_svg(title: str, components: Sequence[Component], edges: Sequence[Edge]) -> str:
-    """The picture at rest, with a footer that says what it leaves out."""
+    """The picture with its always-drawn edges, and a footer that says what it leaves out."""
     layout = lay_out(components, edges)
     by_id = {component.id: component for component in components}
     width, height = LEFT + layout.width + PADDING, TOP + layout.height + FOOT
@@ -46,7 +46,7 @@ def to_svg(title: str, components: Sequence[Component], edges: Sequence[Edge]) -
         f"<title>{html.escape(_one_line(title))}</title>",
         f"<style>{STYLE}</style>",
         f"<defs>{ARROWHEAD}</defs>",
-        f'<rect class="ground" width="{width}" height="{height}"/>',
+        f'<rect class="background" width="{width}" height="{height}"/>',
         _text(16, 28, _clip(title, width - 32, BOLD_SIZE), 'class="name"'),
         *(_text(16, TOP + band.y + band.height // 2, LAYER_TITLES[band.layer].upper()) for band in layout.bands),
         f'<g transform="translate({LEFT} {TOP})">',

@@ -1,6 +1,6 @@
-"""Seat the boxes on a grid.
+"""Place the boxes on a grid.
 
-The seats follow from the number of components in each layer. Who sits where follows from the ids and from which
+The slots follow from the number of components in each layer. Which box gets which follows from the ids and from which
 ties are firm, never from sizes or exact weights, so a new file or a first import between two components moves nothing.
 """
 
@@ -22,7 +22,7 @@ FIRM_WEIGHT = 3
 
 
 @dataclass(frozen=True)
-class Seat:
+class Slot:
     """The top left corner of a box."""
 
     layer: str
@@ -34,27 +34,27 @@ class Seat:
 class Grid:
     width: int
     height: int
-    seats: dict[str, Seat]
+    slots: dict[str, Slot]
 
 
 def place(layers: Mapping[str, str], weights: Mapping[Link, int]) -> Grid:
-    """Seat each component of `layers` (id to layer) near those it is firmly tied to."""
+    """Place each component of `layers` (id to layer) near those that it shares many imports with."""
     rows = _rows(list(layers.values()))
     columns = max([FEWEST_COLUMNS, *map(len, rows)])
     vacant = [
-        Seat(layer, MARGIN + (columns - len(row)) * COLUMN // 2 + column * COLUMN, MARGIN + number * ROW)
+        Slot(layer, MARGIN + (columns - len(row)) * COLUMN // 2 + column * COLUMN, MARGIN + number * ROW)
         for number, row in enumerate(rows)
         for column, layer in enumerate(row)
     ]
     by_layer = sorted(layers, key=lambda name: (layers[name], name))
-    seats = dict(zip(by_layer, sorted(vacant, key=lambda seat: seat.layer), strict=True))
-    _swap_while_shorter(seats, [link for link, weight in weights.items() if weight >= FIRM_WEIGHT])
+    slots = dict(zip(by_layer, sorted(vacant, key=lambda slot: slot.layer), strict=True))
+    _swap_while_shorter(slots, [link for link, weight in weights.items() if weight >= FIRM_WEIGHT])
     height = len(rows) * ROW - CHANNEL + 2 * MARGIN if rows else 0
-    return Grid(columns * COLUMN - GUTTER + 2 * MARGIN, height, seats)
+    return Grid(columns * COLUMN - GUTTER + 2 * MARGIN, height, slots)
 
 
-def detour(source: Seat, target: Seat) -> float:
-    """How awkward an arrow between two seats is, in boxes: 1 for a neighbour, more when it is long or points up."""
+def detour(source: Slot, target: Slot) -> float:
+    """How awkward an arrow between two slots is, in boxes: 1 for a neighbour, more when it is long or points up."""
     across, down = abs(target.x - source.x) / COLUMN, (target.y - source.y) / ROW
     if down == 0:
         return 2 * across - 1
@@ -62,7 +62,7 @@ def detour(source: Seat, target: Seat) -> float:
 
 
 def _rows(layers: list[str]) -> list[list[str]]:
-    """The layer of every seat, row by row."""
+    """The layer of every slot, row by row."""
     entry = [["entry"] * size for size in _row_sizes(layers.count("entry"))]
     base = [["base"] * size for size in _row_sizes(layers.count("base"))]
     return [*entry, *_middle_rows(layers.count("core"), layers.count("collaborator")), *base]
@@ -74,7 +74,7 @@ def _row_sizes(count: int) -> list[int]:
 
 
 def _middle_rows(cores: int, collaborators: int) -> list[list[str]]:
-    """The cores take the seats nearest the centre, and the collaborators those around them."""
+    """The cores take the slots nearest the centre, and the collaborators those around them."""
     sizes = _row_sizes(cores + collaborators)
     rows = [["collaborator"] * size for size in sizes]
     centre_first = sorted(
@@ -87,17 +87,17 @@ def _middle_rows(cores: int, collaborators: int) -> list[list[str]]:
     return rows
 
 
-def _swap_while_shorter(seats: dict[str, Seat], ties: list[Link]) -> None:
+def _swap_while_shorter(slots: dict[str, Slot], ties: list[Link]) -> None:
     def length() -> float:
-        return sum(detour(seats[source], seats[target]) for source, target in ties)
+        return sum(detour(slots[source], slots[target]) for source, target in ties)
 
-    peers = [(a, b) for a, b in combinations(seats, 2) if seats[a].layer == seats[b].layer]
+    peers = [(a, b) for a, b in combinations(slots, 2) if slots[a].layer == slots[b].layer]
     shortest, improved = length(), True
     while improved:
         improved = False
         for a, b in peers:
-            seats[a], seats[b] = seats[b], seats[a]
+            slots[a], slots[b] = slots[b], slots[a]
             if (swapped := length()) < shortest:
                 shortest, improved = swapped, True
             else:
-                seats[a], seats[b] = seats[b], seats[a]
+                slots[a], slots[b] = slots[b], slots[a]

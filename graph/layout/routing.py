@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from heapq import heapify, heappop, heappush
 from itertools import pairwise
 
-from graph.layout.placement import BOX_HEIGHT, BOX_WIDTH, Grid, Link, Seat, detour
+from graph.layout.placement import BOX_HEIGHT, BOX_WIDTH, Grid, Link, Slot, detour
 
 Cell = tuple[int, int]
 Step = tuple[int, int, bool]  # a cell, and whether the arrow passes it vertically
@@ -24,9 +24,9 @@ CORNER = 2  # cells at each end of a side that hold no port
 
 
 def route(plan: Grid, links: Sequence[Link], at_rest: set[Link]) -> dict[Link, list[Cell]]:
-    """The corners of every arrow. Those at rest go first, so hidden ones never displace them."""
+    """The corners of every arrow. Visible arrows are routed first, so hidden ones never displace them."""
     grid = _Grid(plan)
-    short_first = sorted(links, key=lambda link: (detour(plan.seats[link[0]], plan.seats[link[1]]), link))
+    short_first = sorted(links, key=lambda link: (detour(plan.slots[link[0]], plan.slots[link[1]]), link))
     resting = [link for link in short_first if link in at_rest]
     hidden = [link for link in short_first if link not in at_rest]
     paths: dict[Link, list[Step]] = {}
@@ -39,7 +39,7 @@ def route(plan: Grid, links: Sequence[Link], at_rest: set[Link]) -> dict[Link, l
                 _charge(tolls, path, OVERLAP, CROSS, CROWD)
             elif other in at_rest:  # seen together only when a turn lights the hidden one
                 _charge(tolls, path, BEND, 0, 0)
-        paths[link] = grid.cheapest(plan.seats[link[0]], plan.seats[link[1]], tolls, 1 if link in at_rest else HASTE)
+        paths[link] = grid.cheapest(plan.slots[link[0]], plan.slots[link[1]], tolls, 1 if link in at_rest else HASTE)
     return {link: _corners(path) for link, path in paths.items()}
 
 
@@ -56,21 +56,21 @@ def _corners(path: Sequence[Step]) -> list[Cell]:
     return [(x, y) for x, y, _ in (path[0], *bends, path[-1])]
 
 
-def _ports(seat: Seat, other: Seat) -> dict[Step, int]:
+def _ports(slot: Slot, other: Slot) -> dict[Step, int]:
     """Where an arrow to or from `other` may meet a box, and the price of each place."""
     ports = {}
     for along in range(CORNER, BOX_WIDTH - CORNER + 1):
-        for y, faces_away in ((seat.y, other.y > seat.y), (seat.y + BOX_HEIGHT, other.y < seat.y)):
-            ports[seat.x + along, y, True] = _off_centre(along, BOX_WIDTH) + BACKWARDS * faces_away
-    sideways = 0 if seat.y == other.y else SIDEWAYS
+        for y, faces_away in ((slot.y, other.y > slot.y), (slot.y + BOX_HEIGHT, other.y < slot.y)):
+            ports[slot.x + along, y, True] = _off_centre(along, BOX_WIDTH) + BACKWARDS * faces_away
+    sideways = 0 if slot.y == other.y else SIDEWAYS
     for along in range(CORNER, BOX_HEIGHT - CORNER + 1):
-        for x in (seat.x, seat.x + BOX_WIDTH):
-            ports[x, seat.y + along, False] = _off_centre(along, BOX_HEIGHT) + sideways
+        for x in (slot.x, slot.x + BOX_WIDTH):
+            ports[x, slot.y + along, False] = _off_centre(along, BOX_HEIGHT) + sideways
     return ports
 
 
 def _off_centre(along: int, side: int) -> int:
-    """A port near the middle of its side is almost free; further out, it costs more than the way it saves."""
+    """The cost of a port. It is almost free near the middle of its side, and grows towards the corners."""
     return (2 * along - side) ** 2 // 3
 
 
@@ -85,16 +85,16 @@ class _Grid:
             for y in range(plan.height + 1)
             for vertical in (False, True)
         }
-        for seat in plan.seats.values():
-            right, bottom = seat.x + BOX_WIDTH, seat.y + BOX_HEIGHT
-            for x in range(seat.x, right + 1):
-                self._prices[x, seat.y - 1, False] = self._prices[x, bottom + 1, False] = MOVE + HUG
-                for y in range(seat.y, bottom + 1):
+        for slot in plan.slots.values():
+            right, bottom = slot.x + BOX_WIDTH, slot.y + BOX_HEIGHT
+            for x in range(slot.x, right + 1):
+                self._prices[x, slot.y - 1, False] = self._prices[x, bottom + 1, False] = MOVE + HUG
+                for y in range(slot.y, bottom + 1):
                     del self._prices[x, y, False], self._prices[x, y, True]
-            for y in range(seat.y, bottom + 1):
-                self._prices[seat.x - 1, y, True] = self._prices[right + 1, y, True] = MOVE + HUG
+            for y in range(slot.y, bottom + 1):
+                self._prices[slot.x - 1, y, True] = self._prices[right + 1, y, True] = MOVE + HUG
 
-    def cheapest(self, source: Seat, target: Seat, tolls: dict[Step, int], haste: int) -> list[Step]:
+    def cheapest(self, source: Slot, target: Slot, tolls: dict[Step, int], haste: int) -> list[Step]:
         """Every step of the way. A bend is two steps in one cell, so that it claims the cell in both directions."""
         goals = _ports(target, source)
         prices = self._prices | {port: MOVE + price for port, price in goals.items()}

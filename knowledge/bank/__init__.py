@@ -74,7 +74,7 @@ class Bank:
 
 
 def _begins_a_word(sought: str, text: str) -> bool:
-    """Chinese marks no words, so there any position will do."""
+    """Chinese has no spaces between words, so any position in it counts as the start of one."""
     return f" {sought}" in f" {text}" if sought.isascii() else sought in text
 
 

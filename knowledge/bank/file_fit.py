@@ -1,4 +1,4 @@
-"""Score how well a concept fits a file, from its path, imports and symbol names. A miss beats a wrong concept."""
+"""Score how well a concept fits a file, from its path, imports and symbol names. It prefers none to a wrong one."""
 
 import re
 from collections.abc import Iterable

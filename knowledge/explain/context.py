@@ -32,12 +32,12 @@ class Context:
         return self.near | {fact.path for fact in self.named if fact.path}
 
     def says(self, text: str) -> bool:
-        """Whether the turn's prose or its analysis holds the text, so that it need not come from a diff."""
+        """Whether the text occurs in the turn's prose or analysis, and so is not a piece of a diff."""
         return text in self.turn or any(text in content for _, content in self.conversation)
 
     @property
     def fingerprint(self) -> str:
-        """Changes with the evidence. An analysis only words that evidence, so its arrival changes nothing."""
+        """A hash of the evidence. It leaves out the analysis, so that a late analysis keeps cached answers valid."""
         told = [self.turn, *(f"{fact.title}: {fact.text}" for fact in self.facts)]
         return blake2b("\n".join(told).encode(errors="replace"), digest_size=10).hexdigest()
 

@@ -30,7 +30,7 @@ _MARKED_AS_CODE = re.compile(
 
 
 def files_in(text: str, snapshot: Snapshot, near: Collection[str]) -> list[ProjectFile]:
-    """Named by path, by the end of a path or as a dotted module. Among namesakes, those in `near` come first."""
+    """The files named by path, path ending or dotted module. Of files with one name, those in `near` come first."""
     words = [word.replace("\\", "/").rstrip(".") for word in _ASCII_PATH.findall(text) + _ANY_PATH.findall(text)]
     root = f"{snapshot.root.as_posix()}/"
     names = [word.removeprefix(root).removeprefix("./") for word in words if "." in word or "/" in word]
@@ -48,7 +48,7 @@ def files_in(text: str, snapshot: Snapshot, near: Collection[str]) -> list[Proje
 
 
 def symbols_in(text: str, snapshot: Snapshot, near: Collection[str]) -> list[tuple[ProjectFile, Symbol]]:
-    """A plain word counts only for the files in `near`."""
+    """The symbols that the text names. An ordinary word matches only symbols of the files in `near`."""
     names = list(dict.fromkeys(name.replace("::", ".") for name in _NAMES.findall(text)))
     marked = {name for groups in _MARKED_AS_CODE.findall(text) for name in groups} | {_bare(text)}
     last_parts = {name.rpartition(".")[2] for name in names}

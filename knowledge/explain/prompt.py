@@ -1,4 +1,4 @@
-"""Word the question for a model."""
+"""Build the prompt that asks a model to explain a selection."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -48,7 +48,7 @@ SIZES = (Size(True, 2000), Size(False, 250))  # the second fits a window of 2,04
 
 
 def messages(selection: Selection, context: Context, reader: Audience, size: Size) -> list[Message]:
-    """The analysis of the turn leads, word for word, so that the provider can reuse what it cached of it."""
+    """The turn's analysis comes first and unchanged, so that the provider's prompt cache applies."""
     earlier = [Message(*said) for said in context.conversation] if size.follows_analysis else []
     sections = {
         "turn": "" if earlier and selection.text in earlier[0].content else context.turn,

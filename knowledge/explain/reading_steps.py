@@ -74,7 +74,7 @@ def _ask(models: Models, guide: Guide, symbols: Sequence[GuideSymbol], language:
 
 
 def _chosen(guide: Guide, most: int) -> list[GuideSymbol]:
-    """When not all fit, the outer ones stay."""
+    """The symbols to show the model. When not all fit, the outer ones are kept."""
     kept = sorted(guide.symbols, key=lambda symbol: symbol.name.count("."))[:most]
     return sorted(kept, key=lambda symbol: symbol.start)
 

@@ -57,7 +57,7 @@ def _is_loop(words: str) -> bool:
 
 
 def _is_echo(words: str, known: Sequence[str]) -> bool:
-    """Whether little is left without the phrases that the model was given, or what is left is an instruction."""
+    """Whether the text mostly repeats the prompt, or is itself an instruction."""
     own = words
     for phrase in known:
         own = own.replace(phrase, "")

@@ -50,7 +50,7 @@ class Selection:
 
 
 def quotes_source(text: str, snapshot: Snapshot, paths: Iterable[str]) -> bool:
-    """Whether the text is a piece of these files' code. One short line passes the prose filter, but not this."""
+    """Whether the text is a piece of these files' code. It catches short lines that the prose filter misses."""
     words = " ".join(text.split())
     if not _MORE_THAN_A_NAME.search(words):
         return False

@@ -13,7 +13,7 @@ _LEAST_OVERLAP = 0.15  # a change to every seventh character still leaves twice 
 
 
 def possible_lengths(wording: str) -> range:
-    """No text of another length can be similar enough."""
+    """The lengths that a text can have and still be similar enough."""
     if len(wording) < SHORTEST:
         return range(0)
     spread = (2 - LEAST_RATIO) / LEAST_RATIO
@@ -21,7 +21,7 @@ def possible_lengths(wording: str) -> range:
 
 
 def most_similar(wording: str, others: Iterable[str]) -> str | None:
-    """The closest one, if it is close enough. A full comparison is quadratic, so shared triples pick who gets one."""
+    """The closest text, if close enough. Full comparisons are slow, so shared trigrams pick the candidates."""
     triples = _triples(wording)
 
     def overlap(other: str) -> float:

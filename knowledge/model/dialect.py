@@ -1,4 +1,4 @@
-"""How one provider wants a chat request worded. It starts from the commonest form and gives way to each refusal.
+"""The form of chat request that a provider accepts. It starts with the commonest, and adapts after each refusal.
 
 Temperature is never sent: several models refuse any value but their own.
 """
@@ -57,7 +57,7 @@ class Dialect:
         return replace(self, extras={}) if self.extras else None
 
     def after_no_answer(self, cut_off: bool, sent_format: bool) -> "Dialect | None":
-        """Reasoning may have used up the output. Failing that, some JSON modes just come back empty."""
+        """The form to try after an empty answer, which reasoning or a JSON mode can cause."""
         if not self.thinking_room:
             return replace(self, thinking_room=_THINKING_ROOM)
         return replace(self, json_format="") if sent_format and not cut_off else None

@@ -35,13 +35,13 @@ class Endpoint:
         return urlunsplit(parts._replace(path=parts.path + ROUTES[self.kind]))
 
     def shown(self) -> dict[str, object]:
-        """All that may leave this package. Never serialise an Endpoint itself."""
+        """The fields that are safe to show. Never serialise an Endpoint itself, since it holds the key."""
         fields = asdict(self)
         return {"has_key": bool(fields.pop("api_key")), **fields}
 
 
 class Endpoints:
-    """Reads follow the file, so every process agrees. One that cannot be read holds nothing, and `problem` says why."""
+    """Rereads the file when it changes. An unreadable file counts as empty, and `problem` says why."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

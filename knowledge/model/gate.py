@@ -24,7 +24,7 @@ from snapshot.tokens import cut_to_tokens
 
 RETRY_WAITS = (0.5, 2.0)  # seconds before each further try of a request that failed in passing
 TEST_SECONDS = 30
-_LONGEST_WAIT = 20  # a provider that asks for more patience gets it from the caller, not here
+_LONGEST_WAIT = 20  # seconds; when a provider asks for a longer wait, the caller retries later
 _EMBEDDING_BATCH = 32
 _EMBEDDING_SIZES = (480, 200)  # tokens of each text: many models take 512, some 256
 _LONGEST_EMBEDDED = 8000  # characters, well over the larger size
@@ -218,7 +218,7 @@ class Models:
         return None
 
     def _scrub(self, text: str, endpoint: Endpoint) -> str:
-        """The redactor knows credentials by their look. The saved keys need no guessing."""
+        """Remove the saved keys by their exact text, and other credentials with the redactor."""
         for one in (endpoint, *self.endpoints.all()):
             if len(one.api_key) >= _SHORTEST_KEY:
                 text = text.replace(one.api_key, MARKER)

@@ -1,4 +1,4 @@
-"""Background work takes turns at a chat endpoint. A user's own request never waits here.
+"""Lets one background request at a time use a chat endpoint. A user's own request never waits.
 
 A local server often answers one request at a time, so that requests sent together use up each other's deadlines.
 """
@@ -20,7 +20,7 @@ class Traffic:
 
     @contextmanager
     def call(self, address: str) -> Iterator[None]:
-        """Goes ahead at once, and no turn begins at this address meanwhile."""
+        """Mark a request as running. It starts at once, and background requests to this address wait for it."""
         with self._changed:
             self._busy.append(address)
         try:

@@ -81,7 +81,7 @@ class _Exchange:
             return HttpResponse(response.status, content, response.getheader("Retry-After", ""))
 
     def _explain(self, error: Exception) -> ModelError:
-        """In words of our own: the text of some of these errors quotes the headers."""
+        """Describe the error without its own text, which may quote the request headers."""
         host = self._address.netloc
         if isinstance(error, TimeoutError):
             return self.too_slow()

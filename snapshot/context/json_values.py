@@ -24,7 +24,7 @@ _SMALL_TOKENS = 500  # a value that is minified to this is not pruned
 
 
 class _Number(str):
-    """As it was written, since a float would round it."""
+    """A number kept as text, since a float would round it."""
 
 
 @dataclass(frozen=True, slots=True)

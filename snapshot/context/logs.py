@@ -47,7 +47,7 @@ class _Level(IntEnum):
 
 
 class _Rank(NamedTuple):
-    """The lowest stays longest."""
+    """How important a line is. Lines of the lowest rank are dropped last."""
 
     level: _Level
     nth: int  # one error of each kind goes before the second of any
@@ -108,7 +108,7 @@ def _fold(entries: Sequence[_Entry], shapes: Sequence[str]) -> list[_Entry]:
 
 
 def _shapes(entries: Sequence[_Entry], *, loosely: bool) -> list[str]:
-    """What repeats have in common. An error repeats only if nothing but its time differs."""
+    """The keys by which repeated lines are grouped. Errors are grouped only if just their times differ."""
     shapes = []
     alike = defaultdict[str, dict[int, list[str]]](dict)
     for index, entry in enumerate(entries):
@@ -126,7 +126,7 @@ def _shapes(entries: Sequence[_Entry], *, loosely: bool) -> list[str]:
 
 
 def _rare_values(numbers: dict[int, list[str]]) -> Iterator[tuple[int, str]]:
-    """Of lines that are alike, those with another number where most have the same, such as a 137 among zeros."""
+    """Find lines whose number differs from that of most similar lines, such as a 137 among zeros."""
     for column in zip(*numbers.values(), strict=False):
         counts = Counter(column)
         if len(counts) <= min(_FEW_VALUES, len(column) // 2):
@@ -135,7 +135,7 @@ def _rare_values(numbers: dict[int, list[str]]) -> Iterator[tuple[int, str]]:
 
 
 def _most_telling(entries: Sequence[_Entry], budget: int) -> tuple[str, int]:
-    """What fits, and how many errors do not."""
+    """The most important entries that fit the budget, and the number of errors left out."""
     rows, ranks = zip(*_ranked_rows(entries), strict=True)
     order = sorted(range(len(rows)), key=ranks.__getitem__)
     kept, room = set(), budget - _GAP_TOKENS

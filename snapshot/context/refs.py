@@ -109,7 +109,7 @@ class _Classifier:
 
     @staticmethod
     def _declares(before: str, after: str) -> bool:
-        """Variables and inner functions, which are no symbols."""
+        """Whether the line declares a variable or an inner function, which the list of symbols leaves out."""
         return bool(_DECLARER.search(before) if before else _ASSIGNED.match(after))
 
     def _line_naming(self, start: int) -> int:

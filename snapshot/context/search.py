@@ -36,7 +36,7 @@ class Found:
 
 
 def search_here(pattern: re.Pattern[str], walk: Walk, wanted: range) -> Found:
-    """For a pattern that is known to be plain text."""
+    """Search in this process. This is safe only for a pattern that is plain text."""
     texts = ((name, text) for name, text in walk.texts() if pattern.search(text))
     return _collect((list(hits_on(matching_lines(pattern, text), pattern, name, text)) for name, text in texts), wanted)
 
@@ -81,7 +81,7 @@ def serve() -> None:
 
 
 def _watched(pattern: re.Pattern[str], texts: Iterable[tuple[str, str]], seconds: float) -> Iterator[list[Hit]]:
-    """The allowance covers all files together, so many slow files end the search as one endless file does."""
+    """Apply one time limit to all files together, so that many slow files also end the search."""
     left = seconds
     for name, text in texts:
         allowed = max(left, 0.001) + len(text) * _EXTRA_SECONDS_PER_CHARACTER

@@ -1,4 +1,4 @@
-"""Catching up on turns: their sum, their diffs, a search of them, and which one wrote a line."""
+"""Routes for catching up: the summary, diffs, search of turns, and the author of a line."""
 
 from knowledge.history import catch_up, report
 from knowledge.history.authors import blame

@@ -24,7 +24,7 @@ def page(request: Request) -> object:
 
 
 def one(request: Request) -> object:
-    """With `impact.reach`, which is of today's code and so is not kept."""
+    """One event, with `impact.reach`. That depends on the current code, so it is worked out on request."""
     event = request.timeline.require(request.text("event_id"))
     if current := request.observer.maps.peek(request.project):
         event.impact["reach"] = reach_of({file.path for file in event.files}, current.snapshot, current.graph.links)

@@ -1,4 +1,4 @@
-"""What a handler is given and what it may return."""
+"""The request that a handler receives, and the kinds of answer that it can return."""
 
 import dataclasses
 import json

@@ -63,7 +63,7 @@ def code(request: Request) -> object:
 
 
 def _read_guide(request: Request) -> tuple[Guide, UserError | None]:
-    """For a file that is gone or holds no text, what its path alone says, and why that is all."""
+    """For a missing or unreadable file, gives a guide made from its path alone, and the error."""
     try:
         return request.observer.guides.of(request.file()), None
     except UserError as error:

@@ -46,7 +46,7 @@ def delete(request: Request) -> object:
 
 
 def test(request: Request) -> object:
-    """Of the endpoint that the fields describe, or else of a saved one. A failure is an answer like any other."""
+    """Test the endpoint that the fields describe, or else a saved one. A failed test is answered with 200."""
     models = request.observer.models
     endpoint = _drafted(request) if "base_url" in request.parameters else models.endpoints.require(request.text("id"))
     started = time.monotonic()
@@ -74,7 +74,7 @@ def backfill(request: Request) -> object:
 
 
 def reading_steps(request: Request) -> object:
-    """Those that a model gave for the file as it is now, or null. It asks no model."""
+    """The saved reading steps for the file as it is now, or null. No model is called."""
     guide = request.observer.guides.of(request.file())
     return {"reading_steps": kept_steps(request.observer.store, request.project, guide, _language(request))}
 

@@ -49,7 +49,7 @@ def caught_up(folder: str) -> Iterator[tuple["Observer", str]]:
 
 
 def mention_problem(settings: Settings) -> None:
-    """A slip in the file brings a default back, which must not happen unnoticed."""
+    """Warn when an error in the settings file made a default apply."""
     settings.all()
     if settings.problem:
         print(f"topocode: {settings.problem.removesuffix('.')}. Defaults were used instead.", file=sys.stderr)

@@ -41,7 +41,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _find(name: str, project: str) -> Path:
-    """From the current folder, unless a project is named and has such a file; then from a project above."""
+    """Look for the file in the named project, the current folder, and then the tracked project above."""
     named, given = Path(project).expanduser().resolve(), Path(name).expanduser()
     above = _tracked_project_of(named)
     for folder in (named, Path.cwd(), Path(above or named)):

@@ -22,7 +22,7 @@ class Architect:
         self._timeouts: dict[object, int] = {}  # in a row, by project and model; each makes the next request smaller
 
     def consult(self, draft: ProjectMap, language: str, changed: Collection[str] | None) -> Proposal:
-        """About the whole project, or about the `changed` source files, which alone may move. Raises ModelError."""
+        """Ask the model about the whole project, or only about the `changed` source files. Raises ModelError."""
         ends_at = time.monotonic() + SECONDS
 
         def ask(size: Size) -> Answer:

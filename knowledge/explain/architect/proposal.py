@@ -1,4 +1,4 @@
-"""Keep what is sound of a model's architecture. Whatever it says, every source file ends in exactly one component."""
+"""Check a model's proposed architecture and keep the valid parts. Every source file ends in exactly one component."""
 
 import re
 from collections import Counter
@@ -53,24 +53,24 @@ def checked(said: Mapping[str, Any], draft: ProjectMap, changed: Collection[str]
         # A name given to a regrouped component would be wrong for the one that stays.
         movers = {owner[path] for path in owner if owner[path] != before[path]}
         entries, owner = [entry for entry in entries if entry.id not in movers], before
-    heirs = _heirs(owner, before, {entry.id for entry in entries})
-    owner = {path: heirs.get(component, component) for path, component in owner.items()}
+    old_ids = _old_ids(owner, before, {entry.id for entry in entries})
+    owner = {path: old_ids.get(component, component) for path, component in owner.items()}
     alive = set(owner.values())
-    named = {heirs.get(entry.id, entry.id): entry for entry in entries if heirs.get(entry.id, entry.id) in alive}
+    named = {old_ids.get(entry.id, entry.id): entry for entry in entries if old_ids.get(entry.id, entry.id) in alive}
     if not named and (changed is None or not isinstance(said.get("components"), list)):
         raise ModelError("model_bad_answer", "The model's answer described none of this project's components.")
     groups = _groups(plan, owner, named)
     if owner != before:
         layers = Flow({group.id: group.files for group in groups}, survey).layers()
         groups = [replace(group, layer=layers[group.id]) for group in groups]
-    wanted = [(source, heirs.get(target, target)) for source, entry in named.items() for target in entry.uses]
+    wanted = [(source, old_ids.get(target, target)) for source, entry in named.items() for target in entry.uses]
     inferred = _inferred([*(() if changed is None else plan.inferred), *wanted], owner, survey)
     revised = replace(plan, groups=with_alongside(groups, survey), inferred=inferred)
     return Proposal(revised, _terms(said.get("glossary"), survey))
 
 
 def _entries(said: object, plan: Plan) -> list[_Entry]:
-    """Those with a usable name that no other component has. The first of each id counts."""
+    """The answer's components that have a usable, unique name. Of several with one id, the first is kept."""
     known = {_plain(group.name): group.id for group in plan.main}
     known |= {_plain(group.id): group.id for group in plan.main}
     entries: dict[str, _Entry] = {}
@@ -86,7 +86,7 @@ def _entries(said: object, plan: Plan) -> list[_Entry]:
 
 
 def _moves(entries: Sequence[_Entry], before: Mapping[str, str], movable: Collection[str]) -> dict[str, str]:
-    """A file goes by the longest path that names it. One that several components claim stays where it is."""
+    """Assign each file by the longest path that covers it. A file that several components claim does not move."""
     claims: dict[str, set[str]] = {}
     for entry in entries:
         for path in entry.paths:
@@ -102,19 +102,19 @@ def _upward(path: str) -> Iterator[str]:
 
 
 def _is_balanced(owner: Mapping[str, str], before: Mapping[str, str]) -> bool:
-    """By the limits that the rules keep to, or at least no worse than their drawing."""
+    """Whether the components' sizes are within the rules' limits, or no worse than the rules' own grouping."""
     sizes, old = Counter(owner.values()), Counter(before.values())
     largest = max(LARGEST_SHARE * len(owner), *old.values())
     return min(FEWEST, len(old)) <= len(sizes) <= max(MOST, len(old)) and max(sizes.values()) <= largest
 
 
-def _heirs(owner: Mapping[str, str], before: Mapping[str, str], listed: Collection[str]) -> dict[str, str]:
-    """For a new id, the unlisted component that it took most of. Models rename ids along with names."""
-    sizes, heirs = Counter(before.values()), dict[str, str]()
+def _old_ids(owner: Mapping[str, str], before: Mapping[str, str], listed: Collection[str]) -> dict[str, str]:
+    """Map each new id to the dropped component that it took most files from, since models rename ids."""
+    sizes, old_ids = Counter(before.values()), dict[str, str]()
     for (new, old), count in Counter((owner[path], before[path]) for path in owner).most_common():
-        if new not in sizes and new not in heirs and old not in listed and 2 * count > sizes[old]:
-            heirs[new] = old
-    return heirs
+        if new not in sizes and new not in old_ids and old not in listed and 2 * count > sizes[old]:
+            old_ids[new] = old
+    return old_ids
 
 
 def _groups(plan: Plan, owner: Mapping[str, str], named: Mapping[str, _Entry]) -> list[Group]:
@@ -139,7 +139,7 @@ def _groups(plan: Plan, owner: Mapping[str, str], named: Mapping[str, _Entry]) -
 def _inferred(
     wanted: Sequence[tuple[str, str]], owner: Mapping[str, str], survey: Survey
 ) -> tuple[tuple[str, str], ...]:
-    """Only between components with no import either way, where the code has nothing to say."""
+    """The model's dependencies, kept only between components that have no import in either direction."""
     alive = set(owner.values())
     joined = {frozenset((edge.source, edge.target)) for edge in derive_edges(owner, survey.links)}
     sound = [ends for ends in wanted if len(alive.intersection(ends)) == 2 and frozenset(ends) not in joined]
@@ -147,7 +147,7 @@ def _inferred(
 
 
 def _terms(said: object, survey: Survey) -> list[Term]:
-    """Those that the project really uses, in a path, a symbol or a first sentence."""
+    """The model's glossary terms that occur in one of the project's paths, symbols or first sentences."""
     used = "\n".join(
         _plain(text)
         for file in survey.files.values()

@@ -1,4 +1,4 @@
-"""A model's summary of a run of older turns. It is cached, must cite their tags, and may name nothing they do not."""
+"""A model's summary of older turns. It is cached, must cite their tags, and may use only names found in them."""
 
 import re
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ _RULES = (
 
 
 class Historian:
-    """For one brief. After a failure it asks no more, and `problem` says why."""
+    """Summarises turns for one brief. After a failure it stops asking, and `problem` says why."""
 
     def __init__(self, store: Store, project: str, models: Models | None) -> None:
         self._store, self._project, self._models = store, project, models

@@ -104,7 +104,7 @@ def _choice(item: Item) -> str:
 
 
 def _clean_up(items: list[Item]) -> list[Item]:
-    """Of repeated calls the last stays: for a read, in the session; for the rest, in its turn."""
+    """Keep only the last of repeated calls: within the session for reads, and within the turn for others."""
 
     def repeat_key(item: Item) -> object:
         return item.tag if item.kind in _MESSAGES else (item.label, None if item.kind == "read" else item.turn)
@@ -114,7 +114,7 @@ def _clean_up(items: list[Item]) -> list[Item]:
 
 
 def _summarise_older(items: list[Item], historian: Historian, turn_count: int, ratio: float, budget: int) -> list[Item]:
-    """From the newest run back, since what is older may be dropped whatever its size."""
+    """Summarise from the newest run of turns back, since older ones may be dropped anyway."""
 
     def run_of(item: Item) -> int:
         return item.turn // _TURNS_PER_SUMMARY if 0 <= item.turn < turn_count - _RECENT_TURNS else -1
@@ -130,7 +130,7 @@ def _summarise_older(items: list[Item], historian: Historian, turn_count: int, r
 
 
 def _reword(items: list[Item], turn_count: int, ratio: float) -> list[Item]:
-    """The oldest third is the tersest. The latest turn keeps its words, and the user every sentence."""
+    """Shorten older turns the most. The latest turn is unchanged, and prompts lose no sentence."""
 
     def reworded(item: Item) -> Item:
         if item.hold or item.kind not in _MESSAGES or item.turn >= turn_count - 1:

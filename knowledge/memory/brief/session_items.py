@@ -56,7 +56,7 @@ class Transcript:
 
 
 def one_line(text: str) -> str:
-    """Logged text can neither start a line of its own nor pass for a tag."""
+    """Flatten logged text, so that it cannot start a new line or be mistaken for a tag."""
     return " ".join(text.replace("§", "¶").split())
 
 

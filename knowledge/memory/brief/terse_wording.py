@@ -1,4 +1,4 @@
-"""Terse wording. It only ever deletes: a few words that carry nothing, and plain sentences, whose place it marks.
+"""Shorten text by deleting filler words and unimportant sentences. A mark shows where a sentence was.
 
 So a path, an identifier, a number or a negation is never altered, and neither is anything quoted. Many likely words are
 missing from the lists on purpose: "just" can mean "only", "was" holds a tense, and "basically done" is not "done".
@@ -57,7 +57,7 @@ def terse(text: str, level: int, ratio: float = 0.5) -> str:
 
 
 def _without(words: Iterable[re.Match[str]], text: str) -> str:
-    """Those that are quoted stay."""
+    """Remove the words, except where they are quoted."""
     quoted = {at for quote in _QUOTED.finditer(text) for at in range(*quote.span())}
     for word in reversed([word for word in words if word.start() not in quoted]):
         text = text[: word.start()] + text[word.end() :]
@@ -65,7 +65,7 @@ def _without(words: Iterable[re.Match[str]], text: str) -> str:
 
 
 def _fewer_sentences(text: str, budget: int, *, is_english: bool) -> str:
-    """From the end, and never the first: a message says what it is about there."""
+    """Drop sentences from the end. The first is always kept, since it gives the topic."""
     sentences: list[str] = []
     for piece in filter(None, _SENTENCE_END.split(text)):
         if sentences and len(sentences[-1]) < 2000 and _is_inside_quotes(sentences[-1]):
@@ -81,7 +81,7 @@ def _fewer_sentences(text: str, budget: int, *, is_english: bool) -> str:
 
 
 def _is_plain(sentence: str, *, is_english: bool) -> bool:
-    """Only English and Chinese can be, since no other language's negations are known."""
+    """Whether a sentence is safe to drop. Only English and Chinese ones are, as only their negations are known."""
     is_known = is_english if sentence.isascii() else not _OTHER_SCRIPT.search(sentence)
     return is_known and not _PROTECTED.search(sentence)
 

@@ -78,7 +78,7 @@ class BankView {
     this.panel.element.querySelector("[aria-selected=true]")?.scrollIntoView({ block });
   }
 
-  /** The link that was pressed goes with its entry, so the focus must be given a new place. */
+  /** Showing another entry removes the pressed link, so the focus has to be moved. */
   follow(id, trail) {
     this.show(id, trail, "center");
     this.panel.element.querySelector(".bank-entry").focus();

@@ -38,7 +38,7 @@ export function openExplanation(text, origin) {
   view.startOver();
 }
 
-/** A link leads to something on the page, which any dialog would cover. */
+/** Close the dialogs when a link is followed, since they would cover its target. */
 function closeDialogsOnLink(event) {
   if (!event.defaultPrevented || !event.target.closest("a")) return;
   for (const dialog of document.querySelectorAll("dialog:modal")) dialog.close();
@@ -71,7 +71,7 @@ class Explanation {
     return /[\p{L}\p{N}]/u.test(this.text);
   }
 
-  /** After a change of text, language or level, which makes any answer on its way the wrong one. */
+  /** Call after the text, language or level has changed. Any pending answer is discarded. */
   startOver({ soon = false } = {}) {
     this.newest(null);
     Object.assign(this, { asking: false, askError: null, lookUpError: null, found: null });

@@ -128,7 +128,7 @@ function originOf(node) {
   };
 }
 
-/** The parts inside a component are known by that component. */
+/** A part inside a component is reported as that component. */
 function outermost(component) {
   return state.inside?.split("/")[0] ?? component;
 }

@@ -9,13 +9,13 @@ import { navigate, subscribe } from "../core/state.js";
 import { errorState, loadingState } from "../core/states.js";
 import { LARGEST_BUDGET } from "./settings.js";
 
-const PATIENCE = { timeout: 90_000 }; // the historian may have to be asked
+const LONG_TIMEOUT = { timeout: 90_000 }; // the historian may have to be asked
 const TAG = /§(\d+)§/;
 
 let current = null; // the drawer
 
 function fetchBrief(session, budget) {
-  return get("/api/brief", { session_id: session.session_id, budget }, PATIENCE);
+  return get("/api/brief", { session_id: session.session_id, budget }, LONG_TIMEOUT);
 }
 
 /** An item of a session's menu. */

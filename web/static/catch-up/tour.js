@@ -53,7 +53,7 @@ export class Tour {
     this.#loadDiff();
   }
 
-  /** Take in a turn from the stream. The diff on show stays until its successor is there. */
+  /** Take in a turn from the stream. The current diff stays until the new one has loaded. */
   put(event) {
     if (event.event_id !== this.event?.event_id) return;
     const before = JSON.stringify([this.event.files, this.event.log_gone]);

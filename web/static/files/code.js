@@ -60,7 +60,7 @@ class Block {
     return this.loadAuthors();
   }
 
-  /** The code never waits for this. */
+  /** The authors load separately, so that they never delay the code. */
   async loadAuthors() {
     const { start, lines } = this.code;
     if (lines.length === 0) return;

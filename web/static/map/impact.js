@@ -56,7 +56,7 @@ function impactOf({ files, impact }, components) {
   ];
 }
 
-/** A Go import names a folder, which goes with its files. */
+/** A Go import names a folder, which belongs to its files' component. */
 function ownerOf(path, owners) {
   return owners.get(path) ?? [...owners].find(([file]) => file.replace(/\/?[^/]*$/, "") === path)?.[1];
 }

@@ -20,12 +20,12 @@ export function group(caption, content) {
   return content && h("div", { key: caption, class: "map-group" }, h("h4", { class: "caption" }, caption), content);
 }
 
-/** A quiet sentence, such as the one that stands in for an empty list. */
+/** A sentence in muted text, such as the one that stands in for an empty list. */
 export function remark(text) {
   return h("p", { class: "muted" }, text);
 }
 
-/** A few quiet words after something. */
+/** A short note in muted text. */
 export function aside(text) {
   return h("small", { class: "muted" }, ` ${text}`);
 }

@@ -11,7 +11,7 @@ import { forgetRemembered, navigate, state } from "../core/state.js";
 import { emptyState, errorState, loadingState } from "../core/states.js";
 import { pickFolder } from "./folder-picker.js";
 import { candidateRow, ignoredRow, projectRow } from "./rows.js";
-import { scanProgress, watchScan } from "./watch.js";
+import { scanProgress, pollScan } from "./scan-progress.js";
 
 const RECOUNT_MILLISECONDS = 1000;
 const FORGET_MILLISECONDS = 120_000;
@@ -23,7 +23,7 @@ export function openDiscovery() {
 
 class DiscoveryCentre {
   constructor() {
-    this.watch = watchScan("/api/discovery", () => this.redraw());
+    this.watch = pollScan("/api/discovery", () => this.redraw());
     this.busy = null; // says what is being waited for
     this.act = {
       open: (path) => this.open(path),
@@ -43,7 +43,7 @@ class DiscoveryCentre {
     this.watch.load(true);
   }
 
-  /** A button that went with its row would otherwise drop the focus out of the dialog. */
+  /** Keep the focus in the dialog when the focused button is removed with its row. */
   redraw() {
     this.dialog.redraw();
     if (document.activeElement === document.body) this.dialog.element.querySelector(".panel-body").focus();

@@ -5,19 +5,19 @@ import { fold, h } from "../core/dom.js";
 import { formatNumber, t } from "../core/i18n.js";
 import { errorState, loadingState } from "../core/states.js";
 import { openDiscovery } from "./discovery.js";
-import { scanProgress, watchScan } from "./watch.js";
+import { scanProgress, pollScan } from "./scan-progress.js";
 
 const FOLDER_TONES = { found: "good", unreadable: "bad" };
 const VERDICT_TONES = { shown: "", hidden: "", reading: "" };
 
-/** The way in from an empty timeline. */
+/** The button that opens it from an empty timeline. */
 export function doctorButton() {
   return h("button", { class: "button", onclick: openDoctor }, t("doctor.ask"));
 }
 
 /** Open it for the project on show. The first time, every log is read. */
 export function openDoctor() {
-  const watch = watchScan("/api/doctor", () => dialog.redraw());
+  const watch = pollScan("/api/doctor", () => dialog.redraw());
 
   function body(panel) {
     const { answer, error } = watch;

@@ -205,7 +205,7 @@ function bySession(events) {
   return groups;
 }
 
-/** The ids that `before` had trade places among themselves to be in its order; new ones stay where they are. */
+/** Sort the ids that are also in `before` into its order. New ids keep their positions. */
 function keepOrder(ids, before) {
   const [present, known] = [new Set(ids), new Set(before)];
   const old = before.filter((id) => present.has(id)).values();

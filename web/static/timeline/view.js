@@ -174,7 +174,7 @@ function matchesState(feed, groups) {
   return groups.length === 0 && emptyState(t("timeline.no_match"), t("timeline.no_match_advice"), clear);
 }
 
-/** Presses itself once when it comes near the view; each page brings a new one. */
+/** A button that loads the next page when it is scrolled near the view. Each page gets a new button. */
 function moreButton(history, page, root) {
   const mount = (button) => {
     const watch = new IntersectionObserver(

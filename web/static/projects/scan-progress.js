@@ -1,18 +1,18 @@
-// Follows an answer that the server is still filling in from the logs.
+// Polls a route until the server has finished reading the logs for it.
 
 import { get, latest } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 
 const POLL_MILLISECONDS = 400;
-const REST_FACTOR = 3; // a slow answer takes its time from the scan
+const REST_FACTOR = 3; // slow answers delay the scan, so they are asked for less often
 
 /**
  * Asks `route` again for as long as its answer has a `scan`, and calls `redraw()` after each answer or error.
  * `load(true)` also has the server look for what the logs have gained.
  * @returns {{answer: ?object, error: ?Error, load(refresh?: boolean): Promise<void>, stop(): void}}
  */
-export function watchScan(route, redraw) {
+export function pollScan(route, redraw) {
   const newest = latest();
   let timer = null;
   let stopped = false;
