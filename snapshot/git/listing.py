@@ -3,8 +3,10 @@
 import os
 import shutil
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Collection
 from pathlib import Path
+
+from snapshot.git.special_files import would_block_git
 
 _TIMEOUT_SECONDS = 20
 _SAFE_OPTIONS = ("-c", "core.fsmonitor=false", "-c", "core.untrackedCache=false", "--no-optional-locks")
@@ -12,13 +14,15 @@ _SAFE_OPTIONS = ("-c", "core.fsmonitor=false", "-c", "core.untrackedCache=false"
 _SAFE_ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_TERMINAL_PROMPT": "0"}
 
 
-def git_files(folder: Path, repository: Path, skipped_names: Iterable[str]) -> list[str]:
-    """Tracked files, and untracked ones that are not ignored; none when git is absent or refuses.
+def git_files(folder: Path, repository: Path, skipped_names: Collection[str]) -> list[str]:
+    """Tracked files, and untracked ones that are not ignored; none when git is absent, refuses or would hang.
 
     Deleted files are among them, and a submodule or nested repository is one entry.
     """
     git = shutil.which("git")
     if git is None or not os.path.isabs(git) or _has_split_index(repository):
+        return []
+    if would_block_git(folder, repository, skipped_names):
         return []
     listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
     command = (git, "-C", str(folder), *_SAFE_OPTIONS, *listing, *(f"--exclude={name}/" for name in skipped_names))

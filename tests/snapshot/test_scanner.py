@@ -118,3 +118,17 @@ def test_the_matcher_agrees_with_git(tmp_path):
 def test_hostile_patterns_finish():
     patterns = Patterns(["*a" * 40 + "b", "**/a/" * 30 + "b", "[z-a]", "[", "[]", "[!]", "\\", "(?P<x"])
     assert not patterns.covers("a/" * 60 + "a" * 200)
+
+
+@needs_git
+@needs_posix
+@pytest.mark.parametrize("pipe", [".gitignore", "src/deep/.gitignore", ".git/info/exclude", ".git/index"])
+def test_git_is_not_run_where_it_would_open_a_pipe(tmp_path, monkeypatch, pipe):
+    root = lay_files(tmp_path / "project", {"src/deep/a.py": "", "src/.gitignore": "*.log\n", "src/a.log": ""})
+    git(root, "init")
+    (root / pipe).parent.mkdir(exist_ok=True)
+    (root / pipe).unlink(missing_ok=True)
+    os.mkfifo(root / pipe)
+    monkeypatch.setattr(subprocess, "run", lambda *_, **__: pytest.fail("git would hang"))
+    assert listed(root) == ["src/.gitignore", "src/deep/a.py"]
+    assert listed(root / "src") == [".gitignore", "deep/a.py"]
