@@ -2,6 +2,7 @@
 
 import itertools
 import threading
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -17,7 +18,7 @@ from snapshot.take import take_snapshot
 
 __all__ = ["MapCache", "ProjectMap"]
 
-_WORKED_ON = 10  # added to the rank of a file that a turn changed, so that a crowded snapshot has room for it
+_CHANGED_FILE_BONUS = 10  # added to the rank of a file that a turn changed, so that a crowded snapshot has room for it
 
 
 @dataclass
@@ -26,6 +27,7 @@ class _CachedMap:
     map: ProjectMap | None = None
     saved: Mapping[str, ProjectFile] = field(default_factory=dict)  # the facts that the store holds
     progress: tuple[int, int] = (0, 0)
+    used_at: float = 0
 
 
 class MapCache:
@@ -42,10 +44,15 @@ class MapCache:
     def current(self, project: str) -> ProjectMap:
         """The latest map. The first call scans the project, or waits for the scan that is running."""
         entry = self._entry(project)
+        entry.used_at = time.monotonic()
         if entry.map:
             return entry.map
         with entry.lock:
             return entry.map or self.refresh(project)
+
+    def used_at(self, project: str) -> float:
+        """When `current` was last called for it, by the monotonic clock."""
+        return self._entry(project).used_at
 
     def progress(self, project: str) -> tuple[int, int]:
         """How many files the latest scan has read, and of how many."""
@@ -110,10 +117,10 @@ class MapCache:
         )
 
     def _rank(self, project: str, entry: _CachedMap, known: Mapping[str, ProjectFile]) -> dict[str, float]:
-        """What earns a file its place when not all of them fit. Being in already counts, so the map stays still."""
+        """Which files to keep when not all fit. Those already on the map rank higher, so that the map is stable."""
         graph = entry.map.graph if entry.map else link(Snapshot(Path(project), known))
         rank = {path: score for path, score in rank_files(graph.links).items() if known[path].role == "source"}
         with self.store.read() as db:
             for path in file_history.last_changed(db, project):
-                rank[path] = rank.get(path, 0) + _WORKED_ON
+                rank[path] = rank.get(path, 0) + _CHANGED_FILE_BONUS
         return rank

@@ -44,6 +44,9 @@ class Hub:
             if project in (None, subscription.project):
                 subscription.offer(Notice(name, key))
 
+    def projects_on_show(self) -> set[str]:
+        return {subscription.project for subscription in self._subscriptions.copy()}
+
     @contextmanager
     def subscribe(self, project: str) -> Iterator[Subscription]:
         subscription = Subscription(project)

@@ -28,6 +28,11 @@ def linked_to(repository: Path) -> list[Path]:
     return [pointer.parent for pointer in pointers if pointer]
 
 
+def records_folder(repository: Path) -> Path:
+    """Where git lists a repository's worktrees. It changes when one is added or removed."""
+    return _git_folder(repository) / "worktrees"
+
+
 def main_checkout(folder: Path) -> Path | None:
     """None unless `folder` is the top of a linked worktree. Those of a bare repository have no main checkout."""
     common = _common_folder(folder)

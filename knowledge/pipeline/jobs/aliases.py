@@ -15,6 +15,7 @@ from knowledge.store import Store, erasure, projects
 from platforms.agents.registry import agent_named
 from platforms.paths.aliases import Alias, AliasFinder
 from platforms.paths.spelling import absolute
+from platforms.paths.worktree_poller import WorktreePoller
 from platforms.readers.mentions import Mentions
 from platforms.turns.attribution import Projects
 from snapshot.errors import UserError
@@ -27,11 +28,12 @@ class AliasesJob:
         self._store, self._logs_job, self._projects_changed = store, logs_job, projects_changed
         self._lock, self._queue = threading.Lock(), threading.Lock()
         self._spellings: dict[str, str] | None = None
+        self._worktrees: WorktreePoller | None = None
         self._poll_at = 0.0
         self._examining = False
 
     def look_again(self) -> None:
-        self._poll_at = 0
+        self._poll_at, self._worktrees = 0, None
         self._logs_job.look_again()
 
     def project_of(self, folder: Path) -> str:
@@ -66,8 +68,12 @@ class AliasesJob:
     def _poll(self) -> None:
         """Notice new worktrees, and projects that are new here, which a command may have tracked."""
         with self._store.read() as db:
-            placed, newcomers = Projects(projects.spellings(db)), projects.newcomers(db)
-        self._save(AliasFinder(placed).listed_by_git(), [])
+            spellings, newcomers = projects.spellings(db), projects.newcomers(db)
+        poller, now = self._worktrees, time.time()
+        if poller is None or spellings != self._spellings or poller.changed(now):
+            placed = Projects(spellings)
+            self._worktrees = WorktreePoller(placed.names, now)
+            self._save(AliasFinder(placed).listed_by_git(), [])
         if newcomers:
             self._reread_logs_of(newcomers)
 

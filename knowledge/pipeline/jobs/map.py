@@ -1,5 +1,6 @@
 """The "map" job: scan each project once, then keep its map and its stored architecture in step with the disk."""
 
+import heapq
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,13 +21,17 @@ _DEBOUNCE_SECONDS = 0.25
 _REST_FACTOR = 4  # after a scan, rest this many times as long, so that a busy agent cannot keep a core busy
 _LONGEST_REST = 3.0
 _RETRY_SECONDS = 20.0
+# Besides the projects on show, each step probes this many that were used last, and this many that have waited longest.
+_RECENTLY_USED = 3
+_IN_ROTATION = 2
 
 
 @dataclass
 class _ProjectState:
-    due: bool = True
+    due: bool = True  # a scan is needed
     not_before: float = 0
     probe_at: float = 0
+    visited_at: float = 0
     poller: DiskPoller | None = None
     announced: ProjectMap | None = None
     revised_version: int = 0
@@ -38,6 +43,7 @@ class MapJob:
         self._maps, self._reviser, self._hub, self.on_change = maps, reviser, hub, on_change
         self._states: dict[str, _ProjectState] = {}
         self._exclude: list[str] = []
+        self._starting_over = False
 
     @property
     def problems(self) -> list[str]:
@@ -62,9 +68,15 @@ class MapJob:
         state.due = True
         return True
 
+    def start_over(self) -> None:
+        """The store is new, so every project must be scanned and stored again."""
+        self._starting_over = True
+
     def step(self) -> Pause:
         self._read_projects()
-        for project, state in self._states.items():
+        for project in self._projects_to_visit():
+            state = self._states[project]
+            state.visited_at = time.monotonic()
             try:
                 self._update(project, state)
             except Exception as error:  # noqa: BLE001 - shown on the page, and the other projects go on
@@ -75,13 +87,22 @@ class MapJob:
     def _read_projects(self) -> None:
         with self._maps.store.read() as db:
             tracked = projects.tracked(db)
-        for project in self._states.keys() - tracked:
+        starting_over, self._starting_over = self._starting_over, False
+        for project in self._states.keys() - ([] if starting_over else tracked):
             self._maps.forget(project)
+            del self._states[project]
         self._states = {project: self._states.get(project) or _ProjectState() for project in tracked}
         if (exclude := self._maps.store.settings["map.exclude"]) != self._exclude:
             self._exclude = exclude
             for project in tracked:
                 self.expect_change(project)
+
+    def _projects_to_visit(self) -> list[str]:
+        """Those with work to do and a few more, so that the cost of idling does not grow with their number."""
+        chosen = self._hub.projects_on_show() | set(heapq.nlargest(_RECENTLY_USED, self._states, self._maps.used_at))
+        others = [project for project in self._states if project not in chosen]
+        chosen.update(heapq.nsmallest(_IN_ROTATION, others, lambda project: self._states[project].visited_at))
+        return [project for project in self._states if project in chosen or self.pending(project)]
 
     def _update(self, project: str, state: _ProjectState) -> None:
         if not Path(project).is_dir():  # the observer reports this; the last map stays on show
@@ -94,8 +115,8 @@ class MapJob:
                 state.due = True
         if state.due and now >= state.not_before:
             self._scan(project, state)
-        if not state.problem and self._maps.peek(project):
-            self._revise(project, state)
+        if not state.problem and (current := self._maps.peek(project)):
+            self._revise(project, state, current)
             self._announce(project, state)
 
     def _scan(self, project: str, state: _ProjectState) -> None:
@@ -106,8 +127,7 @@ class MapJob:
         rest = min(_REST_FACTOR * (ended - started), _LONGEST_REST) if state.announced else 0
         state.not_before, state.probe_at, state.problem = ended + rest, ended + PROBE_SECONDS / 2, None
 
-    def _revise(self, project: str, state: _ProjectState) -> None:
-        before = self._maps.current(project)
+    def _revise(self, project: str, state: _ProjectState, before: ProjectMap) -> None:
         if before.version == state.revised_version:
             return
         try:
@@ -119,9 +139,9 @@ class MapJob:
             state.revised_version = after.version if after.survey is before.survey else 0
 
     def _announce(self, project: str, state: _ProjectState) -> None:
-        old, new = state.announced, self._maps.current(project)
+        old, new = state.announced, self._maps.peek(project)  # `current` would count as a use
         state.announced = new
-        if old is None or old.version != new.version:
+        if new and (old is None or old.version != new.version):
             self._hub.publish(project, "map")
             if self.on_change:
                 self.on_change(project, old, new)

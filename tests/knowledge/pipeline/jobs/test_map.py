@@ -1,8 +1,11 @@
 import shutil
+from contextlib import closing
 
 import pytest
 
 from knowledge.pipeline.jobs import map
+from knowledge.pipeline.observer import Observer
+from knowledge.store import Store
 from tests.support.logs import ClaudeLog
 from tests.support.product import LIBRARY, lay_files, wait_for
 
@@ -67,3 +70,18 @@ def test_changing_the_exclusions_changes_the_map(start, project):
     product = start(project)
     product.post("/api/settings", **{"map.exclude": ["tests/"]})
     assert "tests/test_loans.py" not in product.settle().observer.maps.current(product.project).component_of
+
+
+def test_of_many_projects_a_step_probes_those_on_show_and_a_few_others_in_rotation(home, monkeypatch):
+    with closing(Store()) as store:
+        observer, probed = Observer(store), []
+        names = [observer.track(str(lay_files(home / f"p{number}", FINES))) for number in range(12)]
+        monkeypatch.setattr(map, "PROBE_SECONDS", 0)
+        observer.map_job.step()
+        monkeypatch.setattr(map.DiskPoller, "changed", lambda poller: probed[-1].append(poller._base[:-1]))
+        with observer.hub.subscribe(names[5]):
+            for _ in range(4):
+                probed.append([])
+                observer.map_job.step()
+    assert [(len(step), names[5] in step) for step in probed] == [(6, True)] * 4
+    assert {name for step in probed for name in step} == set(names)
