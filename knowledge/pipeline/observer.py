@@ -12,6 +12,8 @@ from knowledge.pipeline.hub import Hub
 from knowledge.pipeline.jobs.aliases import AliasesJob
 from knowledge.pipeline.jobs.all_logs import AllLogsJob
 from knowledge.pipeline.jobs.analysis import AnalysisJob
+from knowledge.pipeline.jobs.data_folder import DataFolderJob
+from knowledge.pipeline.jobs.decisions import DecisionsJob
 from knowledge.pipeline.jobs.logs import LogsJob
 from knowledge.pipeline.jobs.map import MapJob
 from knowledge.pipeline.jobs.notes import NotesJob
@@ -43,7 +45,7 @@ class Observer:
         self.map_job = MapJob(self.maps, self.reviser, self.hub, self._map_changed)
         self.scheduler.add("map", self.map_job.step)
         self.review_job = ReviewJob(self.maps, self.hub, lambda: self.logs_job.caught_up)
-        self.scheduler.add("review", self.review_job.step)
+        self.scheduler.add("review", self.review_job.step, wakes=("notes",))
         self.analysis_job = AnalysisJob(self.maps, self.models, self.hub, lambda: self.logs_job.caught_up)
         self.scheduler.add("analysis", self.analysis_job.step)
         self.revision_job = RevisionJob(self.maps, self.reviser, self.models, self.hub, self._is_read)
@@ -57,7 +59,11 @@ class Observer:
             self.scheduler.wake,
         )
         self.scheduler.add("notes", self.notes_job.step)
-        self.scheduler.add("decisions", self.notes_job.mine)
+        self.decisions_job = DecisionsJob(store, self.models, self.hub)
+        self.scheduler.add("decisions", self.decisions_job.step)
+        self.data_folder_job = DataFolderJob(store, self.aliases_job.between_steps)
+        self.data_folder_job.on_rebuilt.append(self._start_over)
+        self.scheduler.add("data_folder", self.data_folder_job.step)
 
     @cached_property
     def explainer(self) -> "Explainer":
@@ -126,6 +132,15 @@ class Observer:
             self.review_job.join_disk_changes(project, old.snapshot, new.snapshot)
         self.scheduler.wake("review")
 
+    def _start_over(self) -> None:
+        """The store is new and empty, so no job may rely on what it remembers of the old one."""
+        self.logs_job.release()  # its next step takes the lock in the new folder
+        self.all_logs_job.start_over()
+        self.map_job.start_over()
+        self.notes_job.start_over()
+        self.projects_changed()
+        self.hub.publish(None, "resync")
+
     def _is_read(self, project: str) -> bool:
         return self.logs_job.caught_up and not self.map_job.scanning(project)
 
@@ -134,5 +149,5 @@ class Observer:
         store = self.store
         damaged = store.set_aside and f"The database was damaged. It is kept as {store.set_aside}; a new one was begun."
         gone = [f"The project folder {path} is missing." for path in self.projects() if not Path(path).is_dir()]
-        jobs = [*self.scheduler.problems, *self.map_job.problems]
+        jobs = [self.data_folder_job.problem, *self.scheduler.problems, *self.map_job.problems]
         return [problem for problem in (damaged, store.settings.problem, self.models.problem, *gone, *jobs) if problem]

@@ -34,6 +34,7 @@ _log = logging.getLogger("topocode")
 class _Job:
     name: str
     step: Step
+    wakes: tuple[str, ...]
     signal: threading.Event = field(default_factory=threading.Event)
     thread: threading.Thread | None = None
     busy: bool = True
@@ -49,8 +50,9 @@ class Scheduler:
         self._lock = threading.Lock()  # makes a hand-over from one job to the next look like continuous work
         self._stopping = False
 
-    def add(self, name: str, step: Step) -> None:
-        self._jobs[name] = _Job(name, step)
+    def add(self, name: str, step: Step, wakes: tuple[str, ...] = ()) -> None:
+        """`wakes` names the jobs that use this one's results. They are woken after each of its steps."""
+        self._jobs[name] = _Job(name, step, wakes)
 
     def start(self) -> None:
         for job in self._jobs.values():
@@ -109,6 +111,8 @@ class Scheduler:
                 job.steps_begun += 1
             pause = self._attempt(job)
             job.steps_ended += 1
+            if job.wakes:
+                self.wake(*job.wakes)
             if isinstance(pause, Busy):
                 job.signal.wait(pause.seconds)
             elif pause != 0:

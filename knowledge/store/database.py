@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from knowledge.store.folder import file_identity, prepare_data_folder
 from knowledge.store.migrations import SCHEMA_VERSION, migrate, stored_version
 from snapshot.errors import UserError
 
@@ -37,8 +38,10 @@ class Database:
         self.path = path
         self.set_aside: Path | None = None  # where a damaged database went when this one was opened
         self._suspect = path.with_name(path.name + ".suspect")
-        self._write_lock = threading.Lock()
+        self._write_lock = threading.RLock()
         self._readers: list[Connection] = []
+        self._writer: Connection
+        self._identity: tuple[int, int] | None = None
         try:
             self._open()
         except UserError as error:
@@ -51,9 +54,10 @@ class Database:
     @contextmanager
     def read(self) -> Iterator[Connection]:
         """A connection that sees one consistent state until the block ends."""
+        readers = self._readers  # `reopen` replaces the list, and must not get an old connection back
         with self._explaining_faults():
             try:
-                db = self._readers.pop()
+                db = readers.pop()
             except IndexError:
                 db = self._connect()
             try:
@@ -61,8 +65,8 @@ class Database:
                 yield db
             finally:
                 db.rollback()
-                if len(self._readers) < _SPARE_READERS:
-                    self._readers.append(db)
+                if readers is self._readers and len(readers) < _SPARE_READERS:
+                    readers.append(db)
                 else:
                     db.close()
 
@@ -79,6 +83,31 @@ class Database:
                 self._readers.pop().close()
             self._writer.close()
 
+    @property
+    def is_deleted(self) -> bool:
+        """Whether the open database is no longer the file at its path. Writes would still succeed, and be lost."""
+        return file_identity(self.path) != self._identity
+
+    @contextmanager
+    def reopen(self) -> Iterator[tuple[Connection, Connection]]:
+        """Replace a deleted database. Gives the old one, and a transaction on the new one to copy into."""
+        with self._write_lock:
+            prepare_data_folder(self.path.parent)
+            if not self.path.exists():
+                for suffix in ("-wal", "-shm"):
+                    Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+            old, old_identity = self._writer, self._identity
+            try:
+                self._open()
+                with self.write() as new:
+                    yield old, new
+            except BaseException:
+                self._writer, self._identity = old, old_identity  # so that the next try still has the old one
+                raise
+            stale, self._readers = self._readers, []
+            for db in (*stale, old):
+                db.close()
+
     def _connect(self) -> Connection:
         db = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
         db.row_factory = sqlite3.Row
@@ -93,6 +122,7 @@ class Database:
                 raise self._fault("SQLITE_CORRUPT")
             for pragma in _PRAGMAS:
                 db.execute(f"PRAGMA {pragma}")
+        self._identity = file_identity(self.path)
         if version < SCHEMA_VERSION:
             with self.write() as db:
                 migrate(db)

@@ -29,6 +29,15 @@ def prepare_data_folder(folder: Path | None = None) -> Path:
     return folder.resolve()
 
 
+def file_identity(file: Path | int) -> tuple[int, int] | None:
+    """What tells a file, given by path or descriptor, from a later one of the same name. None if there is none."""
+    try:
+        status = os.stat(file)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    return status.st_dev, status.st_ino
+
+
 def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
     """Replace a file whole, readable by its owner alone. `durable` outlasts a power cut, at the cost of a flush."""
     draft = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}.tmp")

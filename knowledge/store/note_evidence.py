@@ -96,8 +96,8 @@ def open_findings(db: Connection, project: str, limit: int) -> list[OpenFinding]
     return [OpenFinding(*row) for row in rows]
 
 
-def unmined(db: Connection, project: str, serial: int, limit: int) -> list[tuple[str, str]]:
-    """The session and event id of the latest archived turns in the scope of analysis that no model has mined yet."""
+def awaiting_decisions(db: Connection, project: str, serial: int, limit: int) -> list[tuple[str, str]]:
+    """The session and event id of the latest archived turns in the scope of analysis that no model has read yet."""
     rows = db.execute(
         """SELECT session_id, event_id FROM analysis_scopes s JOIN events e USING (project)
            WHERE project = ?1 AND serial <= ?2 AND (sort_key >= from_key OR serial > began_serial)
@@ -123,7 +123,7 @@ def named(db: Connection, project: str, event_ids: Collection[str]) -> list[Note
     return _turns(db, where, project, json.dumps(list(event_ids)))
 
 
-def mark_mined(db: Connection, project: str, event_ids: Collection[str]) -> None:
+def mark_decisions_sought(db: Connection, project: str, event_ids: Collection[str]) -> None:
     # The project may have been forgotten while the model was answering.
     insert = "INSERT OR IGNORE INTO mined_turns (project, event_id) SELECT path, ? FROM projects WHERE path = ?"
     db.executemany(insert, [(event_id, project) for event_id in event_ids])

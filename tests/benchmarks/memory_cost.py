@@ -44,7 +44,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--turns", type=int, default=25_000)
     count = parser.parse_args().turns
-    notes_job._PATIENCE_SECONDS = -1  # the jobs run one after another here
+    notes_job._LONGEST_WAIT = -1  # the jobs run one after another here
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.clear()  # so that no agent's real folder is read
         os.environ.update(HOME=scratch, USERPROFILE=scratch)

@@ -7,7 +7,7 @@ from web.api.guard import MAX_BODY_BYTES
 
 def contents(request: Request) -> object:
     memory = _memory(request)
-    problem = request.observer.notes_job.model_problems.get(memory.notebook.namespace)
+    problem = request.observer.decisions_job.model_problems.get(memory.notebook.namespace)
     return fields_of(memory.contents()) | {"problem": problem}
 
 

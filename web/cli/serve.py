@@ -49,8 +49,15 @@ def run(arguments: argparse.Namespace) -> None:
     with listen(observer, arguments.port) as server:
         for folder in reversed(folders or ([] if observer.projects() else ["."])):
             observer.track(folder)
-        write_atomically(data / "server.json", json.dumps({"port": server.server_port}).encode(), durable=False)
+        _register(instance, data, server.server_port)
+        observer.data_folder_job.on_rebuilt += [instance.release, lambda: _register(instance, data, server.server_port)]
         serve(server, f"TopoCode {__version__} is running", arguments.open)
+
+
+def _register(instance: FileLock, data: Path, port: int) -> None:
+    """Let a second start find this server. In a rebuilt data folder, another server may have come first."""
+    if instance.try_acquire():
+        write_atomically(data / "server.json", json.dumps({"port": port}).encode(), durable=False)
 
 
 def _existing(typed: str) -> str:

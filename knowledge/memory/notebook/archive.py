@@ -15,11 +15,11 @@ from knowledge.memory.notebook.markdown import inert, link
 from knowledge.memory.notebook.names import entity_note, safe_name
 from knowledge.store.note_evidence import ChangedFile, NoteTurn
 
-_FULL = 200_000  # characters of one note
+_MAX_NOTE_LENGTH = 200_000  # in characters
 _FILES_LISTED = 60
 _SYMBOLS_LISTED = 8
 _ENTRY_START = re.compile(r"^(?=## )", re.MULTILINE)
-_SEAL = re.compile(r"^<!-- topocode turn: ([0-9a-f]+) ([0-9a-f]+) -->", re.MULTILINE)
+_END_MARK = re.compile(r"^<!-- topocode turn: ([0-9a-f]+) ([0-9a-f]+) -->", re.MULTILINE)
 
 
 class Archive:
@@ -40,12 +40,15 @@ class Archive:
             for turn in of_day:
                 entry = _entry(turn, impacts.get(turn.id, {}))
                 if turn.event_id not in places:
-                    if size > _FULL:
+                    if size > _MAX_NOTE_LENGTH:
                         number, size = number + 1, 0
                     places[turn.event_id], size = _note(day, number), size + len(entry)
                 batches.setdefault(places[turn.event_id], {})[turn.event_id] = entry
             for note, entries in batches.items():
                 self._write(note, day, entries)
+
+    def holds(self, turn: NoteTurn) -> bool:
+        return turn.event_id in self._places(turn.occurred_at[:10])
 
     def cite(self, event_id: str, occurred_at: str) -> str:
         """A link to a turn, labelled with its time."""
@@ -55,7 +58,9 @@ class Archive:
     def _places(self, day: str) -> dict[str, str]:
         if day not in self._days:
             notes = self._notes_of(day)
-            self._days[day] = {one[0]: note for note in notes for one in _SEAL.findall(self._notebook.read(note) or "")}
+            self._days[day] = {
+                one[0]: note for note in notes for one in _END_MARK.findall(self._notebook.read(note) or "")
+            }
         return self._days[day]
 
     def _notes_of(self, day: str) -> list[str]:
@@ -75,9 +80,9 @@ def _with_entries(text: str, entries: Mapping[str, str]) -> str:
     head, *sections = _ENTRY_START.split(text if text.endswith("\n") else text + "\n")
     new = dict(entries)
     for number, section in enumerate(sections):
-        seal = _SEAL.search(section)
-        if seal and (entry := new.pop(seal[1], None)) and _digest(section[: seal.start()]) == seal[2]:
-            sections[number] = entry + section[seal.end() :]
+        mark = _END_MARK.search(section)
+        if mark and (entry := new.pop(mark[1], None)) and _digest(section[: mark.start()]) == mark[2]:
+            sections[number] = entry + section[mark.end() :]
     for entry in new.values():
         sections.insert(bisect(sections, entry[:11], key=lambda section: section[:11]), f"{entry}\n\n")  # by the time
     return head + "".join(sections)

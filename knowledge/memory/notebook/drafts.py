@@ -51,7 +51,7 @@ class Drafter:
         pairs = [*((component, one) for one in used), *((one, component) for one in users)]
         files = [f"- {file_link(path)}{_about(self._role(path))}" for path in component.files[:_LISTED]]
         sections = {
-            f"# {inert(component.name)}": [f"- Layer: {component.layer}", *_said("Summary", component.summary)],
+            f"# {inert(component.name)}": [f"- Layer: {component.layer}", *_labelled("Summary", component.summary)],
             "## Relations": [f"- {relation(_component_link(a), 'depends on', _component_link(b))}" for a, b in pairs],
             "## Files": files + [f"- and {len(component.files) - _LISTED} more"] * (len(component.files) > _LISTED),
         }
@@ -61,14 +61,16 @@ class Drafter:
         """`history` is the latest turns that changed the file, the newest first."""
         me, owner = file_link(path), self.owners.get(path)
         cited = {
-            line: self._cite(turn) for turn in reversed(history) for line in self._wired(path, impacts.get(turn.id, {}))
+            line: self._cite(turn)
+            for turn in reversed(history)
+            for line in self._import_changes(path, impacts.get(turn.id, {}))
         }
         imports = [one.target for one in self._code.graph.links.get(path, ())] if self._code else []
         current = [relation(me, "imports", file_link(target)) for target in dict.fromkeys(imports[:_LISTED])]
         relations = [relation(me, "part of", _component_link(owner))] if owner else []
         relations += dict.fromkeys([*current, *(line for line in cited if "--(imports)-->" not in line)])
         sections = {
-            f"# {inert(path)}": _said("Summary", self._role(path)),
+            f"# {inert(path)}": _labelled("Summary", self._role(path)),
             "## Relations": [f"- {line} ({cited[line]})" if line in cited else f"- {line}" for line in relations],
             "## Open findings": [self._finding(one) for one in self._findings if one.path == path],
             "## Changes": [
@@ -92,7 +94,7 @@ class Drafter:
                 line = relation(_component_link(source), "began to depend on", _component_link(target))
                 yield entity_note("component", source.id), source.name, f"{line} {cited}"
 
-    def _wired(self, path: str, impact: Mapping[str, Any]) -> Iterator[str]:
+    def _import_changes(self, path: str, impact: Mapping[str, Any]) -> Iterator[str]:
         for field, kind in (("imports_added", "imports"), ("imports_removed", "stopped importing")):
             targets = [one["to"] for one in impact.get(field, ()) if one["from"] == path and not one.get("unsure")]
             yield from (relation(file_link(path), kind, file_link(target)) for target in targets[:_LISTED])
@@ -132,5 +134,5 @@ def _about(summary: str) -> str:
     return f": {inert(summary, 160)}" if summary else ""
 
 
-def _said(label: str, text: str) -> list[str]:
+def _labelled(label: str, text: str) -> list[str]:
     return [f"- {label}: {inert(text)}"] if text else []

@@ -55,6 +55,17 @@ def add_lasting(text: str, heading: str, line: str) -> str:
     return "\n".join(lines).rstrip("\n") + (f"\n\n{text[end:]}" if record else "\n")
 
 
+def remove_lasting(text: str, digest: str) -> str:
+    """Take back a line that `add_lasting` added, unless the user changed it or wrote beneath it."""
+    lines = text.split("\n")
+    return "\n".join(_without(lines, {at for at, line in enumerate(lines) if lasting_digest(line) == digest}))
+
+
+def lasting_digest(line: str) -> str:
+    """Longer than the others, since it is compared with the user's own lines too."""
+    return digest_of(line.rstrip().encode(), 8)
+
+
 def _digest(line: str) -> str:
     return digest_of(line.rstrip().encode(), 3)
 

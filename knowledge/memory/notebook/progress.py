@@ -17,6 +17,8 @@ class SummaryProgress:
     serial: int = 0  # turns above it are the buffer
     history: list[SerialRange] = field(default_factory=list)  # older turns that are still to be archived
     components: list[str] = field(default_factory=list)  # those that were given a note
+    # By event id: the note of each History item that was written for the turn, by the digest of the item's line.
+    facts: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
 def load(notebook: Notebook) -> SummaryProgress:
@@ -26,8 +28,9 @@ def load(notebook: Notebook) -> SummaryProgress:
     try:
         saved = json.loads(notebook.read(PROGRESS) or "")
         history = [SerialRange(int(after), int(until), str(before)) for after, until, before in saved["history"]]
-        progress = SummaryProgress(int(saved["serial"]), history, list(map(str, saved["components"])))
-    except (ValueError, TypeError, KeyError):
+        facts = {turn: {line: str(note) for line, note in own.items()} for turn, own in saved.get("facts", {}).items()}
+        progress = SummaryProgress(int(saved["serial"]), history, list(map(str, saved["components"])), facts)
+    except (ValueError, TypeError, KeyError, AttributeError):
         return SummaryProgress()
     return progress if saved.get("epoch") == epoch else SummaryProgress()
 

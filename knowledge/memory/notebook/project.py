@@ -1,4 +1,4 @@
-"""All that a front door does with a notebook. Get one from `observer.remembering.memory(project)`:
+"""All that a front door does with a notebook. Get one from `observer.notes_job.memory(project)`:
 
     found = memory.search("why integer cents?")
     for result in found.results:
@@ -166,7 +166,7 @@ class ProjectMemory:
             ensure_basics(self.notebook)
             if self.notebook.project:
                 summariser = Summariser(self.notebook, self.notebook.project)
-                if summariser.buffered(1) or summariser.has_history():
+                if summariser.buffered(1) or summariser.has_history() or summariser.is_outdated():
                     summariser.summarise(self._code(), with_history=True)
                 else:
                     summariser.write_task()

@@ -4,15 +4,16 @@ Every write replaces one note whole and can be repeated, and progress is saved l
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import PurePath
 
 from knowledge.memory.notebook import drafts, markdown, progress, snapshots
 from knowledge.memory.notebook.archive import Archive
 from knowledge.memory.notebook.drafts import Code, Drafter
 from knowledge.memory.notebook.folder import Notebook, blank_note
-from knowledge.memory.notebook.merge import Draft, add_lasting, merge
+from knowledge.memory.notebook.merge import Draft, add_lasting, lasting_digest, merge, remove_lasting
 from knowledge.memory.notebook.names import CONTEXT, PINNED, TASK, entity_note
-from knowledge.store import named_values, note_evidence, reviews
+from knowledge.store import named_values, note_evidence, outdated_notes, reviews
 from knowledge.store.note_evidence import NoteTurn, SerialRange
 from snapshot.errors import UserError
 
@@ -56,6 +57,12 @@ class Summariser:
     def has_history(self) -> bool:
         return bool(self._progress.history) and self._serial > self._held_at
 
+    def is_outdated(self) -> bool:
+        """Whether the review of a summarised turn has changed. After a rollback that waits for another turn to end."""
+        with self._store.read() as db:
+            is_held = not note_evidence.ended_since(db, self._project, self._held_at, 1)
+            return outdated_notes.exist(db, self._project) and not is_held
+
     def write_task(self) -> None:
         if self._serial > self._held_at:
             with self._store.read() as db:
@@ -65,37 +72,63 @@ class Summariser:
     def summarise(self, code: Code | None, *, with_history: bool) -> None:
         snapshots.take(self._notebook, "summary")
         done, span = self._progress, SerialRange(self._progress.serial, self._serial)
+        with self._store.write() as db:
+            outdated_notes.watch_up_to(db, self._project, self._serial)
         with self._store.read() as db:
+            outdated = outdated_notes.of_project(db, self._project)
+            revised = note_evidence.named(db, self._project, [turn.event_id for turn in outdated])
             buffer = note_evidence.latest_in(db, self._project, span, TURNS_AT_ONCE)
             recent = note_evidence.latest_shown(db, self._project, _RECENT_TURNS)
             drafter = Drafter(self._archive, code, note_evidence.open_findings(db, self._project, _FINDINGS))
         if len(buffer) == TURNS_AT_ONCE:
             done.history.append(span._replace(before=buffer[-1].sort_key))
         self._write_components(drafter, _paths(buffer))
-        self._take_in(buffer, drafter)
+        revised = list(filter(self._archive.holds, revised))  # the others are still to come, or the user deleted them
+        self._archive_turns(revised, drafter)
+        self._archive_turns(buffer, drafter)
         paths = _paths(buffer)
         if with_history:
-            paths = list(dict.fromkeys([*paths, *self._take_in_history(drafter)]))
-        # The notes of recent files are refreshed too, since their review may have come late. A deleted one stays away.
-        kept = [path for path in _paths(recent) if self._exists(entity_note("file", path))]
-        for path in dict.fromkeys(
-            paths[: _FILE_NOTES_OF_HISTORY if with_history else _FILE_NOTES] + kept[:_FILE_NOTES]
-        ):
+            paths = list(dict.fromkeys([*paths, *self._archive_history(drafter)]))
+        # Existing notes of recent and revised turns' files are refreshed too. A deleted note is not made again.
+        kept = [*self._with_notes(recent)[:_FILE_NOTES], *self._with_notes(revised)]
+        for path in dict.fromkeys(paths[: _FILE_NOTES_OF_HISTORY if with_history else _FILE_NOTES] + kept):
             self._write_file(drafter, path)
         self._write(CONTEXT, drafter.context(PurePath(self._project).name, recent))
         self.write_task()
         done.serial = self._serial
         progress.save(self._notebook, done)
+        if outdated:
+            with self._store.write() as db:
+                outdated_notes.remove(db, outdated)
 
-    def _take_in(self, turns: Sequence[NoteTurn], drafter: Drafter) -> None:
+    def _with_notes(self, turns: Iterable[NoteTurn]) -> list[str]:
+        return [path for path in _paths(turns) if self._exists(entity_note("file", path))]
+
+    def _archive_turns(self, turns: Sequence[NoteTurn], drafter: Drafter) -> None:
         with self._store.read() as db:
             impacts = reviews.impacts_of(db, [turn.id for turn in turns if turn.files])
         self._archive.add(turns, impacts)
         for turn in reversed(turns):
-            for note, title, fact in drafter.lasting_facts(turn, impacts[turn.id]) if turn.id in impacts else ():
-                add_fact(self._notebook, note, title, "History", fact)
+            facts = drafter.lasting_facts(turn, impacts[turn.id]) if turn.id in impacts else ()
+            self._write_facts(turn, facts, may_remove=bool(drafter.components))
 
-    def _take_in_history(self, drafter: Drafter) -> list[str]:
+    def _write_facts(self, turn: NoteTurn, facts: Iterable[tuple[str, str, str]], may_remove: bool) -> None:
+        """Each is written once, so one that the user changed or deleted stays so. One that proved untrue is removed."""
+        before, now = self._progress.facts.pop(turn.event_id, {}), {}
+        for note, title, fact in facts:
+            digest = lasting_digest(f"- {fact}")
+            now[digest] = note
+            if digest not in before:
+                add_fact(self._notebook, note, title, "History", fact)
+        for digest in before.keys() - now.keys():
+            if not may_remove:  # without a map, dependencies are unknown rather than gone
+                now[digest] = before[digest]
+            elif before[digest] in self._notebook.stamps():  # the record is a file, which may name anything
+                _rewrite(self._notebook, before[digest], partial(remove_lasting, digest=digest))
+        if now:
+            self._progress.facts[turn.event_id] = now
+
+    def _archive_history(self, drafter: Drafter) -> list[str]:
         """Returns the paths that it changed, the latest first."""
         paths: dict[str, None] = {}
         while self._progress.history:
@@ -103,7 +136,7 @@ class Summariser:
             with self._store.read() as db:
                 turns = note_evidence.latest_in(db, self._project, span, _HISTORY_AT_ONCE)
             if turns:
-                self._take_in(turns, drafter)
+                self._archive_turns(turns, drafter)
                 paths.update(dict.fromkeys(_paths(turns)))
                 self._progress.history.append(span._replace(before=turns[-1].sort_key))
         return list(paths)

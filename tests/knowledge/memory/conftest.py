@@ -49,6 +49,6 @@ class Desk:
 
 @pytest.fixture
 def desk(home, project, monkeypatch):
-    monkeypatch.setattr("knowledge.pipeline.jobs.notes._PATIENCE_SECONDS", -1)  # no other job is running
+    monkeypatch.setattr("knowledge.pipeline.jobs.notes._LONGEST_WAIT", -1)  # no other job is running
     with closing(Store()) as store:
         yield Desk(home, project, store)

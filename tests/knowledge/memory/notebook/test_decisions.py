@@ -74,4 +74,4 @@ def test_a_failure_shows_its_cause_and_is_not_repeated_at_once(desk, endpoint, f
     endpoint.answer = failure
     desk.observer.scheduler.drain("decisions", "decisions")
     assert (len(endpoint.asked(RULES)), desk.files()) == (1, before)
-    assert desk.observer.notes_job.model_problems[desk.project]
+    assert desk.observer.decisions_job.model_problems[desk.project]

@@ -66,7 +66,7 @@ def test_the_job_summarises_every_third_turn_and_follows_the_task_at_once(desk):
 def test_a_long_history_is_archived_in_bulk_when_it_is_first_needed(desk, monkeypatch):
     monkeypatch.setattr("knowledge.memory.notebook.summariser.TURNS_AT_ONCE", 20)
     monkeypatch.setattr("knowledge.memory.notebook.summariser._HISTORY_AT_ONCE", 30)
-    monkeypatch.setattr("knowledge.memory.notebook.archive._FULL", 8000)
+    monkeypatch.setattr("knowledge.memory.notebook.archive._MAX_NOTE_LENGTH", 8000)
     for number in range(90):
         desk.turn(f"request n{number}n")
     desk.run_job()
