@@ -56,3 +56,9 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
     assert [page.name for page in PAGES[2:] if f"(docs/{page.name})" not in readme] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_source_paths_exist(page):
+    named = re.findall(r"(?<![\w/])(?:web|knowledge|graph|platforms|snapshot|tests)/[a-z0-9_./-]*", page.read_text("utf-8"))
+    assert [path for path in named if not (ROOT / path.rstrip(".")).exists()] == []
