@@ -60,5 +60,7 @@ def test_the_readme_lists_every_page():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_source_paths_exist(page):
-    named = re.findall(r"(?<![\w/])(?:web|knowledge|graph|platforms|snapshot|tests)/[a-z0-9_./-]*", page.read_text("utf-8"))
+    named = re.findall(
+        r"(?<![\w/])(?:web|knowledge|graph|platforms|snapshot|tests)/[a-z0-9_./-]*", page.read_text("utf-8")
+    )
     assert [path for path in named if not (ROOT / path.rstrip(".")).exists()] == []

@@ -192,11 +192,11 @@ def test_a_long_value_goes_whole():
         f'cache_key = "{RANDOM}"',
     ],
 )
-def test_examples_raise_no_alarm(text):
+def test_examples_are_not_real_credentials(text):
     assert not real_credentials(text)
 
 
-def test_a_real_looking_password_raises_the_alarm():
+def test_a_real_looking_password_is_a_real_credential():
     assert real_credentials('import os\nDB_PASSWORD = "' + "Xk9!" + 'mQ2#vL7p"\nport = 80\n')
 
 
