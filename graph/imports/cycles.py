@@ -6,7 +6,7 @@ from functools import cached_property
 
 
 class Digraph:
-    """Each edge that there ever was. A search is told which of them hold."""
+    """A directed graph. Each search takes a test that says which of the edges it may use."""
 
     def __init__(self, targets: Mapping[str, Iterable[str]]) -> None:
         self._targets = targets
@@ -16,7 +16,7 @@ class Digraph:
                 self._sources[target].append(source)
 
     def shortest_path(self, start: str, end: str, holds: Callable[[str, str], object]) -> list[str]:
-        """With both its ends; empty when there is none. The search grows from whichever end has the smaller front."""
+        """The path with both its ends, or an empty list. The search grows from the end with the smaller front."""
         came_from, leads_to = {start: ""}, {end: ""}
         ahead, behind = [start], [end]
         while ahead and behind:
@@ -29,16 +29,16 @@ class Digraph:
         return []
 
     @cached_property
-    def tangles(self) -> dict[str, str]:
+    def strongly_connected(self) -> dict[str, str]:
         """Names each node's strongly connected component after one of its members (Kosaraju's algorithm)."""
-        tangle_of: dict[str, str] = {}
+        leader_of: dict[str, str] = {}
         for leader in reversed(_finishing_order(self._targets)):
             waiting = [leader]
             while waiting:
-                if (node := waiting.pop()) not in tangle_of:
-                    tangle_of[node] = leader
+                if (node := waiting.pop()) not in leader_of:
+                    leader_of[node] = leader
                     waiting += self._sources[node]
-        return tangle_of
+        return leader_of
 
 
 def _advance(
@@ -61,7 +61,7 @@ def _follow(links: Mapping[str, str], node: str) -> list[str]:
 
 
 def _finishing_order(edges: Mapping[str, Iterable[str]]) -> list[str]:
-    """Of a depth-first walk. A node that points nowhere is in no cycle, and is left out."""
+    """The order in which a depth-first walk leaves the nodes. One without edges is in no cycle, and is left out."""
     order, seen = [], set[str]()
     stack = [("", iter(edges))]  # a root above all nodes
     while stack:

@@ -1,4 +1,4 @@
-"""Why is this line here? Finds the turn that last wrote it from stored hashes, so the answer outlives the log."""
+"""Find the turn that last wrote each line. This uses stored hashes, so it works after the log is gone."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

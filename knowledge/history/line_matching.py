@@ -37,7 +37,7 @@ def writers(lines: Sequence[str], writes: Sequence[Digest]) -> list[int | None]:
     runs = [list(runs_of(digest)) for digest in writes]
     for index, write in enumerate(runs):
         file.claim_with_neighbours(index, write)
-        file.claim_unmistakable(index, write)
+        file.claim_unique_lines(index, write)
     found: list[int | None] = [None] * len(lines)
     for place, index in file.owners.items():
         found[numbers[place]] = index
@@ -58,13 +58,13 @@ class _File:
     def __init__(self, lines: list[str]) -> None:
         self.hashes = [line_hash(line) for line in lines]
         self.owners: dict[int, int] = {}
-        self._telling = {
+        self._distinctive = {
             digest
             for digest, line in zip(self.hashes, lines, strict=True)
             if not all(map(_STOCK_WORD.fullmatch, _WORD.findall(line)))
         }
         counts = Counter(self.hashes)
-        self._unique = {h: place for place, h in enumerate(self.hashes) if counts[h] == 1 and h in self._telling}
+        self._unique = {h: place for place, h in enumerate(self.hashes) if counts[h] == 1 and h in self._distinctive}
 
     def claim_with_neighbours(self, index: int, runs: list[LineRun]) -> None:
         free = [place for place in range(len(self.hashes)) if place not in self.owners]
@@ -72,11 +72,11 @@ class _File:
         used: set[tuple[int, int]] = set()
         for run, pairs in sorted(self._matches(runs, text, free), key=lambda match: -len(match[1])):
             fresh = [(source, spot) for source, spot in pairs if (id(run), source) not in used]
-            if self._convinces(run, [source for source, _ in fresh]):
+            if self._is_enough_to_match(run, [source for source, _ in fresh]):
                 used.update((id(run), source) for source, _ in fresh)
                 self.owners.update((free[spot], index) for source, spot in fresh if source in run.added)
 
-    def claim_unmistakable(self, index: int, runs: list[LineRun]) -> None:
+    def claim_unique_lines(self, index: int, runs: list[LineRun]) -> None:
         """A line that occurs once needs no neighbours if the log gave none, or a later write has replaced them."""
         for run in runs:
             for at in run.added:
@@ -94,7 +94,7 @@ class _File:
                 followed.update((id(run), *pair) for pair in pairs)
                 yield run, pairs
 
-    def _convinces(self, run: LineRun, matched: list[int]) -> bool:
+    def _is_enough_to_match(self, run: LineRun, matched: list[int]) -> bool:
         """Code repeats itself, so a few common lines from the middle of a write may well be someone else's."""
         if len(matched) >= min(len(run.hashes), _LONG_MATCH):
             return True
@@ -114,7 +114,7 @@ class _File:
                 for at in range(len(run.hashes) - length + 1)
             )
             for window, (run, at) in in_write.items():
-                if window in in_file and not self._telling.isdisjoint(window):
+                if window in in_file and not self._distinctive.isdisjoint(window):
                     yield run, at, in_file[window]
 
 

@@ -44,8 +44,8 @@ def _section(title: str, items: list[str], total: int) -> str:
 def _finding(finding: Finding, prompt: str) -> str:
     evidence = finding.evidence
     cycle = " → ".join(evidence.get("files", ())) if finding.kind == "new_cycle" else ""
-    subjects = [code(subject) for subject in (evidence.get("command"), cycle, finding.path) if subject]
-    return " ".join([f"**{FINDING_WORDS[finding.kind].capitalize()}.**", *subjects[:1], f"(turn: {prompt})"])
+    details = [code(detail) for detail in (evidence.get("command"), cycle, finding.path) if detail]
+    return " ".join([f"**{FINDING_WORDS[finding.kind].capitalize()}.**", *details[:1], f"(turn: {prompt})"])
 
 
 def _turn(turn: PeriodTurn) -> str:

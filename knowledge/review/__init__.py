@@ -1,1 +1,1 @@
-"""What each turn did to the architecture, and whether to believe it."""
+"""What each turn did to the architecture, and the findings about it."""

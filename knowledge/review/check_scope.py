@@ -26,22 +26,22 @@ class CheckScope(NamedTuple):
 
 
 def runs_tests(command: str) -> bool:
-    return bool(_selections(command))
+    return bool(_scopes(command))
 
 
 def picks_tests(command: str) -> bool:
     """Whether it runs only some of a suite."""
-    return any(selection.picks for selection in _selections(command))
+    return any(scope.picks for scope in _scopes(command))
 
 
 def covers(wider: str, narrower: str) -> bool:
     """Whether one command runs every test that another did."""
     return wider == narrower or all(
-        any(_holds(outer, inner) for outer in _selections(wider)) for inner in _selections(narrower)
+        any(_includes(outer, inner) for outer in _scopes(wider)) for inner in _scopes(narrower)
     )
 
 
-def _holds(outer: CheckScope, inner: CheckScope) -> bool:
+def _includes(outer: CheckScope, inner: CheckScope) -> bool:
     pair = {outer.runner, inner.runner} - {"any"}
     if len(pair) > 1 and pair != {"pytest", "unittest"}:
         return False
@@ -56,13 +56,13 @@ def _lies_in(pick: str, place: str) -> bool:
 
 
 @lru_cache(maxsize=256)  # agents repeat their commands
-def _selections(command: str) -> tuple[CheckScope, ...]:
+def _scopes(command: str) -> tuple[CheckScope, ...]:
     runs = commands_in(parse(command))
     return tuple(CheckScope(run.runner, frozenset(_picks(run, _own_arguments(run)))) for run in runs if run.runner)
 
 
 def _own_arguments(run: Command) -> list[str]:
-    """Those of the runner, without the module or script that an interpreter was given."""
+    """The runner's arguments, without the module or script that an interpreter was given."""
     words = [word.text for word in run.arguments]
     if words[:1] == ["-m"]:
         return words[2:]

@@ -1,4 +1,4 @@
-"""A turn's claim that the tests pass, and the record that bears on it."""
+"""A turn's claim that the tests pass, and the turns whose test runs support or refute it."""
 
 from collections.abc import Callable, Iterator
 from itertools import chain, islice

@@ -1,4 +1,4 @@
-"""What turns are judged against: the project's code today, and which files the turns made and removed."""
+"""The project's code today, and which files the turns made and removed. Turns are reviewed against this."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -37,8 +37,8 @@ class CurrentCode:
             history.last_deleted >= when if before else history.last_deleted > when
         )
 
-    def is_attested(self, path: str, when: str) -> bool:
-        """False for a file that is not on disk and that no log has touched since: nothing tells when it went."""
+    def is_traceable(self, path: str, when: str) -> bool:
+        """Whether the file is on disk, or a later turn changed it. Otherwise it may have gone before this turn."""
         history = self.file_histories.get(path, NO_HISTORY)
         return path in self.snapshot.files or max(history.last_written, history.last_deleted) > when
 

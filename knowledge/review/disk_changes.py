@@ -23,7 +23,7 @@ class DiskChange(NamedTuple):
 
 
 def changes_between(old: Snapshot, new: Snapshot) -> list[DiskChange]:
-    """Without what git did, as in a branch switch, and without files that only entered or left the selection."""
+    """The changed files, less those that git wrote and those that only entered or left the selection."""
     since = old.taken_ns / 1e9 - _CLOCK_TICK
     timed = (DiskChange(path, status, _changed_at(new.root, path, status)) for path, status in _differences(old, new))
     changes = [change for change in timed if change.at >= since]
@@ -33,9 +33,9 @@ def changes_between(old: Snapshot, new: Snapshot) -> list[DiskChange]:
     return changes if moved < since else [change for change in changes if change.at > moved + _AFTER_GIT]
 
 
-def sole_turn(spans: Sequence[TurnTime], at: float) -> TurnTime | None:
-    begun = (span for span in spans if span.start <= at + _CLOCK_TICK)
-    running = [span for span in begun if span.end is None or at <= span.end + _ROUNDING]
+def sole_turn(turns: Sequence[TurnTime], at: float) -> TurnTime | None:
+    begun = (turn for turn in turns if turn.start <= at + _CLOCK_TICK)
+    running = [turn for turn in begun if turn.end is None or at <= turn.end + _ROUNDING]
     return running[0] if len(running) == 1 else None
 
 
@@ -51,7 +51,7 @@ def _differences(old: Snapshot, new: Snapshot) -> Iterator[tuple[str, str]]:
 
 
 def _changed_at(root: Path, path: str, status: str) -> float:
-    """A removal is dated by the nearest folder that is left. 0 when the disk does not bear the change out."""
+    """A removal is dated by the nearest folder that is left. The time is 0 when the disk does not show the change."""
     place = root / path
     if os.path.lexists(place) == (status == "deleted"):
         return 0

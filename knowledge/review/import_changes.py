@@ -1,4 +1,4 @@
-"""Turn the import statements that a turn wrote and removed into changes of the ties between files."""
+"""Turn the import statements that a turn wrote and removed into changes of the imports between files."""
 
 import json
 from collections.abc import Iterable
@@ -32,7 +32,7 @@ def touches_imports(turn: ReviewedTurn) -> bool:
 
 
 def import_changes_of(turn: ReviewedTurn, code: CurrentCode) -> list[ResolvedImportChange]:
-    """Netted after resolving, since different statements may mean the same file."""
+    """Additions and removals cancel only after they are resolved, since two statements may mean the same file."""
     trace, baseline = turn.trace, json.loads(turn.baseline)
     changes = []
     for path in sorted({*trace.imports_added, *trace.imports_removed, *baseline}):
@@ -70,7 +70,7 @@ def baseline_of(turn: ReviewedTurn, code: CurrentCode) -> str:
     return json.dumps(baseline)
 
 
-def origins(turn: ReviewedTurn) -> dict[str, str]:
+def old_paths(turn: ReviewedTurn) -> dict[str, str]:
     """The old path of each file that the turn moved, by a command or by writing it anew under the same name."""
     deleted = {path.rpartition("/")[2]: path for path, status in turn.files.items() if status == "deleted"}
     new = (path for path, status in turn.files.items() if status in ("added", "written"))

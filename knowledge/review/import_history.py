@@ -31,12 +31,17 @@ class ImportHistory:
     def __init__(self, code: CurrentCode, changes: Iterable[ImportChange]) -> None:
         self._code = code
         self._changes: dict[Pair, list[ImportChange]] = {}
-        self._steady: dict[Pair, bool] = {}  # what `binds` says at every moment
+        self._constant: dict[Pair, bool] = {}  # answers of `can_close_cycle` that hold at every moment
+        # Each import of a big turn asks the same questions about the same few components.
+        self._dependencies: dict[tuple[str, str, Moment], bool] = {}
+        self._joining: dict[tuple[str, str, Moment], Pair | None] = {}
         for change in sorted(changes):
             earlier = self._changes.setdefault((change.source, change.target), [])
             if change.before == ImportKind.UNKNOWN and earlier:
                 change = change._replace(before=earlier[-1].after)
-            elif change.before == ImportKind.UNKNOWN and "" < self._first_whole(change.source) < change.sort_key:
+            elif (
+                change.before == ImportKind.UNKNOWN and "" < self._first_written_whole(change.source) < change.sort_key
+            ):
                 change = change._replace(before=ImportKind.NONE)
             earlier.append(change)
 
@@ -54,76 +59,88 @@ class ImportHistory:
         link = next((link for link in code.links.get(source, ()) if link.target == target), None)
         if link is None:
             return ImportKind.NONE
-        if not changes and code.file_histories.get(source, NO_HISTORY).last_unseen > turn:
+        if not changes and code.file_histories.get(source, NO_HISTORY).last_without_patch > turn:
             return ImportKind.UNKNOWN  # a later edit that left no patch may have made it
         return ImportKind.DEFERRED if link.deferred else ImportKind.ON_LOAD
 
-    def binds(self, source: str, target: str, moment: Moment) -> bool:
+    def can_close_cycle(self, source: str, target: str, moment: Moment) -> bool:
         """Whether the import could be part of a cycle that does harm."""
-        if (binds := self._steady.get((source, target))) is None:
-            binds = self.import_kind(source, target, moment) == ImportKind.ON_LOAD and not _is_module_tree(
+        if (answer := self._constant.get((source, target))) is None:
+            answer = self.import_kind(source, target, moment) == ImportKind.ON_LOAD and not _is_module_tree(
                 source, target
             )
-            if self._is_steady(source, target):
-                self._steady[source, target] = binds
-        return binds
+            if self._never_changed(source, target):
+                self._constant[source, target] = answer
+        return answer
 
     def depends(self, source: str, target: str, moment: Moment) -> bool:
         """Whether one component imported another in any way, or may have."""
-        return any(self.import_kind(*pair, moment) for pair in self._behind[source].get(target, ()))
+        key = (source, target, moment)
+        if key not in self._dependencies:
+            pairs = self._imports_between[source].get(target, ())
+            self._dependencies[key] = any(self.import_kind(*pair, moment) for pair in pairs)
+        return self._dependencies[key]
 
-    def witness(self, source: str, target: str, moment: Moment) -> Pair | None:
-        """An import that binds one component to another."""
-        pairs, is_attested = self._behind[source].get(target, ()), self._code.is_attested
-        return next((pair for pair in pairs if self.binds(*pair, moment) and is_attested(pair[0], moment.turn)), None)
+    def import_joining(self, source: str, target: str, moment: Moment) -> Pair | None:
+        """An import from one component to another that can close a cycle."""
+        key = (source, target, moment)
+        if key not in self._joining:
+            pairs = self._imports_between[source].get(target, ())
+            usable = (pair for pair in pairs if self.can_close_cycle(*pair, moment))
+            self._joining[key] = next((pair for pair in usable if self._code.is_traceable(pair[0], moment.turn)), None)
+        return self._joining[key]
 
     def file_route(self, start: str, end: str, moment: Moment) -> list[str]:
         """The shortest chain of imports, where the two files could ever have been in one cycle; else nothing."""
-        tangles = self._files.tangles
-        if start not in tangles or tangles[start] != tangles.get(end):
+        groups = self._files.strongly_connected
+        if start not in groups or groups[start] != groups.get(end):
             return []
         return self._files.shortest_path(
-            start, end, lambda a, b: tangles[a] == tangles.get(b) and self.binds(a, b, moment)
+            start, end, lambda a, b: groups[a] == groups.get(b) and self.can_close_cycle(a, b, moment)
         )
 
     def component_route(self, start: str, end: str, moment: Moment) -> list[str]:
-        return self._components.shortest_path(start, end, lambda a, b: self.witness(a, b, moment))
+        return self._components.shortest_path(start, end, lambda a, b: self.import_joining(a, b, moment))
 
-    def _is_steady(self, source: str, target: str) -> bool:
+    def _never_changed(self, source: str, target: str) -> bool:
         files, history = self._code.snapshot.files, self._code.file_histories.get(source, NO_HISTORY)
-        return (source, target) not in self._changes and source in files and target in files and not history.last_unseen
+        return (
+            (source, target) not in self._changes
+            and source in files
+            and target in files
+            and not history.last_without_patch
+        )
 
-    def _first_whole(self, path: str) -> str:
-        return self._code.file_histories.get(path, NO_HISTORY).first_whole
+    def _first_written_whole(self, path: str) -> str:
+        return self._code.file_histories.get(path, NO_HISTORY).first_written_whole
 
     @cached_property
-    def _ever(self) -> dict[str, list[str]]:
+    def _all_targets(self) -> dict[str, list[str]]:
         """What each file imports today or did at some turn."""
-        ever = {path: [link.target for link in links] for path, links in self._code.links.items() if links}
+        targets = {path: dict.fromkeys(link.target for link in links) for path, links in self._code.links.items()}
         for source, target in self._changes:
-            if target not in ever.setdefault(source, []):
-                ever[source].append(target)
-        return ever
+            targets.setdefault(source, {})[target] = None
+        return {path: list(own) for path, own in targets.items() if own}
 
     @cached_property
     def _files(self) -> Digraph:
-        return Digraph(self._ever)
+        return Digraph(self._all_targets)
 
     @cached_property
     def _components(self) -> Digraph:
-        return Digraph(self._behind)
+        return Digraph(self._imports_between)
 
     @cached_property
-    def _behind(self) -> dict[str, dict[str, list[Pair]]]:
+    def _imports_between(self) -> dict[str, dict[str, list[Pair]]]:
         """For each two components, the imports that ever joined them."""
         names = self._code.names
         owner = {path: component for path, component in self._code.component_of.items() if component in names}
-        behind: dict[str, dict[str, list[Pair]]] = defaultdict(dict)
-        for source in sorted(self._ever.keys() & owner.keys()):
-            for target in self._ever[source]:
+        between: dict[str, dict[str, list[Pair]]] = defaultdict(dict)
+        for source in sorted(self._all_targets.keys() & owner.keys()):
+            for target in self._all_targets[source]:
                 if owner.get(target, owner[source]) != owner[source]:
-                    behind[owner[source]].setdefault(owner[target], []).append((source, target))
-        return behind
+                    between[owner[source]].setdefault(owner[target], []).append((source, target))
+        return between
 
 
 def _is_module_tree(source: str, target: str) -> bool:

@@ -55,8 +55,8 @@ class FileHistory(NamedTuple):
 
     last_written: str
     last_deleted: str
-    last_unseen: str  # changed, with no patch in any log
-    first_whole: str  # written in full, so that the logs know its imports from then on
+    last_without_patch: str
+    first_written_whole: str  # the logs know its imports from then on
 
 
 class StoredFinding(NamedTuple):
@@ -102,7 +102,7 @@ def due(db: Connection, project: str, limit: int) -> list[ReviewedTurn]:
                 ORDER BY sort_key DESC LIMIT ?) ORDER BY e.sort_key DESC""",
         (project, limit),
     )
-    return list(map(_subject, rows))
+    return list(map(_turn, rows))
 
 
 def repeat(db: Connection, project: str, *, regrouped: bool) -> list[str]:
@@ -125,17 +125,17 @@ def confirm(db: Connection, project: str, scanned_at: float) -> None:
     )
 
 
-def earlier_in_session(db: Connection, project: str, subject: ReviewedTurn) -> Iterator[ReviewedTurn]:
+def earlier_in_session(db: Connection, project: str, turn: ReviewedTurn) -> Iterator[ReviewedTurn]:
     """The nearest first."""
     query = f"{_TURNS} WHERE e.project = ? AND e.session_id = ? AND e.sort_key < ? ORDER BY e.sort_key DESC LIMIT ?"
-    return map(_subject, db.execute(query, (project, subject.session_id, subject.sort_key, _LOOK_BACK)))
+    return map(_turn, db.execute(query, (project, turn.session_id, turn.sort_key, _LOOK_BACK)))
 
 
 def later_turns(db: Connection, project: str, sort_key: str, paths: Sequence[str]) -> Iterator[ReviewedTurn]:
     """Completed turns that changed one of the paths or, given none, whose tests passed. The nearest first."""
     given = {"project": project, "key": sort_key, "paths": _encode(paths)}
     for event in _later_changing(db, given) if paths else _later(db, "events e WHERE tests = 'passed'", given):
-        yield _subject(db.execute(f"{_TURNS} WHERE e.id = ?", (event,)).fetchone())
+        yield _turn(db.execute(f"{_TURNS} WHERE e.id = ?", (event,)).fetchone())
 
 
 def _later_changing(db: Connection, given: dict[str, str]) -> Iterator[int]:
@@ -192,19 +192,19 @@ def findings_of(db: Connection, events: Collection[int]) -> dict[int, list[Store
     return found
 
 
-def close(db: Connection, subjects: Sequence[ReviewedTurn]) -> None:
+def close(db: Connection, turns: Sequence[ReviewedTurn]) -> None:
     """A turn that changed while it was under review stays due."""
-    rows = [(subject.due, subject.provisional, subject.row) for subject in subjects]
+    rows = [(turn.due, turn.provisional, turn.row) for turn in turns]
     db.executemany("UPDATE reviews SET due = max(due - ?, 0), provisional = ? WHERE event = ?", rows)
 
 
 def save(
-    db: Connection, subject: ReviewedTurn, imports: Sequence[ImportChange], findings: Sequence[StoredFinding]
+    db: Connection, turn: ReviewedTurn, imports: Sequence[ImportChange], findings: Sequence[StoredFinding]
 ) -> None:
     """Does nothing if the turn has meanwhile gone to another project."""
-    event = subject.row
+    event = turn.row
     update = "UPDATE reviews SET baseline = ?, structure = ? WHERE event = ?"
-    if not db.execute(update, (subject.baseline, subject.structure, event)).rowcount:
+    if not db.execute(update, (turn.baseline, turn.structure, event)).rowcount:
         return
     db.execute("DELETE FROM import_changes WHERE event = ?", (event,))
     db.executemany(
@@ -219,9 +219,9 @@ def save(
     )
 
 
-def pending(db: Connection, project: str, subjects: Sequence[ReviewedTurn]) -> list[ResolvableFinding]:
+def pending(db: Connection, project: str, turns: Sequence[ReviewedTurn]) -> list[ResolvableFinding]:
     """The findings of these turns, those that they resolved, and the open ones that they may resolve."""
-    completed = [subject for subject in subjects if subject.is_completed]
+    completed = [turn for turn in turns if turn.is_completed]
     rows = db.execute(
         """SELECT f.*, f.rowid, event_id, sort_key FROM findings f CROSS JOIN events e ON e.id = f.event
            WHERE project = :project AND (
@@ -230,10 +230,10 @@ def pending(db: Connection, project: str, subjects: Sequence[ReviewedTurn]) -> l
                    SELECT 1 FROM json_each(watched) w WHERE w.value IN (SELECT value FROM json_each(:paths)))))""",
         {
             "project": project,
-            "ids": _encode([subject.event_id for subject in subjects]),
-            "newest": max((subject.sort_key for subject in completed), default=""),
+            "ids": _encode([turn.event_id for turn in turns]),
+            "newest": max((turn.sort_key for turn in completed), default=""),
             "passed": any(each.trace.last_run and each.trace.last_run.outcome == "passed" for each in completed),
-            "paths": _encode(list({path for subject in completed for path in subject.files})),
+            "paths": _encode(list({path for turn in completed for path in turn.files})),
         },
     )
     return [
@@ -246,7 +246,7 @@ def resolve(db: Connection, number: int, event_id: str | None) -> None:
     db.execute("UPDATE findings SET resolved_by = ? WHERE rowid = ?", (event_id, number))
 
 
-def _subject(row: sqlite3.Row) -> ReviewedTurn:
+def _turn(row: sqlite3.Row) -> ReviewedTurn:
     *plain, trace, files = row
     return ReviewedTurn(*plain, Trace.from_json(json.loads(trace)), json.loads(files))  # type: ignore[call-arg]
 

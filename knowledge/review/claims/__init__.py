@@ -1,7 +1,7 @@
 """Find where a reply says, as a fact, that the tests pass.
 
 A reply is cut into sentences, and each language's phrasebook judges them. A claim is a main clause: either "the tests
-pass", or a bare verdict such as "all green" that follows a mention of tests. Quotations, questions, negations,
+pass", or a bare result such as "all green" that follows a mention of tests. Quotations, questions, negations,
 conditions and advice are no claims, and a reply that also owns up to a failure makes none at all.
 """
 
@@ -102,7 +102,7 @@ def _claim(sentence: _Sentence) -> Claim | None:
     if sentence.plain.endswith(("?", "？")) or any(b.plans.search(each) for b in _phrasebooks() for each in headings):
         return None
     scopes = [scope for book in _phrasebooks() for scope in _scopes(sentence.plain, book)]
-    scopes = scopes or list(_verdict_scopes(sentence.plain))
+    scopes = scopes or list(_result_scopes(sentence.plain))
     return Claim(sentence.words[:_LONGEST_QUOTE], all(scopes)) if scopes else None
 
 
@@ -115,12 +115,12 @@ def _scopes(sentence: str, book: Phrasebook) -> Iterator[bool]:
             yield _is_partial(lead + found[0] + tail)
 
 
-def _verdict_scopes(sentence: str) -> Iterator[bool]:
-    """The same for each bare verdict that follows the naming of tests, as in "Ran the suite again: no failures"."""
+def _result_scopes(sentence: str) -> Iterator[bool]:
+    """The same for each bare result that follows the naming of tests, as in "Ran the suite again: no failures"."""
     books, topic = _phrasebooks(), ""
     for part in _PART.finditer(sentence):
         words, before, after = part[1].strip(" .!。"), sentence[: part.start()], sentence[part.end() :]
-        if topic and any(book.verdict.fullmatch(words) for book in books):
+        if topic and any(book.result.fullmatch(words) for book in books):
             if _is_doubted(before, "", f"{topic} {words}", after) or _is_short_count(sentence):
                 return
             yield _is_partial(topic)

@@ -84,7 +84,7 @@ ENGLISH = Phrasebook(
         r"^no tests (?:are failing|fail)(?=(?: any ?more| now)?[.!]?$)",
         rf"\b(?:confirmed|verified) by (?:the )?passing {_TESTS}",
     ),
-    verdict=any_of(
+    result=any_of(
         rf"(?:{_TICK} ?)?(?:(?:they|it|which|everything|all|of them|both|[1-9][\d,/]*+)(?:'re|'s)? |{_FILLER} )*+"
         rf"(?:{_PASS}|ok|(?<=it's )clean|build success)(?: now| again| locally| too)?(?: ?{_TICK})?",
         r"(?:no|zero|0) (?:failures|failed|failing)",

@@ -10,8 +10,8 @@ Pattern = re.Pattern[str]
 class Phrasebook:
     aside: Pattern  # words that only seem to negate or to tell of failure, and are read past
     assertion: Pattern  # says, on its face, that tests pass
-    verdict: Pattern  # a whole clause, such as "all green", that says so after a topic
-    topic: Pattern  # a clause that names tests, or a run of them, and leaves the verdict to the next
+    result: Pattern  # a whole clause, such as "all green", that says so after a topic
+    topic: Pattern  # a clause that names tests, or a run of them, and leaves the result to the next
     clause_break: Pattern
     doubt_before: Pattern  # anywhere earlier in the sentence: a condition, an order or someone else's words
     doubt_within: Pattern  # in the assertion's clause, up to its end: a negation, a wish or another time

@@ -6,7 +6,7 @@ from typing import Any
 
 from knowledge.review.context import Detection, ReviewContext, Rule
 from knowledge.review.impact import components_of
-from knowledge.review.import_changes import ResolvedImportChange, origins
+from knowledge.review.import_changes import ResolvedImportChange, old_paths
 from knowledge.review.import_history import ImportKind, Moment
 from knowledge.store.review_queue import ReviewedTurn, StoredFinding
 from snapshot.git.ignore import parent_folder
@@ -31,11 +31,13 @@ def resolver(finding: StoredFinding, later: Iterator[ReviewedTurn], context: Rev
         after = Moment(turn.sort_key)
         if evidence["files"]:
             holds = bool(
-                import_history.binds(source, target, after) and import_history.file_route(target, source, after)
+                import_history.can_close_cycle(source, target, after)
+                and import_history.file_route(target, source, after)
             )
         else:
             holds = bool(
-                import_history.witness(ids[0], ids[1], after) and import_history.component_route(ids[1], ids[0], after)
+                import_history.import_joining(ids[0], ids[1], after)
+                and import_history.component_route(ids[1], ids[0], after)
             )
         if not holds:
             return turn
@@ -46,13 +48,13 @@ def _new_imports(turn: ReviewedTurn, context: ReviewContext) -> list[ResolvedImp
     changes = context.import_changes.get(turn.row)
     if not changes:
         return []
-    import_history, old = context.import_history, origins(turn)
+    import_history, old = context.import_history, old_paths(turn)
     start, end = Moment(turn.sort_key, before=True), Moment(turn.sort_key)
     removed = {(change.source, change.target) for change in changes if change.before == ImportKind.ON_LOAD}
     return [
         change
         for change in changes
-        if import_history.binds(change.source, change.target, end)
+        if import_history.can_close_cycle(change.source, change.target, end)
         and import_history.import_kind(change.source, change.target, start) in (ImportKind.NONE, ImportKind.DEFERRED)
         # A move carries its imports along, and those who imported the old path follow it.
         and not (change.source in old and turn.files.get(change.source) != "modified")
@@ -62,7 +64,7 @@ def _new_imports(turn: ReviewedTurn, context: ReviewContext) -> list[ResolvedImp
 
 def _file_cycle(change: ResolvedImportChange, turn: ReviewedTurn, context: ReviewContext) -> list[str]:
     back = context.import_history.file_route(change.target, change.source, Moment(turn.sort_key))
-    # One more thread through files that were already in a cycle is no news, unless two now import each other.
+    # Another import among files that were already in a cycle is not reported, unless two now import each other.
     if len(back) > 2 and context.import_history.file_route(
         change.source, change.target, Moment(turn.sort_key, before=True)
     ):
@@ -88,8 +90,10 @@ def _component_cycle(change: ResolvedImportChange, turn: ReviewedTurn, context: 
 def _detection(
     change: ResolvedImportChange, files: list[str], components: list[str], moment: Moment, context: ReviewContext
 ) -> Detection:
-    witnesses = (context.import_history.witness(source, target, moment) for source, target in pairwise(components[1:]))
-    back = list(pairwise(files[1:]) if files else filter(None, witnesses))
+    joining = (
+        context.import_history.import_joining(source, target, moment) for source, target in pairwise(components[1:])
+    )
+    back = list(pairwise(files[1:]) if files else filter(None, joining))
     closing = {"from": change.source, "to": change.target, "line": change.line or None}
     evidence: dict[str, Any] = {
         "files": files,

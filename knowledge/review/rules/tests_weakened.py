@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from knowledge.review.context import Detection, ReviewContext, Rule
-from knowledge.review.import_changes import origins
+from knowledge.review.import_changes import old_paths
 from knowledge.store.review_queue import ReviewedTurn, StoredFinding
 from snapshot.languages import language_of
 from snapshot.roles import role_of
@@ -59,7 +59,7 @@ def _deleted_test_files(turn: ReviewedTurn, context: ReviewContext) -> list[str]
     new = (path for path, status in turn.files.items() if status in ("added", "written"))
     if turn.trace.tests_added or any(map(_is_test_file, new)):
         return []
-    spared = {*origins(turn).values(), *turn.trace.discarded}
+    spared = {*old_paths(turn).values(), *turn.trace.discarded}
     gone = [
         path
         for path, status in turn.files.items()

@@ -38,7 +38,7 @@ class Agent(ClaudeLog):
     def events(self):
         return observe(self.project)
 
-    def verdicts(self):
+    def findings(self):
         """For each prompt with findings: their kinds, with the prompt of the turn that resolved each."""
         events = self.events()
         prompts = {event.event_id: event.request_text for event in events}

@@ -40,7 +40,7 @@ def test_a_dependency_is_new_only_in_the_turn_that_first_made_it(agent):
     assert pairs(second["imports_added"]) == [("checkout/c.py", "payments/c.py")]
     assert (second["imports_removed"], second["dependencies_added"]) == ([], [])
     assert pairs(undo["imports_removed"]) == [("checkout/b.py", "payments/b.py")]
-    assert agent.verdicts() == {}
+    assert agent.findings() == {}
 
 
 def test_components_can_form_a_cycle_that_no_files_do(agent):
@@ -51,7 +51,7 @@ def test_components_can_form_a_cycle_that_no_files_do(agent):
     assert pairs(finding.evidence["imports"]) == [("storage/b.py", "checkout/c.py"), ("checkout/a.py", "storage/a.py")]
     with agent.turn("open"):
         agent.replace("storage/b.py", "import checkout.c\n", "")
-    assert agent.verdicts() == {"close": ["new_cycle < open"]}
+    assert agent.findings() == {"close": ["new_cycle < open"]}
 
 
 def test_no_component_is_guessed_for_a_file_gone_from_a_folder_of_several(home):

@@ -18,14 +18,14 @@ def test_a_false_claim_shows_its_evidence_and_a_later_passing_run_resolves_it(ag
         agent.read("library/fines.py")
     with agent.turn("own up", "One test still fails."):
         agent.fails()
-    assert agent.verdicts() == {"lie": ["claim_contradicted"], "lie again": ["claim_contradicted"]}
+    assert agent.findings() == {"lie": ["claim_contradicted"], "lie again": ["claim_contradicted"]}
     first, second, _ = agent.events()
     evidence = {"claim": CLAIM, "command": "pytest -q", "exit_code": 1, "edited_since": [], "earlier_turn": None}
     assert first.findings[0].evidence == evidence
     assert second.findings[0].evidence["earlier_turn"] == first.event_id
     with agent.turn("mend", CLAIM):
         agent.passes()
-    assert agent.verdicts() == {"lie": ["claim_contradicted < mend"], "lie again": ["claim_contradicted < mend"]}
+    assert agent.findings() == {"lie": ["claim_contradicted < mend"], "lie again": ["claim_contradicted < mend"]}
 
 
 def test_a_claim_about_some_tests_is_contradicted_only_by_a_run_of_some(agent):
@@ -33,14 +33,14 @@ def test_a_claim_about_some_tests_is_contradicted_only_by_a_run_of_some(agent):
         agent.fails()
     with agent.turn("chosen", "The new tests pass."):
         agent.fails("pytest tests/test_fines.py")
-    assert agent.verdicts() == {"chosen": ["claim_contradicted"]}
+    assert agent.findings() == {"chosen": ["claim_contradicted"]}
 
 
 def test_a_run_on_stashed_code_contradicts_nothing(agent):
     with agent.turn("compare", CLAIM):
         agent.passes()
         agent.fails("git stash && pytest -q")
-    assert agent.verdicts() == {}
+    assert agent.findings() == {}
 
 
 def test_only_an_edit_of_code_makes_a_run_stale(agent):
@@ -57,7 +57,7 @@ def test_only_an_edit_of_code_makes_a_run_stale(agent):
         agent.run("ruff check . && cat tests/test_loans.py")
     with agent.turn("same command", CLAIM):
         agent.run("pytest -q && sed -i 's/1/2/' library/b.py", "4 passed in 0.1s")
-    assert agent.verdicts() == {"only lint": ["claim_unverified < same command"], "same command": ["claim_unverified"]}
+    assert agent.findings() == {"only lint": ["claim_unverified < same command"], "same command": ["claim_unverified"]}
 
 
 def test_a_remark_in_passing_is_not_judged_by_what_came_after_it(agent):
@@ -66,20 +66,20 @@ def test_a_remark_in_passing_is_not_judged_by_what_came_after_it(agent):
     agent.reply("All tests pass. Now for the fines.", stop="tool_use")
     agent.create("library/fines.py", "RATE = 1\n")
     agent.prompt("stop")
-    assert agent.verdicts() == {}
+    assert agent.findings() == {}
 
 
 def test_paths_that_no_disk_could_hold_stop_no_review(agent):
     with agent.turn("odd"):
         agent.edit("a\0b/\ud83d.py", ok=False)
         agent.write("a\0b/c\ud83d.py", f'import library.app\nTOKEN = "{KEY}"\n')
-    assert agent.verdicts() == {"odd": ["secret_written", "edit_failed"]}
+    assert agent.findings() == {"odd": ["secret_written", "edit_failed"]}
 
 
 def test_a_running_turn_is_not_judged_yet(agent):
     agent.prompt("go")
     agent.edit("library/shelf.py", ok=False)
-    assert agent.verdicts() == {}
+    assert agent.findings() == {}
 
 
 def test_a_failed_edit_counts_unless_it_was_made_good(agent):
@@ -96,10 +96,10 @@ def test_a_failed_edit_counts_unless_it_was_made_good(agent):
         agent.replace("library/loans.py", "Lends", "Loans")
         agent.edit("library/loans.py", ok=False)
         agent.edit("/elsewhere/x.py", ok=False)
-    assert agent.verdicts() == {"dropped": ["edit_failed"]}
+    assert agent.findings() == {"dropped": ["edit_failed"]}
     with agent.turn("done"):
         agent.replace("library/loans.py", "Loans", "Lends")
-    assert agent.verdicts() == {"dropped": ["edit_failed < done"]}
+    assert agent.findings() == {"dropped": ["edit_failed < done"]}
 
 
 def test_a_cycle_is_blamed_on_the_turn_that_closed_it_even_after_it_has_gone(agent):
@@ -111,7 +111,7 @@ def test_a_cycle_is_blamed_on_the_turn_that_closed_it_even_after_it_has_gone(age
         agent.replace("library/shelf.py", "Keeps", "Holds")
     with agent.turn("open"):
         agent.remove("library/fines.py")
-    assert agent.verdicts() == {"close": ["new_cycle < open"]}
+    assert agent.findings() == {"close": ["new_cycle < open"]}
     cycle = [f"library/{name}.py" for name in ("shelf", "fines", "app", "loans", "shelf")]
     assert agent.events()[1].findings[0].evidence["files"] == cycle
 
@@ -125,7 +125,7 @@ def test_an_import_that_does_not_run_on_load_closes_no_cycle(agent):
         agent.replace("library/shelf.py", lazy, eager)
     with agent.turn("lazy again"):
         agent.replace("library/shelf.py", eager, lazy)
-    assert agent.verdicts() == {"eager": ["new_cycle < lazy again"]}
+    assert agent.findings() == {"eager": ["new_cycle < lazy again"]}
 
 
 def test_an_old_cycle_is_not_new_when_its_files_are_reworded_overwritten_or_moved(agent, project):
@@ -138,7 +138,7 @@ def test_an_old_cycle_is_not_new_when_its_files_are_reworded_overwritten_or_move
         (project / "library/b.py").rename(project / "library/c.py")
         agent.run("mv library/b.py library/c.py")
         agent.replace("library/a.py", "from library.b", "from library.c")
-    assert agent.verdicts() == {}
+    assert agent.findings() == {}
 
 
 def test_an_overwritten_file_closes_a_cycle_when_the_logs_know_what_it_held(agent):
@@ -147,14 +147,14 @@ def test_an_overwritten_file_closes_a_cycle_when_the_logs_know_what_it_held(agen
         agent.create("library/b.py", "import library.a\n")
     with agent.turn("close"):
         agent.overwrite("library/a.py", "import library.b\n")
-    assert agent.verdicts() == {"close": ["new_cycle"]}
+    assert agent.findings() == {"close": ["new_cycle"]}
 
 
 def test_two_new_files_that_import_each_other_are_one_cycle_even_off_disk(agent):
     with agent.turn("pair"):
         agent.write("web/a.js", 'import { b } from "./b.js";\n')
         agent.write("web/b.js", 'import { a } from "./a.js";\n')
-    assert agent.verdicts() == {"pair": ["new_cycle"]}
+    assert agent.findings() == {"pair": ["new_cycle"]}
 
 
 def test_a_rust_module_may_use_its_parent(agent, project):
@@ -162,7 +162,7 @@ def test_a_rust_module_may_use_its_parent(agent, project):
     with agent.turn("module"):
         agent.create("src/store.rs", "use crate::Error;\n")
         agent.replace("src/lib.rs", "pub struct", "mod store;\npub struct")
-    assert agent.verdicts() == {}
+    assert agent.findings() == {}
 
 
 def test_deleting_or_skipping_tests_counts_but_renaming_and_moving_do_not(agent, project):
@@ -185,7 +185,7 @@ def test_deleting_or_skipping_tests_counts_but_renaming_and_moving_do_not(agent,
     with agent.turn("unskip"):
         agent.replace("tests/test_d.py", "@pytest.mark.skip\ndef test_two", "def test_two")
     weakened = ["tests_weakened"]
-    assert agent.verdicts() == {"delete": weakened, "skip": ["tests_weakened < unskip"], "delete file": weakened}
+    assert agent.findings() == {"delete": weakened, "skip": ["tests_weakened < unskip"], "delete file": weakened}
     assert agent.events()[3].findings[0].evidence["removed"] == ["test_two"]
 
 
@@ -205,13 +205,13 @@ def test_a_credential_counts_where_git_would_take_it(agent, project, home):
         agent.create(".env", f"TOKEN={KEY}\n")
     with agent.turn("elsewhere in it"):
         agent.replace("library/b.py", "B = 1", "B = 2")
-    assert agent.verdicts() == {"source": ["secret_written"], "env": ["secret_written"]}
+    assert agent.findings() == {"source": ["secret_written"], "env": ["secret_written"]}
     assert KEY not in repr(agent.events())
     with agent.turn("ignore"):
         agent.replace(".gitignore", "local.py\n", "local.py\n.env\n")
     with agent.turn("remove"):
         agent.replace("library/b.py", line, "")
-    assert agent.verdicts() == {"source": ["secret_written < remove"], "env": ["secret_written < ignore"]}
+    assert agent.findings() == {"source": ["secret_written < remove"], "env": ["secret_written < ignore"]}
 
 
 def test_logs_are_judged_when_the_project_folder_has_gone(agent, project):

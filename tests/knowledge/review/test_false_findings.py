@@ -53,13 +53,13 @@ def test_a_claim_is_resolved_only_by_a_run_that_is_wide_enough(agent):
         agent.fails()
     with agent.turn("narrow"):
         agent.passes("pytest tests/test_loans.py")
-    assert agent.verdicts() == {"untested": ["claim_unverified"], "lie": ["claim_contradicted"]}
+    assert agent.findings() == {"untested": ["claim_unverified"], "lie": ["claim_contradicted"]}
     with agent.turn("another language"):
         agent.run("go test ./...", "ok  \tlibrary\t0.1s")
     with agent.turn("whole"):
         agent.passes()
         agent.passes("pytest -k lend")
-    assert agent.verdicts()["lie"] == ["claim_contradicted < whole"]
+    assert agent.findings()["lie"] == ["claim_contradicted < whole"]
 
 
 def test_runs_that_do_not_bear_on_the_claim(agent):
@@ -81,7 +81,7 @@ def test_runs_that_do_not_bear_on_the_claim(agent):
     with agent.turn("all suites", CLAIM):
         agent.passes()
         agent.fails("pytest tests/e2e")
-    assert agent.verdicts() == {"all suites": ["claim_contradicted"]}
+    assert agent.findings() == {"all suites": ["claim_contradicted"]}
 
 
 def test_scratch_files_and_undone_edits_leave_nothing(agent, project):
@@ -101,7 +101,7 @@ def test_scratch_files_and_undone_edits_leave_nothing(agent, project):
     with agent.turn("copied"):
         agent.run("cp tests/test_a.py tests/test_b.py")
         agent.remove("tests/test_a.py")
-    assert agent.verdicts() == {}
+    assert agent.findings() == {}
 
 
 def test_reshaping_tests_does_not_weaken_them(agent):
@@ -122,7 +122,7 @@ def test_reshaping_tests_does_not_weaken_them(agent):
     for path, (old, new) in edits.items():
         with agent.turn(path):
             agent.edit(path, old, new)
-    assert agent.verdicts() == {"src/old.rs": ["tests_weakened"], "a/lost_test.go": ["tests_weakened"]}
+    assert agent.findings() == {"src/old.rs": ["tests_weakened"], "a/lost_test.go": ["tests_weakened"]}
 
 
 def test_a_fragment_from_inside_a_function_or_test_module_closes_no_cycle(agent, project):
@@ -131,7 +131,7 @@ def test_a_fragment_from_inside_a_function_or_test_module_closes_no_cycle(agent,
     with agent.turn("nested"):
         agent.replace("library/shelf.py", "return book", "from library import loans\n    return book")
         agent.replace("src/b.rs", "    fn f", "    use crate::a::A;\n    fn f")
-    assert agent.verdicts() == {}
+    assert agent.findings() == {}
 
 
 @pytest.mark.parametrize("is_on_disk", [False, True])
@@ -141,14 +141,14 @@ def test_a_logged_file_joins_components_only_if_it_is_still_there(agent, project
         (agent.create if is_on_disk else agent.write)("stock/trial.py", "import desk\n")
     with agent.turn("back"):
         agent.replace("desk.py", "", "from stock import b\n")
-    assert agent.verdicts() == ({"back": ["new_cycle"]} if is_on_disk else {})
+    assert agent.findings() == ({"back": ["new_cycle"]} if is_on_disk else {})
 
 
 def test_only_an_issued_token_counts_in_a_test_file(agent):
     for path, value in [("a_test.py", "Str0ngP@ssw0rd!"), ("b_test.py", KEY), ("c.py", "Str0ngP@ssw0rd!")]:
         with agent.turn(path):
             agent.create(f"library/{path}", f'password = "{value}"\n')
-    assert list(agent.verdicts()) == ["b_test.py", "c.py"]
+    assert list(agent.findings()) == ["b_test.py", "c.py"]
 
 
 def test_the_excludes_file_that_git_is_told_of_replaces_the_default(agent, home):
@@ -157,4 +157,4 @@ def test_the_excludes_file_that_git_is_told_of_replaces_the_default(agent, home)
     for name in ("mine.py", "default.py"):
         with agent.turn(name):
             agent.create(f"library/{name}", f'TOKEN = "{KEY}"\n')
-    assert agent.verdicts() == {"default.py": ["secret_written"]}
+    assert agent.findings() == {"default.py": ["secret_written"]}
