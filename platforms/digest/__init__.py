@@ -9,9 +9,9 @@ from platforms.digest.imports import changed_imports
 from platforms.digest.packages import added_packages
 from platforms.digest.runs import line_runs
 from platforms.digest.shape import Digest, line_hash, line_hashes
-from platforms.digest.suite import SuiteChange, is_test_path, suite_change
+from platforms.digest.suite import is_test_path, suite_change
 from platforms.digest.symbols import touched_symbols
-from snapshot.languages import language_of
+from snapshot.languages import traits_of
 from snapshot.redact.redactor import real_credentials
 
 __all__ = ["Digest", "digest", "line_hash"]
@@ -21,17 +21,17 @@ def digest(edit: Edit) -> Digest:
     if edit.hunks is None:
         return Digest()
     change = EditLines(edit, edit.hunks)
-    language = language_of(edit.path)
-    imports_added, imports_removed = changed_imports(change, language) if language else ((), ())
-    suite = suite_change(change, language) if language else SuiteChange()
+    language = traits_of(edit.path)
+    imports_added, imports_removed = changed_imports(change, language.imports)
+    suite = suite_change(change, language)
     return Digest(
-        additions=len(change.added),
-        deletions=len(change.removed),
+        additions=change.additions,
+        deletions=change.deletions,
         line_hashes=line_hashes(change.added_text),
         line_runs=line_runs(change),
         imports_added=imports_added,
         imports_removed=imports_removed,
-        symbols=touched_symbols(change, language) if language else (),
+        symbols=touched_symbols(change, language),
         packages_added=added_packages(change),
         tests_removed=suite.tests_removed,
         tests_added=suite.tests_added,

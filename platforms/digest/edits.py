@@ -1,10 +1,42 @@
-"""A change to one file as a log describes it. Its lines live only in passing and are never stored."""
+"""A change to one file as a log describes it. Its lines are held in memory briefly and never stored."""
 
-from collections.abc import Sequence
+from collections import UserList
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
+from typing import Any, Literal
 
 FileStatus = Literal["added", "modified", "deleted", "written"]
+
+
+_CHUNK = 65_536  # characters
+
+
+def line_chunks(text: str) -> Iterator[str]:
+    """The text in pieces of whole lines. A list of every line of a large file takes many times the file's size."""
+    start = 0
+    while (end := text.find("\n", start + _CHUNK)) >= 0:
+        yield text[start:end]
+        start = end + 1
+    yield text[start:]
+
+
+class WholeText(UserList[str]):
+    """The lines of a text that is not empty, all with the same mark. They are split only when asked for."""
+
+    def __init__(self, mark: str, text: str) -> None:
+        self.mark = mark
+        self.text = (text.replace("\r\n", "\n") if "\r" in text else text).removesuffix("\n")
+
+    @cached_property
+    def data(self) -> list[str]:  # type: ignore[override]
+        return list(iter(self))
+
+    def __iter__(self) -> Iterator[str]:
+        return (self.mark + line for chunk in line_chunks(self.text) for line in chunk.split("\n"))
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.data[index]
 
 
 @dataclass(slots=True)

@@ -32,7 +32,7 @@ _MAVEN_TAG = lazy(r"<(/?(?:dependency|plugin|parent|exclusion|project))\b|<(grou
 
 def added_packages(change: EditLines) -> tuple[str, ...]:
     read = _reader(change.edit.path)
-    if read is None or not change.added:
+    if read is None or not change.additions:
         return ()
     views = change.views()
     known = {_canonical(name) for view in views for name in read(_lines(view.heading, view.old))}

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from platforms.digest.edits import Edit, FileStatus, Hunk
+from platforms.digest.edits import Edit, FileStatus, Hunk, WholeText
 from platforms.digest.line_diff import diff_lines
 
 _HUNK_HEADER = re.compile(r"@@ -(\d{1,9})(?:,\d+)? \+(\d{1,9})(?:,\d+)? @@(.*)")
@@ -36,9 +36,11 @@ class _Difference(UserList[str]):
 
 def whole_file(path: str, content: str, status: FileStatus = "written") -> Edit:
     """Every line added or, for a deleted file, every line removed."""
+    if not isinstance(content, str):
+        raise TypeError("a file's content is a text")
     if status == "deleted":
-        return Edit(path, status, [Hunk(["-" + line for line in _lines(content)], 1, 0)])
-    return Edit(path, status, [Hunk(["+" + line for line in _lines(content)], 0, 1)])
+        return Edit(path, status, [Hunk(WholeText("-", content) if content else [], 1, 0)])
+    return Edit(path, status, [Hunk(WholeText("+", content) if content else [], 0, 1)])
 
 
 def replacements(path: str, pairs: Iterable[tuple[str, str]]) -> Edit:

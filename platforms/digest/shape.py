@@ -6,6 +6,7 @@ from struct import pack
 from typing import Any
 from zlib import crc32
 
+from platforms.digest.edits import line_chunks
 from snapshot.facts import Import
 
 _COUNTS = ("additions", "deletions")
@@ -21,8 +22,11 @@ def line_hash(line: str) -> bytes:
 
 def line_hashes(text: str) -> bytes:
     """The `line_hash` of each line that is not blank, made without a Python step for each."""
-    sums = list(map(crc32, filter(None, map(bytes.strip, text.encode("utf-8", "replace").split(b"\n")))))
-    return pack(f">{len(sums)}I", *sums)
+    packed = []
+    for chunk in line_chunks(text):
+        sums = list(map(crc32, filter(None, map(bytes.strip, chunk.encode("utf-8", "replace").split(b"\n")))))
+        packed.append(pack(f">{len(sums)}I", *sums))
+    return b"".join(packed)
 
 
 @dataclass(slots=True)  # freezing would treble the cost of making one

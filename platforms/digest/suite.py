@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from platforms.digest.edit_lines import EditLines
-from snapshot.languages import spans_of
+from snapshot.languages.base import Language
 from snapshot.patterns import lazy
 from snapshot.redact.redactor import redact
 from snapshot.roles import role_of
@@ -16,24 +16,21 @@ _MAX_NAME = 120
 _MAX_LINE = 400
 
 _TEST_FOLDER = lazy(r"(?:^|/)(?:[Tt]ests?|specs?|__tests__|e2e)/")
-_SIGNS = (
-    *("test", "skip", "xfail", "ignore", "disable", ".only", "pending", "fixme", ".fail", "fact", "theory"),
-    *("expectedf", "describe", "specify", "scenario", "it('", 'it("', "it(`", "it '", 'it "'),
-)
 _TITLE = r"""(?:"(?P<double>(?:[^"\\]|\\.)++)"|'(?P<single>(?:[^'\\]|\\.)++)'|`(?P<template>[^`]++)`)"""
-_TEST = lazy(
+_TEST_SOURCE = (
     r"(?:(?:async |override )*+def |func (?!test\w*+\(\w)|public (?:async )?(?:func|function|void) )"
     r"(?P<named>test\w*+|(?:Test|Fuzz)(?!Main\b)\w*+(?=\(\w))"
     r"|TEST(?:_F|_P)?\(\w++, *+(?P<macro>\w++)"
     rf"|(?:[xf]?it|x?test|x?specify|scenario|Deno\.test|TEST_CASE)(?:\.(?!describe|step|use)\w++)*+[( ] *+{_TITLE}"
     r"(?= *+(?:,|do\b|\{|\)))"
 )
+_TEST = lazy(_TEST_SOURCE)
 # The function after one of these is a test, whatever its name.
 _MARKS_TEST = lazy(
     r"#\[(?:\w++::)?(?:rs)?test(?:_case)?\b|@(?:Parameterized|Repeated)?Test\b|\[(?:Fact|Theory|Test(?:Method)?)\b"
 )
 _FUNCTION = lazy(r"\b(?:fn|fun|func|void|Task|function) (?:`([^`]++)`|(\w++))")
-# `conditional` also has the marks with which a new test is commonly born: a known bug, or a run on request.
+# `conditional` also holds the marks that new tests often have from the start: a known bug, or a run on request.
 _SKIP = lazy(
     r"(?P<conditional>(?:@|pytestmark = \[?)(?:\w++\.)*+(?:skip_?(?:[iI]f|[uU]nless)|xfail)|#\[ignore\b"
     r"|@(?:Disabled|Enabled)(?:On|If|For|In)|#\[cfg_attr\(.*\bignore\b|(?:it|test|describe)\.(?:skipIf|runIf)\b)"
@@ -44,6 +41,14 @@ _SKIP = lazy(
     r"|(?P<statement>pytest\.(?:skip|xfail)\(|self\.skipTest\(|raise (?:unittest\.)?SkipTest|[tb]\.Skip(?:f|Now)?\("
     r"|this\.skip\(|\$this->markTest(?:Skipped|Incomplete)\(|GTEST_SKIP\(|throw XCTSkip\(|(?:skip|pending)(?:$| [\"']))"
 )
+# Every line that `_TEST`, `_MARKS_TEST` or `_SKIP` can match starts like this. Most lines do not, and are passed over.
+_TELLING_LINE = lazy(
+    r"\n[ \t]*+((?:[@\[]|#\[|[xf]?(?:it|test|describe|context|specify)\b|scenario|suite|Deno\.|G?TEST|pytest|skip|pending"
+    r"|(?:async |override |public |pub )*+(?:def|fn|fun|func|function|void) |\w++ = pytest|[tb]\.Skip|self\.skip"
+    r"|this\.skip|\$this->mark|raise |throw XCT).*+)"
+)
+_TEST_OPENING = lazy(rf"{_TEST_SOURCE}|(?i:.*(?:fn|fun|void) \w*test)|[xf]?(?:it|test)(?:\.\w++)*+\(")
+_ANY_LINE = lazy(r"\n[ \t]*+(.*+)")
 _RUNS_A_TABLE = lazy(r"parametrize\b|\.each\b|ParameterizedTest|\bt\.Run\(|\.subTest\(|#\[(?:test_)?case\b|\[Theory\b")
 _TITLE_BELOW = lazy(r"\b((?:it|test)(?:\.\w++)?\()\s*\n\s*+")
 _OPENS_CONDITION = lazy(r"(?:\} )?(?:if|elif|else|except|catch|unless|rescue|case)\b")
@@ -68,23 +73,30 @@ class _Suite:
     skips: list[_Skip] = field(default_factory=list)
 
 
-def suite_change(change: EditLines, language: str) -> SuiteChange:
+def suite_change(change: EditLines, language: Language) -> SuiteChange:
     path = change.edit.path
-    if not (language == "rust" or is_test_path(path)):  # Rust's tests live beside the code
+    if not (language.name and (language.has_inline_tests or is_test_path(path))):
         return SuiteChange()
-    if not any(map(f"{change.added_text}\n{change.removed_text}".lower().__contains__, _SIGNS)):
+    if not _may_touch_tests(f"\n{change.added_text}\n{change.removed_text}"):
         return SuiteChange()
     old, new = _Suite(), _Suite()
-    for view in change.views():
-        _read(_code_lines(path, view.old, view.from_top), old)
-        _read(_code_lines(path, view.new, view.from_top), new)
+    for view in change.local_views(language):
+        _read(_code(view.old, language, view.from_top), old)
+        _read(_code(view.new, language, view.from_top), new)
     added, removed = new.tests - old.tests, old.tests - new.tests
-    # A new test that runs only where it can takes nothing away.
+    # A conditional skip on a new test does not weaken the suite.
     is_new_file = path.endswith("conftest.py") or (change.edit.status in ("added", "written") and not old.tests)
     gained = _count(new, added, is_new_file) - _count(old, removed, is_new_file)
     if removed and len(_RUNS_A_TABLE.findall(change.added_text)) > len(_RUNS_A_TABLE.findall(change.removed_text)):
         removed.clear()  # they may live on as the rows of a table
     return SuiteChange(_names(added), _names(removed), max(gained, 0), max(-gained, 0))
+
+
+def _may_touch_tests(changed: str) -> bool:
+    return any(
+        _SKIP.match(line) or _MARKS_TEST.match(line) or _TEST_OPENING.match(line)
+        for line in _TELLING_LINE.findall(changed)
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -104,23 +116,28 @@ def _names(tests: Counter[str]) -> tuple[str, ...]:
     return tuple(redact(name)[:_MAX_NAME] for name in list(tests)[:_MAX_NAMES])
 
 
-def _code_lines(path: str, text: str, from_top: bool) -> list[str]:
+def _code(text: str, language: Language, from_top: bool) -> str:
     """Without the insides of strings and comments that span lines, where the text allows telling them."""
-    pieces, done = [], 0
-    for span in (spans_of(path, text) or ()) if from_top else ():
-        if text.find("\n", span.start, span.end - 1) >= 0:
-            pieces.append(text[done : span.start])
-            done = span.end
-    text = "".join([*pieces, text[done:]])
-    if "t(\n" in text:
-        text = _TITLE_BELOW.sub(r"\1", text)
-    return [code[:_MAX_LINE] for line in text.split("\n") if (code := line.strip())]
+    if from_top and language.exact_spans and any(opener in text for opener, _ in language.multiline_marks):
+        pieces, done = [], 0
+        for _, start, end in language.spans(text):
+            if text.find("\n", start, end - 1) >= 0:
+                pieces.append(text[done:start])
+                done = end
+        text = "".join([*pieces, text[done:]])
+    return "\n" + (_TITLE_BELOW.sub(r"\1", text) if "t(\n" in text else text)
 
 
-def _read(lines: list[str], suite: _Suite) -> None:
+def _line_above(code: str, position: int) -> str:
+    return code[max(0, position - _MAX_LINE) : position].rstrip().rpartition("\n")[2].lstrip()
+
+
+def _read(code: str, suite: _Suite) -> None:
     current, is_marked = "", False
     waiting: list[_Skip] = []  # decorators, until the test they stand above
-    for previous, line in zip(["", *lines], lines, strict=False):
+    position = 0
+    while found := (_ANY_LINE if is_marked else _TELLING_LINE).search(code, position):
+        line, previous, position = found[1].rstrip()[:_MAX_LINE], _line_above(code, found.start()), found.end()
         if skip := _SKIP.match(line):
             is_statement = bool(skip["statement"] or skip["guard"])
             is_guarded = bool(skip["statement"] and _OPENS_CONDITION.match(previous))

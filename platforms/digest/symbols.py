@@ -5,42 +5,13 @@ from dataclasses import dataclass
 
 from platforms.digest.edit_lines import EditLines
 from platforms.digest.edits import Hunk
-from snapshot.patterns import lazy
+from snapshot.languages.base import Language
 
 MAX_SYMBOLS = 12
 _MAX_HUNKS = 40
 _MAX_LOOK_UP = 3000  # lines
 _MAX_LINE = 240
 
-# In each pattern, `type` names something that has members and `function` something whose insides are not listed.
-_NAME = r"[^\W\d][\w$]*+"
-_NOT_KEYWORD = r"(?!(?:if|for|while|switch|catch|return|else|new|throw|await|do|try|case|using|lock|function|with)\b)"
-_MODIFIERS = (
-    r"(?:(?:export|default|declare|public|private|protected|internal|static|final|abstract|sealed|open|override|async"
-    r"|partial|data|suspend|inline|readonly|unsafe|get|set|typedef|pub(?:\([\w ]++\))?) )*"
-)
-_TYPE = rf"(?:enum class|class|interface|enum|struct|trait|object|record|module|protocol|union) (?P<type>{_NAME})"
-_SCRIPT = lazy(
-    rf"{_MODIFIERS}(?:{_TYPE}(?! *[=:(])|(?:function\b[* ]*+|type (?={_NAME} ?[=<])"
-    rf"|(?:const|let|var) (?={_NAME}(?::[^=]*+)? *+= *+(?:async )?"
-    rf"(?:function\b|\w++ =>|\((?:[^()]*+\)[^=]*+=>|[{{ ]*+$)))"
-    rf"|{_NOT_KEYWORD}(?=#?{_NAME}(?:<[^>]*+>)?\([^()'\"`]*+\)(?::[^{{;]*+)? *+\{{)#?)(?P<function>{_NAME}))"
-)
-_DEFINITIONS = {
-    "python": lazy(rf"(?:async )?def (?P<function>{_NAME})[(\[]|class (?P<type>{_NAME})[(\[:]"),
-    "go": lazy(rf"func (?:\((?:\w++ )?\*?(?P<owner>\w++)[^)]*+\) )?(?P<function>{_NAME})[(\[]|type (?P<type>{_NAME})"),
-    "rust": lazy(
-        rf'{_MODIFIERS}(?:(?:const |extern "\w++" )?fn (?P<function>{_NAME})'
-        rf"|(?:(?:struct|enum|trait|union|mod) |impl(?:<[^>]*+>++)? (?:\S++ for )?)(?P<type>{_NAME}))"
-    ),
-    **dict.fromkeys(("javascript", "typescript", "vue", "svelte", "astro"), _SCRIPT),
-}
-_OTHER = lazy(
-    rf"{_MODIFIERS}(?:{_TYPE}(?= *+(?:[{{:<(]|$|extends|implements))"
-    rf"|(?:(?:def|defp|fun|func|function|fn|sub) (?:self\.)?"
-    rf"|{_NOT_KEYWORD}(?:[\w:<>,.?\[\]]++[ *&]++){{1,4}}(?:(?P<owner>\w++)::)?(?={_NAME}\([^;=]*+$))"
-    rf"(?P<function>{_NAME}))"
-)
 _COMMENTS = ("#", "//", "/*", "*")
 # These go on with the definition above them, though they stand at its own depth or further left.
 _CONTINUATIONS = (*_COMMENTS, ")", "{", "]", "where", "public:", "private:", "protected:")
@@ -53,10 +24,9 @@ class _Scope:
     is_function: bool
 
 
-def touched_symbols(change: EditLines, language: str) -> tuple[str, ...]:
-    if language in ("html", "css"):
+def touched_symbols(change: EditLines, language: Language) -> tuple[str, ...]:
+    if (pattern := language.definition) is None:
         return ()
-    pattern = _DEFINITIONS.get(language, _OTHER)
     found: dict[str, None] = {}
     for hunk in change.hunks[:_MAX_HUNKS]:
         _collect(hunk, _scopes_above(change, hunk, pattern), pattern, found)
@@ -65,7 +35,10 @@ def touched_symbols(change: EditLines, language: str) -> tuple[str, ...]:
 
 def _collect(hunk: Hunk, scopes: list[_Scope], pattern: re.Pattern[str], found: dict[str, None]) -> None:
     decorator_changed = False
+    margins: tuple[str, ...] = ()  # of the lines inside a function that is already listed, which can add nothing
     for line in hunk.lines:
+        if line.startswith(margins, 1):
+            continue
         code = line[1:].lstrip()
         if not code:
             continue
@@ -77,6 +50,7 @@ def _collect(hunk: Hunk, scopes: list[_Scope], pattern: re.Pattern[str], found: 
             if code.startswith(_COMMENTS):
                 continue  # a comment between definitions belongs to neither
             if not code.startswith(_CONTINUATIONS):
+                margins = ()
                 while scopes and indent <= scopes[-1].indent:
                     scopes.pop()
         if not (scopes and scopes[-1].is_function):
@@ -87,6 +61,8 @@ def _collect(hunk: Hunk, scopes: list[_Scope], pattern: re.Pattern[str], found: 
                 is_changed, decorator_changed = is_changed or decorator_changed, False
         if is_changed and scopes:
             found[scopes[-1].name] = None
+            if scopes[-1].is_function:
+                margins = _margins(scopes[-1].indent + 1)
 
 
 def _enter(scopes: list[_Scope], definition: re.Match[str] | None, indent: int) -> bool:
@@ -124,11 +100,19 @@ def _scopes_above(change: EditLines, hunk: Hunk, pattern: re.Pattern[str]) -> li
 def _outer_lines(lines: list[str], depth: int) -> list[tuple[int, str]]:
     """The lines that the last is nested in, outermost first."""
     outer = []
+    margins = _margins(depth)
     for line in reversed(lines):
         if not depth:
             break
+        if line.startswith(margins):
+            continue
         code = line.lstrip()
         if code and len(line) - len(code) < depth and not code.startswith(_CONTINUATIONS):
             depth = len(line) - len(code)
+            margins = _margins(depth)
             outer.append((depth, code))
     return outer[::-1]
+
+
+def _margins(depth: int) -> tuple[str, str]:
+    return " " * depth, "\t" * depth

@@ -7,8 +7,8 @@ out of names. A word in capitals next to a function's name is taken for a macro.
 from collections.abc import Iterator
 from functools import partial
 
-from snapshot.facts import FileFacts
-from snapshot.languages.base import Language
+from snapshot.facts import FileFacts, Import
+from snapshot.languages.base import ImportSyntax, Language
 from snapshot.languages.braces import (
     MAX_PREAMBLE_LINES,
     Declaration,
@@ -24,7 +24,8 @@ from snapshot.languages.braces import (
 )
 from snapshot.languages.c_preprocessor import Preprocessor
 from snapshot.languages.doc_comments import comments_before, summary_of
-from snapshot.languages.lexer import blank, spans_matching
+from snapshot.languages.lexer import blank, end_of_last, spans_matching
+from snapshot.patterns import lazy
 
 spans = spans_matching(
     comment=r"//(?:\\\r?\n|[^\r\n])*|/\*.*?(?:\*/|\Z)",
@@ -36,6 +37,7 @@ spans = spans_matching(
         r"|<(?<=include <)[^<>\n]{1,500}>"
     ),
 )
+_INCLUDE_LINE = lazy(r"#[ \t]*+(?:include|import).*+")
 _TYPE_KEYWORDS = ("struct", "class", "union", "enum")
 _ACCESS = frozenset(("public", "private", "protected", "signals", "slots", "Q_SIGNALS", "Q_SLOTS"))
 _NOT_NAMES = frozenset(
@@ -245,10 +247,18 @@ def _declares_parameters_after(source: Source, head: list[Token], name: Token) -
     return any(token.text in names and token.text != "const" for token in head[at + 2 :])
 
 
-C = Language("c", (".c", ".h"), spans, read)
+def _read_includes(text: str) -> Iterator[Import]:
+    text = text[: end_of_last(_INCLUDE_LINE, text)]
+    return Preprocessor(text, list(spans(text))).includes()
+
+
+_INCLUDES = ImportSyntax(_INCLUDE_LINE, _read_includes)
+C = Language("c", (".c", ".h"), spans, read, imports=_INCLUDES, has_implicit_this=True)
 CPP = Language(
     "cpp",
     (".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tcc", ".cu", ".cuh"),
     spans,
     read,
+    imports=_INCLUDES,
+    has_implicit_this=True,
 )

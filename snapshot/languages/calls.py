@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from snapshot.facts import FileFacts, Symbol
+from snapshot.languages import LANGUAGES
 from snapshot.patterns import lazy
 
 MAX_CALLS_PER_SYMBOL = 40
@@ -25,7 +26,6 @@ _NOT_CALLS = lazy(
     r"|void|defined|synchronized|super|this|do|go|defer|range|where|impl|dyn"
 )
 _OWN_OBJECT = ("self", "this", "cls", "Self")
-_IMPLICIT_THIS = ("java", "kotlin", "c", "cpp")  # where a bare name may mean a method of the same class
 _LONGEST_NAME = 120
 
 
@@ -76,7 +76,7 @@ def _most_telling(calls: list[SymbolCall]) -> tuple[SymbolCall, ...]:
 
 class _Resolver:
     def __init__(self, facts: FileFacts, language: str, lines: list[str]) -> None:
-        self._has_implicit_this = language in _IMPLICIT_THIS
+        self._has_implicit_this = any(each.has_implicit_this for each in LANGUAGES if each.name == language)
         self._names = {symbol.name for symbol in facts.symbols}
         self._modules: dict[str, str] = {}  # by the name that the file knows it under
         for imported in facts.imports:

@@ -4,18 +4,24 @@ import re
 from collections.abc import Iterator
 
 from snapshot.facts import FileFacts, Import
-from snapshot.languages.base import Language
+from snapshot.languages.base import ImportSyntax, Language
 from snapshot.languages.braces import Declaration, Source, Token, main_function, text_at, walk
+from snapshot.languages.definition_lines import NAME
 from snapshot.languages.doc_comments import comment_above, summary_of
 from snapshot.languages.lexer import Span, spans_matching
+from snapshot.patterns import lazy
 
 _find_spans = spans_matching(
     comment=r"//[^\r\n]*|/\*.*?(?:\*/|\Z)",
-    string=r'"(?:[^"\\\n]|\\[^\n])*"?|`[^`]*`?|' + r"'(?:[^'\\\n]|\\[^\n]){1,10}'",
+    string=r'"(?:[^"\\\n]++|\\[^\n])*+"?|`[^`]*`?|' + r"'(?:[^'\\\n]|\\[^\n]){1,10}'",
 )
 _DIRECTIVES = ("//go:", "// +build", "//export ", "//line ", "/*line ")
 _CGO_IMPORT = re.compile(r'\s*(?:import\s*)?"C"')
 _IMPORT_PATH = re.compile(r"[\w.~+/-]+")
+_IMPORT_SPEC = r'(?:[\w.]++ )?"[\w.~+/-]++"[ \t]*+(?://[^\n]*+)?'
+_IMPORT_LINE = lazy(rf"\n[ \t]*+(?:import\b|{_IMPORT_SPEC}\r?(?:\n|\Z))")
+_REST_OF_IMPORT_BLOCK = lazy(rf"(?:\s*+{_IMPORT_SPEC}\n)++\s*+(?:\)|\Z)")
+_DECLARATION_LINE = lazy(r"\n(?:func|type|var|const) ")
 _NOT_AN_ALIAS = ("return", "case")
 _LOCAL_REPLACEMENT = re.compile(r"(?:replace )?(\S+)(?: \S+)? => (\.\S*)")
 
@@ -49,6 +55,16 @@ def read(text: str) -> FileFacts:
         package=package,
         startup=main_function(symbols) if package == "main" else None,
     )
+
+
+def _read_imports(text: str) -> Iterator[Import]:
+    """Imports come before every declaration, so reading stops at the first one that is not in a comment."""
+    if (first := _DECLARATION_LINE.search(text)) and text.rfind("/*", 0, first.end()) <= text.rfind(
+        "*/", 0, first.end()
+    ):
+        text = text[: first.start()]
+    source = Source(text, _find_spans(text))
+    return _imports(source, list(_statements(source, source.tokens())))
 
 
 def read_module(text: str) -> FileFacts:
@@ -115,4 +131,24 @@ def _function(source: Source, statement: list[Token]) -> Iterator[Declaration]:
     yield Declaration(name, "method" if is_method else "function", statement[0], statement[at], statement[-1])
 
 
-GO = Language("go", (".go",), spans, read)
+GO = Language(
+    "go",
+    (".go",),
+    spans,
+    read,
+    imports=ImportSyntax(
+        _IMPORT_LINE,
+        _read_imports,
+        missing_opener=lambda fragment: "import (\n" if _REST_OF_IMPORT_BLOCK.match(fragment) else "",
+    ),
+    definition=lazy(
+        rf"func (?:\((?:\w++ )?\*?(?P<owner>\w++)[^)]*+\) )?(?P<function>{NAME})[(\[]|type (?P<type>{NAME})"
+    ),
+    multiline_marks=(("/*", "*/"), ("`", "`")),
+    directive=r"^// (?:Unordered o|O)utput:",
+    has_test_libraries=True,
+    exports_by_capital=True,
+    package_comment_starts=("Package ", "Command "),
+    is_left_out_of_build=lambda header: "\n//go:build ignore" in "\n" + header,
+    is_imported_with_folder=lambda path: not path.endswith("_test.go"),
+)

@@ -15,7 +15,7 @@ from snapshot.languages.braces import (
     text_at,
     without_generics,
 )
-from snapshot.languages.jvm import read_file, without_annotations
+from snapshot.languages.jvm import import_syntax, read_file, without_annotations
 from snapshot.languages.lexer import spans_matching
 
 spans = spans_matching(
@@ -61,4 +61,12 @@ def _member(statement: list[Token], head: list[Token], owner: str) -> Declaratio
     return Declaration(name.text, "constructor" if name.text == owner else "method", statement[0], name, statement[-1])
 
 
-JAVA = Language("java", (".java",), spans, read)
+JAVA = Language(
+    "java",
+    (".java",),
+    spans,
+    read,
+    imports=import_syntax(read),
+    directive=r"\\u+00",  # an escaped line end or star can close the comment
+    has_implicit_this=True,
+)

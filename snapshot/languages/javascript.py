@@ -2,15 +2,16 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
 from snapshot.facts import FileFacts, Import, Symbol
-from snapshot.languages.base import Language
+from snapshot.languages.base import ImportSyntax, Language
+from snapshot.languages.definition_lines import SCRIPT_DEFINITION
 from snapshot.languages.javascript_spans import javascript_spans, typescript_spans
 from snapshot.languages.javascript_symbols import symbols_of
-from snapshot.languages.lexer import LineIndex, Span, SpanFinder, blank
+from snapshot.languages.lexer import LineIndex, Span, SpanFinder, blank, end_of_last
 from snapshot.languages.summary import header_summary
 from snapshot.patterns import lazy
 
@@ -20,6 +21,10 @@ _IMPORT = lazy(
     r'(?:(?P<call>import|require)\s*+\(|(?P<keyword>from|import))\s*+(?P<module>" *+")(?(call)(?=\s*+[,)]))'
     r"|(?:import|export)\b)"
 )
+_IMPORT_LINE = lazy(r"""import\b|from\s*+["']|require\s*+\(""")
+_IMPORT_TO_ITS_END = lazy(r"""(?:import|from|require)\s*+(?:\(\s*+(?:/[/*].*+\s*+)?|["'`]).*+\s*+.?""")
+_NESTED_REQUIRE = lazy(r"^(?>[ \t]|.*?(?:=>|function))(?>.*?require\s*+\()", re.MULTILINE)
+_DIRECTIVE = r"@ts-|^/// *<(?:reference|amd)|@jsx|@(?:no)?flow\b|__PURE__|webpack[A-Z]\w+:|@vite-ignore"
 _MODULE_NAME = lazy(r"[^\s\\]++(?: [^\s\\]++)?")
 _LONGEST_MODULE_NAME = 300
 _TYPES_ONLY = lazy(r"\s*+(?:type(?:of)?\b\s*+[\w${*]|\{(?:\s*+type\s++[\w$][^,{}]*+,?)++\s*+\}\s*+$)")
@@ -40,6 +45,14 @@ _ANY_TAG = lazy(r"^<[a-z]", re.MULTILINE)
 def _read(find_spans: SpanFinder, text: str) -> FileFacts:
     spans = list(find_spans(text))
     return replace(_code_facts(text, blank(text, spans)), summary=header_summary(text, spans))
+
+
+def _read_imports(find_spans: SpanFinder, text: str) -> Iterable[Import]:
+    """Stops after the last import. Only a `require()` that may be inside a function needs the file's symbols."""
+    if "require" in text and _NESTED_REQUIRE.search(text):
+        return _read(find_spans, text).imports
+    text = text[: end_of_last(_IMPORT_TO_ITS_END, text)]
+    return _imports(text, blank(text, find_spans(text)), LineIndex(text), [])
 
 
 def _code_facts(text: str, code: str) -> FileFacts:
@@ -112,8 +125,38 @@ def _read_component(text: str) -> FileFacts:
     return replace(facts, imports=facts.imports + sources)
 
 
-JAVASCRIPT = Language("javascript", (".js", ".jsx", ".mjs", ".cjs"), javascript_spans, partial(_read, javascript_spans))
-TYPESCRIPT = Language("typescript", (".ts", ".mts", ".cts"), typescript_spans, partial(_read, typescript_spans))
-TSX = Language("typescript", (".tsx",), javascript_spans, partial(_read, javascript_spans))
-VUE = Language("vue", (".vue",), _component_spans, _read_component)
-SVELTE = Language("svelte", (".svelte",), _component_spans, _read_component)
+def _language(
+    name: str,
+    suffixes: tuple[str, ...],
+    spans: SpanFinder,
+    read: Callable[[str], FileFacts],
+    read_imports: Callable[[str], Iterable[Import]],
+) -> Language:
+    return Language(
+        name,
+        suffixes,
+        spans,
+        read,
+        imports=ImportSyntax(_IMPORT_LINE, read_imports, lazy(r"\s*+(?:import|export)\b[^(){}]*+[({][^)}]*+\Z")),
+        definition=SCRIPT_DEFINITION,
+        multiline_marks=(("/*", "*/"), ("`", "`")),
+        directive=_DIRECTIVE,
+    )
+
+
+def _script(name: str, suffixes: tuple[str, ...], spans: SpanFinder) -> Language:
+    return _language(name, suffixes, spans, partial(_read, spans), partial(_read_imports, spans))
+
+
+def _component(name: str) -> Language:
+    language = _language(
+        name, (f".{name}",), _component_spans, _read_component, lambda text: _read_component(text).imports
+    )
+    return replace(language, is_component=True)
+
+
+JAVASCRIPT = _script("javascript", (".js", ".jsx", ".mjs", ".cjs"), javascript_spans)
+TYPESCRIPT = _script("typescript", (".ts", ".mts", ".cts"), typescript_spans)
+TSX = _script("typescript", (".tsx",), javascript_spans)
+VUE = _component("vue")
+SVELTE = _component("svelte")

@@ -5,11 +5,13 @@ two carry in `names` the names that the file uses, so that they reach only the f
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from snapshot.facts import FileFacts, Import, Symbol
+from snapshot.languages.base import ImportSyntax
 from snapshot.languages.braces import Grammar, Source, Token, main_function, text_at, walk
 from snapshot.languages.doc_comments import comment_above, comments_before, summary_of
+from snapshot.patterns import lazy
 
 # Kotlin may put a segment in backticks, which the scanner has turned into a blank string.
 _HEADER_LINE = re.compile(
@@ -30,6 +32,11 @@ def read_file(source: Source, top: list[Token], grammar: Grammar, used: Iterable
         package=package,
         startup=main_function(symbols, in_class=True),
     )
+
+
+def import_syntax(read: Callable[[str], FileFacts]) -> ImportSyntax:
+    """The whole file is read, because what `p.*` imports depends on the names that it uses and declares."""
+    return ImportSyntax(lazy(r"[\n;][ \t]*+import\b"), lambda text: read(text).imports)
 
 
 def _read_header(source: Source, used: Iterable[str], symbols: Sequence[Symbol]) -> tuple[str, tuple[Import, ...]]:

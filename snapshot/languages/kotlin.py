@@ -14,7 +14,7 @@ from snapshot.languages.braces import (
     text_at,
     without_generics,
 )
-from snapshot.languages.jvm import read_file, without_annotations
+from snapshot.languages.jvm import import_syntax, read_file, without_annotations
 from snapshot.languages.lexer import Span
 from snapshot.patterns import lazy
 
@@ -170,4 +170,4 @@ def _importable_names(source: Source, top: list[Token]) -> Iterator[str]:
             yield source.unquote(name)
 
 
-KOTLIN = Language("kotlin", (".kt", ".kts"), spans, read)
+KOTLIN = Language("kotlin", (".kt", ".kts"), spans, read, imports=import_syntax(read), has_implicit_this=True)

@@ -5,6 +5,8 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from snapshot.patterns import lazy
+
 
 class Span(NamedTuple):
     kind: Literal["comment", "string"]
@@ -16,12 +18,16 @@ SpanFinder = Callable[[str], Iterable[Span]]
 
 
 def spans_matching(*, comment: str, string: str) -> SpanFinder:
-    """A finder for a language whose comments and strings are regular. Unclosed ones must match too, or cost grows."""
-    pattern = re.compile(f"(?P<comment>{comment})|(?:{string})", re.DOTALL)
+    """A finder for a language whose comments and strings are regular. Unclosed ones must match too, or cost grows.
+
+    Comments start with "/", "#" or "-". No group wraps the branches, so `re` can skip ahead to their first characters.
+    """
+    pattern = lazy(f"{comment}|{string}", re.DOTALL)
 
     def find(text: str) -> Iterator[Span]:
         for match in pattern.finditer(text):
-            yield Span("comment" if match["comment"] else "string", *match.span())
+            start, end = match.span()
+            yield Span("comment" if text[start] in "/#-" else "string", start, end)
 
     return find
 
@@ -39,6 +45,11 @@ def blank(text: str, spans: Iterable[Span]) -> str:
         done = end
     pieces.append(text[done:])
     return "".join(pieces)
+
+
+def end_of_last(pattern: re.Pattern[str], text: str) -> int:
+    """Where the pattern's last match ends, or 0."""
+    return max((match.end() for match in pattern.finditer(text)), default=0)
 
 
 class LineIndex:

@@ -4,10 +4,12 @@ Their comments and strings are found only roughly, so none of them offers its sp
 """
 
 import re
+from dataclasses import replace
 from functools import partial
 
 from snapshot.facts import FileFacts, Symbol
 from snapshot.languages.base import Language
+from snapshot.languages.definition_lines import SCRIPT_DEFINITION
 from snapshot.languages.lexer import LineIndex, SpanFinder, blank, spans_matching
 
 _STRING = r'''"""(?:.*?"""|.*)|"(?:[^"\\\n]++|\\.?)*+"?|'(?:[^'\\\n]++|\\.?)*+'?'''
@@ -94,7 +96,16 @@ OTHERS = (
     _language("ocaml", ".ml .mli", _SLASHES, r"(?<![ \t])" + _keywords("module|type|let(?: rec)?")),
     _language("clojure", ".clj .cljs .cljc", _SLASHES, r"\(def(?:n-?|macro) ++(?P<name>[\w?!*<>-]++)"),
     _language("sql", ".sql", _DASHES, _SQL_OBJECT),
-    _language("css", ".css .scss .sass .less", _SLASHES, r"@(?P<kind>mixin|function|keyframes) ++(?P<name>[\w-]++)"),
-    _language("html", ".html .htm", _SLASHES),
-    _language("astro", ".astro", _SLASHES, _keywords("function|interface")),
+    replace(
+        _language(
+            "css", ".css .scss .sass .less", _SLASHES, r"@(?P<kind>mixin|function|keyframes) ++(?P<name>[\w-]++)"
+        ),
+        definition=None,
+    ),
+    replace(_language("html", ".html .htm", _SLASHES), definition=None),
+    replace(
+        _language("astro", ".astro", _SLASHES, _keywords("function|interface")),
+        definition=SCRIPT_DEFINITION,
+        is_component=True,
+    ),
 )

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from snapshot.facts import FileFacts, Import, Symbol
-from snapshot.languages.base import Language
+from snapshot.languages.base import ImportSyntax, Language
+from snapshot.languages.definition_lines import NAME
+from snapshot.languages.lexer import end_of_last
 from snapshot.languages.python_spans import python_spans
 from snapshot.languages.summary import doc_summary
 from snapshot.patterns import lazy
@@ -22,6 +24,8 @@ _IMPORTED_NAME = lazy(r"\s*+([^\W\d][\w.]*+|\*)(?:\s++as\s++\w++)?\s*+")
 # No expression holds these, so a line that opens with one proves that a bracket above was left open.
 _NEW_STATEMENT = lazy(r"(?:def|class|import|async def|return) |from [\w.]++ import\b")
 _STATEMENT_WORDS = ("def ", "class ", "import ", "async def", "return ", "from ")
+_IMPORT_TO_ITS_END = lazy(r"import\b(?: *+\((?:[^)#]++|#.*+)*+)?(?:[^\\\n]++|\\\n?)*+")
+_OPENS_IMPORT = lazy(r"\s*+(?:import|from)\b[^(){}]*+\([^)]*+\Z")
 _OPENERS = ("def", "class", "async", "type ", "if")
 
 
@@ -47,6 +51,27 @@ class _Block:
 
 
 def read(text: str) -> FileFacts:
+    imports, blocks, last = _scan(text)
+    return FileFacts(
+        summary=_summary(text) or _class_summary(text, blocks, last),
+        imports=tuple(imports),
+        symbols=tuple(Symbol(block.name, block.kind, block.start, block.end) for block in blocks if block.name),
+        startup=next(((block.start, block.end) for block in blocks if block.kind == "main"), None),
+    )
+
+
+def _read_imports(text: str) -> list[Import]:
+    """Stops after the last import, but never inside a string, which would then be read as code."""
+    end = end_of_last(_IMPORT_TO_ITS_END, text)
+    for span in python_spans(text):
+        if span.start >= end:
+            break
+        end = max(end, span.end)
+    return _scan(text[:end])[0]
+
+
+def _scan(text: str) -> tuple[list[Import], list[_Block], int]:
+    """The imports, the blocks, and the number of the last line of code."""
     imports: list[Import] = []
     blocks: list[_Block] = []
     stack = [_Block("module", "", -1, 0)]
@@ -64,12 +89,7 @@ def read(text: str) -> FileFacts:
             imports += _imports(line, deferred=stack[-1].deferred or not anchored)
     for block in stack:
         block.end = last
-    return FileFacts(
-        summary=_summary(text) or _class_summary(text, blocks, last),
-        imports=tuple(imports),
-        symbols=tuple(Symbol(block.name, block.kind, block.start, block.end) for block in blocks if block.name),
-        startup=next(((block.start, block.end) for block in blocks if block.kind == "main"), None),
-    )
+    return imports, blocks, last
 
 
 def _bare_code(text: str) -> str:
@@ -163,4 +183,23 @@ def _summary(text: str) -> str:
     return doc_summary(docstring.strip(rest[0]).replace("\\\n", "")) if is_statement else ""
 
 
-PYTHON = Language("python", (".py", ".pyi", ".pyw"), python_spans, read)
+def _is_nested(lines: list[str], index: int) -> bool:
+    """An edit may begin after the indentation of its first line, which the second line then gives away."""
+    below = "".join(lines[1:2])
+    return index == 0 and below[:1].isspace() and bool(below.strip()) and not _OPENS_IMPORT.match(lines[0])
+
+
+PYTHON = Language(
+    "python",
+    (".py", ".pyi", ".pyw"),
+    python_spans,
+    read,
+    imports=ImportSyntax(
+        lazy(r"import\b"), _read_imports, _OPENS_IMPORT, names_may_be_modules=True, is_nested=_is_nested
+    ),
+    definition=lazy(rf"(?:async )?def (?P<function>{NAME})[(\[]|class (?P<type>{NAME})[(\[:]"),
+    multiline_marks=(('"""', '"""'), ("'''", "'''")),
+    directive=r"^#!|^# *(?:-\*- *)?(?:(?:en)?coding[:=] *[\w.-]+ *(?:-\*-|$)|(?:type|cython|distutils|vim):)",
+    has_test_libraries=True,
+    has_scripts=True,
+)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from snapshot.facts import FileFacts, Import
-from snapshot.languages.base import Language
+from snapshot.languages.base import ImportSyntax, Language
 from snapshot.languages.braces import (
     MAX_NESTING,
     Declaration,
@@ -22,8 +22,10 @@ from snapshot.languages.braces import (
     walk,
     without_generics,
 )
+from snapshot.languages.definition_lines import MODIFIERS, NAME
 from snapshot.languages.doc_comments import comments_before, summary_of
 from snapshot.languages.lexer import Span
+from snapshot.patterns import lazy
 
 # A quote that no quote closes after one character is a lifetime or a label.
 _SPAN = re.compile(
@@ -44,6 +46,10 @@ _KINDS = {
 _QUALIFIERS = frozenset(("pub", "default", "const", "async", "unsafe", "safe", "auto", "extern"))
 _IMPORT_KEYWORD = re.compile(r"(?:use|mod|extern)\s")
 _PATH_ATTRIBUTE = re.compile(r'\bpath\s*=\s*"([^"\n]+)"')
+_IMPORT_LINE = lazy(r"[\n;{\]][ \t]*+(?:pub\S*+ )?(?:use|mod|extern crate) ")
+# A function whose every line is indented deeper than its first, so that its end is known without pairing brackets.
+_FORMATTED_FUNCTION = lazy(r"\n( *+)(?:pub\S*+ )?(?:async )?fn [^{;]{1,600}+\{\n(?:\1 .*+\n|\n)*+\1\}")
+_PARENT_FILES = ("lib.rs", "main.rs", "mod.rs")
 _MAX_SEGMENTS, _MAX_NAME = 16, 100  # every leaf of a `use` repeats its prefix
 
 
@@ -64,6 +70,16 @@ def read(text: str) -> FileFacts:
         symbols=symbols,
         startup=main_function(symbols),
     )
+
+
+def _read_imports(text: str) -> Iterator[Import]:
+    text = _FORMATTED_FUNCTION.sub(_emptied_unless_importing, text)
+    source = Source(text, spans(text))
+    return _imports(source, source.tokens(), (), deferred=False, depth=0)
+
+
+def _emptied_unless_importing(function: re.Match[str]) -> str:
+    return function[0] if _IMPORT_LINE.search(function[0]) else "\n" * function[0].count("\n") + ";"
 
 
 def _summary(source: Source, top: list[Token]) -> str:
@@ -182,4 +198,28 @@ def _from_file(path: tuple[str, ...], scope: tuple[str, ...]) -> tuple[str, ...]
     return path if path[:1] == ("super",) else ("self", *scope, *path)
 
 
-RUST = Language("rust", (".rs",), spans, read)
+def _holds(parent: str, child: str) -> bool:
+    folder, slash, name = parent.rpartition("/")
+    return child.startswith(folder + slash if name in _PARENT_FILES else parent.removesuffix(".rs") + "/")
+
+
+RUST = Language(
+    "rust",
+    (".rs",),
+    spans,
+    read,
+    imports=ImportSyntax(
+        _IMPORT_LINE,
+        _read_imports,
+        opens_block=lazy(r"\s*+(?:pub\S*+ )?use\b[^(){}]*+\{[^}]*+\Z"),
+        names_may_be_modules=True,
+        is_nested=lambda lines, index: lines[index][:1].isspace() and lines[index].lstrip().startswith("use "),
+    ),
+    definition=lazy(
+        rf'{MODIFIERS}(?:(?:const |extern "\w++" )?fn (?P<function>{NAME})'
+        rf"|(?:(?:struct|enum|trait|union|mod) |impl(?:<[^>]*+>++)? (?:\S++ for )?)(?P<type>{NAME}))"
+    ),
+    multiline_marks=(("/*", "*/"), ('r#"', '"#'), ('"', '"')),
+    has_inline_tests=True,
+    is_module_tree=lambda source, target: _holds(source, target) or _holds(target, source),
+)

@@ -159,3 +159,24 @@ def test_only_a_new_credential_counts():
     assert of("a.py", f"+key = '{TOKEN}'").has_credential
     assert not of("a.py", f"-key = '{TOKEN}'\n+KEY = '{TOKEN}'").has_credential
     assert not of("a.py", f" key = '{TOKEN}'\n+key = os.environ['KEY']").has_credential
+
+
+def test_a_large_file_is_digested_like_a_small_one():
+    lines = [f"v{number} = {number}" for number in range(12_000)]
+    edit = whole_file("a.py", "\r\n".join(lines) + "\r\n")
+    assert list(edit.hunks[0].lines) == ["+" + line for line in lines]
+    assert (digest(edit).additions, digest(edit).line_hashes) == (12_000, b"".join(map(line_hash, lines)))
+    assert digest(whole_file("a.py", "")).additions == 0
+
+
+def test_an_edit_deep_in_a_file_knows_whether_it_is_inside_a_string():
+    filler = "def helper():\n    pass\n\n" * 20
+    assert of("test_a.py", "-def test_a():", f"\n{filler}def test_a():\n", 62).tests_removed == ("test_a",)
+    assert of("test_a.py", "-def test_a():", f'A = """\n{filler}def test_a():\n"""\n', 62).tests_removed == ()
+
+
+def test_a_test_moved_between_distant_hunks_is_not_removed():
+    before = "def test_a():\n" + "def helper():\n    pass\n\n" * 40 + "end\n"
+    hunks = [Hunk(["-def test_a():"], 1, 1), Hunk([" end", "+def test_a():", "+def test_b():"], 122, 121)]
+    found = digest(Edit("test_a.py", "modified", hunks, before))
+    assert (found.tests_removed, found.tests_added) == ((), ("test_b",))
