@@ -1,4 +1,4 @@
-"""Wires the store, the jobs and the hub into the one object that every front door is handed."""
+"""Connects the store, the jobs and the hub. The server, the commands and MCP all work through one `Observer`."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -67,7 +67,7 @@ class Observer:
 
     @cached_property
     def explainer(self) -> "Explainer":
-        from knowledge.explanations import Explainer  # a start need not pay for it
+        from knowledge.explanations import Explainer  # loaded on first use, to keep the start quick
 
         return Explainer(self.maps, self.models)
 

@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from knowledge.explain.analysis import analyse
 from knowledge.map.cache import MapCache
 from knowledge.model import ModelError, Models
 from knowledge.pipeline.backoff import HELD_BACK_SECONDS, retry_wait
@@ -82,6 +81,8 @@ class AnalysisJob:
             return [turn for project in scoped for turn in analyses.pending(db, project)]
 
     def _analyse(self, turn: Pending, model: str) -> None:
+        from knowledge.explain.analysis import analyse  # a start without a model need not load it
+
         with self._store.read() as db:
             event = timeline.get(db, turn.project, turn.event_id)
         if event is None or not event.is_completed:

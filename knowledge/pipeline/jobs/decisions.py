@@ -2,7 +2,7 @@
 
 import time
 
-from knowledge.memory.notebook import decisions, progress, snapshots
+from knowledge.memory.notebook import progress, snapshots
 from knowledge.memory.notebook.folder import Notebook
 from knowledge.model import ModelError, Models
 from knowledge.model.endpoints import Endpoint
@@ -53,6 +53,8 @@ class DecisionsJob:
         return pause
 
     def _find_decisions(self, notebook: Notebook, endpoint: Endpoint, session: str, event_ids: list[str]) -> None:
+        from knowledge.memory.notebook import decisions  # a start without a model need not load it
+
         project = notebook.namespace
         try:
             facts = decisions.infer(notebook, self._models, session, event_ids)
