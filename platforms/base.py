@@ -1,4 +1,4 @@
-"""What an agent must offer: where its logs are, a reader that gets records out of them, and an adapter."""
+"""What is needed to support an agent: where its logs are, a reader that gets records out of them, and an adapter."""
 
 import os
 from abc import ABC, abstractmethod

@@ -1,4 +1,4 @@
-"""What the discovery centre shows. Candidates are derived from the census on each call, so none outlasts its scope."""
+"""What the discovery centre shows. Candidates are worked out on each call, so they always match the scope."""
 
 import os
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ def discover(observer: Observer, refresh: bool = False) -> Discovery:
     scan = observer.all_logs_job.ask(scope, refresh) if scope else None
     with observer.store.read() as db:
         kept, ignored = projects.kept(db), projects.ignored(db)
-        found = Nominator(scope, tracked).candidates(turn_locations.sightings(db)) if scope else []
+        found = Nominator(scope, tracked).candidates(turn_locations.all_turns(db)) if scope else []
     settled = {*ignored, *(project.path for project in kept)}
     candidates = [candidate for candidate in found if candidate.path not in settled]
     return Discovery(scope, problem, scan, candidates, kept, ignored)

@@ -114,7 +114,7 @@ def _count_turns(db: Connection, agents: dict[str, AgentReport], project: str, t
     """A tracked project is counted as its timeline has it, which includes turns whose logs are gone."""
     placed = Projects({**tracked.spellings, project: project}, tracked.foreign)
     logged, untracked = 0, Counter[str]()
-    for location in turn_locations.sightings(db):
+    for location in turn_locations.all_turns(db):
         agents[location.agent].turns += 1
         owners = location.owners(placed)
         logged += project in owners

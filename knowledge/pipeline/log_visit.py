@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from knowledge import __version__
 from knowledge.pipeline.scheduler import describe
-from knowledge.store import logs, turns
+from knowledge.store import Store, logs, turns
 from knowledge.store.database import Connection
 from knowledge.store.logs import LogState
 from platforms.base import Bookmark, Stamp
 from platforms.readers.log_poller import Log
 from platforms.readers.mentions import Mentions
 from platforms.turns.tailer import Cursor, Reading, read_on
+from platforms.turns.versions import reading_version
 from snapshot.errors import UserError
+from snapshot.text import counted
 
 
 @dataclass(slots=True)
@@ -26,7 +29,7 @@ class Visit:
         return self.reading is None or self.reading.at_end
 
 
-def visit(log: Log, stamp: Stamp, known: LogState | None, mentions: Mentions, folders: Sequence[str] = ()) -> Visit:
+def visit(log: Log, stamp: Stamp, known: LogState | None, mentions: Mentions, folders: Sequence[str] = (), paths_only: bool = False) -> Visit:
     """All the I/O and parsing, outside any transaction. A log that cannot be read is tried again when it changes.
 
     `folders` are those of the tracked projects, for agents that name a working folder only by its hash.
@@ -36,11 +39,12 @@ def visit(log: Log, stamp: Stamp, known: LogState | None, mentions: Mentions, fo
     state.modified_at, state.problem, state.gone = log.modified_at, None, False
     try:
         if _concerns_us(found, mentions, folders):
-            _read(found, folders)
+            _read(found, folders, paths_only)
     except (OSError, UserError) as error:
         state.problem = getattr(error, "strerror", None) or describe(error)
-    except Exception as error:  # noqa: BLE001 - one log must not stop the others; the doctor shows the cause
-        state.problem = describe(error)
+    except Exception as error:  # noqa: BLE001 - one log must not stop the others; it is reported as ours
+        state.problem = state.bug = describe(error)
+        state.bug_release = __version__
     state.stamp = stamp if found.finished and not state.problem else None
     return found
 
@@ -55,8 +59,18 @@ def store(db: Connection, found: Visit, now: float, touched: turns.Touched) -> N
         turns.keep_as_read(db, state)
     for update in reading.turns:
         turns.apply(db, state, update, now, touched)
-    if reading.at_end and state.adapter_version > 1:
+    if reading.at_end and not state.bug:
         touched.update(dict.fromkeys(turns.drop_misread(db, state)))
+
+
+def problems(store: Store) -> list[str]:
+    """A sentence on each bug of ours that kept something in a log from being read."""
+    with store.read() as db:
+        return [
+            f"Some evidence is missing from {counted(count, 'log')}, such as {path}: {bug} "
+            "Such logs are read again after an upgrade."
+            for bug, count, path in logs.bugs(db)
+        ]
 
 
 def _was_replaced(old: Stamp | None, new: Stamp) -> bool:
@@ -74,17 +88,22 @@ def _concerns_us(found: Visit, mentions: Mentions, folders: Sequence[str]) -> bo
     started_in = log.agent.facts(log.path, folders).get("cwd", "")
     is_ours = log.wanted or (started_in and mentions.found_in(started_in.encode(errors="replace")))
     go_on_from = None if is_ours else log.agent.reader.search(log.path, searched, mentions)
-    state.adapter_version = log.agent.version
+    state.adapter_version = reading_version(log.agent)
     state.cursor = Cursor(Bookmark(go_on_from or 0))
     state.skipped_for = None if go_on_from is None else mentions.fingerprint
     return go_on_from is None
 
 
-def _read(found: Visit, folders: Sequence[str]) -> None:
+def _read(found: Visit, folders: Sequence[str], paths_only: bool) -> None:
     log, state = found.log, found.state
-    if state.adapter_version != log.agent.version or (found.rewritten and log.agent.reader.only_grows):
-        state.adapter_version, state.cursor = log.agent.version, Cursor()
+    may_be_fixed = state.bug_release not in (None, __version__)
+    if may_be_fixed or state.adapter_version != reading_version(log.agent) or (found.rewritten and log.agent.reader.only_grows):
+        state.adapter_version, state.cursor = reading_version(log.agent), Cursor()
     resumed = state.cursor.bookmark.position > 0
-    found.reading = read_on(log.agent, log.path, state.cursor, log.modified_at, folders)
+    found.reading = read_on(log.agent, log.path, state.cursor, log.modified_at, folders, paths_only)
     found.rewritten |= resumed and found.reading.from_start
     state.cursor = found.reading.cursor
+    if found.reading.from_start:
+        state.bug = state.bug_release = None
+    if found.reading.bug and not state.bug:
+        state.bug, state.bug_release = describe(found.reading.bug), __version__

@@ -7,6 +7,16 @@ from collections.abc import Collection
 from knowledge.store.database import Connection
 
 _MAX_DEPTH = 16
+# The turns that could have given a task: those that name its sub-agent, and the earlier ones of its parent session.
+_POSSIBLE_GIVERS = """
+    SELECT id, agent, turn_id, session_id, parent_session, occurred_at, sort_key, 1 AS named
+    FROM {delegations} JOIN {turns} ON id = turn WHERE child_session = :session
+    UNION ALL
+    SELECT id, agent, turn_id, session_id, parent_session, occurred_at, sort_key, 0
+    FROM {turns} WHERE session_id = :parent AND occurred_at <= :at
+"""
+_IN_TIMELINE = _POSSIBLE_GIVERS.format(turns="turns", delegations="delegations")
+_IN_OTHER_LOGS = _POSSIBLE_GIVERS.format(turns="other_turns", delegations="other_delegations")
 
 
 def settle_owners(db: Connection, changed: Collection[int]) -> set[int]:
@@ -24,7 +34,7 @@ def settle_owners(db: Connection, changed: Collection[int]) -> set[int]:
     ).fetchall()
     affected = set()
     for task in tasks:
-        owner = _owner(db, task)
+        owner = found["id"] if (found := owner_of(db, task)) else None
         if owner != task["owner"]:
             db.execute("UPDATE turns SET owner = ? WHERE id = ?", (owner, task["id"]))
         if owner != task["owner"] or task["id"] in changed:
@@ -50,27 +60,22 @@ def missing_parents(db: Connection) -> list[str]:
     return [row[0] for row in rows]
 
 
-def _owner(db: Connection, task: sqlite3.Row) -> int | None:
+def owner_of(db: Connection, task: sqlite3.Row, with_other_logs: bool = False) -> sqlite3.Row | None:
+    """The human's turn that a task serves. `with_other_logs` also searches the cache of `turn_locations`."""
+    possible_givers = f"{_IN_TIMELINE} UNION ALL {_IN_OTHER_LOGS}" if with_other_logs else _IN_TIMELINE
     for _ in range(_MAX_DEPTH):
-        giver = _giver(db, task)
-        if giver is None:
-            return None
-        if giver["parent_session"] is None:
-            return int(giver["id"])
+        giver = _giver(db, task, possible_givers)
+        if giver is None or giver["parent_session"] is None:
+            return giver
         task = giver
     return None
 
 
-def _giver(db: Connection, task: sqlite3.Row) -> sqlite3.Row | None:
+def _giver(db: Connection, task: sqlite3.Row, possible_givers: str) -> sqlite3.Row | None:
     """A turn that names the sub-agent, else the one that its parent had open. Among several, the latest before it."""
     giver: sqlite3.Row | None = db.execute(
-        """
-        SELECT * FROM (
-            SELECT turns.*, 1 AS named FROM delegations JOIN turns ON turns.id = turn WHERE child_session = :session
-            UNION ALL
-            SELECT turns.*, 0 FROM turns WHERE session_id = :parent AND occurred_at <= :at
-        )
-        WHERE agent = :agent AND id != :id
+        f"""
+        SELECT * FROM ({possible_givers}) WHERE agent = :agent AND turn_id != :turn_id
         ORDER BY named DESC, occurred_at <= :at DESC, sort_key DESC LIMIT 1
         """,
         {
@@ -78,7 +83,7 @@ def _giver(db: Connection, task: sqlite3.Row) -> sqlite3.Row | None:
             "parent": task["parent_session"],
             "at": task["occurred_at"],
             "agent": task["agent"],
-            "id": task["id"],
+            "turn_id": task["turn_id"],
         },
     ).fetchone()
     return giver

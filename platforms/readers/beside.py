@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from platforms.base import Record
+from platforms.readers.files import open_regular
 from platforms.readers.lines import parse_record
 
 _MAX_BYTES = 4 * 2**20
@@ -49,5 +50,5 @@ def _by_hash(algorithm: str, width: int, candidates: tuple[str, ...]) -> dict[st
 def _read(path: Path) -> bytes:
     if not os.path.isfile(path) or not os.access(path, os.R_OK):
         return b""
-    with path.open("rb") as file:
+    with open_regular(path) as file:
         return file.read(_MAX_BYTES)

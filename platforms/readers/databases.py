@@ -16,12 +16,13 @@ import struct
 import sys
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 from urllib.parse import quote
 
 from platforms.base import Stamp
+from platforms.readers.files import open_regular, require_regular
 from snapshot.errors import UserError
 
 T = TypeVar("T")
@@ -80,6 +81,9 @@ def _connect(path: str, way: str, allowed: Columns) -> sqlite3.Connection:
 
 
 def _way_in(path: str) -> str:
+    for ending in ("-wal", "-shm", "-journal"):  # SQLite would wait for ever on a pipe
+        with suppress(FileNotFoundError):
+            require_regular(os.stat(path + ending))
     if not os.path.exists(f"{path}-wal"):
         return _IMMUTABLE
     if os.path.exists(f"{path}-shm"):
@@ -92,19 +96,19 @@ def _way_in(path: str) -> str:
 def _wal_kept(path: str) -> Iterator[None]:
     """Keep an owner that is closing from deleting the WAL after we saw it: SQLite would make a new one for us."""
     if sys.platform == "win32":
-        with open(f"{path}-wal" if os.path.exists(f"{path}-wal") else path, "rb"):
+        with open_regular(f"{path}-wal" if os.path.exists(f"{path}-wal") else path):
             yield
     else:
         import fcntl
 
-        with open(path, "rb") as file:
+        with open_regular(path) as file:
             fcntl.lockf(file, fcntl.LOCK_SH | fcntl.LOCK_NB, *_READERS_BYTES)
             yield
 
 
 def _holds_a_commit(wal: str) -> bool:
     """Whether the WAL's first transaction is whole, by the salts and running checksum of SQLite's file format."""
-    with open(wal, "rb") as file:
+    with open_regular(wal) as file:
         header = file.read(32)
         if len(header) < 32 or header[:4] not in (b"\x37\x7f\x06\x82", b"\x37\x7f\x06\x83"):
             return False

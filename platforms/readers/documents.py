@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from hashlib import blake2b
 
 from platforms.base import Batch, Bookmark, Record
+from platforms.readers.files import open_regular
 from platforms.readers.lines import LineReader, parse_record
 from platforms.readers.mentions import Mentions
 from snapshot.errors import UserError
@@ -38,7 +39,7 @@ class DocumentReader(LineReader):
         return next(iter(self._records(path)[place:]), None)
 
     def _records(self, path: str) -> list[Record]:
-        with open(path, "rb") as file:
+        with open_regular(path) as file:
             data = file.read(MAX_DOCUMENT_BYTES + 1)
         if len(data) > MAX_DOCUMENT_BYTES:
             raise UserError("too_large", f"It is one JSON document of more than {MAX_DOCUMENT_BYTES // 2**20} MB.")

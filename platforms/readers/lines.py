@@ -8,6 +8,7 @@ from hashlib import blake2b
 from typing import IO
 
 from platforms.base import Batch, Bookmark, Reader, Record
+from platforms.readers.files import open_regular, require_regular
 from platforms.readers.mentions import Mentions
 from snapshot.errors import UserError
 
@@ -111,9 +112,10 @@ def _bookmark(file: IO[bytes], position: int) -> Bookmark:
 
 def _open(path: str) -> IO[bytes]:
     if not path.endswith(".zst"):
-        return open(path, "rb", buffering=2**14)
+        return open_regular(path, buffering=2**14)
     if sys.version_info >= (3, 14):
         from compression import zstd
 
+        require_regular(os.stat(path))
         return zstd.open(path)
     raise UserError("compressed", "It is compressed with zstd, which Python reads from version 3.14.")

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from platforms.base import Agent, Stamp
 from snapshot.errors import UserError
+from snapshot.text import well_formed
 
 ACTIVE_PAUSE = 0.05
 QUIET_PAUSE = 0.5
@@ -57,7 +58,7 @@ class _Database:
 class LogPoller:
     def __init__(self, roots: Iterable[tuple[Agent, Path]]) -> None:
         self.logs: dict[str, Log] = {}
-        self.unreadable: dict[str, str] = {}  # folders and databases, with the cause
+        self.unreadable: dict[str, str] = {}  # folders, databases and badly named logs, with the cause
         self._roots = [_Folder(str(root), agent, "") for agent, root in roots]
         self._folders = {folder.path: folder for folder in self._roots}
         self._databases: dict[str, _Database] = {}  # by real path
@@ -197,7 +198,9 @@ class LogPoller:
     def _adopt(self, entry: os.DirEntry[str], parent: _Folder, now_ns: int, changed: list[Log]) -> None:
         inside = parent.inside + entry.name
         is_log = parent.agent.is_log(inside) and os.path.isfile(entry)
-        if is_log and parent.agent.reader.holds_many:
+        if is_log and (storable := well_formed(entry.path)) != entry.path:
+            self.unreadable[storable] = "Its path is not valid UTF-8. Rename it to have it read."
+        elif is_log and parent.agent.reader.holds_many:
             self._adopt_database(entry.path, parent.agent)
         elif is_log:
             log = self.logs[entry.path] = Log(entry.path, parent.agent, None)

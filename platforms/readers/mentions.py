@@ -1,7 +1,7 @@
 """Tells from raw bytes whether a log could concern some folders, so that other projects' logs are never parsed.
 
 A session that started anywhere can write into a project, by an absolute or a relative path, but it has to spell the
-folder's name to do so. Finding a name costs far less than parsing JSON. Doubt counts as a mention.
+folder's name to do so. Finding a name costs far less than parsing JSON. An unclear match counts as a mention.
 The exception is a session that started behind a symbolic link, so the first working folder in each chunk is followed.
 """
 

@@ -1,7 +1,7 @@
 """Builds turns from signals, the same way for every agent, with no I/O.
 
 It reports only what changed, as `TurnUpdate`s, and all that it must remember fits in `Memory`, which holds no source.
-So a log can be put down after any record and taken up by another process, with the same outcome. A call that is still
+So a log can be left after any record and resumed by another process, with the same outcome. A call that is still
 waiting for its result is remembered by its place alone, and fetched again through `recall`.
 """
 
@@ -12,7 +12,6 @@ from typing import Any
 from zlib import crc32
 
 from platforms.paths.spelling import absolute
-from platforms.turns import steps
 from platforms.turns.signals import (
     Aside,
     Call,
@@ -26,7 +25,7 @@ from platforms.turns.signals import (
     Signal,
     Unknown,
 )
-from platforms.turns.steps import Step
+from platforms.turns.steps import Step, StepContents, tool_name
 from snapshot.redact.prose import clean_prose
 from snapshot.text import well_formed
 
@@ -79,9 +78,10 @@ class Memory:
 
 
 class Assembler:
-    def __init__(self, memory: Memory, recall: Callable[[int, str], Call | None], fallback_time: float) -> None:
+    def __init__(self, memory: Memory, contents: StepContents, recall: Callable[[int, str], Call | None], fallback_time: float) -> None:
         """`recall` finds a call by its place and id. `fallback_time` stands in when a log has no times at all."""
         self.memory = memory
+        self._contents = contents
         self._recall = recall
         self._fallback_time = fallback_time
         self._calls: dict[str, tuple[Call, Step]] = {}
@@ -118,7 +118,7 @@ class Assembler:
                 memory.unknown[kind] = memory.unknown.get(kind, 0) + 1
 
     def _prompt(self, prompt: Prompt, place: int) -> None:
-        text = "" if self.memory.parent_session is not None else clean_prose(prompt.text, MAX_PROMPT_CHARS)
+        text = "" if self.memory.parent_session is not None else self._contents.message(prompt, MAX_PROMPT_CHARS)
         opening: list[Any] = [_name(prompt.id), text, self._time(prompt.at), absolute(prompt.cwd), place, prompt.queued]
         self.memory.tentative = opening if prompt.tentative else None
         if not prompt.tentative:
@@ -149,7 +149,7 @@ class Assembler:
         if turn is None or memory.aside:
             return
         self._time(reply.at)
-        if memory.parent_session is None and (text := clean_prose(reply.text, MAX_REPLY_CHARS).strip()):
+        if memory.parent_session is None and (text := self._contents.message(reply, MAX_REPLY_CHARS).strip()):
             memory.step_count += 1
             key = f"reply:{crc32(text.encode()):08x}"
             self._update(turn).steps[key] = Step(key, memory.step_count, "reply", memory.clock, text, place)
@@ -160,7 +160,7 @@ class Assembler:
         memory, turn = self.memory, self._responding()
         if turn is None:
             return
-        key, (kind, text) = _name(call.id), steps.describe(call)
+        key, (kind, text) = _name(call.id), self._contents.describe(call)
         self._time(call.at)
         if key in memory.waiting:
             turn, number, at, *_ = memory.waiting[key]
@@ -185,16 +185,16 @@ class Assembler:
             call, step = self._calls.pop(key)
         elif recalled := self._recall(asked_at, result.id):
             call, call.cwd = recalled, cwd
-            kind, text = steps.describe(call)
+            kind, text = self._contents.describe(call)
             step = Step(key, number, kind, at, text, asked_at)
         else:
             return
         if call.detached and result.status == "ok":
             result = Result(result.id, "stopped")
-        step.evidence = steps.evidence_of(call, result)
+        step.evidence = self._contents.evidence(call, result)
         step.status, step.result_place = result.status, place
         if result.status == "void":
-            step.kind, step.text = "tool", steps.tool_name(call.tool)
+            step.kind, step.text = "tool", tool_name(call.tool)
         self._update(turn).steps[key] = step
         if turn == self.memory.turn and not self.memory.outcome:
             self._move(turn, None)

@@ -66,10 +66,10 @@ class Nominator:
         self._root_of = lru_cache(maxsize=4096)(self._find_root)
         self._last_link = lru_cache(maxsize=1024)(self._links.last_link)
 
-    def candidates(self, sightings: Iterable[TurnLocation]) -> list[Candidate]:
+    def candidates(self, locations: Iterable[TurnLocation]) -> list[Candidate]:
         """The surest first, and among those the most recent. Tracked projects are among them."""
         found: dict[tuple[str, ...], Candidate] = {}
-        for location in sightings:
+        for location in locations:
             if nominee := self._nominee(location):
                 root, files = nominee
                 key = comparable(parts(root))

@@ -1,6 +1,6 @@
 """A step is what is kept of one message, or of one call with its result: cleaned text, names and counts."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Literal
@@ -9,12 +9,14 @@ from platforms import shell
 from platforms.digest import Digest, digest
 from platforms.digest.edits import Edit, FileStatus
 from platforms.paths.spelling import absolute
-from platforms.turns.signals import Call, Result
+from platforms.turns.faults import Faults, is_well_typed
+from platforms.turns.signals import Call, Prompt, Reply, Result
 from snapshot.redact.prose import clean_prose
 from snapshot.text import well_formed
 
 StepKind = Literal["prompt", "reply", "write", "command", "read", "tool"]
 Proof = Literal["tool", "shell"]
+Digester = Callable[[Edit], Digest]
 
 _MAX_READS = 20
 
@@ -80,10 +82,44 @@ class Step:
     log: int = 0  # given by the store
 
 
-def describe(call: Call) -> tuple[StepKind, str]:
-    if call.command is not None:
-        return "command", well_formed(shell.shown(call.command))
-    return "write" if call.edits else "read" if call.reads else "tool", tool_name(call.tool)
+class StepContents:
+    """Works out the text and the evidence of steps. Where our own code fails, it keeps the rest and notes the fault."""
+
+    def __init__(self, faults: Faults, paths_only: bool = False) -> None:
+        """With `paths_only` there is no text and no digest, which is enough to tell where a turn worked."""
+        self._faults, self._paths_only = faults, paths_only
+
+    def message(self, message: Prompt | Reply, limit: int) -> str:
+        try:
+            return "" if self._paths_only else clean_prose(message.text, limit)
+        except Exception as error:  # noqa: BLE001 - the turn is kept without this text
+            self._faults.note(error, message)
+            return ""
+
+    def describe(self, call: Call) -> tuple[StepKind, str]:
+        if call.command is None:
+            return "write" if call.edits else "read" if call.reads else "tool", tool_name(call.tool)
+        try:
+            return "command", "" if self._paths_only else well_formed(shell.shown(call.command))
+        except Exception as error:
+            if not is_well_typed(call):
+                raise
+            self._faults.note(error)
+            return "command", ""
+
+    def evidence(self, call: Call, result: Result) -> Evidence | None:
+        try:
+            return _evidence_of(call, result, self._digest)
+        except Exception as error:  # noqa: BLE001 - the call is still settled
+            self._faults.note(error, call, result)
+            return None
+
+    def _digest(self, edit: Edit) -> Digest:
+        try:
+            return Digest() if self._paths_only else digest(edit)
+        except Exception as error:  # noqa: BLE001 - the file is still listed as changed
+            self._faults.note(error, edit)
+            return Digest()
 
 
 @lru_cache(maxsize=256)
@@ -91,19 +127,19 @@ def tool_name(logged: str) -> str:
     return clean_prose(logged, 80)
 
 
-def evidence_of(call: Call, result: Result) -> Evidence | None:
+def _evidence_of(call: Call, result: Result, digest_of: Digester) -> Evidence | None:
     """What a finished call proves. An attempt is not a change: only its own success makes it one."""
     if result.status in ("refused", "void"):
         return None
     if call.command is not None:
         never_ran = result.status == "failed" and result.exit_code is None
-        return None if never_ran else _command_evidence(call, result)
+        return None if never_ran else _command_evidence(call, result, digest_of)
     edits = _tool_edits(call, result) if call.edits or result.edits else []
     if result.status == "failed" and edits:
         return Evidence(failed_writes=[absolute(edit.path, call.cwd) for edit in edits])
     if result.status == "ok" and (edits or call.reads):
         reads = [absolute(path, call.cwd) for path in call.reads[:_MAX_READS]]
-        return Evidence(_changes(edits, "tool", call.cwd) if edits else [], [], reads)
+        return Evidence(_changes(edits, "tool", call.cwd, digest_of) if edits else [], [], reads)
     return None
 
 
@@ -138,11 +174,10 @@ def _examine(call: Call, result: Result) -> shell.ShellEvidence:
     return shell.examine(call.command or "", absolute(call.cwd), exit_code, result.output)
 
 
-def _command_evidence(call: Call, result: Result) -> Evidence:
+def _command_evidence(call: Call, result: Result, digest_of: Digester) -> Evidence:
     found = _examine(call, result)
-    has_changes = found.patched or found.edits
     return Evidence(
-        changes=_changes(found.patched, "tool", "") + _changes(found.edits, "shell", "") if has_changes else [],
+        changes=_changes(found.patched, "tool", "", digest_of) + _changes(found.edits, "shell", "", digest_of),
         failed_writes=list(map(absolute, found.failed_patches)),
         reads=list(map(absolute, found.reads[:_MAX_READS])),
         exit_code=result.exit_code if type(result.exit_code) is int else None,
@@ -151,13 +186,13 @@ def _command_evidence(call: Call, result: Result) -> Evidence:
     )
 
 
-def _changes(edits: Iterable[Edit], proof: Proof, cwd: str) -> list[Change]:
+def _changes(edits: Iterable[Edit], proof: Proof, cwd: str, digest_of: Digester) -> list[Change]:
     return [
         Change(
             absolute(edit.path, cwd),
             edit.status,
             proof,
-            digest(edit),
+            digest_of(edit),
             edit.moved_from and absolute(edit.moved_from, cwd),
             edit.is_folder,
         )

@@ -1,4 +1,4 @@
-"""Takes a log up where it was put down: reader, then adapter, then assembler."""
+"""Reads a log on from a saved position: through its reader, its adapter and the assembler."""
 
 import json
 from collections import Counter
@@ -6,14 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from platforms.base import Adapter, Agent, Bookmark
+from platforms.base import Adapter, Agent, Bookmark, Record
 from platforms.digest.edits import Edit
 from platforms.turns.assembler import Assembler, Memory, TurnUpdate
+from platforms.turns.faults import Faults, is_well_typed
 from platforms.turns.signals import Call, Result, Signal
-from platforms.turns.steps import Step, edits_of
+from platforms.turns.steps import Step, StepContents, edits_of
 from snapshot.errors import UserError
 
-# What reading a record of an unexpected shape can raise.
+# What an adapter may raise for a record of an unexpected shape.
 _WRONG_SHAPE = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, RecursionError)
 _BATCHES_AT_ONCE = 32
 
@@ -34,11 +35,15 @@ class Reading:
     unknown_types: dict[str, int]
     at_end: bool
     from_start: bool
+    bug: Exception | None = None  # the first error of our own code, which cost some evidence
 
 
-def read_on(agent: Agent, path: str, cursor: Cursor, modified_at: float, known_folders: Sequence[str] = ()) -> Reading:
-    """Read a bounded stretch after the cursor. A bad record is skipped and counted, and the rest is kept."""
-    saved = json.loads(cursor.state)
+def read_on(agent: Agent, path: str, cursor: Cursor, modified_at: float, known_folders: Sequence[str] = (), paths_only: bool = False) -> Reading:
+    """Read a bounded stretch after the cursor. A bad record is skipped and counted, and the rest is kept.
+
+    `paths_only` leaves out text and digests.
+    """
+    saved, faults = json.loads(cursor.state), Faults()
     facts = saved.get("facts", {})
     # The file that names the working folder may be written after the log. All is then read again in its light.
     if not facts.get("cwd") and (found := agent.facts(path, known_folders)) != facts:
@@ -46,7 +51,8 @@ def read_on(agent: Agent, path: str, cursor: Cursor, modified_at: float, known_f
 
     def resume(state: dict[str, Any]) -> tuple[Adapter, Assembler]:
         memory = Memory(**state.get("assembler", {}))
-        return agent.adapter(**state.get("adapter", facts)), Assembler(memory, recall, modified_at)
+        assembler = Assembler(memory, StepContents(faults, paths_only), recall, modified_at)
+        return agent.adapter(**state.get("adapter", facts)), assembler
 
     def recall(place: int, call_id: str) -> Call | None:
         signals = _replay(agent, path, cursor.state, [place])
@@ -63,17 +69,33 @@ def read_on(agent: Agent, path: str, cursor: Cursor, modified_at: float, known_f
         if batch.skipped:
             skipped += Counter(damaged=batch.skipped - batch.too_long, too_long=batch.too_long)
         for place, record in batch.records:
-            try:
-                for signal in adapter.read(record):
-                    assembler.feed(signal, place)
-            except _WRONG_SHAPE:
-                skipped["misshapen"] += 1
+            _read_record(adapter, assembler, record, place, faults)
+        if faults.misshapen:
+            skipped["misshapen"] += faults.misshapen
+            faults.misshapen = 0
         if count == _BATCHES_AT_ONCE:
             at_end = False
             break
     remembered = {"facts": facts, "adapter": vars(adapter), "assembler": vars(assembler.memory), "skipped": skipped}
     reached = Cursor(bookmark, json.dumps(remembered, separators=(",", ":")), skipped.total())
-    return Reading(reached, turns + assembler.take(), assembler.memory.unknown, at_end, from_start)
+    return Reading(reached, turns + assembler.take(), assembler.memory.unknown, at_end, from_start, faults.bug)
+
+
+def _read_record(adapter: Adapter, assembler: Assembler, record: Record, place: int, faults: Faults) -> None:
+    feeding: Signal | None = None  # None while the adapter runs
+    try:
+        for feeding in adapter.read(record):
+            assembler.feed(feeding, place)
+            feeding = None
+    except (OSError, UserError):
+        raise  # an earlier record could not be fetched again, which is a problem of the whole log
+    except Exception as error:  # noqa: BLE001 - one record must not cost the rest of the log
+        if feeding:
+            faults.note(error, feeding)
+        elif isinstance(error, _WRONG_SHAPE):
+            faults.misshapen += 1
+        else:
+            faults.note(error)
 
 
 def causes_of_skips(state: str) -> dict[str, int]:
@@ -106,6 +128,6 @@ def _replay(agent: Agent, path: str, state: str, places: list[int]) -> Iterator[
     for place in places:
         record = agent.reader.record_at(path, place)
         try:
-            yield from adapter.read(record) if record else ()
+            yield from filter(is_well_typed, adapter.read(record) if record else ())
         except _WRONG_SHAPE:
             return  # the log was rewritten, and something else stands at this place

@@ -1,6 +1,6 @@
 """The "all_logs" job: notes where every turn worked, also in logs that concern no tracked project.
 
-It runs only when discovery or the doctor asks, and reads only what it has not read before.
+It runs only when discovery or the doctor asks, and reads only what neither it nor the "logs" job has read before.
 """
 
 import time
@@ -11,11 +11,12 @@ from pathlib import Path
 
 from knowledge.pipeline import log_visit
 from knowledge.pipeline.jobs.logs import Progress, log_roots, tracked_projects
-from knowledge.store import Store, turn_locations
+from knowledge.store import Store, logs, turn_locations
 from knowledge.store.logs import LogState
 from platforms.readers.log_poller import Log, LogPoller
 from platforms.readers.mentions import Mentions
 from platforms.turns.discovery import Nominator
+from platforms.turns.versions import reading_version
 
 EVERYWHERE = ("/",)
 
@@ -69,38 +70,40 @@ class AllLogsJob:
         tracked, folders = tracked_projects(self._store), current.folders
         aliases = [name for name, real in tracked.spellings.items() if any(map(Path(real).is_relative_to, folders))]
         mentions = Mentions([*folders, *aliases], Nominator(folders, tracked).follow)
-        watch = LogPoller(log_roots(self._store))
-        watch.look(time.time())
+        poller = LogPoller(log_roots(self._store))
+        poller.look(time.time())
         with self._store.write() as db:
-            known = turn_locations.summaries(db)
-            turn_locations.drop(db, known.keys() - watch.logs.keys())
+            known = logs.summaries(db, "other_logs")
+            others = poller.logs.keys() - turn_locations.timeline_logs(db)
+            turn_locations.drop(db, known.keys() - others)
 
         def is_read(log: Log) -> bool:
             old = known.get(log.path)
-            unchanged = old and (old.stamp, old.adapter_version) == (log.stamp, log.agent.version)
+            unchanged = old and (old.stamp, old.adapter_version) == (log.stamp, reading_version(log.agent))
             return bool(old and unchanged and old.skipped_for in (None, mentions.fingerprint))
 
-        unread = [log for log in watch.logs.values() if not is_read(log)]
+        unread = [log for log in poller.logs.values() if log.path in others and not is_read(log)]
         for log in unread:
             log.wanted = current.folders == EVERYWHERE  # so that it is read without being searched first
         current.known_folders = [*folders, *tracked.spellings]
         current.unread = sorted(unread, key=lambda log: log.modified_at, reverse=True)
-        self.unreadable, current.mentions = watch.unreadable, mentions
+        self.unreadable, current.mentions = poller.unreadable, mentions
 
     def _read_some(self, current: _Round, mentions: Mentions) -> None:
         visits: list[tuple[LogState | None, log_visit.Visit]] = []
         deadline = time.monotonic() + _STEP_SECONDS
         with self._store.read() as db:
             for log in current.unread[current.done :]:
-                assert log.stamp, "the watch is not asked again, so none of its logs is seen to go"
-                before = turn_locations.load(db, log.path)
-                visits.append((before, log_visit.visit(log, log.stamp, copy(before), mentions, current.known_folders)))
-                if not visits[-1][1].finished or time.monotonic() > deadline:
+                assert log.stamp, "the poller looks only once, so every log has a stamp"
+                before = logs.load(db, log.path, "other_logs")
+                visit = log_visit.visit(log, log.stamp, copy(before), mentions, current.known_folders, paths_only=True)
+                visits.append((before, visit))
+                if not visit.finished or time.monotonic() > deadline:
                     break
         done = current.done
         with self._store.write() as db:
             for before, visit in visits:
-                if turn_locations.load(db, visit.log.path) != before:
+                if logs.load(db, visit.log.path, "other_logs") != before:
                     break  # a command has read on, or a project was forgotten, so it is visited again
                 turn_locations.save(db, visit.state, visit.reading)
                 done += visit.finished

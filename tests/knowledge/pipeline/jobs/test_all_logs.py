@@ -61,6 +61,31 @@ def test_only_what_is_asked_for_is_read_and_only_once(home, work, observer, read
     assert reads == [str(log.path)]
 
 
+def test_a_log_in_the_timeline_is_not_parsed_again_and_a_task_elsewhere_still_serves_its_turn(home, work, observer, reads):
+    api = observer.track(str(work / "api"))
+    with ClaudeLog(home, "/srv/hub").turn("Delegate") as log:
+        log.read(work / "api/go.mod")
+        task = ClaudeLog(home, "/srv/hub", log.session, "agent-a1", isSidechain=True, agentId="a1")
+        with task.turn("Do it"):
+            task.write(work / "site/a.js")
+    assert diagnosis(observer, api).turns.here == 1
+    assert candidates(observer) == [(["a.js"], 1)]
+    assert reads == [str(log.path), str(task.path)]
+
+
+def test_other_logs_are_read_without_text_or_digests(home, work, observer, monkeypatch):
+    for costly in ("platforms.turns.steps.digest", "platforms.shell.shown"):
+        monkeypatch.setattr(costly, None)
+    with ClaudeLog(home, work).turn("Here") as log:
+        log.write("api/a.go")
+        log.run("touch api/b.go")
+    log.prompt("<command-name>/deploy</command-name>")
+    assert candidates(observer) == [(["a.go", "b.go"], 1)]
+    assert log_visit.problems(observer.store) == []
+    with observer.store.read() as db:
+        assert "/deploy" not in db.execute("SELECT state FROM other_logs").fetchone()[0]
+
+
 def test_a_turn_that_goes_on_or_goes_away_is_judged_anew(home, work, observer):
     log = ClaudeLog(home, work)
     log.prompt("Go")
