@@ -23,13 +23,21 @@ class Visit:
     state: LogState
     reading: Reading | None = None
     rewritten: bool = False
+    may_repeat: bool = False  # the reading may cover records that were stored before, not only appended ones
 
     @property
     def finished(self) -> bool:
         return self.reading is None or self.reading.at_end
 
 
-def visit(log: Log, stamp: Stamp, known: LogState | None, mentions: Mentions, folders: Sequence[str] = (), paths_only: bool = False) -> Visit:
+def visit(
+    log: Log,
+    stamp: Stamp,
+    known: LogState | None,
+    mentions: Mentions,
+    folders: Sequence[str] = (),
+    paths_only: bool = False,
+) -> Visit:
     """All the I/O and parsing, outside any transaction. A log that cannot be read is tried again when it changes.
 
     `folders` are those of the tracked projects, for agents that name a working folder only by its hash.
@@ -45,6 +53,8 @@ def visit(log: Log, stamp: Stamp, known: LogState | None, mentions: Mentions, fo
     except Exception as error:  # noqa: BLE001 - one log must not stop the others; it is reported as ours
         state.problem = state.bug = describe(error)
         state.bug_release = __version__
+    if known and found.reading:
+        found.may_repeat = found.reading.from_start or state.stamp is None
     state.stamp = stamp if found.finished and not state.problem else None
     return found
 
@@ -59,7 +69,7 @@ def store(db: Connection, found: Visit, now: float, touched: turns.Touched) -> N
         turns.keep_as_read(db, state)
     for update in reading.turns:
         turns.apply(db, state, update, now, touched)
-    if reading.at_end and not state.bug:
+    if reading.at_end and found.may_repeat and not state.bug:
         touched.update(dict.fromkeys(turns.drop_misread(db, state)))
 
 
@@ -97,7 +107,11 @@ def _concerns_us(found: Visit, mentions: Mentions, folders: Sequence[str]) -> bo
 def _read(found: Visit, folders: Sequence[str], paths_only: bool) -> None:
     log, state = found.log, found.state
     may_be_fixed = state.bug_release not in (None, __version__)
-    if may_be_fixed or state.adapter_version != reading_version(log.agent) or (found.rewritten and log.agent.reader.only_grows):
+    if (
+        may_be_fixed
+        or state.adapter_version != reading_version(log.agent)
+        or (found.rewritten and log.agent.reader.only_grows)
+    ):
         state.adapter_version, state.cursor = reading_version(log.agent), Cursor()
     resumed = state.cursor.bookmark.position > 0
     found.reading = read_on(log.agent, log.path, state.cursor, log.modified_at, folders, paths_only)

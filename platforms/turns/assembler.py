@@ -78,7 +78,9 @@ class Memory:
 
 
 class Assembler:
-    def __init__(self, memory: Memory, contents: StepContents, recall: Callable[[int, str], Call | None], fallback_time: float) -> None:
+    def __init__(
+        self, memory: Memory, contents: StepContents, recall: Callable[[int, str], Call | None], fallback_time: float
+    ) -> None:
         """`recall` finds a call by its place and id. `fallback_time` stands in when a log has no times at all."""
         self.memory = memory
         self._contents = contents

@@ -38,7 +38,14 @@ class Reading:
     bug: Exception | None = None  # the first error of our own code, which cost some evidence
 
 
-def read_on(agent: Agent, path: str, cursor: Cursor, modified_at: float, known_folders: Sequence[str] = (), paths_only: bool = False) -> Reading:
+def read_on(
+    agent: Agent,
+    path: str,
+    cursor: Cursor,
+    modified_at: float,
+    known_folders: Sequence[str] = (),
+    paths_only: bool = False,
+) -> Reading:
     """Read a bounded stretch after the cursor. A bad record is skipped and counted, and the rest is kept.
 
     `paths_only` leaves out text and digests.

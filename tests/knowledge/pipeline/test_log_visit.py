@@ -27,7 +27,9 @@ def state_of_logs():
         return logs.skipped_lines(db), log_visit.problems(store)
 
 
-def test_a_failing_digest_keeps_the_file_is_reported_as_ours_and_is_retried_after_an_upgrade(home, project, monkeypatch):
+def test_a_failing_digest_keeps_the_file_is_reported_as_ours_and_is_retried_after_an_upgrade(
+    home, project, monkeypatch
+):
     with ClaudeLog(home, project).turn("Add") as log:
         log.write("a.py")
     with monkeypatch.context() as old:

@@ -61,7 +61,9 @@ def test_only_what_is_asked_for_is_read_and_only_once(home, work, observer, read
     assert reads == [str(log.path)]
 
 
-def test_a_log_in_the_timeline_is_not_parsed_again_and_a_task_elsewhere_still_serves_its_turn(home, work, observer, reads):
+def test_a_log_in_the_timeline_is_not_parsed_again_and_a_task_elsewhere_still_serves_its_turn(
+    home, work, observer, reads
+):
     api = observer.track(str(work / "api"))
     with ClaudeLog(home, "/srv/hub").turn("Delegate") as log:
         log.read(work / "api/go.mod")
