@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from knowledge.map.cache import MapCache, ProjectMap
 from knowledge.map.guides import Guides
 from knowledge.model import Models
+from knowledge.pipeline import log_visit
 from knowledge.pipeline.hub import Hub
 from knowledge.pipeline.jobs.aliases import AliasesJob
 from knowledge.pipeline.jobs.all_logs import AllLogsJob
@@ -149,5 +150,10 @@ class Observer:
         store = self.store
         damaged = store.set_aside and f"The database was damaged. It is kept as {store.set_aside}; a new one was begun."
         gone = [f"The project folder {path} is missing." for path in self.projects() if not Path(path).is_dir()]
-        jobs = [self.data_folder_job.problem, *self.scheduler.problems, *self.map_job.problems]
+        jobs = [
+            self.data_folder_job.problem,
+            *self.scheduler.problems,
+            *self.map_job.problems,
+            *log_visit.problems(store),
+        ]
         return [problem for problem in (damaged, store.settings.problem, self.models.problem, *gone, *jobs) if problem]
