@@ -2,7 +2,7 @@
 
 Much of a log is the results of reads and searches, each logged twice over. All that matters of such a record is which
 call succeeded, and its raw bytes show that: a quote inside a JSON string is escaped, so these markers cannot be text.
-Pasted images are cut out in the same way.
+Progress records, which repeat a sub-agent's messages, and pasted images are passed over in the same way.
 """
 
 import re
@@ -17,12 +17,16 @@ _DETAILS = b',"toolUseResult":{'
 # How the details of a successful Read, Grep, Glob and TodoWrite begin. Those of a failure are a string.
 _ONLY_LOOKED = (b'"type":"text","file":', b'"mode":"', b'"filenames":', b'"oldTodos":')
 _HEAD_BYTES = 800
+_PROGRESS = b'"type":"progress"'
 _IMAGE = re.compile(rb'"type":"base64","media_type":"[\w/+.-]+","data":"')
 _LONG_LINE = 50_000
 
 
 class ClaudeLineReader(LineReader):
     def parse(self, line: bytes) -> Record | None:
+        at = line.find(_PROGRESS, 0, _HEAD_BYTES)
+        if at > 0 and line.rfind(b"{", 0, at) == 0 and line.endswith(b"}\n"):  # the record's own type, not an inner one
+            return {"type": "progress"}
         if result := _ONE_RESULT.search(line, 0, _HEAD_BYTES):
             details = line.find(_DETAILS, result.end())
             if details > 0 and line.startswith(_ONLY_LOOKED, details + len(_DETAILS)) and line.endswith(b"}\n"):

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import dropwhile
 
 from platforms.shell.lexer import Word
 
@@ -81,6 +83,7 @@ class Arguments:
         return next((word for option in options if (word := self.options.get(option))), None)
 
 
+@lru_cache(maxsize=1024)  # it is asked of every word, and most words recur
 def program_name(text: str) -> str:
     """`/usr/bin/python3.12` and `C:\\py\\Python.exe` are both "python"."""
     name = text[max(text.rfind("/"), text.rfind("\\")) + 1 :].lower()
@@ -125,7 +128,8 @@ def unwrap(words: Sequence[Word]) -> tuple[Sequence[Word], bool]:
     """The words from the real program on, and whether it runs in a container."""
     is_remote = False
     for _ in range(_MAX_WRAPPERS):
-        words = words[next((at for at, word in enumerate(words) if not ASSIGNMENT.match(word.raw)), len(words)) :]
+        if words and "=" in words[0].raw:
+            words = list(dropwhile(lambda word: ASSIGNMENT.match(word.raw), words))
         wrapper, rest = _wrapper_of(words)
         if wrapper is None:
             break

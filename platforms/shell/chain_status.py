@@ -1,7 +1,8 @@
-"""Infer which links of an `&&` and `||` chain ran and succeeded, from its exit status and a belief about each link."""
+"""Infer which links of an `&&` and `||` chain ran and succeeded, from its exit status and what it printed."""
 
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from platforms.shell.arguments import names
@@ -45,7 +46,7 @@ class _Move(NamedTuple):
     after: bool
 
 
-def belief_in(command: Command, output: Output) -> PresumedStatus:
+def presumed_status(command: Command, output: Output) -> PresumedStatus:
     if command.program in _CONSTANTS:
         return PresumedStatus(_CONSTANTS[command.program], Basis.CERTAIN)
     if command.program == "exit" and command.arguments and command.arguments[0].text.isdigit():
@@ -62,43 +63,51 @@ def belief_in(command: Command, output: Output) -> PresumedStatus:
     return PresumedStatus(True)
 
 
-def solve(joiners: Sequence[str], beliefs: Sequence[PresumedStatus], status: bool | None) -> list[CommandStatus]:
-    """What holds in every run of the chain that fits. Where none fits, the weakest beliefs are given up first."""
+@lru_cache(maxsize=256)  # chains come in few shapes
+def solve(
+    joiners: tuple[str, ...], presumptions: tuple[PresumedStatus, ...], status: bool | None
+) -> Sequence[CommandStatus]:
+    """What holds in every run of the chain that fits. Where none fits, the weakest presumptions are dropped first."""
     for basis in Basis:
-        held = [belief if belief.basis >= basis else belief._replace(ok=None) for belief in beliefs]
-        if fates := _consistent(joiners, held, status):
-            return fates
-    certain = [PresumedStatus(belief.ok) if belief.basis is Basis.CERTAIN else PresumedStatus() for belief in beliefs]
+        held = [presumed if presumed.basis >= basis else presumed._replace(ok=None) for presumed in presumptions]
+        if links := _consistent(joiners, held, status):
+            return links
+    certain = [
+        PresumedStatus(presumed.ok) if presumed.basis is Basis.CERTAIN else PresumedStatus()
+        for presumed in presumptions
+    ]
     return _consistent(joiners, certain, status) or _consistent(joiners, certain, None)
 
 
-def expected_status(joiners: Sequence[str], beliefs: Sequence[PresumedStatus]) -> bool | None:
-    return _only({move.after for move in _moves(joiners, beliefs)[-1]})
+def expected_status(joiners: Sequence[str], presumptions: Sequence[PresumedStatus]) -> bool | None:
+    return _only({move.after for move in _moves(joiners, presumptions)[-1]})
 
 
-def _consistent(joiners: Sequence[str], beliefs: Sequence[PresumedStatus], status: bool | None) -> list[CommandStatus]:
-    fates = []
+def _consistent(
+    joiners: Sequence[str], presumptions: Sequence[PresumedStatus], status: bool | None
+) -> list[CommandStatus]:
+    links = []
     wanted = {True, False} if status is None else {status}
-    for moves in reversed(_moves(joiners, beliefs)):
+    for moves in reversed(_moves(joiners, presumptions)):
         fitting = [move for move in moves if move.after in wanted]
         if not fitting:
             return []
         ran = _only({move.ran for move in fitting})
-        fates.append(CommandStatus(ran, _only({move.after for move in fitting}) if ran else None))
+        links.append(CommandStatus(ran, _only({move.after for move in fitting}) if ran else None))
         wanted = {move.before for move in fitting}
-    return fates[::-1]
+    return links[::-1]
 
 
-def _moves(joiners: Sequence[str], beliefs: Sequence[PresumedStatus]) -> list[list[_Move]]:
+def _moves(joiners: Sequence[str], presumptions: Sequence[PresumedStatus]) -> list[list[_Move]]:
     """For each link, the ways it can take the chain from one status to the next."""
     links = []
     statuses = {True}
-    for joiner, belief in zip(joiners, beliefs, strict=True):
+    for joiner, presumed in zip(joiners, presumptions, strict=True):
         moves = []
         for before in statuses:
             if before != (joiner == "||"):
-                moves += [_Move(before, True, after) for after in (True, False) if belief.ok in (None, after)]
-            elif not belief.was_seen:
+                moves += [_Move(before, True, after) for after in (True, False) if presumed.ok in (None, after)]
+            elif not presumed.was_seen:
                 moves.append(_Move(before, False, before))
         links.append(moves)
         statuses = {move.after for move in moves}

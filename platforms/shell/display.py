@@ -84,7 +84,9 @@ def _outline(command: str, depth: int) -> str:
 
 
 def _pieces(tokens: list[Token], depth: int) -> Iterator[str]:
-    group_is_captured = any(_ends_group(token) and _captures(after) for token, after in pairwise(tokens))
+    group_is_captured = any(
+        _ends_group(token) for token, after in pairwise(tokens) if type(after) is not Word and _captures(after)
+    )
     simple: list[Word | Redirect] = []
     previous = ";"
     for token in [*tokens, "\n"]:
@@ -92,7 +94,11 @@ def _pieces(tokens: list[Token], depth: int) -> Iterator[str]:
             simple.append(token)
             continue
         if simple:
-            is_captured = group_is_captured or any(_captures(part) for part in (*simple, token))
+            is_captured = (
+                group_is_captured
+                or _captures(token)
+                or any(_captures(part) for part in simple if type(part) is Redirect)
+            )
             for at, text in enumerate(_simple_command(simple, is_captured, depth)):
                 yield text if previous == "(" and not at else " " + text
             opens_block = isinstance(simple[-1], Word) and simple[-1].raw in _KEYWORDS
@@ -135,7 +141,7 @@ def _redirection(redirect: Redirect) -> str:
 
 
 def _words(words: list[Word], is_captured: bool, depth: int) -> list[str]:
-    texts = [_word(word) for word in words]
+    texts = list(map(_word, words))
     # Not only the first word, because `xargs`, `find -exec` and other wrappers start programs too.
     programs = [program_name(word.text) for word in words]
     carriers = [at for at, program in enumerate(programs) if program in _CARRIERS]
@@ -216,6 +222,8 @@ def _hide_script_options(words: list[Word], texts: list[str], depth: int) -> Non
 
 
 def _word(word: Word) -> str:
+    if word.literal and word.raw == word.text and len(word.raw) <= _MAX_WORD and "=" not in word.raw:
+        return word.raw
     raw = word.raw.replace("\\\n", "")
     if attached := _ATTACHED_SCRIPT.match(raw):
         return attached[0] + _GAP

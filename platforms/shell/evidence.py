@@ -12,13 +12,13 @@ from platforms.shell.arguments import names, split_arguments
 from platforms.shell.chain_status import CommandStatus
 from platforms.shell.cmdlets import CMDLETS, cmdlet_arguments
 from platforms.shell.flow import LocatedCommand, follow
-from platforms.shell.lexer import Word
+from platforms.shell.lexer import Redirect, Word
 from platforms.shell.output import PATCH_PROGRAMS, Output
-from platforms.shell.parser import Chain, Command, commands_in, parse
+from platforms.shell.parser import Chain, Command, commands_in, parse, redirects_in
 from platforms.shell.paths import join, resolve
 from platforms.shell.streams import saved, text_into, text_through, writes_file
 from platforms.shell.summaries import never_started
-from platforms.shell.writers import KEEPS_GOING, SPARE_SUFFIXES, WRITERS, Invocation, sed_arguments
+from platforms.shell.writers import KEEPS_GOING, SPARE_SUFFIXES, WRITERS, Invocation, may_write, sed_arguments
 
 TestOutcome = Literal["passed", "failed", "unknown"]
 
@@ -33,7 +33,6 @@ _READERS = {
     "nl": names("-b -w -s -v -n -i"),
     "bat": names("-r -l --line-range --language --style"),
 }
-_NOTABLE = {*_RULES, *_READERS, *PATCH_PROGRAMS, "get-content"}
 _KILLED = frozenset({124, 130, 137, 143})  # by `timeout`, SIGINT, SIGKILL and SIGTERM
 _NOT_STARTED = (126, 127)
 _REFUSAL = re.compile(r"(?:aborted|rejected) by (?:the )?user")
@@ -67,13 +66,13 @@ def examine(command: str, cwd: str, exit_code: int | None, output: str) -> Shell
     for step in steps:
         if step.command.runner and (outcome := _test_outcome(step, printed, exit_code)):
             evidence.tests, evidence.wrote_after_tests = outcome, False
-        edits = list(_as_replacements(_edits(step, printed, made_folders), written)) if step.fate.ran else []
+        edits = list(_as_replacements(_edits(step, printed, made_folders), written)) if step.status.ran else []
         evidence.edits += edits
         if step.command.program in PATCH_PROGRAMS:
             edits = _note_patch(step, printed, evidence)
         if evidence.tests and not step.command.runner and any(_may_be_code(edit.path, cwd) for edit in edits):
             evidence.wrote_after_tests = True
-        if step.fate.ran and step.fate.ok is not False and not step.command.is_remote:
+        if step.status.ran and step.status.ok is not False and not step.command.is_remote:
             evidence.reads += [path for word in _read(step.command) if (path := resolve(word, step.folder))]
     if len(evidence.edits) > 1:
         evidence.edits = list(_with_scratch_files(evidence.edits))
@@ -84,9 +83,19 @@ def _notable(command: str) -> tuple[list[Chain], list[Command]]:
     """The parsed command, or nothing when no part of it could be evidence."""
     chains = parse(command)
     commands = list(commands_in(chains))
-    if ">" in command or any(part.runner or part.program in _NOTABLE for part in commands):
+    if any(map(_may_be_evidence, commands)) or (">" in command and any(map(_saves_output, redirects_in(chains)))):
         return chains, commands
     return [], []
+
+
+def _may_be_evidence(command: Command) -> bool:
+    if command.runner or command.program in CMDLETS or command.program in PATCH_PROGRAMS:
+        return True
+    return may_write(command.program, command.arguments) or bool(_read(command))
+
+
+def _saves_output(redirect: Redirect) -> bool:
+    return writes_file(redirect) and redirect.target.text != "/dev/null"
 
 
 # Agents repeat short commands all the time, and nothing changes a parsed one.
@@ -106,9 +115,9 @@ def _steps(chains: list[Chain], cwd: str, exit_code: int | None, output: Output)
 def _edits(step: LocatedCommand, output: Output, made_folders: set[str]) -> Iterator[Edit]:
     command = step.command
     rule = None if command.is_remote else _RULES.get(command.program)
-    if rule and (step.fate.ok or (command.program in KEEPS_GOING and _failed_in_part(command, output))):
+    if rule and (step.status.ok or (command.program in KEEPS_GOING and _failed_in_part(command, output))):
         yield from rule(Invocation(step, command.arguments, step.folder, output, made_folders))
-    if step.fate.ok is False:
+    if step.status.ok is False:
         return
     for redirect in command.redirects:
         path = resolve(redirect.target, step.folder) if writes_file(redirect) and not redirect.is_arrow else None
@@ -161,10 +170,10 @@ def _note_patch(step: LocatedCommand, output: Output, evidence: ShellEvidence) -
         if (path := join(step.folder, edit.path))
     ]
     listed = output.patched_paths
-    if step.fate.ok is not False and any(edit.path in listed for edit in (*edits, *placed)):
+    if step.status.ok is not False and any(edit.path in listed for edit in (*edits, *placed)):
         evidence.patched += placed
         return placed
-    if step.fate.ran and (step.fate.ok is False or output.patch_failed) and not _REFUSAL.search(output.text):
+    if step.status.ran and (step.status.ok is False or output.patch_failed) and not _REFUSAL.search(output.text):
         evidence.failed_patches += [edit.path for edit in placed if not edit.moved_from]
     return []
 
@@ -179,7 +188,7 @@ def _read(command: Command) -> Sequence[Word]:
 
 
 def _test_outcome(step: LocatedCommand, output: Output, exit_code: int | None) -> TestOutcome | None:
-    passed = step.fate.ok
+    passed = step.status.ok
     if not passed and _never_started(step, output, exit_code):
         return None
     if output.says_no_tests and output.tests_passed is None:
@@ -187,12 +196,12 @@ def _test_outcome(step: LocatedCommand, output: Output, exit_code: int | None) -
     if passed is None:
         passed = output.tests_passed
     if passed is None:
-        return "unknown" if step.fate.ran and not step.in_background else None
+        return "unknown" if step.status.ran and not step.in_background else None
     return "passed" if passed else "failed"
 
 
 def _never_started(step: LocatedCommand, output: Output, exit_code: int | None) -> bool:
-    if step.fate.ok is False and exit_code in _NOT_STARTED:
+    if step.status.ok is False and exit_code in _NOT_STARTED:
         return output.tests_passed is None
     is_missing = never_started(output.text) or (exit_code != 1 and output.lacks_program(step.command))
     return is_missing and output.tests_passed is None

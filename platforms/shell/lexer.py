@@ -6,11 +6,13 @@ backslashes in paths. Nothing is expanded; a word that a shell would expand is m
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from snapshot.patterns import lazy
 
 MAX_DEPTH = 16
 MAX_TOKENS = 20_000
+_MAX_REMEMBERED = 50_000  # characters of a command
 
 _TOKEN = lazy(
     r"""(?:[ \t\r]|\\\r?\n)*+(?:
@@ -19,6 +21,7 @@ _TOKEN = lazy(
       | (?P<arithmetic>\(\()
       | (?P<operator>&&|\|\||\|&|;;&?|[;&|()\n])
       | (?P<bare>[^\s;&|()<>'"\\$`*?\[{]++(?=[ \t\r\n;&|)<>]|\Z))
+      | (?P<quoted>(?:'[^']*+'|"[^"\\$`]*+")(?=[ \t\r\n;&|)]|\Z))
       | (?P<end>\Z)
       | (?P<word>))""",
     re.VERBOSE,
@@ -54,9 +57,19 @@ Token = Word | Redirect | str  # a string is an operator
 
 
 def tokenize(command: str) -> tuple[list[Token], bool]:
-    """The tokens, and whether they are whole: an open quote or too great a size cuts them short."""
+    """The tokens, and whether they are whole: an open quote or too great a size cuts them short.
+
+    A command is read for display and again for evidence, so recent tokens are shared. Callers must not change them.
+    """
+    return _remembered(command) if len(command) <= _MAX_REMEMBERED else _tokenize(command)
+
+
+def _tokenize(command: str) -> tuple[list[Token], bool]:
     lexer = _Lexer(command)
     return lexer.tokens(0), not lexer.broken
+
+
+_remembered = lru_cache(maxsize=16)(_tokenize)
 
 
 def unescape(text: str) -> str:
@@ -83,6 +96,8 @@ class _Lexer:
             text = found[kind]
             if kind == "bare":
                 tokens.append(Word(text, text))
+            elif kind == "quoted":
+                tokens.append(Word(text[1:-1], text, quoted=True))
             elif kind == "end":
                 self.broken |= depth > 0
                 return tokens
@@ -139,7 +154,7 @@ class _Lexer:
             parts.append(self._here_string(word))
         while self.budget > 0:
             run = self._take(_UNQUOTED)
-            if _PATTERN.search(run) and _PATTERN.search(_ROUTE_SEGMENT.sub("", run)):
+            if run and _PATTERN.search(run) and _PATTERN.search(_ROUTE_SEGMENT.sub("", run)):
                 word.literal = False
             parts.append(run)
             part = self._special(word, depth, self.at == start)

@@ -12,6 +12,7 @@ from platforms.shell.variables import with_variables
 GroupKind = Literal["braces", "subshell", "remote", "branches", "function"]
 
 _CLOSERS = {"if": "fi", "case": "esac", "for": "done", "select": "done", "while": "done", "until": "done"}
+_OPENERS = frozenset({"(", "{", "[[", "function", *_CLOSERS})
 _CONNECTIVES = names("then else elif do")
 _MAX_NESTED_SHELLS = 3
 
@@ -70,6 +71,16 @@ def commands_in(chains: list[Chain]) -> Iterator[Command]:
                     yield member
                 elif member.kind != "function":
                     yield from commands_in(member.body)
+
+
+def redirects_in(chains: list[Chain]) -> Iterator[Redirect]:
+    """Those of commands and of groups."""
+    for chain in chains:
+        for pipeline in chain.pipelines:
+            for member in pipeline.members:
+                yield from member.redirects
+                if isinstance(member, Group):
+                    yield from redirects_in(member.body)
 
 
 def _parse(command: str, depth: int, shells: int) -> list[Chain]:
@@ -139,9 +150,10 @@ class _Parser:
         return Pipeline(joiner, members, is_negated)
 
     def _member(self, depth: int) -> Command | Group:
-        opener = self._accept("(", "{", "[[", "function", *_CLOSERS)
-        if not opener:
+        opener = self._ahead()
+        if opener not in _OPENERS:
             return self._command(depth)
+        self.pending.pop()
         if opener == "[[":
             self._skip_past("]]")
             return Command("[[", (), self._simple()[1])

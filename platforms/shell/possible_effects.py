@@ -1,4 +1,4 @@
-"""What a command may have done that no log shows. This proves nothing, but it leaves room for doubt."""
+"""What a command may have done beyond what its log proves. A review uses this to hold back uncertain findings."""
 
 from functools import lru_cache
 

@@ -1,5 +1,7 @@
 """Fill in the variables that a command line itself sets once, as in `D=src/app; rm $D/a.py`."""
 
+from dataclasses import replace
+
 from platforms.shell.lexer import Redirect, Token, Word
 from snapshot.patterns import lazy
 
@@ -16,7 +18,7 @@ def with_variables(tokens: list[Token]) -> list[Token]:
     filled: list[Token] = []
     for before, token, after in zip([";", *tokens], tokens, [*tokens[1:], ";"], strict=False):
         if isinstance(token, Redirect):
-            token.target = _filled(token.target, values)
+            token = replace(token, target=_filled(token.target, values))
         elif isinstance(token, Word):
             token = _filled(token, values)
             # Any other mention may change it: `read D`, `for D in`, `D+=x`, `unset D`, a second assignment.

@@ -264,6 +264,13 @@ def _git(call: Invocation) -> Iterable[Edit]:
     return ()
 
 
+def may_write(program: str, arguments: Sequence[Word]) -> bool:
+    """A cheap test that passes over the commonest commands of `WRITERS` that only print, such as `git status`."""
+    if program == "git":
+        return any(word.text in _GIT for word in arguments)
+    return program in WRITERS
+
+
 WRITERS: dict[str, Rule] = {
     "rm": _rm,
     "unlink": _rm,
