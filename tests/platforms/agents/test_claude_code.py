@@ -3,6 +3,7 @@ from dataclasses import astuple
 
 import pytest
 
+from platforms.agents.claude_code_lines import ClaudeLineReader
 from tests.support.logs import ClaudeLog, append
 from tests.support.product import age, observe, outline
 
@@ -144,6 +145,22 @@ def test_a_queued_prompt_is_one_turn_of_its_own(log, project):
     assert [event.outcome for event in events] == ["finished", "finished"]
 
 
+def test_an_interrupted_write_is_no_change(log, project):
+    with log.turn("Write"):
+        log.answer(log.ask("Write", file_path=f"{project}/a.py", content="x = 1"), details={"interrupted": True})
+        log.answer(log.ask("Write", file_path=f"{project}/b.py", content="x = 1"), toolCallEnded="stopped_during_run")
+        log.answer(log.ask("Bash", command="sleep 60 && touch c.py"), details={"interrupted": True})
+        log.write("d.py")
+    assert outline(observe(project)) == [("Write", ["d.py"])]
+
+
+def test_only_a_progress_record_itself_is_passed_over_undecoded():
+    parse = ClaudeLineReader().parse
+    assert parse(b'{"uuid":"u","type":"progress","data":{"type":"user"}}\n') == {"type": "progress"}
+    assert parse(b'{"data":{"type":"progress"},"type":"user"}\n') == {"data": {"type": "progress"}, "type": "user"}
+    assert parse(b'{"uuid":"u","type":"progress","data":"to\n') is None
+
+
 def test_interruptions_and_api_errors_end_a_turn(log, project):
     log.prompt("One")
     log.prompt([{"type": "text", "text": "[Request interrupted by user]"}])
@@ -209,6 +226,16 @@ def test_a_sub_agents_writes_go_to_the_turn_that_spawned_it(home, log, project, 
     events = observe(project)
     assert outline(events) == [("Delegate", ["a.py"]), ("Meanwhile", [])]
     assert events[0].result_text == "Done."
+
+
+def test_what_a_sub_agent_does_after_its_turn_was_stored_is_added(home, log, project):
+    with log.turn("Delegate"):
+        child = ClaudeLog(home, project, log.session, "agent-a1", isSidechain=True, agentId="a1")
+        child.prompt("Help")
+        child.write("a.py")
+    assert outline(observe(project)) == [("Delegate", ["a.py"])]
+    child.write("b.py")
+    assert outline(observe(project)) == [("Delegate", ["a.py", "b.py"])]
 
 
 def test_a_sub_agent_whose_task_is_no_prompt_is_credited_too(home, log, project):
