@@ -6,6 +6,7 @@ import random
 import time
 import uuid
 from datetime import UTC, datetime
+from pathlib import Path
 
 _TURNS_PER_LOG = 25
 _NOUNS = ["order", "price", "seat", "ticket", "cache", "user", "token", "report", "queue", "page", "film", "refund"]
@@ -17,8 +18,12 @@ def module_path(number):
 
 
 def source(chance, functions, modules):
-    imports = (f"import {module_path(chance.randrange(modules))[:-3].replace('/', '.')}\n" for _ in range(3))
+    imports = (_import(chance, modules) for _ in range(3))
     return "".join(imports) + "".join(_function(chance) for _ in range(functions))
+
+
+def _import(chance, modules):
+    return f"import {module_path(chance.randrange(modules))[:-3].replace('/', '.')}\n"
 
 
 def _function(chance):
@@ -71,7 +76,8 @@ class _Session:
 
     def turn(self):
         self.record("user", {"content": self.words(25)})
-        for act in self.chance.choices([self.read, self.edit, self.test], (5, 2, 1), k=self.chance.randrange(2, 14)):
+        acts = [self.read, self.edit, self.edit_import, self.edit_test, self.write, self.test]
+        for act in self.chance.choices(acts, (25, 5, 2, 2, 1, 5), k=self.chance.randrange(2, 14)):
             act(str(self.cwd / module_path(self.chance.randrange(200))), self.chance.choice(self.bodies))
         self.record("assistant", {"content": [{"type": "text", "text": self.words(90)}], "stop_reason": "end_turn"})
 
@@ -79,11 +85,35 @@ class _Session:
         self.call("Read", {"file_path": path}, body, {"type": "text", "file": {"filePath": path, "content": body}})
 
     def edit(self, path, body):
-        old = body.splitlines()[5]
-        new = old + _function(self.chance)
-        patch = {"oldStart": 6, "newStart": 6, "lines": [f"-{old}", *(f"+{line}" for line in new.splitlines())]}
+        self.insert(path, body, self.end_of_a_function(body), _function(self.chance))
+
+    def edit_import(self, path, body):
+        self.insert(path, body, 3, _import(self.chance, 200))
+
+    def edit_test(self, path, body):
+        body, test = (text.replace("def ", "def test_") for text in (body, _function(self.chance)))
+        self.insert(str(self.cwd / "tests" / f"test_{Path(path).name}"), body, self.end_of_a_function(body), test)
+
+    def write(self, path, body):
+        details = {"type": "create", "filePath": path, "content": body, "structuredPatch": []}
+        self.call("Write", {"file_path": path, "content": body}, f"File created successfully at: {path}", details)
+
+    def end_of_a_function(self, body):
+        return self.chance.choice([at for at, line in enumerate(body.splitlines(), 1) if line.startswith("    return")])
+
+    def insert(self, path, body, at, text):
+        """Logged as Claude Code does: the whole file as it was, and a patch with three lines of context."""
+        lines = body.splitlines()
+        above, below = lines[at - 3 : at], lines[at : at + 3]
+        sides = ((" ", above), ("+", text.splitlines()), (" ", below))
+        patch = {
+            "oldStart": at - 2,
+            "newStart": at - 2,
+            "lines": [mark + line for mark, side in sides for line in side],
+        }
+        old = "\n".join(above) + "\n"
         details = {"filePath": path, "originalFile": body, "structuredPatch": [patch]}
-        self.call("Edit", {"file_path": path, "old_string": old, "new_string": new}, "Updated.", details)
+        self.call("Edit", {"file_path": path, "old_string": old, "new_string": old + text}, "Updated.", details)
 
     def test(self, path, _):
         output = f"{path} {'.' * 60}\n" * 20 + "1200 passed in 3.20s"
