@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from snapshot.facts import ProjectFile, Role, Snapshot, Symbol
+from snapshot.languages import traits_of
 
 Imports = Mapping[str, Sequence[str]]  # a target is a file or, in Go, a package's folder
 
@@ -42,7 +43,7 @@ def file_tree(snapshot: Snapshot, imports: Imports, component_of: Mapping[str, s
 def importers(imports: Imports, path: str) -> list[str]:
     """The files that import this one, sorted. A Go file is imported with its package, unless it is a test."""
     targets = {path}
-    if path.endswith(".go") and not path.endswith("_test.go"):
+    if traits_of(path).is_imported_with_folder(path):
         targets.add(path.rpartition("/")[0] or ".")
     return sorted(source for source, named in imports.items() if source != path and not targets.isdisjoint(named))
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from snapshot.facts import Import, Role, Symbol
-from snapshot.languages import language_of, read_facts, spans_of
+from snapshot.languages import language_of, read_facts, spans_of, traits_of
 from snapshot.languages.calls import SymbolCall, find_calls
 from snapshot.languages.lexer import blank
 from snapshot.paths import SafePath
@@ -41,11 +41,11 @@ def build_guide(path: SafePath) -> Guide:
     spans = spans_of(name, text)
     # Where strings and comments cannot be told from code, their words could pass for calls, so none is listed.
     code = "" if spans is None else blank(text, spans)
-    calls = find_calls(code, facts.symbols, facts, language)
+    calls = find_calls(code, facts.symbols, facts, traits_of(name))
     startup = None
     if facts.startup:
         block = Symbol("main", "startup", *facts.startup)
-        startup = GuideSymbol(*block, calls=find_calls(code, [block], facts, language)[0])
+        startup = GuideSymbol(*block, calls=find_calls(code, [block], facts, traits_of(name))[0])
     symbols = tuple(GuideSymbol(*symbol, calls=made) for symbol, made in zip(facts.symbols, calls, strict=True))
     return Guide(
         name, _role(path, language, text), language, facts.summary, facts.lines, startup, symbols, facts.imports

@@ -9,7 +9,7 @@ from collections.abc import Container
 from functools import lru_cache
 
 from snapshot.facts import Role
-from snapshot.languages import has_facts, language_of
+from snapshot.languages import has_facts, language_of, traits_of
 from snapshot.patterns import lazy
 
 WEIGHTLESS_ROLES: frozenset[Role] = frozenset({"vendored", "generated", "asset"})
@@ -44,8 +44,6 @@ _FOLDER_ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
 )
 _JVM_PACKAGES = lazy(r"(?:^|/)src/\w+/(?:java|kotlin|scala|groovy)/")
 _NESTED_TEST_FOLDER = lazy(r"/(?:test|spec)/")
-# In Python and Go, a nested `test` is usually a library for the tests of others.
-_LANGUAGES_WITH_TEST_LIBRARIES = ("python", "go")
 
 _NAME_ROLES = lazy(
     r"""(?P<generated>.*(?:[.-]min\.[cm]?(?:js|css)|\.(?:bundle|chunk)\.js|\.(?:js|css|ts)\.map|\.lockb?|-lock\.(?:json|yaml)
@@ -112,8 +110,8 @@ def looks_generated(text: str) -> bool:
 
 
 def is_left_out_of_build(path: str, text: str) -> bool:
-    """Go keeps generators and other helper programs beside the package that they serve."""
-    return path.endswith(".go") and "\n//go:build ignore" in "\n" + text[:_HEADER_LENGTH]
+    """Whether its header marks it as a helper program, such as a generator kept beside a Go package."""
+    return traits_of(path).is_left_out_of_build(text[:_HEADER_LENGTH])
 
 
 def looks_minified(text: str) -> bool:
@@ -133,4 +131,4 @@ def _role_of_folder(folder: str) -> Role | None:
 def _role_of_code(path: str, language: str) -> Role:
     if not language:
         return "tooling"  # a manifest
-    return "test" if language not in _LANGUAGES_WITH_TEST_LIBRARIES and _NESTED_TEST_FOLDER.search(path) else "source"
+    return "test" if not traits_of(path).has_test_libraries and _NESTED_TEST_FOLDER.search(path) else "source"

@@ -4,9 +4,10 @@ import heapq
 import math
 from collections.abc import Iterator, Sequence
 
-from graph.components.survey import WIDGETS, Survey
+from graph.components.survey import Survey
 from graph.components.words import FACADES, stem_of
 from snapshot.facts import ProjectFile
+from snapshot.languages import traits_of
 from snapshot.paths import folder_of
 
 _MOST_NAMED = 3
@@ -30,15 +31,18 @@ def what_it_defines(files: Sequence[str], survey: Survey) -> str:
 
 def _definitions(file: ProjectFile) -> Iterator[tuple[int, str]]:
     """The size and name of each thing that others may use."""
-    if file.language in WIDGETS:
+    language = traits_of(file.path)
+    if language.is_component:
         stem = stem_of(file.path)
         yield file.facts.lines, stem_of(folder_of(file.path)) or stem if stem in FACADES else stem
         return
     names = {symbol.name for symbol in file.facts.symbols}
     for name, kind, start, end in file.facts.symbols:
         owner, _, own = name.rpartition(".")
-        is_private = own.startswith("_") or own in ("main", "default") or (file.language == "go" and own[:1].islower())
-        is_member = owner in names or (owner and file.language != "javascript")  # `app.use = function` stands alone
+        is_private = (
+            own.startswith("_") or own in ("main", "default") or (language.exports_by_capital and own[:1].islower())
+        )
+        is_member = owner in names or (owner and not language.assigns_functions)
         if own.isidentifier() and not is_private and not is_member and kind != "module":
             lines = (end or start) - start + 1
             yield lines if kind in ("function", "method", "macro") else _TYPE_WORTH * lines, name

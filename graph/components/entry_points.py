@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 
 from snapshot.facts import ProjectFile, Snapshot
+from snapshot.languages import traits_of
 
 _PROGRAM_NAMES = {"__main__", "main", "cli", "server", "app", "manage", "wsgi", "asgi", "program", "mainactivity"}
 _LIBRARY_NAMES = {"__init__", "index", "lib"}
@@ -52,13 +53,12 @@ def _by_convention(file: ProjectFile, importers: int) -> Start | None:
     depth = file.path.count("/") - f"/{file.path}".count("/src/")
     named = _name(file.path) in _PROGRAM_NAMES and importers <= _MOST_IMPORTERS
     if file.facts.startup:
-        # Only in Python is a start-up block common in files that are no program.
-        return Start.PROGRAM if named or file.language != "python" else Start.SCRIPT
+        return Start.PROGRAM if named or not traits_of(file.path).has_scripts else Start.SCRIPT
     if not file.facts.imports:
         return None
     if named and depth <= _DEEPEST_BY_NAME:
         return Start.PROGRAM
-    return Start.LIBRARY if is_library_face(file.path) and depth <= (file.language == "python") else None
+    return Start.LIBRARY if is_library_face(file.path) and depth <= traits_of(file.path).library_depth else None
 
 
 def _spellings(folder: str, entry: str) -> Iterator[str]:

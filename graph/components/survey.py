@@ -10,11 +10,11 @@ from graph.components.architecture import Links
 from graph.components.entry_points import Start, entry_points
 from graph.components.words import FACADES, stem_of
 from snapshot.facts import ProjectFile, Snapshot
+from snapshot.languages import traits_of
 from snapshot.languages.manifests import manifest_reader
 from snapshot.paths import folder_of
 
 _VERSION = re.compile(r"/v\d+$|[-_]v?\d+(?:\.\d+)+$")
-WIDGETS = ("vue", "svelte", "astro")  # languages in which the file itself is what gets defined
 
 
 class Survey:
@@ -74,7 +74,7 @@ class Survey:
 
 def _weight(file: ProjectFile) -> float:
     facts = file.facts
-    if facts.symbols or facts.startup or file.language in WIDGETS:
+    if facts.symbols or facts.startup or traits_of(file.path).is_component:
         return math.sqrt(facts.lines + 1)
     if stem_of(file.path) in FACADES and not facts.imports and facts.lines < 30:
         return 0  # it only marks its folder as a package
@@ -82,7 +82,9 @@ def _weight(file: ProjectFile) -> float:
 
 
 def _is_inert(file: ProjectFile) -> bool:
-    return not (file.facts.symbols or file.facts.startup or len(file.facts.imports) > 1 or file.language in WIDGETS)
+    return not (
+        file.facts.symbols or file.facts.startup or len(file.facts.imports) > 1 or traits_of(file.path).is_component
+    )
 
 
 def _note_order(file: ProjectFile) -> int | None:
@@ -91,6 +93,6 @@ def _note_order(file: ProjectFile) -> int | None:
         return len(FACADES) + 1
     if stem in FACADES and file.language:
         return FACADES.index(stem) + 1
-    if file.language == "go" and file.facts.summary.startswith(("Package ", "Command ")):
+    if file.facts.summary.startswith(traits_of(file.path).package_comment_starts):
         return len(FACADES)  # any file may hold the package's comment
     return 0 if manifest_reader(file.path) else None

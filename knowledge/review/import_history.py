@@ -9,10 +9,9 @@ from typing import NamedTuple
 from graph.imports.cycles import Digraph
 from knowledge.review.current_code import NO_HISTORY, CurrentCode
 from knowledge.store.review_queue import ImportChange
+from snapshot.languages import traits_of
 
 Pair = tuple[str, str]  # the importer and what it imports
-
-_RUST_PARENTS = ("lib.rs", "main.rs", "mod.rs")
 
 
 class ImportKind(IntEnum):
@@ -66,9 +65,9 @@ class ImportHistory:
     def can_close_cycle(self, source: str, target: str, moment: Moment) -> bool:
         """Whether the import could be part of a cycle that does harm."""
         if (answer := self._constant.get((source, target))) is None:
-            answer = self.import_kind(source, target, moment) == ImportKind.ON_LOAD and not _is_module_tree(
-                source, target
-            )
+            answer = self.import_kind(source, target, moment) == ImportKind.ON_LOAD and not traits_of(
+                source
+            ).is_module_tree(source, target)
             if self._never_changed(source, target):
                 self._constant[source, target] = answer
         return answer
@@ -141,13 +140,3 @@ class ImportHistory:
                 if owner.get(target, owner[source]) != owner[source]:
                     between[owner[source]].setdefault(owner[target], []).append((source, target))
         return between
-
-
-def _is_module_tree(source: str, target: str) -> bool:
-    """In Rust a module declares its children and they use it. That is how every crate is built."""
-    return source.endswith(".rs") and (_holds(source, target) or _holds(target, source))
-
-
-def _holds(parent: str, child: str) -> bool:
-    folder, slash, name = parent.rpartition("/")
-    return child.startswith(folder + slash if name in _RUST_PARENTS else parent.removesuffix(".rs") + "/")

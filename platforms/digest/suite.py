@@ -43,9 +43,9 @@ _SKIP = lazy(
 )
 # Every line that `_TEST`, `_MARKS_TEST` or `_SKIP` can match starts like this. Most lines do not, and are passed over.
 _TELLING_LINE = lazy(
-    r"\n[ \t]*+((?:[@\[]|#\[|[xf]?(?:it|test|describe|context|specify)\b|scenario|suite|Deno\.|G?TEST|pytest|skip|pending"
-    r"|(?:async |override |public |pub )*+(?:def|fn|fun|func|function|void) |\w++ = pytest|[tb]\.Skip|self\.skip"
-    r"|this\.skip|\$this->mark|raise |throw XCT).*+)"
+    r"\n[ \t]*+((?:[@\[]|#\[|[xf]?(?:it|test|describe|context|specify)\b|scenario|suite|Deno\.|G?TEST|pytest"
+    r"|(?:async |override |public |pub )*+(?:def|fn|fun|func|function|void) |\w++ = pytest|[tb]\.Skip"
+    r"|skip|pending|self\.skip|this\.skip|\$this->mark|raise |throw XCT).*+)"
 )
 _TEST_OPENING = lazy(rf"{_TEST_SOURCE}|(?i:.*(?:fn|fun|void) \w*test)|[xf]?(?:it|test)(?:\.\w++)*+\(")
 _ANY_LINE = lazy(r"\n[ \t]*+(.*+)")

@@ -37,10 +37,12 @@ class Language:
     multiline_marks: tuple[tuple[str, str], ...] = (("/*", "*/"), ('"""', '"""'))  # around long strings and comments
     directive: str = ""  # a pattern for comments that a compiler or tool obeys
     has_inline_tests: bool = False  # tests stand in the same files as the code
-    has_test_libraries: bool = False  # a nested folder called "test" or "testing" often holds shipped code
+    has_test_libraries: bool = False  # a nested `test` folder is usually a library for the tests of others
     has_implicit_this: bool = False  # a bare name may mean a method of the same class
     has_scripts: bool = False  # a start-up block is common in files that are not programs
+    library_depth: int = 0  # how many folders below the root or `src/` a library's public file may lie
     is_component: bool = False  # the file itself is what gets defined, as in Vue
+    assigns_functions: bool = False  # `app.use = function` is a definition of its own, not a member of `app`
     exports_by_capital: bool = False  # a name that starts in lower case is private
     package_comment_starts: tuple[str, ...] = ()  # a file whose summary starts so describes its whole folder
     is_left_out_of_build: Callable[[str], bool] = lambda header: False

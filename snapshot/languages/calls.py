@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from snapshot.facts import FileFacts, Symbol
-from snapshot.languages import LANGUAGES
+from snapshot.languages.base import Language
 from snapshot.patterns import lazy
 
 MAX_CALLS_PER_SYMBOL = 40
@@ -37,7 +37,9 @@ class SymbolCall:
     module: str | None = None  # or the import, as written, that it comes from
 
 
-def find_calls(code: str, owners: Sequence[Symbol], facts: FileFacts, language: str) -> list[tuple[SymbolCall, ...]]:
+def find_calls(
+    code: str, owners: Sequence[Symbol], facts: FileFacts, language: Language
+) -> list[tuple[SymbolCall, ...]]:
     """The calls of each owner, leaving out those of owners inside it. `code` has its comments and strings blanked."""
     lines = code.split("\n")
     resolver = _Resolver(facts, language, lines)
@@ -75,8 +77,8 @@ def _most_telling(calls: list[SymbolCall]) -> tuple[SymbolCall, ...]:
 
 
 class _Resolver:
-    def __init__(self, facts: FileFacts, language: str, lines: list[str]) -> None:
-        self._has_implicit_this = any(each.has_implicit_this for each in LANGUAGES if each.name == language)
+    def __init__(self, facts: FileFacts, language: Language, lines: list[str]) -> None:
+        self._has_implicit_this = language.has_implicit_this
         self._names = {symbol.name for symbol in facts.symbols}
         self._modules: dict[str, str] = {}  # by the name that the file knows it under
         for imported in facts.imports:

@@ -155,7 +155,7 @@ def _component(name: str) -> Language:
     return replace(language, is_component=True)
 
 
-JAVASCRIPT = _script("javascript", (".js", ".jsx", ".mjs", ".cjs"), javascript_spans)
+JAVASCRIPT = replace(_script("javascript", (".js", ".jsx", ".mjs", ".cjs"), javascript_spans), assigns_functions=True)
 TYPESCRIPT = _script("typescript", (".ts", ".mts", ".cts"), typescript_spans)
 TSX = _script("typescript", (".tsx",), javascript_spans)
 VUE = _component("vue")

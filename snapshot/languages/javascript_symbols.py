@@ -13,7 +13,7 @@ _NAMESPACES = ("namespace", "module", "global")
 _VARIABLES = ("const", "let", "var")
 _BLOCKS = ("if", "else", "try", "catch", "finally", "{")
 _WRAPPERS = ("(", "!", "void", "define")  # how a function that runs at once, or an AMD module, begins
-_UNSPOKEN = ("module", "exports", "prototype", "this", "window", "globalThis")  # left out of assigned names
+_OMITTED_OWNERS = ("module", "exports", "prototype", "this", "window", "globalThis")  # left out of assigned names
 
 
 def symbols_of(code: str, lines: LineIndex) -> list[Symbol]:
@@ -76,7 +76,7 @@ class _Reader:
         value = _assigned(tokens)
         if len(target) < 3 or target[1].text != "." or _texts(tokens[len(target) :], 1) != ["="]:
             return
-        name = ".".join(token.text for token in target[::2] if token.text not in _UNSPOKEN)
+        name = ".".join(token.text for token in target[::2] if token.text not in _OMITTED_OWNERS)
         if not name and _texts(value, 1) == ["{"]:
             yield from self._properties(value[0], prefix, "function", depth)
             return

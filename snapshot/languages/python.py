@@ -202,4 +202,5 @@ PYTHON = Language(
     directive=r"^#!|^# *(?:-\*- *)?(?:(?:en)?coding[:=] *[\w.-]+ *(?:-\*-|$)|(?:type|cython|distutils|vim):)",
     has_test_libraries=True,
     has_scripts=True,
+    library_depth=1,
 )

@@ -46,7 +46,7 @@ _KINDS = {
 _QUALIFIERS = frozenset(("pub", "default", "const", "async", "unsafe", "safe", "auto", "extern"))
 _IMPORT_KEYWORD = re.compile(r"(?:use|mod|extern)\s")
 _PATH_ATTRIBUTE = re.compile(r'\bpath\s*=\s*"([^"\n]+)"')
-_IMPORT_LINE = lazy(r"[\n;{\]][ \t]*+(?:pub\S*+ )?(?:use|mod|extern crate) ")
+_IMPORT_LINE = lazy(r"[\n;{\]][ \t]*+(?:pub(?:\([\w: ]{1,80}+\))? )?(?:use|mod|extern crate) ")
 # A function whose every line is indented deeper than its first, so that its end is known without pairing brackets.
 _FORMATTED_FUNCTION = lazy(r"\n( *+)(?:pub\S*+ )?(?:async )?fn [^{;]{1,600}+\{\n(?:\1 .*+\n|\n)*+\1\}")
 _PARENT_FILES = ("lib.rs", "main.rs", "mod.rs")
@@ -221,5 +221,6 @@ RUST = Language(
     ),
     multiline_marks=(("/*", "*/"), ('r#"', '"#'), ('"', '"')),
     has_inline_tests=True,
+    # A module declares its children and they use it. Every crate is built so, and that cycle does no harm.
     is_module_tree=lambda source, target: _holds(source, target) or _holds(target, source),
 )

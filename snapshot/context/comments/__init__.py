@@ -9,7 +9,7 @@ from collections.abc import Callable
 from snapshot.context.comments.formats import css_spans, html_spans, json_spans, scss_spans, sql_spans, toml_spans
 from snapshot.context.comments.shell import shell_spans
 from snapshot.context.comments.yaml import yaml_spans
-from snapshot.languages import language_of, spans_of
+from snapshot.languages import language_of, spans_of, traits_of
 from snapshot.languages.lexer import Span
 
 _FINDERS: dict[str, Callable[[str], list[Span] | None]] = {
@@ -30,18 +30,13 @@ _FINDERS: dict[str, Callable[[str], list[Span] | None]] = {
 _INTERPRETER = re.compile(r"#![^\n]{0,100}?[/ ](?:(?P<sh>(?:ba|da)?sh)|(?P<py>python[\d.]*)|(?P<js>node))(?!\S)")
 _KEEPS_BLANK_LINES = re.compile(r"<(?:pre|textarea|i18n|docs)\b")
 
-# Comments that a compiler, bundler or migration tool obeys. Go's are known to its scanner.
-_SCRIPT_DIRECTIVE = r"@ts-|^/// *<(?:reference|amd)|@jsx|@(?:no)?flow\b|__PURE__|webpack[A-Z]\w+:|@vite-ignore"
+# Comments that a tool obeys, in the formats that are scanned here. Other languages have `Language.directive`.
 _TEMPLATE_CODE = r"\{[{%]|<[?%]"
 _DIRECTIVES = {
-    "python": r"^#!|^# *(?:-\*- *)?(?:(?:en)?coding[:=] *[\w.-]+ *(?:-\*-|$)|(?:type|cython|distutils|vim):)",
     "shell": r"^#!|^#(?:SBATCH|PBS)\b",
-    "java": r"\\u+00",  # an escaped line end or star can close the comment
-    "go": r"^// (?:Unordered o|O)utput:",
     "sql": rf"^/\*M?[!+]|^-- *(?:\+\w|(?:name|migrate):|liquibase|changeset|rollback )|{_TEMPLATE_CODE}",
     "html": rf"^<!--(?:\[|#|<!| */?(?:ko\b|wp:))|{_TEMPLATE_CODE}",
     **dict.fromkeys((".yaml", ".yml"), r"^#cloud-config|^#@"),
-    **dict.fromkeys(("javascript", "typescript", "vue", "svelte"), _SCRIPT_DIRECTIVE),
 }
 
 
@@ -62,11 +57,11 @@ def removable_spans(path: str, text: str) -> list[Span] | None:
     spans = finder(text) if finder else spans_of(path, text)
     if spans is None or text.startswith("<?xml"):  # Qt keeps translations in .ts files
         return None
-    if language in ("vue", "svelte") and _KEEPS_BLANK_LINES.search(text):  # their markup is not scanned
+    if traits_of(path).is_component and _KEEPS_BLANK_LINES.search(text):  # their markup is not scanned
         return None
-    if language not in _DIRECTIVES:
+    if not (pattern := _DIRECTIVES.get(language) or traits_of(path).directive):
         return spans
-    directive = re.compile(_DIRECTIVES[language])
+    directive = re.compile(pattern)
     return [
         span._replace(kind="string")
         if span.kind == "comment" and directive.search(text[span.start : span.end])
