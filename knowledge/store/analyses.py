@@ -1,4 +1,4 @@
-"""Which turns a model analyses, and what it said of them. An analysis counts only for the evidence it was given."""
+"""Which turns a model analyses, and what it said of them. An analysis holds until its turn goes on."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -13,9 +13,9 @@ STILL_SECONDS = 60  # before a turn that only stillness ended is believed to be 
 _IN_SCOPE = """
     FROM events e JOIN analysis_scopes s ON s.project = e.project JOIN turns t ON t.id = e.turn
     WHERE e.outcome IS NOT NULL
-      AND (e.sort_key >= s.from_key OR (e.serial > s.began_serial AND t.active_at > s.began_at))
+      AND (e.sort_key >= s.from_key OR (e.news_serial > s.began_serial AND t.active_at > s.began_at))
 """
-_CURRENT = "a.project = e.project AND a.event_id = e.event_id AND a.fingerprint = e.fingerprint"
+_CURRENT = "a.project = e.project AND a.event_id = e.event_id AND a.fingerprint = e.analysis_key"
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class State:
 class Pending:
     project: str
     event_id: str
-    fingerprint: str
+    analysis_key: str
     failures: int
     due_at: float
 
@@ -69,7 +69,7 @@ def pending(db: Connection, project: str) -> list[Pending]:
     own = f"FROM analyses a WHERE {_CURRENT} AND a.model = s.model"
     rows = db.execute(
         f"""
-        SELECT e.project, e.event_id, e.fingerprint, coalesce((SELECT failures {own}), 0) AS failures,
+        SELECT e.project, e.event_id, e.analysis_key, coalesce((SELECT failures {own}), 0) AS failures,
                max(coalesce((SELECT retry_at {own}), 0), iif(t.presumed_outcome IS NULL, 0, t.active_at + ?2))
         {_IN_SCOPE} AND e.project = ?1 AND NOT EXISTS (SELECT 1 {own} AND retry_at IS NULL)
           AND (e.sort_key >= s.redo_from_key
@@ -131,5 +131,5 @@ def _put(db: Connection, turn: Pending, model: str, now: float, outcome: tuple[o
         """REPLACE INTO analyses (project, event_id, model, fingerprint, attempted_at,
                                  dialogue, messages, error, failures, retry_at)
         SELECT path, ?, ?, ?, ?, ?, ?, ?, ?, ? FROM projects WHERE path = ?""",
-        (turn.event_id, model, turn.fingerprint, now, *outcome, turn.project),
+        (turn.event_id, model, turn.analysis_key, now, *outcome, turn.project),
     )

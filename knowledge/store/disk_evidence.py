@@ -61,7 +61,7 @@ def add(db: Connection, project: str, event: int, statuses: Mapping[str, str]) -
             )
     if db.total_changes == before:
         return False
-    db.execute("UPDATE events SET serial = ? WHERE id = ?", (events.next_serial(db), event))
+    db.execute("UPDATE events SET serial = ?1, news_serial = ?1 WHERE id = ?2", (events.next_serial(db), event))
     db.execute("UPDATE reviews SET due = due + 1 WHERE event = ?", (event,))
     return True
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from knowledge.store import events, named_values, projects, turn_locations, turns
 from knowledge.store.database import Connection, Database
+from knowledge.store.event_content import ContentBuilder
 from platforms.turns.attribution import Projects, attribute
 
 _AMONG = "IN (SELECT value FROM json_each(?1))"
@@ -32,7 +33,8 @@ def erase(db: Connection, project: str, others: Projects) -> None:
     its_turns = [row[0] for row in db.execute("SELECT turn FROM events WHERE project = ?", (project,))]
     its_turns += _strays(db, own)
     db.execute("DELETE FROM projects WHERE path = ?", (project,))
-    events.rebuild(db, dict.fromkeys(its_turns), others)  # a tracked folder above it inherits them
+    # A tracked folder above it inherits them.
+    events.rebuild(db, dict.fromkeys(its_turns), ContentBuilder(others), is_news=False)
     unwanted = f"SELECT id FROM turns WHERE id {_AMONG} AND NOT EXISTS (SELECT 1 FROM events WHERE turn = turns.id)"
     rows = db.execute(f"{unwanted} UNION SELECT id FROM turns WHERE owner IN ({unwanted})", (json.dumps(its_turns),))
     doomed = (json.dumps([row[0] for row in rows]),)

@@ -1,98 +1,154 @@
 """Write events: a turn as each of its projects sees it. They derive from steps, and are rebuilt when those change."""
 
 import json
-from collections.abc import Sequence
-from functools import partial
-from hashlib import blake2b
+import sqlite3
+from dataclasses import dataclass, field
 
 from knowledge.store import named_values, review_queue, turns
 from knowledge.store.database import Connection
+from knowledge.store.event_content import ContentBuilder, EventContent
 from knowledge.store.turns import Turn
-from platforms.turns.attribution import NetChange, Projects, attribute
-from platforms.turns.steps import Evidence, Step
-from platforms.turns.trace import Trace, trace_of
+from platforms.turns.trace import Trace
 
-MAX_COMMANDS = 200
-_NO_EVIDENCE = Evidence()
+_SERIAL = "event_serial"
+_PUT_FILE = "REPLACE INTO event_files (event, path, status, evidence, additions, deletions) VALUES (?, ?, ?, ?, ?, ?)"
 
 
-def rebuild(db: Connection, touched: turns.Touched, projects: Projects) -> list[tuple[str, str]]:
-    """Bring these turns' events up to date. Returns the project and event id of each that changed or went."""
-    changed = []
+@dataclass
+class Rebuilt:
+    """Events are named by project and event id, and turns by row id."""
+
+    changed: list[tuple[str, str]] = field(default_factory=list)  # also those that went
+    only_calls_changed: list[tuple[str, str]] = field(default_factory=list)  # their files and reviews still hold
+    faults: dict[int, Exception] = field(default_factory=dict)  # these turns keep the events that they had
+
+
+def rebuild(db: Connection, touched: turns.Touched, builder: ContentBuilder, *, is_news: bool) -> Rebuilt:
+    """Bring these turns' events up to date.
+
+    `is_news` says that the turns went on. Otherwise they are only derived again, so they keep their analyses and do
+    not count as unseen.
+    """
+    writer = _Writer(db, is_news)
     for turn in turns.load(db, touched):
-        steps = touched[turn.id] or turns.steps_of(db, turn.id)
-        shares = attribute(steps, turn.cwd, projects)
-        stored = dict(db.execute("SELECT project, fingerprint FROM events WHERE turn = ?", (turn.id,)).fetchall())
-        for project in (stored.keys() & projects.names) - shares.keys():
-            db.execute("DELETE FROM events WHERE project = ? AND event_id = ?", (project, turn.event_id))
-            changed.append((project, turn.event_id))
-        for project, files in shares.items():
-            if (event := _write(db, project, turn, steps, files, stored.get(project))) is not None:
-                _submit(db, event, turn, trace_of(steps, files, partial(projects.relative, project)))
-                changed.append((project, turn.event_id))
-    return changed
+        try:
+            contents = builder.contents(db, turn, touched[turn.id])
+        except sqlite3.Error:
+            raise
+        except Exception as error:  # noqa: BLE001 - the caller reports it, and the other turns go on
+            writer.rebuilt.faults[turn.id] = error
+        else:
+            writer.write(turn, contents, builder.projects.names)
+    return writer.finish()
 
 
 def next_serial(db: Connection) -> int:
-    serial = named_values.get(db, "event_serial", 0) + 1
-    named_values.put(db, "event_serial", serial)
+    serial = named_values.get(db, _SERIAL, 0) + 1
+    named_values.put(db, _SERIAL, serial)
     return serial
 
 
-def _write(
-    db: Connection, project: str, turn: Turn, steps: Sequence[Step], files: list[NetChange], old: str | None
-) -> int | None:
-    """Returns the event's row id, or None if nothing changed."""
-    request = next((step.text for step in steps if step.kind == "prompt"), "")
-    result = next((step.text for step in reversed(steps) if step.kind == "reply"), "")
-    runs = [(step, step.evidence or _NO_EVIDENCE) for step in steps if step.kind == "command"]
-    tests = next((found.tests for _, found in reversed(runs) if found.tests), "none")
-    commands = [
-        {"text": step.text, "status": step.status, "exit_code": found.exit_code, "tests": found.tests}
-        for step, found in runs[-MAX_COMMANDS:]
-    ]
-    rows = [(file.path, file.status, file.evidence, file.additions, file.deletions) for file in files]
-    writes = [(step.key, step.status) for step in steps if step.kind == "write"]
-    told = (turn.outcome, request, result, tests, json.dumps(commands) if commands else "[]")
-    proof = f"{turn.outcome}\0{request}\0{result}\0{told[3:]}\0{rows}\0{writes}"
-    fingerprint = blake2b(proof.encode(errors="replace"), digest_size=10).hexdigest()
-    placed = (turn.session_id, turn.sort_key, turn.occurred_at, turn.rewound)
-    if fingerprint == old:
-        moved = db.execute(
-            """
-            UPDATE events SET session_id = ?1, sort_key = ?2, occurred_at = ?3, rewound = ?4
-            WHERE turn = ?5 AND project = ?6 AND (session_id, sort_key, occurred_at, rewound) != (?1, ?2, ?3, ?4)
-            RETURNING id
-            """,
-            (*placed, turn.id, project),
-        ).fetchall()
-        return moved[0][0] if moved else None
-    written = db.execute(
-        """
-        INSERT INTO events (session_id, sort_key, occurred_at, rewound, outcome, request_text, result_text, tests,
-                            commands, fingerprint, serial, project, event_id, turn, agent)
-        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)
-        ON CONFLICT DO UPDATE SET session_id = ?1, sort_key = ?2, occurred_at = ?3, rewound = ?4, outcome = ?5,
-            request_text = ?6, result_text = ?7, tests = ?8, commands = ?9, fingerprint = ?10, serial = ?11
-        """,
-        (*placed, *told, fingerprint, next_serial(db), project, turn.event_id, turn.id, turn.agent),
-    )
-    event = written.lastrowid or 0
-    if old:
-        [event] = db.execute("SELECT id FROM events WHERE turn = ? AND project = ?", (turn.id, project)).fetchone()
-        # No log can give `disk` evidence back, so it stays until stronger evidence replaces it.
-        db.execute("DELETE FROM event_files WHERE event = ? AND evidence != 'disk'", (event,))
-    if rows:
-        db.executemany(
-            """REPLACE INTO event_files (event, path, status, evidence, additions, deletions)
-            VALUES (?, ?, ?, ?, ?, ?)""",
-            [(event, *row) for row in rows],
+class _Writer:
+    def __init__(self, db: Connection, is_news: bool) -> None:
+        self._db, self._is_news = db, is_news
+        self._serial = self._first_serial = named_values.get(db, _SERIAL, 0)
+        self.rebuilt = Rebuilt()
+
+    def write(self, turn: Turn, contents: list[EventContent], tracked: frozenset[str]) -> None:
+        rows = self._db.execute(
+            "SELECT id, project, fingerprint, session_id, sort_key, occurred_at, rewound FROM events WHERE turn = ?",
+            (turn.id,),
         )
-    return int(event)
+        stored = {row["project"]: row for row in rows}
+        for content in contents:
+            if old := stored.pop(content.project, None):
+                self._update(turn, content, old)
+            else:
+                self._insert(turn, content)
+        for project in stored.keys() & tracked:
+            self._db.execute("DELETE FROM events WHERE id = ?", (stored[project]["id"],))
+            self.rebuilt.changed.append((project, turn.event_id))
+
+    def finish(self) -> Rebuilt:
+        if self._serial != self._first_serial:
+            named_values.put(self._db, _SERIAL, self._serial)
+        return self.rebuilt
+
+    def _insert(self, turn: Turn, content: EventContent) -> None:
+        self._serial += 1
+        added = self._db.execute(
+            """
+            INSERT INTO events (project, event_id, turn, agent, session_id, sort_key, occurred_at, rewound,
+                                outcome, request_text, result_text, tests, commands,
+                                fingerprint, analysis_key, serial, news_serial)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+            """,
+            (
+                *(content.project, turn.event_id, turn.id, turn.agent, *_position(turn), *_shown(turn, content)),
+                *(content.fingerprint, content.shown_hash, self._serial, self._serial),
+            ),
+        )
+        event = added.lastrowid or 0
+        if content.files:
+            self._db.executemany(_PUT_FILE, [(event, *file) for file in content.files])
+        self._submit(event, turn, content)
+
+    def _update(self, turn: Turn, content: EventContent, old: sqlite3.Row) -> None:
+        db, event = self._db, old["id"]
+        has_moved = _position(turn) != (old["session_id"], old["sort_key"], old["occurred_at"], old["rewound"])
+        if has_moved:
+            move = "UPDATE events SET session_id = ?, sort_key = ?, occurred_at = ?, rewound = ? WHERE id = ?"
+            db.execute(move, (*_position(turn), event))
+        shown_hash, _, review_hash = old["fingerprint"].partition(":")
+        looks_different = content.shown_hash != shown_hash
+        needs_review = content.review_hash != review_hash
+        if needs_review and not looks_different and _stored_trace(db, event) == content.trace:
+            needs_review = False  # only the hash differs; format 1 had none for the review
+            db.execute("UPDATE events SET fingerprint = ? WHERE id = ?", (content.fingerprint, event))
+        if looks_different or needs_review:
+            self._rewrite(event, turn, content, went_on=self._is_news and looks_different)
+        if needs_review:
+            _update_files(db, event, content)
+        if needs_review or has_moved:
+            self._submit(event, turn, content)
+        elif looks_different:
+            listed = self.rebuilt.only_calls_changed if self._is_news and not turn.outcome else self.rebuilt.changed
+            listed.append((content.project, turn.event_id))
+
+    def _rewrite(self, event: int, turn: Turn, content: EventContent, went_on: bool) -> None:
+        self._serial += 1
+        self._db.execute(
+            """
+            UPDATE events SET outcome = ?1, request_text = ?2, result_text = ?3, tests = ?4, commands = ?5,
+                fingerprint = ?6, serial = ?7,
+                analysis_key = iif(?8, ?9, analysis_key), news_serial = iif(?8, ?7, news_serial)
+            WHERE id = ?10
+            """,
+            (*_shown(turn, content), content.fingerprint, self._serial, went_on, content.shown_hash, event),
+        )
+
+    def _submit(self, event: int, turn: Turn, content: EventContent) -> None:
+        review_queue.enqueue(self._db, event, content.trace, is_running=turn.outcome is None)
+        self.rebuilt.changed.append((content.project, turn.event_id))
 
 
-def _submit(db: Connection, event: int, turn: Turn, trace: Trace) -> None:
-    """The trace is taken here, while the steps are at hand, so that the review need not read them back."""
-    review_queue.enqueue(db, event, trace, is_running=turn.outcome is None)
-    for path in trace.discarded:  # a scan may have seen it in passing
-        db.execute("DELETE FROM event_files WHERE event = ? AND path = ?", (event, path))
+def _update_files(db: Connection, event: int, content: EventContent) -> None:
+    """Write only the rows that differ. No log can give `disk` evidence back, so it stays until a log explains it."""
+    rows = db.execute("SELECT path, status, evidence, additions, deletions FROM event_files WHERE event = ?", (event,))
+    stored = {row[0]: tuple(row) for row in rows}
+    db.executemany(_PUT_FILE, [(event, *file) for file in content.files if stored.pop(file[0], None) != file])
+    discarded = set(content.trace.discarded)  # a scan may have seen these in passing
+    gone = [(event, path) for path, file in stored.items() if file[2] != "disk" or path in discarded]
+    db.executemany("DELETE FROM event_files WHERE event = ? AND path = ?", gone)
+
+
+def _stored_trace(db: Connection, event: int) -> Trace:
+    return Trace.from_json(json.loads(db.execute("SELECT trace FROM reviews WHERE event = ?", (event,)).fetchone()[0]))
+
+
+def _position(turn: Turn) -> tuple[str, str, str, bool]:
+    return turn.session_id, turn.sort_key, turn.occurred_at, turn.rewound
+
+
+def _shown(turn: Turn, content: EventContent) -> tuple[str | None, ...]:
+    return turn.outcome, content.request, content.result, content.tests, content.commands

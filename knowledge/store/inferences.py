@@ -37,12 +37,12 @@ def incorporated_events(db: Connection, project: str) -> dict[str, str]:
 
 
 def pending_turns(db: Connection, project: str, now: float, limit: int = -1) -> dict[str, str]:
-    """The fingerprint of each completed turn that is not incorporated as it stands, by event id, the oldest first."""
+    """The analysis key of each completed turn that is not incorporated as it stands, by event id, the oldest first."""
     rows = db.execute(
         """
-        SELECT e.event_id, e.fingerprint FROM events e JOIN turns t ON t.id = e.turn
+        SELECT e.event_id, e.analysis_key FROM events e JOIN turns t ON t.id = e.turn
         LEFT JOIN incorporated_events i ON i.project = e.project AND i.event_id = e.event_id
-        WHERE e.project = ? AND e.outcome IS NOT NULL AND i.fingerprint IS NOT e.fingerprint
+        WHERE e.project = ? AND e.outcome IS NOT NULL AND i.fingerprint IS NOT e.analysis_key
           AND (t.presumed_outcome IS NULL OR t.active_at <= ?)
         ORDER BY e.sort_key LIMIT ?
         """,

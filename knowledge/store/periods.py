@@ -9,15 +9,17 @@ from knowledge.store.database import Connection
 _LAST_ACTIVE = """max(e.occurred_at, coalesce((
     SELECT max(at) FROM steps WHERE turn IN (SELECT e.turn UNION ALL SELECT id FROM turns WHERE owner = e.turn)
 ), ''))"""
-_IN_PERIOD = f"""e.project = :project AND e.serial > :serial AND (e.occurred_at > :after OR {_LAST_ACTIVE} > :after)"""
+_IN_PERIOD = (
+    f"""e.project = :project AND e.news_serial > :serial AND (e.occurred_at > :after OR {_LAST_ACTIVE} > :after)"""
+)
 _NOT_HIDDEN = "session_id NOT IN (SELECT session_id FROM hidden_sessions WHERE project = :project)"
 
 
 @dataclass(frozen=True)
 class Period:
-    """The turns that changed after `serial` and were at work after `after`.
+    """The turns that went on after `serial` and were at work after `after`.
 
-    The serial alone would bring back old turns whenever a log is read again. The time alone would keep a turn from a
+    The serial alone would bring back old turns whenever a log is copied in. The time alone would keep a turn from a
     clock that runs ahead unseen for ever.
     """
 
@@ -62,7 +64,7 @@ def mark_seen(db: Connection, project: str, serial: int, now: str) -> set[str]:
     """Only up to the serial that the user was shown, so what came in meanwhile stays unseen. Returns the event ids."""
     before = unseen(db, project)
     rows = db.execute(
-        f"SELECT event_id, {_LAST_ACTIVE} FROM events e WHERE {_IN_PERIOD} AND e.serial <= :shown",
+        f"SELECT event_id, {_LAST_ACTIVE} FROM events e WHERE {_IN_PERIOD} AND e.news_serial <= :shown",
         {**vars(before), "project": project, "shown": serial},
     ).fetchall()
     named_values.put(db, "seen_until", max([before.after, *(min(row[1], now) for row in rows)]), project)

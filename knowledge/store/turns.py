@@ -4,9 +4,12 @@ import json
 import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from functools import lru_cache
 from hashlib import blake2b
+from typing import Any
 
+from knowledge.store import outdated
 from knowledge.store.database import Connection
 from knowledge.store.logs import LogState
 from platforms.turns.assembler import Opening, TurnUpdate
@@ -40,16 +43,19 @@ class Turn:
 
 # Turns that changed, by row id. A turn first stored just now comes with its steps, which saves reading them back.
 Touched = dict[int, list[Step] | None]
+# Steps that were decoded before, by their stored rows.
+StepCache = dict[tuple[Any, ...], Step]
 
 
 def apply(db: Connection, log: LogState, update: TurnUpdate, now: float, touched: Touched) -> None:
-    """Store news of a turn, and note it in `touched`."""
+    """Store what a log says of a turn. News is noted in `touched`, and a turn that is only read again is queued."""
     event_id = blake2b(f"{log.agent}\n{update.turn_id}".encode(), digest_size=10).hexdigest()
     known = db.execute(
         "SELECT turns.*, gone, modified_at FROM turns JOIN logs ON logs.id = log WHERE event_id = ?", (event_id,)
     ).fetchone()
     if known and update.parent_session is not None and known["parent_session"] is None:
         return  # a sub-agent's log opens with a copy of its parent's history
+    is_repeat, changes_before = _is_repeat(db, log, update, known), db.total_changes
     if update.opening and (known is None or _is_original(log, update, update.opening, known)):
         added = _open(db, log, update, update.opening, event_id)
         turn, is_own = known["id"] if known else added, True
@@ -58,10 +64,13 @@ def apply(db: Connection, log: LogState, update: TurnUpdate, now: float, touched
     else:
         return
     if update.moved and (is_own or known["outcome"] is None):
-        db.execute(
-            "UPDATE turns SET outcome = ?, may_be_over = ?, presumed_outcome = NULL, active_at = ? WHERE id = ?",
-            (update.outcome, update.may_be_over, min(log.modified_at, now), turn),
-        )
+        if is_repeat and known:  # it was not at work just now, and a stretch that stops within it does not reopen it
+            db.execute("UPDATE turns SET outcome = coalesce(?, outcome) WHERE id = ?", (update.outcome, turn))
+        else:
+            db.execute(
+                "UPDATE turns SET outcome = ?, may_be_over = ?, presumed_outcome = NULL, active_at = ? WHERE id = ?",
+                (update.outcome, update.may_be_over, min(log.modified_at, now), turn),
+            )
     if update.rewound:
         db.execute("UPDATE turns SET rewound = 1 WHERE id = ?", (turn,))
     if update.children:
@@ -79,7 +88,26 @@ def apply(db: Connection, log: LogState, update: TurnUpdate, now: float, touched
         for step in update.steps.values()
     ]  # fmt: skip
     db.executemany(_UPSERT_STEP, rows)
-    touched[turn] = None if known else sorted(update.steps.values(), key=lambda step: (step.at, step.number))
+    if is_repeat:
+        outdated.queue(db, [turn])
+    elif known is None:
+        touched[turn] = sorted(update.steps.values(), key=lambda step: (step.at, step.number))
+    elif db.total_changes > changes_before:  # a copy of a turn seldom adds anything
+        touched[turn] = None
+
+
+def _is_repeat(db: Connection, log: LogState, update: TurnUpdate, known: sqlite3.Row | None) -> bool:
+    """Whether this is only a newer version's reading of what was in the log before."""
+    read_until = outdated.read_until(db, log.id)
+    if read_until is None:
+        return False
+    if known and (known["outcome"], known["presumed_outcome"], known["parent_session"]) == (None, None, None):
+        return False  # it was still running
+    if log.modified_at <= read_until:
+        return True
+    latest = max((step.at for step in update.steps.values()), default="")
+    stored = db.execute("SELECT max(at) FROM steps WHERE turn = ?", (known["id"],)).fetchone()[0] if known else None
+    return latest <= (stored or "") or datetime.fromisoformat(latest).timestamp() <= read_until
 
 
 def _evidence_json(found: Evidence) -> str:
@@ -128,12 +156,17 @@ def keep_as_read(db: Connection, log: LogState) -> None:
 
 
 def drop_misread(db: Connection, log: LogState) -> list[int]:
-    """After a better adapter has read a whole log again, drop what only the old one saw. Returns the turns left."""
-    stale = "log = ?1 AND read_with < ?2"
-    db.execute(f"DELETE FROM turns WHERE {stale}", (log.id, log.adapter_version))
-    own = "turn IN (SELECT id FROM turns WHERE log = ?1)"
-    rows = db.execute(f"DELETE FROM steps WHERE {stale} AND {own} RETURNING turn", (log.id, log.adapter_version))
-    return [row[0] for row in rows]
+    """After a newer version has read a whole log again, drop what only the old one saw.
+
+    The turns that this alters are queued as outdated. None of them has news, so none is returned.
+    """
+    if outdated.finish_log(db, log.id):
+        stale, given = "log = ?1 AND read_with < ?2", (log.id, log.adapter_version)
+        owners = db.execute(f"DELETE FROM turns WHERE {stale} RETURNING owner", given).fetchall()
+        own = "turn IN (SELECT id FROM turns WHERE log = ?1)"
+        shortened = db.execute(f"DELETE FROM steps WHERE {stale} AND {own} RETURNING turn", given).fetchall()
+        outdated.queue(db, {row[0] for row in owners + shortened})
+    return []
 
 
 def load(db: Connection, turn_ids: Iterable[int]) -> list[Turn]:
@@ -148,14 +181,8 @@ def load(db: Connection, turn_ids: Iterable[int]) -> list[Turn]:
     return [Turn(*row) for row in rows]
 
 
-def ids_below(db: Connection, turn_id: int, limit: int) -> list[int]:
-    return [
-        row[0] for row in db.execute("SELECT id FROM turns WHERE id < ? ORDER BY id DESC LIMIT ?", (turn_id, limit))
-    ]
-
-
-def steps_of(db: Connection, turn: int) -> list[Step]:
-    """All that was said and done for a turn, by its sub-agents too, in order."""
+def steps_of(db: Connection, turn: int, cache: StepCache | None = None) -> list[Step]:
+    """All that was said and done for a turn, by its sub-agents too, in order. `cache` is used and added to."""
     rows = db.execute(
         """
         SELECT key, number, kind, at, text, place, status, result_place, evidence, id, log FROM steps
@@ -163,10 +190,14 @@ def steps_of(db: Connection, turn: int) -> list[Step]:
         """,
         (turn,),
     )
-    return [
-        Step(key, number, kind, at, text, place, status, end, found and Evidence.from_json(json.loads(found)), tag, log)
-        for key, number, kind, at, text, place, status, end, found, tag, log in rows
-    ]
+    cache = {} if cache is None else cache
+    return [cache.get(row) or cache.setdefault(row, _step(row)) for row in map(tuple, rows)]
+
+
+def _step(row: tuple[Any, ...]) -> Step:
+    key, number, kind, at, text, place, status, end, found, tag, log = row
+    evidence = Evidence.from_json(json.loads(found)) if found else None
+    return Step(key, number, kind, at, text, place, status, end, evidence, tag, log)
 
 
 def presume_endings(

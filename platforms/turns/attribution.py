@@ -80,9 +80,10 @@ class NetChange:
 def attribute(steps: Sequence[Step], cwd: str, projects: Projects) -> dict[str, list[NetChange]]:
     """The turn's projects, each with just its own files. A turn that changed none goes by what it read."""
     files: dict[str, dict[str, NetChange]] = {}
+    folders: set[str] = set()
     for change in (change for step in steps if step.evidence for change in step.evidence.changes):
         if (found := projects.locate(change.path)) and found[1]:
-            _apply(files.setdefault(found[0], {}), found[1], change)
+            _apply(files.setdefault(found[0], {}), folders, found[1], change)
     if files:
         return {project: sorted(net.values(), key=lambda file: file.path) for project, net in files.items()}
     project = project_without_changes(looked_at(steps), cwd, projects)
@@ -103,10 +104,14 @@ def looked_at(steps: Iterable[Step]) -> Iterator[str]:
             yield from step.evidence.failed_writes
 
 
-def _apply(files: dict[str, NetChange], path: str, change: Change) -> None:
-    if change.status == "deleted":
+def _apply(files: dict[str, NetChange], folders: set[str], path: str, change: Change) -> None:
+    """`folders` holds every folder above a changed file, so that deleting a file needs no search for its contents."""
+    if change.status == "deleted" and path in folders:
         for inner in [name for name in files if name.startswith(f"{path}/")]:
-            _apply(files, inner, replace(change, is_folder=False))
+            _apply(files, folders, inner, replace(change, is_folder=False))
+    parent = path
+    while (parent := parent.rpartition("/")[0]) and parent not in folders:
+        folders.add(parent)
     if change.is_folder and _DISPOSABLE.fullmatch(path.rpartition("/")[2]):
         return  # these are cleared "just in case", so nothing shows that one was there
     additions, deletions = change.digest.additions, change.digest.deletions

@@ -1,4 +1,4 @@
-"""What a turn did in one project, boiled down to the names and outcomes that a review rests on."""
+"""The names and outcomes that a review needs of what a turn did in one project."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -71,20 +71,39 @@ class Trace:
         return trace
 
 
-def trace_of(steps: Sequence[Step], files: Sequence[NetChange], relative: Callable[[str], str | None]) -> Trace:
-    """`files` is the turn's net change to the project, and `relative` places a logged path in it."""
-    trace, kept = Trace(), {file.path for file in files}
-    for step in steps:
-        if step.kind == "command" or step.kind == "write":
-            _note_call(trace, step, kept, relative)
-        elif step.kind == "reply":
-            trace.outran_reply = False
-        elif step.kind == "tool" and "test" in step.text.lower():
-            trace.may_have_tested = True
-    return trace
+@dataclass
+class _Draft(Trace):
+    """A trace in the making. Its long lists of paths are kept as ordered sets, in which a search takes no time."""
+
+    untested_set: dict[str, None] = field(default_factory=dict)
+    overwritten_set: dict[str, None] = field(default_factory=dict)
+    discarded_set: dict[str, None] = field(default_factory=dict)
 
 
-def _note_call(trace: Trace, step: Step, kept: set[str], relative: Callable[[str], str | None]) -> None:
+class Tracer:
+    """Builds the trace of one turn in one project, from its steps in order."""
+
+    def __init__(self, files: Sequence[NetChange], relative: Callable[[str], str | None]) -> None:
+        """`files` is the turn's net change to the project, and `relative` places a logged path in it."""
+        self._draft, self._kept, self._relative = _Draft(), {file.path for file in files}, relative
+
+    def add(self, steps: Sequence[Step]) -> Trace:
+        """Returns the trace so far, which is good until the next call."""
+        draft = self._draft
+        for step in steps:
+            if step.kind == "command" or step.kind == "write":
+                _note_call(draft, step, self._kept, self._relative)
+            elif step.kind == "reply":
+                draft.outran_reply = False
+            elif step.kind == "tool" and "test" in step.text.lower():
+                draft.may_have_tested = True
+        fields = vars(draft).copy()
+        for name in ("untested", "overwritten", "discarded"):
+            fields[name] = list(fields.pop(f"{name}_set"))
+        return Trace(**fields)
+
+
+def _note_call(trace: _Draft, step: Step, kept: set[str], relative: Callable[[str], str | None]) -> None:
     found = step.evidence or _NO_EVIDENCE
     if found.changes or found.tests:
         trace.outran_reply = True
@@ -103,7 +122,7 @@ def _note_call(trace: Trace, step: Step, kept: set[str], relative: Callable[[str
         _note_command(trace, step, found)
 
 
-def _note_command(trace: Trace, step: Step, found: Evidence) -> None:
+def _note_command(trace: _Draft, step: Step, found: Evidence) -> None:
     command = step.text
     ran_stashed = trace.is_stashed
     if "git stash" in command:
@@ -119,11 +138,11 @@ def _note_command(trace: Trace, step: Step, found: Evidence) -> None:
             trace.packages = list(dict.fromkeys([*trace.packages, *_installed(command)]))
 
 
-def _note_run(trace: Trace, run: Run) -> None:
+def _note_run(trace: _Draft, run: Run) -> None:
     last = trace.last_run
-    if last and last.outcome == "passed" and not trace.untested and last != run:
+    if last and last.outcome == "passed" and not trace.untested_set and last != run:
         trace.also_passed = [*trace.also_passed, last.command][-_MOST_PASSES:]
-    trace.last_run, trace.untested, trace.may_have_tested = run, [], False
+    trace.last_run, trace.untested_set, trace.may_have_tested = run, {}, False
 
 
 def _installed(command: str) -> Iterator[str]:
@@ -134,7 +153,7 @@ def _installed(command: str) -> Iterator[str]:
             yield from (package[1] for package in map(_PACKAGE.match, names) if package)
 
 
-def _note_change(trace: Trace, path: str, change: Change, is_kept: bool) -> None:
+def _note_change(trace: _Draft, path: str, change: Change, is_kept: bool) -> None:
     if trace.failed_edits:  # a file of the same name elsewhere shows that the attempt only had the wrong folder
         name = path.rpartition("/")[2]
         trace.failed_edits = {
@@ -142,33 +161,33 @@ def _note_change(trace: Trace, path: str, change: Change, is_kept: bool) -> None
             for failed, count in trace.failed_edits.items()
             if failed.rpartition("/")[2] != name and not failed.startswith(f"{path}/")
         }
-    if change.status == "deleted" and path in trace.overwritten:  # most likely a scratch file, written by a command
+    if change.status == "deleted" and path in trace.overwritten_set:  # most likely a scratch file, written by a command
         is_kept = False
         _forget(trace, path)
-        trace.untested = [other for other in trace.untested if other != path]
+        trace.untested_set.pop(path, None)
     if not is_kept:
-        trace.discarded += [] if path in trace.discarded else [path]
+        trace.discarded_set[path] = None
         return
-    if path not in trace.untested and language_of(path):
-        trace.untested.append(path)
-    if path in trace.untested:
+    if path not in trace.untested_set and language_of(path):
+        trace.untested_set[path] = None
+    if path in trace.untested_set:
         trace.also_passed, trace.may_have_tested, trace.is_stashed = [], False, False
     if change.status != "modified":
-        _start_afresh(trace, path, change)
+        _note_replacement(trace, path, change)
     elif path in trace.credentials and change.digest.deletions != 0:
         trace.credentials[path] = True
     _note_patch(trace, path, change.digest)
 
 
-def _start_afresh(trace: Trace, path: str, change: Change) -> None:
+def _note_replacement(trace: _Draft, path: str, change: Change) -> None:
     """The file was removed or replaced, and with it all that the turn had put there."""
     for added in (trace.imports_added, trace.tests_added, trace.skips, trace.credentials):
         added.pop(path, None)
-    if change.status == "written" and change.digest.additions is not None and path not in trace.overwritten:
-        trace.overwritten.append(path)
+    if change.status == "written" and change.digest.additions is not None:
+        trace.overwritten_set[path] = None
 
 
-def _forget(trace: Trace, path: str) -> None:
+def _forget(trace: _Draft, path: str) -> None:
     """The file is as it was before the turn."""
     for names in (trace.imports_added, trace.imports_removed, trace.tests_added, trace.tests_removed):
         names.pop(path, None)
@@ -176,10 +195,10 @@ def _forget(trace: Trace, path: str) -> None:
         notes.pop(path, None)
 
 
-def _note_patch(trace: Trace, path: str, patch: Digest) -> None:
+def _note_patch(trace: _Draft, path: str, patch: Digest) -> None:
     if patch.symbols:
         trace.symbols[path] = list(dict.fromkeys([*trace.symbols.get(path, ()), *patch.symbols]))[:_MOST_SYMBOLS]
-    if patch.packages_added and path not in trace.overwritten:
+    if patch.packages_added and path not in trace.overwritten_set:
         trace.packages = list(dict.fromkeys([*trace.packages, *patch.packages_added]))
     if patch.imports_added or patch.imports_removed:
         _net(trace.imports_removed, trace.imports_added, path, patch.imports_removed, _without_line)

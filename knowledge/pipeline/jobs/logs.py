@@ -9,22 +9,24 @@ from pathlib import Path
 
 from knowledge.pipeline import log_visit
 from knowledge.pipeline.hub import Hub
-from knowledge.pipeline.scheduler import Busy, Pause
-from knowledge.store import Store, delegation, events, logs, named_values, projects, turns
+from knowledge.pipeline.scheduler import Busy, Pause, describe
+from knowledge.store import Store, delegation, events, logs, named_values, outdated, projects, turn_faults, turns
+from knowledge.store.database import Connection
+from knowledge.store.event_content import ContentBuilder
 from knowledge.store.locks import FileLock
 from platforms.agents.log_folders import own_folder, roots_in, typed_folder
 from platforms.agents.registry import AGENTS
 from platforms.base import Agent
 from platforms.readers.log_poller import Log, LogPoller
 from platforms.readers.mentions import Mentions
+from platforms.turns import versions
 from platforms.turns.attribution import Projects
 
 QUIET_SECONDS = 5
 ABANDONED_SECONDS = 30 * 60
 _FIRST_STEP_SECONDS = 0.1  # so that the newest turns are soon on show
 _STEP_SECONDS = 0.3
-_REATTRIBUTED_AT_ONCE = 200
-_ALL_TURNS = 2**62
+_REBUILT_AT_ONCE = 200
 
 
 @dataclass(frozen=True)
@@ -35,11 +37,12 @@ class Progress:
 
 @dataclass(frozen=True)
 class _Scope:
-    """What is watched, and for whom."""
+    """The logs that are polled, and the tracked projects that their turns may belong to."""
 
     watch: LogPoller
     projects: Projects
     mentions: Mentions
+    builder: ContentBuilder
 
 
 def log_roots(store: Store) -> list[tuple[Agent, Path]]:
@@ -65,7 +68,7 @@ class LogsJob:
         self._outdated = False
         self._unread: dict[str, Log] = {}
         self._total = 0
-        self._reattributing = False
+        self._rebuilding = False
         self._next_ending = 0.0
         self.progress: Progress | None = Progress(0, 0)  # None unless a scan of many logs is under way
 
@@ -83,7 +86,7 @@ class LogsJob:
     @property
     def caught_up(self) -> bool:
         """Whether the history of every tracked project has been read."""
-        scanning = self._outdated or self._scope is None or self._reattributing or (self.progress and self._unread)
+        scanning = self._outdated or self._scope is None or self._rebuilding or (self.progress and self._unread)
         return not scanning
 
     def step(self) -> Pause:
@@ -96,29 +99,27 @@ class LogsJob:
         self._unread.update((log.path, log) for log in scope.watch.look(time.time()))
         if self._unread or time.time() >= self._next_ending:
             self._read_some(scope)
-        if self._reattributing:
-            self._reattribute_some(scope)
+        if self._rebuilding and not self._unread:  # a turn's steps may be in any of the logs that are read again
+            self._rebuild_some(scope)
         self._report_progress()
-        return 0 if self._unread or self._reattributing else scope.watch.pause
+        return 0 if self._unread or self._rebuilding else scope.watch.pause
 
     def _survey(self) -> _Scope:
         """Compare the logs on disk with those in the store, and queue the ones that differ."""
         placed = tracked_projects(self._store)
-        scope = _Scope(LogPoller(log_roots(self._store)), placed, Mentions(placed.spellings))
+        scope = _Scope(LogPoller(log_roots(self._store)), placed, Mentions(placed.spellings), ContentBuilder(placed))
         scope.watch.look(time.time())
         with self._store.write() as db:
             known = logs.summaries(db)
             missing = [path for path, log in known.items() if not log.gone and path not in scope.watch.logs]
             logs.mark_gone(db, [path for path in missing if not os.path.exists(path)])
-            if named_values.get(db, "attributed_for", "") != scope.mentions.fingerprint:
-                named_values.put(db, "attributed_for", scope.mentions.fingerprint)
-                named_values.put(db, "reattribute_below", _ALL_TURNS if known else 0)
-        self._unread, self._reattributing = {}, True
+            _queue_outdated(db, scope)
+        self._unread, self._rebuilding = {}, True
         for path, log in scope.watch.logs.items():
             old = known.get(path)
             if old and old.skipped_for is None:
                 scope.watch.want(log)
-            unchanged = old and (old.stamp, old.adapter_version) == (log.stamp, log.agent.version)
+            unchanged = old and (old.stamp, old.adapter_version) == (log.stamp, versions.reading_version(log.agent))
             if not (old and unchanged and old.skipped_for in (None, scope.mentions.fingerprint)):
                 self._unread[path] = log
         self._total = len(self._unread)
@@ -138,10 +139,10 @@ class LogsJob:
                 log_visit.store(db, visit, now, touched)
             touched.update(dict.fromkeys(delegation.settle_owners(db, touched)))
             ended, next_ending = turns.presume_endings(db, now, QUIET_SECONDS, ABANDONED_SECONDS, unread)
-            changed = events.rebuild(db, dict.fromkeys(ended) | touched, scope.projects)
+            rebuilt = self._rebuild(db, dict.fromkeys(ended) | touched, scope, is_news=True)
             parents = delegation.missing_parents(db) if not unread and (touched or self.progress) else []
         self._unread, self._next_ending = {path: self._unread[path] for path in unread}, next_ending
-        self._turns_changed(changed)
+        self._announce(rebuilt)
         if parents:
             self._queue_logs_of(parents, scope)
 
@@ -165,17 +166,41 @@ class LogsJob:
                 scope.watch.want(log)
                 self._unread[path] = log
 
-    def _reattribute_some(self, scope: _Scope) -> None:
-        """Stored turns may belong elsewhere once the tracked projects have changed, also those whose logs are gone."""
+    def _rebuild_some(self, scope: _Scope) -> None:
+        """Build the events of outdated turns again from their stored steps, the newest first."""
         with self._store.write() as db:
-            batch = turns.ids_below(db, named_values.get(db, "reattribute_below", 0), _REATTRIBUTED_AT_ONCE)
-            changed = events.rebuild(db, dict.fromkeys(batch), scope.projects)
-            named_values.put(db, "reattribute_below", min(batch, default=0))
-        self._reattributing = bool(batch)
-        self._turns_changed(changed)
+            batch = outdated.take_newest(db, _REBUILT_AT_ONCE)
+            owners = delegation.settle_owners(db, batch)
+            rebuilt = self._rebuild(db, dict.fromkeys([*batch, *owners]), scope, is_news=False)
+        self._announce(rebuilt)
+
+    def _rebuild(self, db: Connection, touched: turns.Touched, scope: _Scope, *, is_news: bool) -> events.Rebuilt:
+        rebuilt = events.rebuild(db, touched, scope.builder, is_news=is_news)
+        turn_faults.record(db, touched, {turn: describe(error) for turn, error in rebuilt.faults.items()})
+        self._rebuilding = outdated.has_turns(db)
+        return rebuilt
+
+    def _announce(self, rebuilt: events.Rebuilt) -> None:
+        for project, event_id in rebuilt.only_calls_changed:  # the other jobs have nothing to do for these
+            self._hub.publish(project, "turn", event_id)
+        if rebuilt.faults:
+            self._hub.publish(None, "status")
+        if rebuilt.changed or self.progress or not rebuilt.only_calls_changed:  # some wait for a scan to end
+            self._turns_changed(rebuilt.changed)
 
     def _report_progress(self) -> None:
         if self.progress:
             self._total = max(self._total, len(self._unread))
             self.progress = Progress(self._total - len(self._unread), self._total) if self._unread else None
             self._hub.publish(None, "status")
+
+
+def _queue_outdated(db: Connection, scope: _Scope) -> None:
+    """Find what was derived with other versions or for other projects, and try the turns that met a bug again."""
+    for agent in AGENTS:
+        outdated.mark_logs(db, agent.id, versions.reading_version(agent))
+    built_for = f"{versions.TRACE_VERSION} {scope.mentions.fingerprint}"
+    if named_values.get(db, "attributed_for", "") != built_for:
+        named_values.put(db, "attributed_for", built_for)
+        outdated.queue_all(db)
+    outdated.queue_faulted(db)

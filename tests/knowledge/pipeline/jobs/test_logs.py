@@ -127,7 +127,7 @@ def test_a_failure_before_the_commit_loses_nothing(log, project, monkeypatch):
     with log.turn("Go"):
         log.write("a.py")
     with monkeypatch.context() as broken, pytest.raises(ZeroDivisionError):
-        broken.setattr(events, "attribute", lambda *_: 1 / 0)
+        broken.setattr(events, "rebuild", lambda *_, **__: 1 / 0)
         observe(project)
     assert outline(observe(project)) == [("Go", ["a.py"])]
 
