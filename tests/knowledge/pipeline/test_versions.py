@@ -46,7 +46,7 @@ def test_a_better_stage_reaches_the_impact_of_an_old_turn_and_all_else_survives(
             product = start(project)
             product.post("/api/models", base_url=endpoint.url, model="first")
             [before] = product.settle().events()
-            product.post("/api/catch-up/seen", serial=product.get("/api/catch-up")["serial"])
+            product.post("/api/catch_up/seen", serial=product.get("/api/catch_up")["serial"])
             product.stop()
         query("INSERT INTO event_files (event, path, status, evidence) SELECT id, 'z.txt', 'added', 'disk' FROM events")
         kept = "SELECT steps.id, key, active_at, analysis_key FROM steps JOIN events USING (turn), turns ORDER BY 1"
@@ -60,7 +60,7 @@ def test_a_better_stage_reaches_the_impact_of_an_old_turn_and_all_else_survives(
         assert (after["analysis_status"], len(endpoint.asked("dialogue.v4"))) == ("analysis_done", 1)
     assert [file["path"] for file in after["files"]] == ["library/loans.py", "z.txt"]
     assert query(kept) == stored
-    assert product.get("/api/catch-up")["turns"] == []
+    assert product.get("/api/catch_up")["turns"] == []
 
 
 def test_a_log_that_is_read_again_in_stretches_changes_no_event(log, project, monkeypatch):
