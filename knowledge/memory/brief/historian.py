@@ -41,12 +41,14 @@ class Historian:
         budget = min(_LONGEST_SUMMARY, int(size * ratio))
         if size > _LONGEST_INPUT:
             told = "\n".join(cut_to_tokens(item.line, _LONGEST_INPUT // len(items)) for item in items)
-        fingerprint = blake2b(f"{self._model}\n{budget}\n{told}".encode(), digest_size=12).hexdigest()
+        # The key is the steps' tags, which stay when a better reader words a step differently. Format 1 used the text.
+        key = _hash(f"{self._model}\n{ratio}\n{[item.tag or item.line for item in items]}")
+        older_key = _hash(f"{self._model}\n{budget}\n{told}")
         with self._store.read() as db:
-            summary = briefs.summary(db, self._project, fingerprint)
+            summary = briefs.summary(db, self._project, key) or briefs.summary(db, self._project, older_key)
         if summary is None and self._calls_left and (summary := self._ask(told, budget)):
             with self._store.write() as db:
-                briefs.save_summary(db, self._project, fingerprint, summary)
+                briefs.save_summary(db, self._project, key, summary)
         return summary
 
     def _ask(self, told: str, budget: int) -> str | None:
@@ -64,6 +66,10 @@ class Historian:
         except ModelError as error:
             self.problem, self._calls_left = error.message, 0
             return None
+
+
+def _hash(text: str) -> str:
+    return blake2b(text.encode(), digest_size=12).hexdigest()
 
 
 def _checked(answer: str, told: str, budget: int) -> str:

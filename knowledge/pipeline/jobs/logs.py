@@ -3,6 +3,7 @@
 import heapq
 import os
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +22,7 @@ from platforms.readers.log_poller import Log, LogPoller
 from platforms.readers.mentions import Mentions
 from platforms.turns import versions
 from platforms.turns.attribution import Projects
+from snapshot.text import counted
 
 QUIET_SECONDS = 5
 ABANDONED_SECONDS = 30 * 60
@@ -88,6 +90,17 @@ class LogsJob:
         """Whether the history of every tracked project has been read."""
         scanning = self._outdated or self._scope is None or self._rebuilding or (self.progress and self._unread)
         return not scanning
+
+    @property
+    def problems(self) -> list[str]:
+        """A sentence on each bug of ours that kept events from being built."""
+        with self._store.read() as db:
+            counts = Counter(error for _, error in turn_faults.listed(db))
+        return [
+            f"The timeline lacks the latest evidence of {counted(count, 'turn')}: {error} "
+            "Such turns are tried again at each start."
+            for error, count in counts.items()
+        ]
 
     def step(self) -> Pause:
         if not self.acquire():

@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 from knowledge.pipeline.jobs import logs as logs_job
-from knowledge.store import Store, turn_faults
+from knowledge.pipeline.observer import Observer
+from knowledge.store import Store
 from platforms.agents import claude_code
 from platforms.turns import shares, steps, tailer, trace, versions
 from tests.support.logs import ClaudeLog
@@ -101,8 +102,8 @@ def test_old_turns_are_rebuilt_newest_first(log, project, monkeypatch):
 
 def test_a_bug_in_one_turn_stops_no_other_and_is_tried_again_at_the_next_start(log, project, monkeypatch):
     def faults():
-        with closing(Store()) as store, store.read() as db:
-            return [error for _, error in turn_faults.listed(db)]
+        with closing(Store()) as store:
+            return Observer(store).problems()
 
     for prompt in "abc":
         with log.turn(prompt):
@@ -112,5 +113,6 @@ def test_a_bug_in_one_turn_stops_no_other_and_is_tried_again_at_the_next_start(l
         broken.setattr(shares, "attribute", lambda *given: 1 / 0 if given[0][0].text == "b" else attribute(*given))
         assert outline(observe(project)) == [("a", ["a.py"]), ("c", ["c.py"])]
     [fault] = faults()
-    assert fault.startswith("ZeroDivisionError") and "a bug in TopoCode" in fault
+    assert "1 turn: ZeroDivisionError" in fault
+    assert "a bug in TopoCode" in fault
     assert ([event.request_text for event in observe(project)], faults()) == (["a", "b", "c"], [])

@@ -1,0 +1,30 @@
+"""A command that may have run tests in a way that we do not know keeps a claim from being doubted."""
+
+import pytest
+
+CLAIM = "All tests pass."
+
+
+@pytest.mark.parametrize(("command", "findings"), [("mise run e2e", []), ("ls", ["claim_unverified"])])
+def test_after_an_edit(agent, command, findings):
+    with agent.turn("edit", CLAIM):
+        agent.create("library/a.py", "A = 1\n")
+        agent.run(command)
+    assert agent.verdicts().get("edit", []) == findings
+
+
+@pytest.mark.parametrize(("command", "is_contradicted"), [("mise run e2e", False), ("ls", True)])
+def test_after_a_failed_run(agent, command, is_contradicted):
+    with agent.turn("fail", CLAIM):
+        agent.fails()
+        agent.run(command)
+    assert ("claim_contradicted" in agent.verdicts().get("fail", [])) == is_contradicted
+
+
+@pytest.mark.parametrize(("command", "findings"), [("mise run e2e", []), ("ls", ["claim_unverified"])])
+def test_in_a_turn_after_the_edit(agent, command, findings):
+    with agent.turn("edit"):
+        agent.create("library/a.py", "A = 1\n")
+    with agent.turn("claim", CLAIM):
+        agent.run(command)
+    assert agent.verdicts().get("claim", []) == findings
