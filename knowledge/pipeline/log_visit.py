@@ -12,6 +12,7 @@ from platforms.base import Bookmark, Stamp
 from platforms.readers.log_poller import Log
 from platforms.readers.mentions import Mentions
 from platforms.turns.tailer import Cursor, Reading, read_on
+from platforms.turns.versions import reading_version
 from snapshot.errors import UserError
 from snapshot.text import counted
 
@@ -69,7 +70,7 @@ def store(db: Connection, found: Visit, now: float, touched: turns.Touched) -> N
     for update in reading.turns:
         turns.apply(db, state, update, now, touched)
     if reading.at_end and found.may_repeat and not state.bug:
-        touched.update(dict.fromkeys(turns.drop_misread(db, state)))
+        turns.drop_misread(db, state)
 
 
 def problems(store: Store) -> list[str]:
@@ -97,7 +98,7 @@ def _concerns_us(found: Visit, mentions: Mentions, folders: Sequence[str]) -> bo
     started_in = log.agent.facts(log.path, folders).get("cwd", "")
     is_ours = log.wanted or (started_in and mentions.found_in(started_in.encode(errors="replace")))
     go_on_from = None if is_ours else log.agent.reader.search(log.path, searched, mentions)
-    state.adapter_version = log.agent.version
+    state.adapter_version = reading_version(log.agent)
     state.cursor = Cursor(Bookmark(go_on_from or 0))
     state.skipped_for = None if go_on_from is None else mentions.fingerprint
     return go_on_from is None
@@ -106,8 +107,12 @@ def _concerns_us(found: Visit, mentions: Mentions, folders: Sequence[str]) -> bo
 def _read(found: Visit, folders: Sequence[str], paths_only: bool) -> None:
     log, state = found.log, found.state
     may_be_fixed = state.bug_release not in (None, __version__)
-    if may_be_fixed or state.adapter_version != log.agent.version or (found.rewritten and log.agent.reader.only_grows):
-        state.adapter_version, state.cursor = log.agent.version, Cursor()
+    if (
+        may_be_fixed
+        or state.adapter_version != reading_version(log.agent)
+        or (found.rewritten and log.agent.reader.only_grows)
+    ):
+        state.adapter_version, state.cursor = reading_version(log.agent), Cursor()
     resumed = state.cursor.bookmark.position > 0
     found.reading = read_on(log.agent, log.path, state.cursor, log.modified_at, folders, paths_only)
     found.rewritten |= resumed and found.reading.from_start

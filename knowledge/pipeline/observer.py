@@ -155,5 +155,6 @@ class Observer:
             *self.scheduler.problems,
             *self.map_job.problems,
             *log_visit.problems(store),
+            *self.logs_job.problems,
         ]
         return [problem for problem in (damaged, store.settings.problem, self.models.problem, *gone, *jobs) if problem]

@@ -3,17 +3,19 @@
 import json
 from collections.abc import Iterable
 
+from knowledge import __version__
 from knowledge.store.database import Connection
 
 _QUEUE = "INSERT OR IGNORE INTO outdated_turns (turn, sort_key) SELECT id, sort_key FROM turns"
 
 
 def mark_logs(db: Connection, agent: str, version: int) -> None:
-    """Note that this agent's logs will be read again, unless they were read with this version."""
+    """Note which of this agent's logs will be read again: those of another version, or with another release's bug."""
     db.execute(
         """INSERT OR IGNORE INTO reread_logs (log, read_until)
-           SELECT id, modified_at FROM logs WHERE agent = ? AND adapter_version != ? AND skipped_for IS NULL""",
-        (agent, version),
+           SELECT id, modified_at FROM logs
+           WHERE agent = ? AND (adapter_version != ? OR bug_release != ?) AND skipped_for IS NULL""",
+        (agent, version, __version__),
     )
 
 

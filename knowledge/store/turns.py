@@ -155,18 +155,14 @@ def keep_as_read(db: Connection, log: LogState) -> None:
     db.execute(f"UPDATE steps SET read_with = ?1 WHERE {own}", (log.adapter_version, log.id))
 
 
-def drop_misread(db: Connection, log: LogState) -> list[int]:
-    """After a newer version has read a whole log again, drop what only the old one saw.
-
-    The turns that this alters are queued as outdated. None of them has news, so none is returned.
-    """
+def drop_misread(db: Connection, log: LogState) -> None:
+    """After a newer version has read a whole log again, drop what only the old one saw, and queue the turns left."""
     if outdated.finish_log(db, log.id):
         stale, given = "log = ?1 AND read_with < ?2", (log.id, log.adapter_version)
         owners = db.execute(f"DELETE FROM turns WHERE {stale} RETURNING owner", given).fetchall()
         own = "turn IN (SELECT id FROM turns WHERE log = ?1)"
         shortened = db.execute(f"DELETE FROM steps WHERE {stale} AND {own} RETURNING turn", given).fetchall()
         outdated.queue(db, {row[0] for row in owners + shortened})
-    return []
 
 
 def load(db: Connection, turn_ids: Iterable[int]) -> list[Turn]:

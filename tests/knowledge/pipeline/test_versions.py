@@ -34,7 +34,9 @@ def raise_version(monkeypatch, stage):
 
 
 @pytest.mark.parametrize("stage", ["adapter", "DIGEST_VERSION", "TRACE_VERSION"])
-def test_a_better_stage_reaches_the_impact_of_an_old_turn_and_all_else_survives(stage, log, project, start, monkeypatch):
+def test_a_better_stage_reaches_the_impact_of_an_old_turn_and_all_else_survives(
+    stage, log, project, start, monkeypatch
+):
     lay_files(project, LIBRARY)
     with log.turn("Lend"):
         log.write("library/loans.py", LIBRARY["library/loans.py"])

@@ -10,7 +10,7 @@ def test_after_an_edit(agent, command, findings):
     with agent.turn("edit", CLAIM):
         agent.create("library/a.py", "A = 1\n")
         agent.run(command)
-    assert agent.verdicts().get("edit", []) == findings
+    assert agent.findings().get("edit", []) == findings
 
 
 @pytest.mark.parametrize(("command", "is_contradicted"), [("mise run e2e", False), ("ls", True)])
@@ -18,7 +18,7 @@ def test_after_a_failed_run(agent, command, is_contradicted):
     with agent.turn("fail", CLAIM):
         agent.fails()
         agent.run(command)
-    assert ("claim_contradicted" in agent.verdicts().get("fail", [])) == is_contradicted
+    assert ("claim_contradicted" in agent.findings().get("fail", [])) == is_contradicted
 
 
 @pytest.mark.parametrize(("command", "findings"), [("mise run e2e", []), ("ls", ["claim_unverified"])])
@@ -27,4 +27,4 @@ def test_in_a_turn_after_the_edit(agent, command, findings):
         agent.create("library/a.py", "A = 1\n")
     with agent.turn("claim", CLAIM):
         agent.run(command)
-    assert agent.verdicts().get("claim", []) == findings
+    assert agent.findings().get("claim", []) == findings

@@ -48,7 +48,11 @@ def test_a_still_turn_is_not_presumed_ended_while_its_log_is_unread(log, project
 def test_a_command_in_a_running_turn_is_not_attributed_or_reviewed_again(log, project, start, monkeypatch):
     def run(*command):
         log.run(*command)
-        wait_for(lambda: [(one["text"], one["status"]) for one in product.events()[0]["commands"]][-1:] == [(command[0], "ok")])
+        wait_for(
+            lambda: (
+                [(one["text"], one["status"]) for one in product.events()[0]["commands"]][-1:] == [(command[0], "ok")]
+            )
+        )
 
     log.prompt("Go")
     log.write("a.py")
