@@ -42,7 +42,7 @@ def schema_of(folder):
 def test_it_answers_as_it_did_and_keeps_its_notes(version, home, start):
     recorded = unpack(version, home / ".TopoCode")
     notes = {path: path.read_bytes() for path in home.glob(".TopoCode/memory/**/*.md")}
-    product = start()
+    product = start().settle()
     for route, answer in recorded["answers"].items():
         assert as_recorded(product.get(route, project=recorded["project"]), answer) == answer, route
     found = product.get("/api/memory/search", project=recorded["project"], query="座位")["results"]
