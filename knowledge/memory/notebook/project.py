@@ -166,7 +166,8 @@ class ProjectMemory:
             ensure_basics(self.notebook)
             if self.notebook.project:
                 summariser = Summariser(self.notebook, self.notebook.project)
-                if summariser.buffered(1) or summariser.has_history() or summariser.is_outdated():
+                can_update = summariser.is_outdated() and self._code() is not None  # relations come from the map
+                if summariser.buffered(1) or summariser.has_history() or can_update:
                     summariser.summarise(self._code(), with_history=True)
                 else:
                     summariser.write_task()

@@ -87,7 +87,7 @@ class NotesJob:
     def _update(self, project: str, state: _ProjectState) -> None:
         with self._store.read() as db:
             serial = note_evidence.last_serial(db, project)
-            is_outdated = outdated_notes.exist(db, project)
+            is_outdated = self._maps.peek(project) is not None and outdated_notes.exist(db, project)
         is_due = state.due_at is not None and state.due_at <= time.monotonic()
         if is_due or is_outdated or state.serial != serial:
             # What waited while no server ran has waited long enough.
@@ -101,9 +101,11 @@ class NotesJob:
             ensure_basics(notebook)
             summariser = Summariser(notebook, project)
             buffered = summariser.buffered(TURNS_PER_SUMMARY)
-            is_due = buffered >= (1 if at_once else TURNS_PER_SUMMARY) or summariser.is_outdated()
+            code = self._maps.peek(project)
+            can_update = code is not None and summariser.is_outdated()  # with no map, notes would lose their relations
+            is_due = buffered >= (1 if at_once else TURNS_PER_SUMMARY) or can_update
             if is_due:
-                summariser.summarise(self._maps.peek(project), with_history=False)
+                summariser.summarise(code, with_history=False)
             else:
                 summariser.write_task()
         self._hub.publish(project, "memory")
