@@ -38,7 +38,7 @@ def visit(
     folders: Sequence[str] = (),
     paths_only: bool = False,
 ) -> Visit:
-    """All the I/O and parsing, outside any transaction. A log that cannot be read is tried again when it changes.
+    """Does all the I/O and parsing, outside any transaction. A log that cannot be read is tried again when it changes.
 
     `folders` are those of the tracked projects, for agents that name a working folder only by its hash.
     """

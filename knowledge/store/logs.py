@@ -48,7 +48,7 @@ def summaries(db: Connection, table: Table = "logs") -> dict[str, LogSummary]:
 
 
 def load(db: Connection, key: str | int, table: Table = "logs") -> LogState | None:
-    """By path or by id."""
+    """Find a log by its path or its id."""
     row = db.execute(f"SELECT * FROM {table} WHERE {'id' if isinstance(key, int) else 'path'} = ?", (key,)).fetchone()
     if row is None:
         return None
@@ -80,7 +80,7 @@ def save(db: Connection, log: LogState, unknown_types: dict[str, int] | None = N
 
 
 def mark_gone(db: Connection, paths: list[str]) -> None:
-    """Their turns stay. A log that gave none is forgotten."""
+    """Note that these logs vanished. Their turns stay, and a log that was never read is forgotten."""
     listed = "path IN (SELECT value FROM json_each(?))"
     db.execute(f"UPDATE logs SET gone = 1, stamp = '' WHERE {listed}", (json.dumps(paths),))
     db.execute(f"DELETE FROM logs WHERE {listed} AND skipped_for IS NOT NULL", (json.dumps(paths),))

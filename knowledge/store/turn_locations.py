@@ -40,7 +40,7 @@ def timeline_logs(db: Connection) -> set[str]:
 
 
 def save(db: Connection, log: LogState, reading: Reading | None) -> None:
-    """The position, together with the turns that it produced."""
+    """Cache the reading position together with the turns that it produced."""
     log_id = logs.save(db, log, reading.unknown_types if reading else None, "other_logs")
     if reading and reading.from_start:
         db.execute("DELETE FROM other_turns WHERE log = ?", (log_id,))
@@ -53,13 +53,13 @@ def drop(db: Connection, paths: Iterable[str]) -> None:
 
 
 def drop_touching(db: Connection, projects: Projects) -> None:
-    """Every cached log in which a turn worked in one of these projects."""
+    """Drop every cached log in which a turn worked in one of these projects."""
     found = {row["log"] for row in db.execute("SELECT * FROM other_turns") if _cached_location(row).owners(projects)}
     db.executemany("DELETE FROM other_logs WHERE id = ?", [(log,) for log in found])
 
 
 def reports(db: Connection) -> Iterator[LogReport]:
-    """The worst first."""
+    """A report on each log, those with the most skipped lines first."""
     columns = "path, agent, iif(skipped_lines, state, '{}'), problem, unknown_types, skipped_lines"
     rows = db.execute(
         f"""

@@ -37,7 +37,7 @@ _PAUSES = (0, 0.01, 0.05, 0.2)
 
 
 def stamp(path: str) -> Stamp:
-    """Of the database and its WAL. Not of `-shm`, which any reader touches."""
+    """One stamp for the database and its WAL. It leaves out `-shm`, which any reader touches."""
     found = [os.stat(path)]
     try:
         found.append(os.stat(os.path.realpath(path) + "-wal"))

@@ -11,7 +11,7 @@ from platforms.shell.paths import resolve
 
 
 class LocatedCommand(NamedTuple):
-    """A command that ran, or may have. A group's redirections are a step with no program."""
+    """A command that ran, or may have. A group's redirections count as a command with no program."""
 
     command: Command
     status: CommandStatus

@@ -47,7 +47,7 @@ class Opening:
 
 @dataclass(slots=True)
 class TurnUpdate:
-    """News of one turn, or of a sub-agent's task if `parent_session` is set."""
+    """What changed in one turn, or in a sub-agent's task if `parent_session` is set."""
 
     turn_id: str
     parent_session: str | None

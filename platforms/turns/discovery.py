@@ -54,7 +54,7 @@ class Candidate:
 
 
 class Nominator:
-    """It remembers what it saw on disk, so make a new one for each list."""
+    """Finds candidate projects. It caches what it saw on disk, so make a new one for each list."""
 
     def __init__(self, scope: Sequence[str], tracked: Projects) -> None:
         """`scope` holds real paths. No marker is looked for above them."""
@@ -67,7 +67,7 @@ class Nominator:
         self._last_link = lru_cache(maxsize=1024)(self._links.last_link)
 
     def candidates(self, locations: Iterable[TurnLocation]) -> list[Candidate]:
-        """The surest first, and among those the most recent. Tracked projects are among them."""
+        """Folders with changed files come first, then the most recent. Tracked projects are included."""
         found: dict[tuple[str, ...], Candidate] = {}
         for location in locations:
             if nominee := self._nominee(location):
@@ -107,7 +107,7 @@ class Nominator:
         return link[1] + folder.removeprefix(link[0]) if link and f"{folder}/".startswith(f"{link[0]}/") else folder
 
     def _find_real(self, folder: str) -> str:
-        """As this system spells it, past links and out of worktrees."""
+        """The folder's local path, with links resolved and a worktree replaced by its main checkout."""
         if known := self._tracked.real(folder):
             return known
         if not (local := self._scope.real(folder)) and "worktrees/" not in folder:
@@ -136,7 +136,7 @@ class Nominator:
 
 
 def _credit(candidate: Candidate, location: TurnLocation, files: list[str]) -> None:
-    """The samples are of the latest turns."""
+    """Count the turn for this candidate. Sample files of later turns come first."""
     if files:
         is_latest = location.at >= candidate.last_activity
         samples = [*files, *candidate.sample_files] if is_latest else [*candidate.sample_files, *files]

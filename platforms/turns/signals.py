@@ -1,6 +1,6 @@
-"""The vocabulary that every adapter speaks and the assembler understands.
+"""The signals that every adapter yields and the assembler takes.
 
-Signals carry a log's raw text and patches. They live only in passing: the assembler keeps names and counts.
+Signals carry a log's raw text and patches. They are never stored: the assembler keeps names and counts.
 A time is whatever the log gives: ISO 8601 text, or seconds or milliseconds since 1970.
 """
 
@@ -17,7 +17,7 @@ CallStatus = Literal["ok", "failed", "refused", "stopped", "void"]
 
 @dataclass(slots=True)
 class Session:
-    """Whose conversation follows. With a `parent`, it is a sub-agent's, and its prompts are tasks, not turns."""
+    """Names the session of the records that follow. With a `parent`, it is a sub-agent's, and its prompts are tasks, not turns."""
 
     id: str
     parent: str | None = None
@@ -37,7 +37,7 @@ class Prompt:
 class Reply:
     text: str
     at: object
-    may_be_last: bool = False  # the log will not say whether the turn ends here, so stillness decides
+    may_be_last: bool = False  # the log will not say whether the turn ends here, so it ends once the log is still
 
 
 @dataclass(slots=True)
@@ -94,7 +94,7 @@ class Rewound:
 
 @dataclass(slots=True)
 class Unknown:
-    """A type of record that the adapter has never heard of: the early sign that a format moved."""
+    """A type of record that the adapter does not know. It may mean that the format has changed."""
 
     type: str
 

@@ -45,7 +45,7 @@ class AllLogsJob:
         self.unreadable: dict[str, str] = {}  # folders of logs, with the cause
 
     def ask(self, folders: Sequence[str], refresh: bool = False) -> Progress | None:
-        """See that the logs about these folders are read. Returns how far that has come, or None when it is done."""
+        """Have the logs about these folders read. Returns how far that has come, or None when it is done."""
         current = self._round
         if current is None or current.folders not in (tuple(folders), EVERYWHERE) or (refresh and current.finished):
             current = self._round = _Round(tuple(folders))
@@ -53,7 +53,7 @@ class AllLogsJob:
         return None if current.finished else Progress(current.done, len(current.unread))
 
     def start_over(self) -> None:
-        """Some of what was read has been deleted, so whoever asks next must not be told that all is done."""
+        """Call this after deleting from the cache, so that the next request reads those logs again."""
         self._round = None
 
     def step(self) -> float | None:
@@ -93,7 +93,10 @@ class AllLogsJob:
         visits: list[tuple[LogState | None, log_visit.Visit]] = []
         deadline = time.monotonic() + _STEP_SECONDS
         with self._store.read() as db:
-            for log in current.unread[current.done :]:
+            followed = turn_locations.timeline_logs(db)  # the "logs" job may have reached more of them meanwhile
+            left = [log for log in current.unread[current.done :] if log.path not in followed]
+            current.unread = [*current.unread[: current.done], *left]
+            for log in left:
                 assert log.stamp, "the poller looks only once, so every log has a stamp"
                 before = logs.load(db, log.path, "other_logs")
                 visit = log_visit.visit(log, log.stamp, copy(before), mentions, current.known_folders, paths_only=True)
