@@ -106,7 +106,7 @@ class GeminiCli(Adapter):
             self.messages = [*self.messages[-_MAX_REMEMBERED:], message]
 
     def _rewind(self, message: str) -> Iterator[Signal]:
-        """It drops this message and all later ones. A turn is undone if its prompt is among them.
+        """A rewind drops this message and all later ones. A turn is undone if its prompt is among them.
 
         Gemini CLI also takes a turn back by itself, when its request is cancelled or fails.
         """

@@ -53,7 +53,7 @@ def read(record: Record, session: str, cwd: str, answered: bool) -> Iterator[Sig
 
 
 def working_folder(session: Path, known_folders: Sequence[str]) -> str:
-    """The wire does not name it, but the folder above a session's is its hash."""
+    """The log does not name the working folder, but the folder above a session's is named by its hash."""
     entries = beside.read_json(session.parent.parent.parent / "kimi.json").get("work_dirs")
     listed = [beside.text_at(entry, "path") for entry in entries] if isinstance(entries, list) else []
     return beside.folder_with_hash("md5", session.parent.name, [*known_folders, *listed])

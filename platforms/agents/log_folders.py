@@ -21,7 +21,7 @@ _DRIVE = re.compile(r"([A-Za-z]):(?:[\\/]|$)")
 
 
 def typed_folder(text: str) -> Path | None:
-    """A folder as people paste it: in quotes, with `~` or a variable, or from Windows into WSL. None if it is none."""
+    """A folder as people paste it: in quotes, with `~` or a variable, or from Windows into WSL. None if invalid."""
     text = text.strip()
     if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
         text = text[1:-1]
@@ -34,7 +34,7 @@ def typed_folder(text: str) -> Path | None:
 
 
 def roots_in(folder: Path, agents: Sequence[Agent]) -> list[tuple[Agent, Path]]:
-    """A folder that nothing explains counts as a home folder, which may yet be mounted or filled."""
+    """A folder of no known kind counts as a home folder, which may yet be mounted or filled."""
     as_home = [(agent, root) for agent in agents for root in agent.roots({}, folder)]
     if any(os.path.isdir(root) for _, root in as_home):
         return as_home

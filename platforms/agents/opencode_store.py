@@ -70,7 +70,7 @@ class SessionReader(Reader):
 
 
 def _stamps(db: Connection) -> dict[str, Stamp]:
-    """The latest time stands in for the size too, since going on must look like growing."""
+    """The latest time also serves as the size, so that a session that goes on looks like a growing file."""
     sessions = [(session, at) for session, at in db.execute(_SESSIONS) if isinstance(at, int)]
     warm_since = max((at for _, at in sessions), default=0) - _WARM_MS
     stamps = {}
@@ -127,7 +127,7 @@ def _messages(db: Connection, session: str, start: int) -> Iterator[tuple[int, R
 
 
 def _is_settled(db: Connection, session: str, place: int, message: Record) -> bool:
-    """It is complete, or it is a prompt that anything follows, or the model has begun another, as after a crash."""
+    """A message is final once it is complete, is a prompt with a successor, or the model has begun another."""
     times = message.get("time")
     if isinstance(times, dict) and times.get("completed"):
         return True

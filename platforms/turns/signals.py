@@ -17,7 +17,7 @@ CallStatus = Literal["ok", "failed", "refused", "stopped", "void"]
 
 @dataclass(slots=True)
 class Session:
-    """Names the session of the records that follow. With a `parent`, it is a sub-agent's, and its prompts are tasks, not turns."""
+    """The session of the records that follow. With a `parent` it is a sub-agent's, whose prompts are tasks."""
 
     id: str
     parent: str | None = None
