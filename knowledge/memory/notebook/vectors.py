@@ -22,14 +22,14 @@ _FRAME = re.compile(r"^[0-9: -]{16} UTC · .*|^(?:Request|Reply):$|^[>-] |[0-9]{
 def embed_chunks(store: Store, models: Models, namespace: str, seconds: float) -> int:
     """Embed what lacks a vector, for about `seconds`. Returns how many chunks still do. Raises ModelError."""
     model, deadline = models.embedding_identity or "", time.monotonic() + seconds
-    patience = _REINDEX_SECONDS if math.isinf(seconds) else _SEARCH_SECONDS
+    time_limit = _REINDEX_SECONDS if math.isinf(seconds) else _SEARCH_SECONDS
     with store.read() as db:
         lacking = note_index.without_vectors(db, namespace, model, MOST_VECTORS)
     while lacking and time.monotonic() < deadline:
         batch, lacking = dict(lacking[:_AT_ONCE]), lacking[_AT_ONCE:]
         with store.read() as db:
             passages = note_index.passages(db, batch)
-        found = models.embed(list(map(_gist, passages.values())), seconds=patience)
+        found = models.embed(list(map(_gist, passages.values())), seconds=time_limit)
         with store.write() as db:
             kept = [(batch[chunk], _unit(vector).tobytes()) for chunk, vector in zip(passages, found, strict=True)]
             note_index.keep_vectors(db, namespace, model, kept)
