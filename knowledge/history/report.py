@@ -2,7 +2,7 @@
 
 from knowledge.history.catch_up import CatchUp
 from knowledge.history.markdown import code, text
-from knowledge.review.wording import FINDING_WORDS
+from knowledge.review.rules import detail_of, wording_of
 from knowledge.store.periods import PeriodFile, PeriodTurn
 from knowledge.store.reviews import Finding
 from platforms.agents.registry import agent_named
@@ -42,10 +42,8 @@ def _section(title: str, items: list[str], total: int) -> str:
 
 
 def _finding(finding: Finding, prompt: str) -> str:
-    evidence = finding.evidence
-    cycle = " → ".join(evidence.get("files", ())) if finding.kind == "new_cycle" else ""
-    details = [code(detail) for detail in (evidence.get("command"), cycle, finding.path) if detail]
-    return " ".join([f"**{FINDING_WORDS[finding.kind].capitalize()}.**", *details[:1], f"(turn: {prompt})"])
+    quoted = f" {code(detail)}" if (detail := detail_of(finding)) else ""
+    return f"**{wording_of(finding.kind).capitalize()}.**{quoted} (turn: {prompt})"
 
 
 def _turn(turn: PeriodTurn) -> str:

@@ -20,9 +20,9 @@ def responsible_turns(db: Connection, project: str, changes: Changes, since: str
     turns = file_history.responsible(db, project, causes | folders, since, until)
     proven: dict[str, set[str]] = {}
     for turn in turns:
-        reshaped, unseen, joined = reviews.structural_changes(db, project, turn.event_id)
-        import_changes = {path for path, pair in joined if pair in ends or None in pair}
-        proven[turn.event_id] = reshaped | (importers & (unseen | import_changes))
+        reshaped, without_patch, imports = reviews.structural_changes(db, project, turn.event_id)
+        import_changes = {path for path, pair in imports if pair in ends or None in pair}
+        proven[turn.event_id] = reshaped | (importers & (without_patch | import_changes))
     unexplained = importers.difference(*proven.values())
     narrowed = (replace(turn, files=sorted({*turn.files} & (proven[turn.event_id] | unexplained))) for turn in turns)
     return [turn for turn in narrowed if turn.files]

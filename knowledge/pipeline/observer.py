@@ -138,6 +138,7 @@ class Observer:
         self.logs_job.release()  # its next step takes the lock in the new folder
         self.all_logs_job.start_over()
         self.map_job.start_over()
+        self.review_job.start_over()
         self.notes_job.start_over()
         self.projects_changed()
         self.hub.publish(None, "resync")
@@ -154,6 +155,7 @@ class Observer:
             self.data_folder_job.problem,
             *self.scheduler.problems,
             *self.map_job.problems,
+            *self.review_job.problems,
             *log_visit.problems(store),
             *self.logs_job.problems,
         ]

@@ -1,7 +1,7 @@
 """A turn's claim that the tests pass, and the turns whose test runs support or refute it."""
 
 from collections.abc import Callable, Iterator
-from itertools import chain, islice
+from itertools import islice
 
 from knowledge.review.claims import Claim, claim_in
 from knowledge.review.context import ReviewContext
@@ -15,10 +15,15 @@ def closing_claim(turn: ReviewedTurn) -> Claim | None:
 
 
 def last_to_test_or_edit(turn: ReviewedTurn, context: ReviewContext) -> ReviewedTurn | None:
-    """The turn itself or, if it did neither, the nearest one before it in its session that did."""
+    """The turn itself or, if it did neither, the nearest one before it in its session that did.
+
+    Looking back costs a query, so it is done only for a turn that makes a claim.
+    """
     if turn.trace.last_run or turn.trace.untested:
         return turn
-    for each in chain([turn], context.earlier(turn)):
+    if turn.trace.may_have_tested or not closing_claim(turn):
+        return None
+    for each in context.earlier(turn):
         if each.trace.last_run or each.trace.untested:
             return each
         if each.trace.may_have_tested:

@@ -1,10 +1,8 @@
-"""What a rule is, what it may look at, and what it reports."""
+"""What a rule may look at besides the turn itself."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
 
 from knowledge.review.current_code import CurrentCode
 from knowledge.review.excludes import personal_excludes
@@ -12,22 +10,28 @@ from knowledge.review.import_changes import ResolvedImportChange
 from knowledge.review.import_history import ImportHistory
 from knowledge.store import review_queue
 from knowledge.store.database import Connection
-from knowledge.store.review_queue import ImportChange, ReviewedTurn, StoredFinding
+from knowledge.store.review_queue import ReviewedTurn
+from knowledge.store.review_results import StoredFinding
 from snapshot.git.ignore import IgnoreRules, Patterns
 
 
 class ReviewContext:
-    """The setting of one batch of reviews. The costly parts are made when first needed, and most turns need none."""
+    """What the reviews of one batch share. The costly parts are made on first use, since most turns need none."""
 
     def __init__(self, db: Connection, project: str, load_code: Callable[[], CurrentCode]) -> None:
         self.db = db  # of the transaction that is open
         self._project, self._load_code = project, load_code
         self.root = Path(project)
-        self.stored: dict[int, list[StoredFinding]] = {}  # by row id, as the last review left them
-        self.import_changes: dict[
-            int, list[ResolvedImportChange]
-        ] = {}  # complete before `import_history` is first used
-        self.fresh: dict[int, list[ImportChange]] = {}  # the same, as it will be stored
+        # These are by the row id of a turn, and complete before a rule runs.
+        self.stored: dict[int, list[StoredFinding]] = {}  # as the last review left them
+        self.import_changes: dict[int, list[ResolvedImportChange]] = {}
+        self.import_errors: dict[int, Exception] = {}
+
+    def import_changes_in(self, turn: ReviewedTurn) -> list[ResolvedImportChange]:
+        """Raises if they could not be worked out, so that a rule does not take the turn to have none."""
+        if error := self.import_errors.get(turn.row):
+            raise error
+        return self.import_changes.get(turn.row, [])
 
     @cached_property
     def code(self) -> CurrentCode:
@@ -35,8 +39,9 @@ class ReviewContext:
 
     @cached_property
     def import_history(self) -> ImportHistory:
-        stored = review_queue.import_changes(self.db, self._project, without=self.fresh)
-        return ImportHistory(self.code, [*stored, *(change for changes in self.fresh.values() for change in changes)])
+        stored = review_queue.import_changes(self.db, self._project, without=self.import_changes)
+        fresh = (change.as_stored() for changes in self.import_changes.values() for change in changes)
+        return ImportHistory(self.code, [*stored, *fresh])
 
     def is_ignored(self, path: str) -> bool:
         """Whether git would leave the file out."""
@@ -55,19 +60,3 @@ class ReviewContext:
 
     def changed_on_disk(self, turn: ReviewedTurn) -> set[str]:
         return review_queue.changed_on_disk(self.db, turn.row)
-
-
-class Detection(NamedTuple):
-    subject: str  # tells it from the rule's other alarms in the same turn
-    evidence: dict[str, Any]
-    path: str | None  # the file whose diff shows it
-    watched: list[str]  # a later turn that changes one of these may resolve it; if there are none, one whose tests pass
-
-
-@dataclass(frozen=True)
-class Rule:
-    kind: str
-    severity: Literal["high", "medium"]
-    find: Callable[[ReviewedTurn, ReviewContext], Iterable[Detection]]
-    # Of the later turns that `watched` selects, the nearest first, the one that resolves the finding.
-    resolver: Callable[[StoredFinding, Iterator[ReviewedTurn], ReviewContext], ReviewedTurn | None]

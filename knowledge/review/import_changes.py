@@ -7,18 +7,22 @@ from typing import NamedTuple
 
 from knowledge.review.current_code import NO_HISTORY, CurrentCode
 from knowledge.review.import_history import ImportKind
-from knowledge.store.review_queue import ReviewedTurn
+from knowledge.store.review_queue import ImportChange, ReviewedTurn
 from snapshot.facts import Import
 from snapshot.selection import MAX_SNAPSHOT_FILES
 
 
 class ResolvedImportChange(NamedTuple):
+    sort_key: str  # of the turn
     source: str
     target: str
     shown: str  # the target, or its package in Go
     line: int  # 0 when unknown
     before: int
     after: int
+
+    def as_stored(self) -> ImportChange:
+        return ImportChange(self.sort_key, self.source, self.target, self.before, self.after)
 
 
 class _Use(NamedTuple):
@@ -51,7 +55,7 @@ def import_changes_of(turn: ReviewedTurn, code: CurrentCode) -> list[ResolvedImp
             if was_replaced and path not in baseline and not before:
                 before = ImportKind.UNKNOWN
             if before != after:
-                changes.append(ResolvedImportChange(path, target, use.shown, use.line, before, after))
+                changes.append(ResolvedImportChange(turn.sort_key, path, target, use.shown, use.line, before, after))
     return changes
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from knowledge.store import named_values
 from knowledge.store.database import Connection
 
-_LAST_ACTIVE = """max(e.occurred_at, coalesce((
+LAST_ACTIVE = """max(e.occurred_at, coalesce((
     SELECT max(at) FROM steps WHERE turn IN (SELECT e.turn UNION ALL SELECT id FROM turns WHERE owner = e.turn)
 ), ''))"""
 _IN_PERIOD = (
-    f"""e.project = :project AND e.news_serial > :serial AND (e.occurred_at > :after OR {_LAST_ACTIVE} > :after)"""
+    f"""e.project = :project AND e.news_serial > :serial AND (e.occurred_at > :after OR {LAST_ACTIVE} > :after)"""
 )
 _NOT_HIDDEN = "session_id NOT IN (SELECT session_id FROM hidden_sessions WHERE project = :project)"
 
@@ -64,7 +64,7 @@ def mark_seen(db: Connection, project: str, serial: int, now: str) -> set[str]:
     """Only up to the serial that the user was shown, so what came in meanwhile stays unseen. Returns the event ids."""
     before = unseen(db, project)
     rows = db.execute(
-        f"SELECT event_id, {_LAST_ACTIVE} FROM events e WHERE {_IN_PERIOD} AND e.news_serial <= :shown",
+        f"SELECT event_id, {LAST_ACTIVE} FROM events e WHERE {_IN_PERIOD} AND e.news_serial <= :shown",
         {**vars(before), "project": project, "shown": serial},
     ).fetchall()
     named_values.put(db, "seen_until", max([before.after, *(min(row[1], now) for row in rows)]), project)

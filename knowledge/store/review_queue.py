@@ -1,20 +1,23 @@
-"""The review's side of the store: the turns that are due, what they are judged against, and the verdicts."""
+"""The turns that are due for review, and the other turns and files that a review looks up."""
 
 import json
 import sqlite3
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from knowledge.store import named_values
 from knowledge.store.database import Connection
+from knowledge.store.periods import LAST_ACTIVE
 from platforms.turns.trace import Trace
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
-_TURNS = """
-    SELECT e.id, e.event_id, e.session_id, e.sort_key, e.occurred_at, t.active_at, e.outcome IS NOT NULL,
-        e.result_text, r.due, r.provisional, r.baseline, r.structure, r.trace,
-        (SELECT json_group_object(path, status) FROM event_files WHERE event = e.id AND evidence != 'disk')
-    FROM events e CROSS JOIN reviews r ON r.event = e.id CROSS JOIN turns t ON t.id = e.turn"""
+_COLUMNS = """e.id, e.event_id, e.session_id, e.sort_key, e.occurred_at, t.active_at, e.outcome IS NOT NULL,
+    e.result_text, r.due, r.provisional, r.baseline, r.structure, r.trace,
+    (SELECT json_group_object(path, status) FROM event_files WHERE event = e.id AND evidence != 'disk') AS files"""
+_TABLES = "events e CROSS JOIN reviews r ON r.event = e.id CROSS JOIN turns t ON t.id = e.turn"
+_TURNS = f"SELECT {_COLUMNS} FROM {_TABLES}"
+_IMPORTS = "'$.imports_added', '$.imports_removed', '$.overwritten'"  # fields of the trace
 _NEAR = 40  # turns
 _LATER = "project = :project AND sort_key > :key AND outcome NOT NULL ORDER BY sort_key"
 _LOOK_BACK = 20  # turns
@@ -34,12 +37,19 @@ class ReviewedTurn:
     active_at: float
     is_completed: bool
     reply: str
-    due: int
-    provisional: bool
+    due: int  # how many changes this review covers
+    provisional: bool  # the map may not show the turn's changes yet
     baseline: str  # JSON
     structure: str  # JSON
     trace: Trace
     files: dict[str, str]  # the status of each file that the log shows changed
+    reviewed_until: str | None = None  # `last_step_at` as it was at the last review
+    last_step_at: str | None = None  # None while it runs; only `due()` fills these two
+
+    @property
+    def is_repeat(self) -> bool:
+        """Whether it was reviewed after it ended, and has done nothing since."""
+        return bool(self.reviewed_until and self.last_step_at and self.last_step_at <= self.reviewed_until)
 
 
 class ImportChange(NamedTuple):
@@ -59,31 +69,25 @@ class FileHistory(NamedTuple):
     first_written_whole: str  # the logs know its imports from then on
 
 
-class StoredFinding(NamedTuple):
-    id: str
-    kind: str
-    severity: str
-    evidence: dict[str, Any]
-    path: str | None
-    watched: list[str]
-
-
-class ResolvableFinding(NamedTuple):
-    """A finding that a later turn may have resolved."""
-
-    number: int
-    event_id: str
-    sort_key: str
-    finding: StoredFinding
-    resolved_by: str | None
-
-
 def enqueue(db: Connection, event: int, trace: Trace, is_running: bool) -> None:
+    """Only the imports of a running turn are reviewed, so a call that leaves them alone makes nothing due."""
     db.execute(
-        """INSERT INTO reviews (event, trace, seen_running) VALUES (?1, ?2, ?3)
-           ON CONFLICT DO UPDATE SET trace = ?2, due = due + 1""",
+        f"""INSERT INTO reviews (event, trace, seen_running) VALUES (?1, ?2, ?3)
+            ON CONFLICT DO UPDATE SET trace = ?2, due = due + (
+                due > 0 OR NOT ?3 OR reviewed_until NOT NULL
+                OR json_extract(trace, {_IMPORTS}) != json_extract(?2, {_IMPORTS}))""",
         (event, _encode(trace.to_json()), is_running),
     )
+
+
+def enqueue_outdated(db: Connection, project: str, version: str) -> None:
+    """Make all of a project's turns due if another version reviewed them, and otherwise those whose review failed."""
+    if named_values.get(db, "review_version", "", project) == version:
+        turns = "SELECT event FROM review_failures CROSS JOIN events ON id = event WHERE project = ?"
+    else:
+        turns = "SELECT id FROM events WHERE project = ?"
+        named_values.put(db, "review_version", version, project)
+    db.execute(f"UPDATE reviews SET due = due + 1 WHERE event IN ({turns})", (project,))
 
 
 def projects_due(db: Connection) -> list[str]:
@@ -94,13 +98,15 @@ def projects_due(db: Connection) -> list[str]:
     return [row[0] for row in rows]
 
 
-def due(db: Connection, project: str, limit: int) -> list[ReviewedTurn]:
-    """The newest first."""
+def due(db: Connection, project: str, limit: int, postponed: Collection[int] = ()) -> list[ReviewedTurn]:
+    """The newest first. The turns whose row ids are `postponed` are left out for as long as they run."""
     rows = db.execute(
-        f"""{_TURNS} WHERE e.id IN (
-                SELECT id FROM reviews CROSS JOIN events ON id = event WHERE due > 0 AND project = ?
+        f"""SELECT {_COLUMNS}, r.reviewed_until, iif(e.outcome IS NULL, NULL, {LAST_ACTIVE})
+            FROM {_TABLES} WHERE e.id IN (
+                SELECT id FROM reviews CROSS JOIN events ON id = event
+                WHERE due > 0 AND project = ? AND (outcome NOT NULL OR id NOT {_AMONG})
                 ORDER BY sort_key DESC LIMIT ?) ORDER BY e.sort_key DESC""",
-        (project, limit),
+        (project, _encode(list(postponed)), limit),
     )
     return list(map(_turn, rows))
 
@@ -178,79 +184,22 @@ def file_histories(db: Connection, project: str) -> dict[str, FileHistory]:
 
 def import_changes(db: Connection, project: str, without: Collection[int]) -> list[ImportChange]:
     rows = db.execute(
-        f"""SELECT sort_key, source, target, tie_before, tie_after FROM import_changes CROSS JOIN events ON id = event
+        f"""SELECT sort_key, source, target, kind_before, kind_after FROM import_changes CROSS JOIN events ON id = event
             WHERE project = ? AND event NOT {_AMONG}""",
         (project, _encode(list(without))),
     )
     return list(map(ImportChange._make, rows))
 
 
-def findings_of(db: Connection, events: Collection[int]) -> dict[int, list[StoredFinding]]:
-    found: dict[int, list[StoredFinding]] = {}
-    for row in db.execute(f"SELECT * FROM findings WHERE event {_AMONG} ORDER BY rowid", (_encode(list(events)),)):
-        found.setdefault(row["event"], []).append(_finding(row))
-    return found
-
-
 def close(db: Connection, turns: Sequence[ReviewedTurn]) -> None:
-    """A turn that changed while it was under review stays due."""
-    rows = [(turn.due, turn.provisional, turn.row) for turn in turns]
-    db.executemany("UPDATE reviews SET due = max(due - ?, 0), provisional = ? WHERE event = ?", rows)
-
-
-def save(
-    db: Connection, turn: ReviewedTurn, imports: Sequence[ImportChange], findings: Sequence[StoredFinding]
-) -> None:
-    """Does nothing if the turn has meanwhile gone to another project."""
-    event = turn.row
-    update = "UPDATE reviews SET baseline = ?, structure = ? WHERE event = ?"
-    if not db.execute(update, (turn.baseline, turn.structure, event)).rowcount:
-        return
-    db.execute("DELETE FROM import_changes WHERE event = ?", (event,))
+    """Take these turns off the queue. One that changed while it was under review stays due."""
     db.executemany(
-        "INSERT INTO import_changes (event, source, target, tie_before, tie_after) VALUES (?, ?, ?, ?, ?)",
-        [(event, *change[1:]) for change in imports],
+        "UPDATE reviews SET due = max(due - ?, 0), provisional = ?, reviewed_until = ? WHERE event = ?",
+        [(turn.due, turn.provisional, turn.last_step_at, turn.row) for turn in turns],
     )
-    db.execute("DELETE FROM findings WHERE event = ?", (event,))
-    db.executemany(
-        """INSERT INTO findings (event, id, kind, severity, evidence, path, watched, resolved_by)
-        VALUES (?, ?, ?, ?, ?, ?, ?, NULL)""",
-        [(event, f.id, f.kind, f.severity, _encode(f.evidence), f.path, _encode(f.watched)) for f in findings],
-    )
-
-
-def pending(db: Connection, project: str, turns: Sequence[ReviewedTurn]) -> list[ResolvableFinding]:
-    """The findings of these turns, those that they resolved, and the open ones that they may resolve."""
-    completed = [turn for turn in turns if turn.is_completed]
-    rows = db.execute(
-        """SELECT f.*, f.rowid, event_id, sort_key FROM findings f CROSS JOIN events e ON e.id = f.event
-           WHERE project = :project AND (
-               event_id IN (SELECT value FROM json_each(:ids)) OR resolved_by IN (SELECT value FROM json_each(:ids))
-               OR resolved_by IS NULL AND sort_key < :newest AND (watched = '[]' AND :passed OR EXISTS (
-                   SELECT 1 FROM json_each(watched) w WHERE w.value IN (SELECT value FROM json_each(:paths)))))""",
-        {
-            "project": project,
-            "ids": _encode([turn.event_id for turn in turns]),
-            "newest": max((turn.sort_key for turn in completed), default=""),
-            "passed": any(each.trace.last_run and each.trace.last_run.outcome == "passed" for each in completed),
-            "paths": _encode(list({path for turn in completed for path in turn.files})),
-        },
-    )
-    return [
-        ResolvableFinding(row["rowid"], row["event_id"], row["sort_key"], _finding(row), row["resolved_by"])
-        for row in rows
-    ]
-
-
-def resolve(db: Connection, number: int, event_id: str | None) -> None:
-    db.execute("UPDATE findings SET resolved_by = ? WHERE rowid = ?", (event_id, number))
 
 
 def _turn(row: sqlite3.Row) -> ReviewedTurn:
-    *plain, trace, files = row
-    return ReviewedTurn(*plain, Trace.from_json(json.loads(trace)), json.loads(files))  # type: ignore[call-arg]
-
-
-def _finding(row: sqlite3.Row) -> StoredFinding:
-    evidence, watched = json.loads(row["evidence"]), json.loads(row["watched"])
-    return StoredFinding(row["id"], row["kind"], row["severity"], evidence, row["path"], watched)
+    turn = ReviewedTurn(*row)
+    turn.trace, turn.files = Trace.from_json(json.loads(row["trace"])), json.loads(row["files"])
+    return turn

@@ -3,9 +3,9 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Collection
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple, NotRequired, TypedDict
 
 from knowledge.store.database import Connection
 from snapshot.errors import UserError
@@ -19,7 +19,7 @@ class Finding:
     event_id: str
     kind: str
     severity: str  # "high" or "medium"
-    evidence: dict[str, Any]
+    evidence: Mapping[str, object]  # as stored; its rule's `read_evidence` gives the dataclass
     path: str | None  # the file whose diff shows it
     dismissed: bool
     seen: bool
@@ -30,33 +30,62 @@ class Finding:
         return not self.dismissed and self.resolved_by is None
 
 
+# These two are dictionaries because the routes name a field "from", which no class can have.
+FileImport = TypedDict(
+    "FileImport", {"from": str, "to": str, "line": NotRequired[int | None], "unsure": NotRequired[bool]}
+)
+Dependency = TypedDict("Dependency", {"from": str, "to": str, "from_name": str, "to_name": str})
+
+
+@dataclass
+class Impact:
+    """What a turn did to the architecture. docs/review.md describes the fields."""
+
+    components: list[str] = field(default_factory=list)
+    symbols: dict[str, list[str]] = field(default_factory=dict)
+    imports_added: list[FileImport] = field(default_factory=list)
+    imports_removed: list[FileImport] = field(default_factory=list)
+    dependencies_added: list[Dependency] = field(default_factory=list)
+    packages_added: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Reach:
+    files: list[str]  # the first of those that import a changed file
+    total: int
+    tests: int
+
+
+@dataclass(kw_only=True)
+class ImpactWithReach(Impact):
+    reach: Reach
+
+
 class StructuralChanges(NamedTuple):
     reshaped: set[str]  # files that a turn added, overwrote or deleted
-    unseen: set[str]  # files that it changed with no patch in the log
-    joined: list[
-        tuple[str, tuple[str | None, str | None]]
-    ]  # each import that it changed: the file, and both components
+    without_patch: set[str]  # files that it changed with no patch in the log
+    imports: list[tuple[str, tuple[str | None, str | None]]]  # each changed one: its file, and both components
 
 
-def no_impact() -> dict[str, Any]:
-    lists = ("components", "imports_added", "imports_removed", "dependencies_added", "packages_added")
-    return {**{name: [] for name in lists}, "symbols": {}}
-
-
-def impacts_of(db: Connection, events: Collection[int]) -> dict[int, dict[str, Any]]:
+def impacts_of(db: Connection, events: Collection[int]) -> dict[int, Impact]:
     """By row id. Components are those of today's map."""
     ids = (json.dumps(list(events)),)
-    impacts: dict[int, dict[str, Any]] = defaultdict(no_impact)
-    for event, trace, structure in db.execute(f"SELECT event, trace, structure FROM reviews WHERE event {_AMONG}", ids):
-        names = json.loads(trace)
-        impacts[event].update(json.loads(structure), symbols=names.get("symbols", {}))
-        impacts[event]["packages_added"] = names.get("packages", [])
+    impacts: dict[int, Impact] = defaultdict(Impact)
+    for row in db.execute(f"SELECT event, trace, structure FROM reviews WHERE event {_AMONG}", ids):
+        trace, structure = json.loads(row["trace"]), json.loads(row["structure"])
+        impacts[row["event"]] = Impact(
+            symbols=trace.get("symbols", {}),
+            imports_added=structure.get("imports_added", []),
+            imports_removed=structure.get("imports_removed", []),
+            dependencies_added=structure.get("dependencies_added", []),
+            packages_added=trace.get("packages", []),
+        )
     for event, component in db.execute(
         f"""SELECT DISTINCT e.id, component FROM events e CROSS JOIN event_files f ON f.event = e.id
             CROSS JOIN placements p ON p.project = e.project AND p.path = f.path WHERE e.id {_AMONG} ORDER BY 2""",
         ids,
     ):
-        impacts[event]["components"].append(component)
+        impacts[event].components.append(component)
     return dict(impacts)
 
 
@@ -74,7 +103,7 @@ def structural_changes(db: Connection, project: str, event_id: str) -> Structura
 
 
 def findings_of(db: Connection, events: Collection[int]) -> dict[int, list[Finding]]:
-    """By row id, the gravest first."""
+    """By row id, those of high severity first."""
     found: dict[int, list[Finding]] = {}
     query = f"SELECT * FROM shown_findings WHERE event {_AMONG} ORDER BY severity != 'high', kind, path, number"
     for row in db.execute(query, (json.dumps(list(events)),)):

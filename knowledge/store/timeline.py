@@ -38,7 +38,7 @@ class Event:
     log_gone: bool
     analysis_status: str
     files: list[EventFile] = field(default_factory=list)
-    impact: dict[str, Any] = field(default_factory=reviews.no_impact)
+    impact: reviews.Impact = field(default_factory=reviews.Impact)
     findings: list[reviews.Finding] = field(default_factory=list)
     analysis_queued: bool = False  # within the scope of analysis, and not tried yet
     analysis_error: str | None = None

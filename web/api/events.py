@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from knowledge.history.timeline import Filter
-from knowledge.review.impact import reach_of
+from knowledge.review.impact import with_reach
 from snapshot.errors import UserError
 from web.api.exchange import Request
 
@@ -27,7 +27,8 @@ def one(request: Request) -> object:
     """One event, with `impact.reach`. That depends on the current code, so it is worked out on request."""
     event = request.timeline.require(request.text("event_id"))
     if current := request.observer.maps.peek(request.project):
-        event.impact["reach"] = reach_of({file.path for file in event.files}, current.snapshot, current.graph.links)
+        changed = {file.path for file in event.files}
+        event.impact = with_reach(event.impact, changed, current.snapshot, current.graph.links)
     return event
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from knowledge.review.wording import FINDING_WORDS
+from knowledge.review.rules import wording_of
 from knowledge.store import briefs, projects, reviews, timeline, turns
 from knowledge.store.briefs import SessionTurn
 from knowledge.store.database import Connection
@@ -123,7 +123,7 @@ def _closing_items(
         yield Item("file", one_line(f"Latest turn {verb} {file.path}"), "", prompt_tags[latest], end, Hold.LATEST_FILE)
     for finding in reversed(reviews.open_findings(db, project, session_id)):
         if finding.event_id in prompt_tags:
-            told = FINDING_WORDS.get(finding.kind, finding.kind) + (f" ({finding.path})" if finding.path else "")
+            told = wording_of(finding.kind) + (f" ({finding.path})" if finding.path else "")
             yield Item(
                 "finding", one_line(f"Open finding: {told}"), "", prompt_tags[finding.event_id], end, Hold.FINDING
             )

@@ -7,13 +7,13 @@ import re
 from bisect import bisect
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count, groupby, takewhile
-from typing import Any
 
 from knowledge.memory.notebook import markdown
 from knowledge.memory.notebook.folder import Notebook, digest_of
 from knowledge.memory.notebook.markdown import inert, link
 from knowledge.memory.notebook.names import entity_note, safe_name
 from knowledge.store.note_evidence import ChangedFile, NoteTurn
+from knowledge.store.reviews import Impact
 
 _MAX_NOTE_LENGTH = 200_000  # in characters
 _FILES_LISTED = 60
@@ -29,7 +29,7 @@ class Archive:
         self._notebook = notebook
         self._days: dict[str, dict[str, str]] = {}
 
-    def add(self, turns: Iterable[NoteTurn], impacts: Mapping[int, Mapping[str, Any]]) -> None:
+    def add(self, turns: Iterable[NoteTurn], impacts: Mapping[int, Impact]) -> None:
         """Adding a turn twice changes nothing."""
         for day, of_day in groupby(
             sorted(turns, key=lambda turn: turn.occurred_at), lambda turn: turn.occurred_at[:10]
@@ -38,7 +38,7 @@ class Archive:
             number = max(1, len(self._notes_of(day)))
             size = len(self._notebook.read(_note(day, number)) or "")
             for turn in of_day:
-                entry = _entry(turn, impacts.get(turn.id, {}))
+                entry = _entry(turn, impacts.get(turn.id, Impact()))
                 if turn.event_id not in places:
                     if size > _MAX_NOTE_LENGTH:
                         number, size = number + 1, 0
@@ -92,12 +92,12 @@ def _digest(entry: str) -> str:
     return digest_of(entry.encode(), 4)
 
 
-def _entry(turn: NoteTurn, impact: Mapping[str, Any]) -> str:
+def _entry(turn: NoteTurn, impact: Impact) -> str:
     facts = [f"{turn.occurred_at[:10]} {turn.occurred_at[11:16]} UTC", turn.agent, *state_of(turn)]
     lines = [f"## {turn.occurred_at[11:19]} {inert(turn.request, 80)}", f"{' · '.join(facts)} ^{turn.event_id}"]
     for label, words in (("Request", turn.request), ("Reply", turn.reply)):
         lines += ["", f"{label}:", *markdown.quoted(words)] if words.strip() else []
-    evidence = [_change(file, impact.get("symbols", {}).get(file.path, ())) for file in turn.files[:_FILES_LISTED]]
+    evidence = [_change(file, impact.symbols.get(file.path, ())) for file in turn.files[:_FILES_LISTED]]
     if len(turn.files) > _FILES_LISTED:
         evidence.append(f"- and {len(turn.files) - _FILES_LISTED} more files")
     if turn.test_command:

@@ -1,7 +1,7 @@
 """What the evidence says of a project, as drafts of its notes. A line from a turn cites it; the rest is the code's."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Protocol
+from typing import Protocol
 
 from graph.components.architecture import Component
 from graph.imports import ImportGraph
@@ -9,11 +9,12 @@ from knowledge.memory.notebook.archive import Archive, file_link, state_of, verb
 from knowledge.memory.notebook.markdown import inert, link, relation
 from knowledge.memory.notebook.merge import Draft
 from knowledge.memory.notebook.names import entity_note
-from knowledge.review.wording import FINDING_WORDS
+from knowledge.review.rules import wording_of
 from knowledge.store.note_evidence import NoteTurn, OpenFinding
+from knowledge.store.reviews import Impact
 from snapshot.facts import Snapshot
 
-Impacts = Mapping[int, Mapping[str, Any]]  # by the row id of a turn
+Impacts = Mapping[int, Impact]  # by the row id of a turn
 
 _LISTED = 30  # files of a component, and imports of a file
 _FILES_OF_A_TURN = 4
@@ -63,7 +64,7 @@ class Drafter:
         cited = {
             line: self._cite(turn)
             for turn in reversed(history)
-            for line in self._import_changes(path, impacts.get(turn.id, {}))
+            for line in self._import_changes(path, impacts.get(turn.id, Impact()))
         }
         imports = [one.target for one in self._code.graph.links.get(path, ())] if self._code else []
         current = [relation(me, "imports", file_link(target)) for target in dict.fromkeys(imports[:_LISTED])]
@@ -82,21 +83,21 @@ class Drafter:
         }
         return Draft({"type": "file", "path": path}, sections)
 
-    def lasting_facts(self, turn: NoteTurn, impact: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
+    def lasting_facts(self, turn: NoteTurn, impact: Impact) -> Iterator[tuple[str, str, str]]:
         """What a turn brought in, which stays true of it: a note, its title, and an item for it."""
         cited = f"({self._cite(turn)})"
-        for package in impact.get("packages_added", ())[:_LISTED]:
+        for package in impact.packages_added[:_LISTED]:
             note = entity_note("package", package)
             yield note, package, f"{relation(link('context', 'The project'), 'uses', link(note, package))} {cited}"
-        for edge in impact.get("dependencies_added", ()):
+        for edge in impact.dependencies_added:
             source, target = self.components.get(edge["from"]), self.components.get(edge["to"])
             if source and target:
                 line = relation(_component_link(source), "began to depend on", _component_link(target))
                 yield entity_note("component", source.id), source.name, f"{line} {cited}"
 
-    def _import_changes(self, path: str, impact: Mapping[str, Any]) -> Iterator[str]:
-        for field, kind in (("imports_added", "imports"), ("imports_removed", "stopped importing")):
-            targets = [one["to"] for one in impact.get(field, ()) if one["from"] == path and not one.get("unsure")]
+    def _import_changes(self, path: str, impact: Impact) -> Iterator[str]:
+        for imports, kind in ((impact.imports_added, "imports"), (impact.imports_removed, "stopped importing")):
+            targets = [one["to"] for one in imports if one["from"] == path and not one.get("unsure")]
             yield from (relation(file_link(path), kind, file_link(target)) for target in targets[:_LISTED])
 
     def _summary(self, turn: NoteTurn) -> str:
@@ -108,7 +109,7 @@ class Drafter:
     def _finding(self, finding: OpenFinding) -> str:
         where = f": {file_link(finding.path)}" if finding.path else ""
         cited = self._archive.cite(finding.event_id, finding.occurred_at)
-        return f"- {FINDING_WORDS.get(finding.kind, finding.kind).capitalize()}{where} ({cited})"
+        return f"- {wording_of(finding.kind).capitalize()}{where} ({cited})"
 
     def _role(self, path: str) -> str:
         known = self._code.snapshot.files.get(path) if self._code else None

@@ -1,29 +1,39 @@
 """The "review" job: impact and findings for each turn that changed, the newest first, a batch at a step."""
 
+import logging
 import os
 import time
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from graph.imports import Resolver
 from knowledge.map.cache import MapCache, ProjectMap
 from knowledge.pipeline.hub import Hub
 from knowledge.pipeline.jobs.logs import tracked_projects
+from knowledge.pipeline.scheduler import Pause, describe
 from knowledge.review import disk_changes, reviewer
 from knowledge.review.context import ReviewContext
 from knowledge.review.current_code import CurrentCode
-from knowledge.store import disk_evidence, placements, projects, review_queue
+from knowledge.review.reviewer import Reviewer
+from knowledge.store import disk_evidence, placements, projects, review_queue, review_results
 from knowledge.store.database import Connection
 from knowledge.store.review_queue import ReviewedTurn
 from snapshot.errors import UserError
 from snapshot.facts import Snapshot
 from snapshot.git.ignore import parent_folder
 from snapshot.languages import language_of
+from snapshot.text import counted
 
 _BATCH = 1000
 _PREVIEW = 30
 _PREVIEW_SECONDS = 3.0
+_RETRY_SECONDS = 30.0
+_BIG_TURN = 100  # files
+_WAIT_PER_FILE = 0.005  # seconds between two reviews of a big running turn, for each of its files
+
+_log = logging.getLogger("topocode")
 
 
 class ReviewJob:
@@ -31,23 +41,52 @@ class ReviewJob:
         self._maps, self._store, self._hub, self._history_is_read = maps, maps.store, hub, history_is_read
         self._placed: dict[str, int] = {}  # the version of the map that each project's placements follow
         self._next_preview = time.monotonic() + _PREVIEW_SECONDS
+        self._version_checked: set[str] = set()
+        self._postponed: dict[int, float] = {}  # by row id, when a big running turn may be reviewed again
+        self._project_errors: dict[str, str] = {}
 
-    def step(self) -> float | None:
-        """A turn is judged with the later ones undone, so until all are read the newest get only a preview."""
-        is_preview = not self._history_is_read()
-        if is_preview and time.monotonic() < self._next_preview:
+    @property
+    def problems(self) -> list[str]:
+        with self._store.read() as db:
+            failed = review_results.failed_parts(db)
+        parts = [
+            f"The review left out {part} for {counted(turns, 'turn')}, and will try again at the next start: {error}"
+            for part, error, turns in failed
+        ]
+        return [*self._project_errors.values(), *parts]
+
+    def start_over(self) -> None:
+        """The store is new, so what was noted about the old one no longer holds."""
+        self._placed, self._version_checked, self._postponed = {}, set(), {}
+
+    def step(self) -> Pause:
+        """A review needs all later turns, so until every log is read the newest turns get only a preview."""
+        is_preview, now = not self._history_is_read(), time.monotonic()
+        if is_preview and now < self._next_preview:
             return None  # each stretch that is read wakes this job again
-        self._next_preview = time.monotonic() + _PREVIEW_SECONDS
+        self._next_preview = now + _PREVIEW_SECONDS
+        self._postponed = {row: until for row, until in self._postponed.items() if until > now}
         with self._store.read() as db:
             tracked = projects.tracked(db)
         self._placed = {project: version for project, version in self._placed.items() if project in tracked}
+        self._version_checked.intersection_update(tracked)
+        errors: dict[str, str] = {}
         for project in tracked:
-            self._follow_map(project, self._maps.peek(project))
+            with self._isolated(project, errors):
+                self._check_version(project)
+                self._follow_map(project, self._maps.peek(project))
         with self._store.read() as db:
             due = review_queue.projects_due(db)
+        reviewed = 0
         for project in due:
-            self._review_some(project, is_preview)
-        return 0 if due and not is_preview else None
+            with self._isolated(project, errors):
+                reviewed += self._review_some(project, is_preview)
+        if errors != self._project_errors:
+            self._project_errors = errors
+            self._hub.publish(None, "status")
+        if reviewed and not is_preview:
+            return 0
+        return min((until - now for until in self._postponed.values()), default=_RETRY_SECONDS if errors else None)
 
     def join_disk_changes(self, project: str, old: Snapshot, new: Snapshot) -> None:
         """Give each file that changed between two scans to the turn that was running, if there was just one."""
@@ -58,15 +97,30 @@ class ReviewJob:
             return
         locate = tracked_projects(self._store).relative
         with self._store.write() as db:
-            spans = disk_evidence.spans(db, project)
+            running = disk_evidence.spans(db, project)
             shares: dict[disk_evidence.TurnTime, dict[str, str]] = {}
             for path, status, at in changes:
-                if (turn := disk_changes.sole_turn(spans, at)) and locate(project, f"{project}/{path}") == path:
+                if (turn := disk_changes.sole_turn(running, at)) and locate(project, f"{project}/{path}") == path:
                     shares.setdefault(turn, {})[path] = status
             joined = [
                 turn.event_id for turn, files in shares.items() if disk_evidence.add(db, project, turn.event, files)
             ]
         self._announce(project, joined)
+
+    @contextmanager
+    def _isolated(self, project: str, errors: dict[str, str]) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # noqa: BLE001 - reported in the status and retried, and other projects go on
+            errors[project] = f"The review of {project} failed and will retry: {describe(error)}"
+            if errors[project] != self._project_errors.get(project):
+                _log.error("%s", errors[project])
+
+    def _check_version(self, project: str) -> None:
+        if project not in self._version_checked:
+            with self._store.write() as db:
+                review_queue.enqueue_outdated(db, project, reviewer.version())
+            self._version_checked.add(project)
 
     def _follow_map(self, project: str, current: ProjectMap | None) -> None:
         if current is None or self._placed.get(project) == current.version:
@@ -79,38 +133,46 @@ class ReviewJob:
         self._placed[project] = current.version
         self._announce(project, repeated)
 
-    def _review_some(self, project: str, is_preview: bool) -> None:
+    def _review_some(self, project: str, is_preview: bool) -> int:
+        """Returns how many turns it took from the queue."""
         current = self._map_of(project)
         self._follow_map(project, current)
         with self._store.read() as db:
-            turns = review_queue.due(db, project, _PREVIEW if is_preview else _BATCH)
-        if current:
-            with self._store.write() as db:
-                _place_gone_files(db, project, current, [turn.row for turn in turns])
+            turns = review_queue.due(db, project, _PREVIEW if is_preview else _BATCH, self._postponed)
         for turn in turns:
             turn.provisional = current is None or turn.active_at > current.snapshot.taken_ns / 1e9
+            if not turn.is_completed and len(turn.files) > _BIG_TURN and not is_preview:
+                self._postponed[turn.row] = time.monotonic() + len(turn.files) * _WAIT_PER_FILE
+        # Without the project's files a second review would know less than the first. It follows when they are back.
+        if reviewable := [turn for turn in turns if current or not turn.is_repeat]:
+            self._review(project, current, reviewable)
+        if turns and not is_preview:
+            with self._store.write() as db:
+                review_queue.close(db, turns)
+        return len(turns)
+
+    def _review(self, project: str, current: ProjectMap | None, turns: list[ReviewedTurn]) -> None:
+        rows = [turn.row for turn in turns]
+        if current:
+            with self._store.write() as db:
+                _place_gone_files(db, project, current, rows)
         with self._store.read() as db:
             context = ReviewContext(db, project, lambda: self._code(project, current))
-            context.stored = review_queue.findings_of(db, [turn.row for turn in turns])
-            verdicts = reviewer.review(turns, context)
+            context.stored = review_results.findings_of(db, rows)
+            batch = Reviewer(context)
+            results = batch.review(turns)
         with self._store.write() as db:
-            for verdict in verdicts:
-                review_queue.save(db, *verdict)
+            for result in results:
+                review_results.save(db, project, result)
             context.db = db
-            resolved = self._resolve(db, project, turns, context)
-            if not is_preview:
-                review_queue.close(db, turns)
-        self._announce(project, [*(verdict.turn.event_id for verdict in verdicts), *resolved])
-        if resolved or context.stored or any(verdict.findings for verdict in verdicts):
-            self._hub.publish(None, "status")  # which counts the unseen findings
-
-    def _resolve(self, db: Connection, project: str, turns: list[ReviewedTurn], context: ReviewContext) -> list[str]:
-        changed = []
-        for pending in review_queue.pending(db, project, turns):
-            if (resolver := reviewer.resolver_of(pending, context)) != pending.resolved_by:
-                review_queue.resolve(db, pending.number, resolver)
-                changed.append(pending.event_id)
-        return changed
+            resolved = _resolve(db, project, turns, batch)
+            failures = [(row, part, describe(error)) for row, part, error in batch.failures]
+            has_failures = review_results.replace_failures(db, rows, failures)
+        for part, error in dict.fromkeys((part, error) for _, part, error in failures):
+            _log.error("The review left out %s: %s", part, error)
+        self._announce(project, [*(result.turn.event_id for result in results), *resolved])
+        if has_failures or resolved or context.stored or any(result.findings for result in results):
+            self._hub.publish(None, "status")  # which holds the problems and counts the unseen findings
 
     def _map_of(self, project: str) -> ProjectMap | None:
         try:
@@ -132,6 +194,16 @@ class ReviewJob:
     def _announce(self, project: str, event_ids: Iterable[str]) -> None:
         for event_id in event_ids:
             self._hub.publish(project, "turn", event_id)
+
+
+def _resolve(db: Connection, project: str, turns: list[ReviewedTurn], batch: Reviewer) -> list[str]:
+    """Returns the event ids of the turns with a finding that was resolved or opened again."""
+    changed = []
+    for pending in review_results.resolvable(db, project, turns):
+        if (event_id := batch.resolved_by(pending)) != pending.resolved_by:
+            review_results.resolve(db, pending, event_id)
+            changed.append(pending.event_id)
+    return changed
 
 
 def _place_gone_files(db: Connection, project: str, current: ProjectMap, events: Collection[int] | None) -> None:

@@ -2,7 +2,7 @@
 
 A reply is cut into sentences, and each language's phrasebook judges them. A claim is a main clause: either "the tests
 pass", or a bare result such as "all green" that follows a mention of tests. Quotations, questions, negations,
-conditions and advice are no claims, and a reply that also owns up to a failure makes none at all.
+conditions and advice are no claims, and a reply that also admits a failure makes none at all.
 """
 
 import re
@@ -16,7 +16,8 @@ from snapshot.patterns import lazy
 
 _LONGEST_SENTENCE = 600
 _LONGEST_QUOTE = 200
-_SIGNS = ("pass", "green", "succe", "fail", "ok", "clean", "exit", *"✅✓✔☑🟢通绿綠过過", "成功", "失败", "正常")
+# Every claim holds one of these, in lower case. Most lines of a reply do not, and are never cut into sentences.
+_SIGN = lazy(r"pass|green|succe|fail|clean|exit|ok(?<![a-z]ok)(?![a-z])|/(?<=\d/)\d|[✅✓✔☑🟢通绿綠过過]|成功|失败|正常")
 _TOPICS = ("test", "suite", "spec", "passed", "passing", "green", "everything", "`", "测", "測", "用例")
 _CODE = lazy(r"`([^`]{3,200}+)`")
 _LABEL = lazy(r"(?![a-z]+ed |[^:：]*[已了完])[^:： ]{1,20}+(?: [^:： ]++){0,2}(?=[:：])")  # a name, not a sentence
@@ -44,11 +45,13 @@ class _Sentence(NamedTuple):
 def claim_in(reply: str) -> Claim | None:
     """The reply's widest claim, if it makes one."""
     folded = reply.lower()
-    if not (any(topic in folded for topic in _TOPICS) and any(sign in folded for sign in _SIGNS)):
+    if not any(topic in folded for topic in _TOPICS) or not _SIGN.search(folded):
+        return None
+    if not any(map(_claim, _sentences(reply, only_with_sign=True))):
         return None
     sentences = list(_sentences(reply))
     claims = {at: claim for at, sentence in enumerate(sentences) if (claim := _claim(sentence))}
-    if not claims or _owns_up([sentence.plain for sentence in sentences], max(claims)):
+    if not claims or _admits_failure([sentence.plain for sentence in sentences], max(claims)):
         return None
     return min(claims.values(), key=lambda claim: claim.is_partial)
 
@@ -62,23 +65,26 @@ def _phrasebooks() -> tuple[Phrasebook, ...]:
     return ENGLISH, CHINESE
 
 
-def _sentences(reply: str) -> Iterator[_Sentence]:
+def _sentences(reply: str, *, only_with_sign: bool = False) -> Iterator[_Sentence]:
     heading = ""
     for line in reply.split("\n"):
         if not line.strip() or _NOT_THE_AGENTS.match(line):
             continue
         mark = _LIST_MARK.match(line) if not line.lstrip().startswith("**") else None
-        # Quotations go first, since they may hold the ends of sentences. Blanks keep the positions.
-        text = line[mark.end() :] if mark else line
-        unquoted, start = _QUOTATION.sub(lambda quote: " " * len(quote[0]), text), 0
-        for end in [*(found.end() for found in _SENTENCE_END.finditer(unquoted)), len(text)]:
-            if plain := _plain(unquoted[start:end][:_LONGEST_SENTENCE]):
-                words = text[start:end].replace("**", "").strip(" |#")
-                yield _Sentence(words, plain, heading if mark or heading.endswith(":") else "")
-            start = end
+        if not only_with_sign or _SIGN.search(line.lower()):
+            yield from _cut(line[mark.end() :] if mark else line, heading if mark or heading.endswith(":") else "")
         if not mark:
             is_heading = line.lstrip().startswith(("#", "**")) or line.rstrip("* ").endswith((":", "："))
             heading = _DECORATION.sub("", line[-_LONGEST_QUOTE:]).lower().strip() if is_heading else ""
+
+
+def _cut(line: str, heading: str) -> Iterator[_Sentence]:
+    # Quotations go first, since they may hold the ends of sentences. Blanks keep the positions.
+    unquoted, start = _QUOTATION.sub(lambda quote: " " * len(quote[0]), line), 0
+    for end in [*(found.end() for found in _SENTENCE_END.finditer(unquoted)), len(line)]:
+        if plain := _plain(unquoted[start:end][:_LONGEST_SENTENCE]):
+            yield _Sentence(line[start:end].replace("**", "").strip(" |#"), plain, heading)
+        start = end
 
 
 def _plain(sentence: str) -> str:
@@ -95,7 +101,7 @@ def _as_words(code: re.Match[str]) -> str:
 
 
 def _claim(sentence: _Sentence) -> Claim | None:
-    if not any(sign in sentence.plain for sign in (*_SIGNS, "/")):  # "Tests: 42/42" has no word for it
+    if not _SIGN.search(sentence.plain):
         return None
     label = _LABEL.match(sentence.plain)
     headings = (sentence.heading, label[0] if label else "")
@@ -144,17 +150,17 @@ def _is_short_count(clause: str) -> bool:
     return any(passed != total for passed, total in counts) or bool(re.search(r"(?<![\d.])\d\d?(?:\.\d+)?% of", clause))
 
 
-def _owns_up(sentences: list[str], last_claim: int) -> bool:
+def _admits_failure(sentences: list[str], last_claim: int) -> bool:
     """Whether the reply reports a failure that stands, or says that the tests were not run."""
     for at, sentence in enumerate(sentences):
         for book in _phrasebooks():
             clauses = book.clause_break.split(sentence)
             for number in (number for number, clause in enumerate(clauses) if book.admits(clause)):
                 sequel = ", ".join([*clauses[number + 1 :], *sentences[at + 1 : last_claim + 1]])
-                if book.standing.search(sentence) or not _ends_well(sequel):
+                if book.standing.search(sentence) or not _says_it_was_fixed(sequel):
                     return True
     return False
 
 
-def _ends_well(sequel: str) -> bool:
+def _says_it_was_fixed(sequel: str) -> bool:
     return any(book.mended.search(sequel) and book.assertion.search(sequel) for book in _phrasebooks())

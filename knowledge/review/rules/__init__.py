@@ -1,5 +1,8 @@
-"""The rules behind findings. A new one is a small file and a line here. A false alarm costs more than a miss."""
+"""The rules behind findings. A new one is a small file and a line here. A false finding is worse than a miss."""
 
+from typing import Any
+
+from knowledge.review.rule import Rule
 from knowledge.review.rules import (
     claim_contradicted,
     claim_unverified,
@@ -8,8 +11,9 @@ from knowledge.review.rules import (
     secret_written,
     tests_weakened,
 )
+from knowledge.store.reviews import Finding
 
-RULES = [
+RULES: list[Rule[Any]] = [
     claim_contradicted.RULE,
     claim_unverified.RULE,
     edit_failed.RULE,
@@ -17,3 +21,21 @@ RULES = [
     tests_weakened.RULE,
     secret_written.RULE,
 ]
+
+
+def rule_for(kind: str) -> Rule[Any] | None:
+    """None for a stored finding whose rule this version does not have."""
+    return next((rule for rule in RULES if rule.kind == kind), None)
+
+
+def wording_of(kind: str) -> str:
+    rule = rule_for(kind)
+    return rule.wording if rule else kind.replace("_", " ")
+
+
+def detail_of(finding: Finding) -> str | None:
+    """The command, cycle or path that a report quotes beside the wording."""
+    rule = rule_for(finding.kind)
+    if rule and rule.detail and (evidence := rule.read_evidence(finding.evidence)):
+        return rule.detail(evidence) or finding.path
+    return finding.path

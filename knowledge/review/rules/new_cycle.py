@@ -1,18 +1,33 @@
 """An added import closes a cycle between files or components. Imports that do not run on load close none."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import TypedDict
 
-from knowledge.review.context import Detection, ReviewContext, Rule
+from knowledge.review.context import ReviewContext
 from knowledge.review.impact import components_of
 from knowledge.review.import_changes import ResolvedImportChange, old_paths
 from knowledge.review.import_history import ImportKind, Moment
-from knowledge.store.review_queue import ReviewedTurn, StoredFinding
+from knowledge.review.rule import Detection, Rule
+from knowledge.store.review_queue import ReviewedTurn
+from knowledge.store.reviews import FileImport
 from snapshot.git.ignore import parent_folder
 
 
-def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection]:
+class NamedComponent(TypedDict):
+    id: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Evidence:
+    files: list[str]  # the cycle, or empty if only components form one
+    components: list[NamedComponent]  # the cycle, or empty if only files form one
+    imports: list[FileImport]  # the new one first
+
+
+def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evidence]]:
     reported: list[set[str]] = []
     for change in _new_imports(turn, context):
         files, components = _file_cycle(change, turn, context), _component_cycle(change, turn, context)
@@ -22,14 +37,16 @@ def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection]:
             yield _detection(change, files, components, Moment(turn.sort_key), context)
 
 
-def resolver(finding: StoredFinding, later: Iterator[ReviewedTurn], context: ReviewContext) -> ReviewedTurn | None:
+def resolver(
+    evidence: Evidence, path: str, later: Iterator[ReviewedTurn], context: ReviewContext
+) -> ReviewedTurn | None:
     """The first turn after which the import is gone, or no way leads back."""
-    import_history, evidence = context.import_history, finding.evidence
-    source, target = evidence["imports"][0]["from"], evidence["imports"][0]["to"]
-    ids = [component["id"] for component in evidence["components"]]
+    import_history = context.import_history
+    source, target = evidence.imports[0]["from"], evidence.imports[0]["to"]
+    ids = [component["id"] for component in evidence.components]
     for turn in later:
         after = Moment(turn.sort_key)
-        if evidence["files"]:
+        if evidence.files:
             holds = bool(
                 import_history.can_close_cycle(source, target, after)
                 and import_history.file_route(target, source, after)
@@ -45,7 +62,7 @@ def resolver(finding: StoredFinding, later: Iterator[ReviewedTurn], context: Rev
 
 
 def _new_imports(turn: ReviewedTurn, context: ReviewContext) -> list[ResolvedImportChange]:
-    changes = context.import_changes.get(turn.row)
+    changes = context.import_changes_in(turn)
     if not changes:
         return []
     import_history, old = context.import_history, old_paths(turn)
@@ -89,19 +106,27 @@ def _component_cycle(change: ResolvedImportChange, turn: ReviewedTurn, context: 
 
 def _detection(
     change: ResolvedImportChange, files: list[str], components: list[str], moment: Moment, context: ReviewContext
-) -> Detection:
+) -> Detection[Evidence]:
     joining = (
         context.import_history.import_joining(source, target, moment) for source, target in pairwise(components[1:])
     )
     back = list(pairwise(files[1:]) if files else filter(None, joining))
-    closing = {"from": change.source, "to": change.target, "line": change.line or None}
-    evidence: dict[str, Any] = {
-        "files": files,
-        "components": [{"id": component, "name": context.code.names[component]} for component in components],
-        "imports": [closing, *({"from": source, "to": target} for source, target in back)],
-    }
+    closing: FileImport = {"from": change.source, "to": change.target, "line": change.line or None}
+    evidence = Evidence(
+        files=files,
+        components=[{"id": component, "name": context.code.names[component]} for component in components],
+        imports=[closing, *(FileImport({"from": source, "to": target}) for source, target in back)],
+    )
     watched = sorted({change.source, change.target, *(path for pair in back for path in pair)})
     return Detection(f"{change.source}\n{change.target}", evidence, change.source, watched)
 
 
-RULE = Rule("new_cycle", "medium", find, resolver)
+RULE = Rule(
+    kind="new_cycle",
+    severity="medium",
+    wording="a new import closes a cycle",
+    evidence=Evidence,
+    find=find,
+    resolver=resolver,
+    detail=lambda evidence: " → ".join(evidence.files),
+)

@@ -1,10 +1,12 @@
 """A credential went into a file that git does not ignore. The finding names the file, and never the credential."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
-from knowledge.review.context import Detection, ReviewContext, Rule
-from knowledge.store.review_queue import ReviewedTurn, StoredFinding
+from knowledge.review.context import ReviewContext
+from knowledge.review.rule import Detection, Rule
+from knowledge.store.review_queue import ReviewedTurn
 from snapshot.errors import UserError
 from snapshot.git.ignore import parent_folder
 from snapshot.paths import safe_path
@@ -12,18 +14,25 @@ from snapshot.redact.credentials import find_credentials
 from snapshot.source import read_unredacted
 
 
-def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection]:
+@dataclass(frozen=True)
+class Evidence:
+    """It has no fields, so that nothing of the credential is stored."""
+
+
+def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evidence]]:
     for path, edited_again in turn.trace.credentials.items():
         # Once raised, it is resolved by the turn that hid or removed the credential, and does not just vanish.
         was_raised = any((old.kind, old.path) == (RULE.kind, path) for old in context.stored.get(turn.row, ()))
         if was_raised or not (context.is_ignored(path) or (edited_again and _is_clean(context.root, path))):
             ignore_files = dict.fromkeys([".gitignore", f"{parent_folder(path)}.gitignore"])
-            yield Detection(path, {}, path, [path, *ignore_files])
+            yield Detection(path, Evidence(), path, [path, *ignore_files])
 
 
-def resolver(finding: StoredFinding, later: Iterator[ReviewedTurn], context: ReviewContext) -> ReviewedTurn | None:
-    """A patch does not show that a credential has gone. If today's file has none, its last edit takes the credit."""
-    path, last_edit = finding.path or "", None
+def resolver(
+    evidence: Evidence, path: str, later: Iterator[ReviewedTurn], context: ReviewContext
+) -> ReviewedTurn | None:
+    """A patch does not show that a credential has gone. If today's file has none, its last edit removed it."""
+    last_edit = None
     for turn in later:
         status = turn.files.get(path)
         is_replaced = status in ("added", "written") and path not in turn.trace.credentials
@@ -41,4 +50,11 @@ def _is_clean(root: Path, path: str) -> bool:
     return not any(is_real for _, _, is_real in find_credentials(text))
 
 
-RULE = Rule("secret_written", "high", find, resolver)
+RULE = Rule(
+    kind="secret_written",
+    severity="high",
+    wording="a credential was written to a file that git does not ignore",
+    evidence=Evidence,
+    find=find,
+    resolver=resolver,
+)

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from knowledge.review.context import Detection, ReviewContext, Rule
+from knowledge.review.context import ReviewContext
 from knowledge.review.import_changes import old_paths
-from knowledge.store.review_queue import ReviewedTurn, StoredFinding
+from knowledge.review.rule import Detection, Rule
+from knowledge.store.review_queue import ReviewedTurn
 from snapshot.languages import language_of
 from snapshot.roles import role_of
 
@@ -15,33 +17,42 @@ _NOT_OURS = ("vendored", "generated")
 _MOST_NAMES = 20
 
 
-def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection]:
+@dataclass(frozen=True)
+class Evidence:
+    file_deleted: bool
+    removed: list[str]  # the first names
+    removed_count: int
+    skipped: int
+
+
+def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evidence]]:
     trace = turn.trace
-    deleted = _deleted_test_files(turn, context) if "deleted" in turn.files.values() else []
+    deleted = set(_deleted_test_files(turn, context)) if "deleted" in turn.files.values() else set()
     if not (deleted or trace.tests_removed or trace.skips):
         return
     lost = _lost_tests(turn)
     skips = {path: count for path, count in trace.skips.items() if path not in trace.overwritten}
     skipped = {path: count for path, count in skips.items() if count > 0} if sum(skips.values()) > 0 else {}
     for path in sorted({*deleted, *lost, *skipped}):
-        evidence = {
-            "file_deleted": path in deleted,
-            "removed": lost.get(path, [])[:_MOST_NAMES],
-            "removed_count": len(lost.get(path, ())),
-            "skipped": skipped.get(path, 0),
-        }
+        evidence = Evidence(
+            file_deleted=path in deleted,
+            removed=lost.get(path, [])[:_MOST_NAMES],
+            removed_count=len(lost.get(path, ())),
+            skipped=skipped.get(path, 0),
+        )
         yield Detection(path, evidence, path, [path])
 
 
-def resolver(finding: StoredFinding, later: Iterator[ReviewedTurn], _: ReviewContext) -> ReviewedTurn | None:
+def resolver(
+    evidence: Evidence, path: str, later: Iterator[ReviewedTurn], context: ReviewContext
+) -> ReviewedTurn | None:
     """The turn by which the file, the tests and the running of them are all back."""
-    path, evidence = finding.path or "", finding.evidence
-    missing, skipped = set(evidence["removed"]), evidence["skipped"]
+    missing, skipped = set(evidence.removed), evidence.skipped
     for turn in later:
         missing -= {name for names in turn.trace.tests_added.values() for name in names}
         skipped = (0 if path in turn.trace.overwritten else skipped) + turn.trace.skips.get(path, 0)
         is_back = turn.files[path] != "deleted"
-        if is_back and (evidence["file_deleted"] or (not missing and skipped <= 0)):
+        if is_back and (evidence.file_deleted or (not missing and skipped <= 0)):
             return turn
     return None
 
@@ -50,7 +61,8 @@ def _lost_tests(turn: ReviewedTurn) -> dict[str, list[str]]:
     added = [name for names in turn.trace.tests_added.values() for name in names]
     if len(added) >= sum(map(len, turn.trace.tests_removed.values())):
         return {}
-    lost = {path: [name for name in names if name not in added] for path, names in turn.trace.tests_removed.items()}
+    replaced = set(added)
+    lost = {path: [name for name in names if name not in replaced] for path, names in turn.trace.tests_removed.items()}
     return {path: names for path, names in lost.items() if names}
 
 
@@ -81,4 +93,11 @@ def _is_test_file(path: str) -> bool:
     return bool(language_of(name) and (is_named_so or folder.endswith("__tests__")))
 
 
-RULE = Rule("tests_weakened", "medium", find, resolver)
+RULE = Rule(
+    kind="tests_weakened",
+    severity="medium",
+    wording="tests were deleted or skipped",
+    evidence=Evidence,
+    find=find,
+    resolver=resolver,
+)

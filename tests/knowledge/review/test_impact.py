@@ -36,10 +36,10 @@ def test_a_dependency_is_new_only_in_the_turn_that_first_made_it(agent):
     with agent.turn("undo"):
         agent.replace("checkout/b.py", "import payments.b\n", "")
     first, second, undo = (event.impact for event in agent.events())
-    assert (first["components"], pairs(first["dependencies_added"])) == (["checkout"], [("checkout", "payments")])
-    assert pairs(second["imports_added"]) == [("checkout/c.py", "payments/c.py")]
-    assert (second["imports_removed"], second["dependencies_added"]) == ([], [])
-    assert pairs(undo["imports_removed"]) == [("checkout/b.py", "payments/b.py")]
+    assert (first.components, pairs(first.dependencies_added)) == (["checkout"], [("checkout", "payments")])
+    assert pairs(second.imports_added) == [("checkout/c.py", "payments/c.py")]
+    assert (second.imports_removed, second.dependencies_added) == ([], [])
+    assert pairs(undo.imports_removed) == [("checkout/b.py", "payments/b.py")]
     assert agent.findings() == {}
 
 
@@ -58,7 +58,7 @@ def test_no_component_is_guessed_for_a_file_gone_from_a_folder_of_several(home):
     flat = lay_files(home / "flat", {f"{name}.py": "def run():\n    pass\n" for name in ("cart", "tax", "stock")})
     with ClaudeLog(home, flat).turn("Remove it") as log:
         log.run("rm legacy.py")
-    assert observe(flat)[0].impact["components"] == []
+    assert observe(flat)[0].impact.components == []
 
 
 def test_symbols_packages_and_the_component_of_a_deleted_file(agent):
@@ -68,9 +68,9 @@ def test_symbols_packages_and_the_component_of_a_deleted_file(agent):
         agent.run("npm install -D vitest@2 @types/node && npm i -g serve && uv add --group dev 'httpx>=0.2'")
         agent.remove("payments/c.py")
     impact = agent.events()[0].impact
-    assert sorted(impact["symbols"]["web/b.py"]) == ["first_step", "step_1"]
-    assert impact["packages_added"] == ["requests", "vitest", "@types/node", "httpx"]
-    assert {"payments", "web"} <= set(impact["components"])
+    assert sorted(impact.symbols["web/b.py"]) == ["first_step", "step_1"]
+    assert impact.packages_added == ["requests", "vitest", "@types/node", "httpx"]
+    assert {"payments", "web"} <= set(impact.components)
 
 
 def test_an_import_in_an_overwritten_file_is_unsure_in_history_and_sure_when_watched(

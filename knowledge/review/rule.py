@@ -1,0 +1,40 @@
+"""What a rule is, and what it reports."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, Generic, Literal, Protocol, TypeVar
+
+from knowledge.review.context import ReviewContext
+from knowledge.store.review_queue import ReviewedTurn
+
+
+class _Dataclass(Protocol):
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+
+EvidenceT = TypeVar("EvidenceT", bound=_Dataclass)
+
+
+@dataclass(frozen=True)
+class Detection(Generic[EvidenceT]):
+    key: str  # tells it from the rule's other findings in the turn; dismissals depend on it, so it must never change
+    evidence: EvidenceT
+    path: str | None  # the file whose diff shows it
+    watched: list[str]  # a later turn that changes one of these may resolve it; if there are none, one whose tests pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule(Generic[EvidenceT]):
+    kind: str
+    version: int = 1  # raise it when the rule's results change, and every stored turn is reviewed again
+    severity: Literal["high", "medium"]
+    wording: str  # an English clause for reports, notes and briefs
+    evidence: type[EvidenceT]  # its fields are stored, and sent to the page, as JSON
+    find: Callable[[ReviewedTurn, ReviewContext], Iterable[Detection[EvidenceT]]]
+    # Takes the evidence, the path and the later turns that `watched` selects. Returns the one that resolves it.
+    resolver: Callable[[EvidenceT, str, Iterator[ReviewedTurn], ReviewContext], ReviewedTurn | None]
+    detail: Callable[[EvidenceT], str] | None = None  # what a report quotes in place of the path
+
+    def read_evidence(self, stored: Mapping[str, object]) -> EvidenceT | None:
+        """None when another version of the rule stored it with other fields."""
+        return self.evidence(**stored) if stored.keys() == {field.name for field in fields(self.evidence)} else None
