@@ -37,10 +37,19 @@ class EventContent:
         return f"{self.shown_hash}:{self.review_hash}"
 
 
-@dataclass
+@dataclass(frozen=True, slots=True)
+class _EncodedShare:
+    share: Share
+    files: list[FileRow]
+    files_text: str
+    hash: str  # of the files and the trace
+
+
+@dataclass(slots=True)
 class _Remembered:
     builder: ShareBuilder
     steps: turns.StepCache = field(default_factory=dict)
+    shares: list[_EncodedShare] = field(default_factory=list)
 
 
 class ContentBuilder:
@@ -56,16 +65,24 @@ class ContentBuilder:
         memory = self._running.pop(key, None) or _Remembered(ShareBuilder(turn.cwd, self.projects))
         steps = steps or turns.steps_of(db, turn.id, memory.steps)
         if turn.outcome is not None:
-            return [_content(turn, steps, share) for share in memory.builder.shares(steps)]
+            return [_content(turn, steps, _encoded(share)) for share in memory.builder.shares(steps)]
         # A call that is waiting proves nothing yet, and its result will replace it.
         shares = memory.builder.shares([step for step in steps if step.status != "pending"])
+        if shares != [encoded.share for encoded in memory.shares]:
+            memory.shares = list(map(_encoded, shares))
         self._running[key] = memory
         if len(self._running) > _MOST_REMEMBERED:
             del self._running[next(iter(self._running))]
-        return [_content(turn, steps, share) for share in shares]
+        return [_content(turn, steps, share) for share in memory.shares]
 
 
-def _content(turn: Turn, steps: Sequence[Step], share: Share) -> EventContent:
+def _encoded(share: Share) -> _EncodedShare:
+    files: list[FileRow] = [(f.path, f.status, f.evidence, f.additions, f.deletions) for f in share.files]
+    text = repr(files)
+    return _EncodedShare(share, files, text, _hash(f"{text}\0{share.trace.to_json()}"))
+
+
+def _content(turn: Turn, steps: Sequence[Step], encoded: _EncodedShare) -> EventContent:
     request = next((step.text for step in steps if step.kind == "prompt"), "")
     result = next((step.text for step in reversed(steps) if step.kind == "reply"), "")
     runs = [(step, step.evidence or _NO_EVIDENCE) for step in steps if step.kind == "command"]
@@ -75,12 +92,11 @@ def _content(turn: Turn, steps: Sequence[Step], share: Share) -> EventContent:
         for step, found in runs[-MAX_COMMANDS:]
     ]
     commands = json.dumps(latest) if latest else "[]"
-    files: list[FileRow] = [(f.path, f.status, f.evidence, f.additions, f.deletions) for f in share.files]
     writes = [(step.key, step.status) for step in steps if step.kind == "write"]
-    listed = repr(files)
-    shown_hash = _hash(f"{turn.outcome}\0{request}\0{result}\0{(tests, commands)}\0{listed}\0{writes}")
-    review_hash = _hash(f"{turn.outcome}\0{result}\0{tests}\0{listed}\0{json.dumps(share.trace.to_json())}")
-    return EventContent(share.project, request, result, tests, commands, files, share.trace, shown_hash, review_hash)
+    shown_hash = _hash(f"{turn.outcome}\0{request}\0{result}\0{(tests, commands)}\0{encoded.files_text}\0{writes}")
+    review_hash = _hash(f"{turn.outcome}\0{result}\0{tests}\0{encoded.hash}")
+    project, trace = encoded.share.project, encoded.share.trace
+    return EventContent(project, request, result, tests, commands, encoded.files, trace, shown_hash, review_hash)
 
 
 def _hash(text: str) -> str:

@@ -37,8 +37,12 @@ def rebuild(db: Connection, touched: turns.Touched, builder: ContentBuilder, *, 
             raise
         except Exception as error:  # noqa: BLE001 - the caller reports it, and the other turns go on
             writer.rebuilt.faults[turn.id] = error
-        else:
+            continue
+        if touched[turn.id] is None:
             writer.write(turn, contents, builder.projects.names)
+        else:  # it was first stored just now, so it has no events yet
+            for content in contents:
+                writer.insert(turn, content)
     return writer.finish()
 
 
@@ -64,7 +68,7 @@ class _Writer:
             if old := stored.pop(content.project, None):
                 self._update(turn, content, old)
             else:
-                self._insert(turn, content)
+                self.insert(turn, content)
         for project in stored.keys() & tracked:
             self._db.execute("DELETE FROM events WHERE id = ?", (stored[project]["id"],))
             self.rebuilt.changed.append((project, turn.event_id))
@@ -74,7 +78,7 @@ class _Writer:
             named_values.put(self._db, _SERIAL, self._serial)
         return self.rebuilt
 
-    def _insert(self, turn: Turn, content: EventContent) -> None:
+    def insert(self, turn: Turn, content: EventContent) -> None:
         self._serial += 1
         added = self._db.execute(
             """

@@ -57,14 +57,14 @@ def apply(db: Connection, log: LogState, update: TurnUpdate, now: float, touched
         return  # a sub-agent's log opens with a copy of its parent's history
     is_repeat, changes_before = _is_repeat(db, log, update, known), db.total_changes
     if update.opening and (known is None or _is_original(log, update, update.opening, known)):
-        added = _open(db, log, update, update.opening, event_id)
+        added = _open(db, log, update, update.opening, event_id, now)
         turn, is_own = known["id"] if known else added, True
     elif known:
         turn, is_own = known["id"], known["log"] == log.id
     else:
         return
-    if update.moved and (is_own or known["outcome"] is None):
-        if is_repeat and known:  # it was not at work just now, and a stretch that stops within it does not reopen it
+    if known and update.moved and (is_own or known["outcome"] is None):
+        if is_repeat:  # it was not at work just now, and a stretch that stops within it does not reopen it
             db.execute("UPDATE turns SET outcome = coalesce(?, outcome) WHERE id = ?", (update.outcome, turn))
         else:
             db.execute(
@@ -130,19 +130,20 @@ def _is_original(log: LogState, update: TurnUpdate, opening: Opening, known: sql
     return bool((opening.at, log.modified_at) < (known["occurred_at"], known["modified_at"]))
 
 
-def _open(db: Connection, log: LogState, update: TurnUpdate, opening: Opening, event_id: str) -> int:
-    """Returns the row's id if it is new."""
+def _open(db: Connection, log: LogState, update: TurnUpdate, opening: Opening, event_id: str, now: float) -> int:
+    """Returns the row's id if it is new. A turn that was known keeps its outcome."""
     row = db.execute(
         """
         INSERT INTO turns (event_id, agent, turn_id, session_id, log, occurred_at, sort_key, cwd, parent_session,
-                           read_with, active_at)
-        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, 0)
+                           read_with, outcome, may_be_over, active_at)
+        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)
         ON CONFLICT DO UPDATE SET session_id = ?4, log = ?5, occurred_at = ?6, sort_key = ?7, cwd = ?8,
             parent_session = ?9, read_with = ?10, owner = iif(?9 IS NULL, NULL, owner)
         """,
         (
             *(event_id, log.agent, update.turn_id, opening.session, log.id, opening.at),
             *(f"{opening.order}_{event_id[:8]}", opening.cwd, update.parent_session, log.adapter_version),
+            *(update.outcome, update.may_be_over, min(log.modified_at, now)),
         ),
     )
     return row.lastrowid or 0

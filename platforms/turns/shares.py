@@ -26,7 +26,7 @@ class ShareBuilder:
         self._tracers: dict[str, Tracer] = {}
 
     def shares(self, steps: list[Step]) -> list[Share]:
-        """`steps` are all those of the turn. A share is good until the next call."""
+        """`steps` are all those of the turn."""
         added = steps[len(self._steps) :]
         if not any(self._files.values()) or _changes_files(added) or steps[: len(self._steps)] != self._steps:
             added, self._files = steps, attribute(steps, self.cwd, self.projects)

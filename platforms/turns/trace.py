@@ -88,7 +88,7 @@ class Tracer:
         self._draft, self._kept, self._relative = _Draft(), {file.path for file in files}, relative
 
     def add(self, steps: Sequence[Step]) -> Trace:
-        """Returns the trace so far, which is good until the next call."""
+        """Returns the trace so far, which later steps alter only if they change a file."""
         draft = self._draft
         for step in steps:
             if step.kind == "command" or step.kind == "write":
@@ -97,7 +97,7 @@ class Tracer:
                 draft.outran_reply = False
             elif step.kind == "tool" and "test" in step.text.lower():
                 draft.may_have_tested = True
-        fields = vars(draft).copy()
+        fields: dict[str, Any] = vars(draft) | {"failed_edits": draft.failed_edits.copy()}
         for name in ("untested", "overwritten", "discarded"):
             fields[name] = list(fields.pop(f"{name}_set"))
         return Trace(**fields)

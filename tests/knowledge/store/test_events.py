@@ -5,9 +5,9 @@ from contextlib import closing
 import pytest
 
 from knowledge.store import Store, review_queue, turns
-from platforms.turns import shares
+from platforms.turns import shares, tailer
 from tests.support.logs import ClaudeLog
-from tests.support.product import observe, wait_for
+from tests.support.product import age, observe, wait_for
 
 PASSED, FAILED = ("pytest", "1 passed in 1s", 0), ("pytest", "1 failed in 1s", 1)
 
@@ -36,13 +36,17 @@ def test_the_last_test_run_of_a_turn_counts(first, last, outcome, log, project, 
     assert (observe(project)[0].tests, trace_field(store, "last_run[1]")) == (outcome, outcome)
 
 
-def test_a_still_turn_is_not_presumed_ended_while_its_log_is_unread(log, project, store):
-    log.prompt("Go")
-    observe(project)
-    with store.write() as db:
-        [(turn, path)] = db.execute("SELECT turns.id, path FROM turns JOIN logs ON logs.id = log")
-        assert turns.presume_endings(db, 2e10, 5, 1800, {path})[0] == []
-        assert turns.presume_endings(db, 2e10, 5, 1800, set())[0] == [turn]
+def test_a_still_turn_is_not_presumed_ended_while_its_log_is_unread(log, project, monkeypatch):
+    with log.turn("Long"):
+        for number in range(12):
+            log.write(f"m{number}.py", "x = 1\n" * 20_000)
+    age(log.path, 3600)
+    presume, presumed = turns.presume_endings, []
+    monkeypatch.setattr(tailer, "_BATCHES_AT_ONCE", 1)
+    monkeypatch.setattr(turns, "presume_endings", lambda *given: presumed.append(presume(*given)) or presumed[-1])
+    assert observe(project)[0].outcome == "finished"
+    assert len(presumed) > 1
+    assert [turn for ended, _ in presumed for turn in ended] == []
 
 
 def test_a_command_in_a_running_turn_is_not_attributed_or_reviewed_again(log, project, start, monkeypatch):
@@ -67,3 +71,14 @@ def test_a_command_in_a_running_turn_is_not_attributed_or_reviewed_again(log, pr
     assert trace_field(product.observer.store, "untested") == '["a.py"]'
     run(*PASSED)
     assert (attributed, reviewed, trace_field(product.observer.store, "untested")) == ([], [1], None)
+
+
+def test_a_failed_edit_in_a_running_turn_reaches_its_trace(log, project, start):
+    log.prompt("Go")
+    log.write("a.py")
+    product = start(project).settle()
+    for count in (1, 2):
+        log.run(
+            "apply_patch <<EOF\n*** Begin Patch\n*** Update File: b.py\n@@\n-a\n+b\n*** End Patch\nEOF", "failed", 1
+        )
+        wait_for(lambda count=count: trace_field(product.observer.store, "failed_edits") == f'{{"b.py":{count}}}')
