@@ -23,9 +23,6 @@ MAX_FILE_LINES = 3000
 MAX_TURN_LINES = 10_000
 MAX_LINE_CHARS = 1000
 
-# What a record raises when one of its fields has the wrong type.
-_WRONG_TYPE = (AttributeError, LookupError, TypeError, ValueError)
-
 # Why a patch cannot be shown.
 GAPS = {
     "sensitive": "This kind of file may hold credentials, so its contents are never shown.",
@@ -113,14 +110,7 @@ class _DiffReader:
         room = min(self._room, MAX_FILE_LINES - sum(len(hunk.lines) for hunk in diff.hunks))
         if room <= 0:
             diff.truncated = True
-            return
-        try:
-            self._add_hunks(diff, number, self._edit(step, change), room)
-        except _WRONG_TYPE:
-            diff.lacks("log_unreadable")
-
-    def _add_hunks(self, diff: FileDiff, number: int, edit: Edit | str, room: int) -> None:
-        if isinstance(edit, str):
+        elif isinstance(edit := self._edit(step, change), str):
             diff.lacks(edit)
         else:
             for hunk, lines in zip(edit.hunks or (), redact_hunks(edit), strict=True):

@@ -6,7 +6,7 @@ from tests.support.logs import ClaudeLog
 
 
 @pytest.mark.parametrize("wrong", [{"lines": [7]}, {"lines": [None, "+b"]}, {"originalFile": 7}])
-def test_a_record_with_a_wrong_type_is_a_gap_and_no_error(wrong, home, project, start):
+def test_a_record_with_a_wrong_type_is_no_server_error(wrong, home, project, start):
     log = ClaudeLog(home, project)
     hunk = {"oldStart": 1, "newStart": 1, "lines": ["-a", "+b"]}
     details = {"filePath": f"{project}/a.py", "originalFile": "a\n", "structuredPatch": [hunk]}
