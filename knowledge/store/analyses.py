@@ -88,7 +88,7 @@ def keep(
 
 
 def keep_failure(db: Connection, turn: Pending, model: str, now: float, error: str, retry_at: float | None) -> None:
-    """With no `retry_at`, the turn rests until `retry_failed`."""
+    """With no `retry_at`, the turn is not tried again until `retry_failed`."""
     _put(db, turn, model, now, (None, None, error, turn.failures, retry_at))
 
 

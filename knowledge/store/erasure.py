@@ -31,7 +31,7 @@ def erase(db: Connection, project: str, others: Projects) -> None:
     """Delete its rows, and the turns that belong to none of the `others`. Their logs are then `thinned`."""
     own = Projects(projects.spellings_of(db, project))
     its_turns = [row[0] for row in db.execute("SELECT turn FROM events WHERE project = ?", (project,))]
-    its_turns += _strays(db, own)
+    its_turns += _unshown_turns(db, own)
     db.execute("DELETE FROM projects WHERE path = ?", (project,))
     # A tracked folder above it inherits them.
     events.rebuild(db, dict.fromkeys(its_turns), ContentBuilder(others), is_news=False)
@@ -58,7 +58,7 @@ def thinned(db: Connection) -> list[tuple[int, str, str]]:
 
 
 def drop_emptied(db: Connection, logs: Iterable[int]) -> None:
-    """Those of these logs that nothing stored came from are from now on as if never seen."""
+    """Forget each of these logs from which no stored turn or step came."""
     db.execute(
         f"DELETE FROM logs WHERE id {_AMONG} AND id NOT IN (SELECT log FROM turns UNION SELECT log FROM steps)",
         (json.dumps(list(logs)),),
@@ -80,7 +80,7 @@ def scrub(store: Database) -> None:
         db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def _strays(db: Connection, own: Projects) -> list[int]:
+def _unshown_turns(db: Connection, own: Projects) -> list[int]:
     """Its turns that no project shows: those read while it was untracked, and tasks whose turn is unknown."""
     rows = db.execute(
         "SELECT id, cwd FROM turns WHERE owner IS NULL AND NOT EXISTS (SELECT 1 FROM events WHERE turn = turns.id)"

@@ -42,7 +42,7 @@ def answer(db: Connection, key: Key) -> Record | None:
 
 
 def latest_answer(db: Connection, key: Key) -> Record | None:
-    """To whichever question."""
+    """The newest answer about this text in this place, whatever the question was."""
     return _newest(db, key, _SAME_PLACE)
 
 

@@ -23,7 +23,7 @@ def glossary(db: Connection, project: str) -> list[Term]:
 
 
 def add_terms(db: Connection, project: str, terms: Iterable[Term]) -> None:
-    """The oldest make room."""
+    """Add terms to the glossary, and drop the oldest beyond `MOST_TERMS`."""
     db.executemany(
         "REPLACE INTO glossary (project, term, meaning) VALUES (?, ?, ?)",
         [(project, one.term, one.meaning) for one in terms],

@@ -58,7 +58,7 @@ def notes(db: Connection, namespace: str) -> dict[str, Note]:
 
 
 def put(db: Connection, namespace: str, note: Note, chunks: Sequence[Chunk] | None) -> None:
-    """Without `chunks`, the note's stay. With them, only the new ones are given to the search index."""
+    """Without `chunks`, the note keeps its stored chunks. With them, only the new ones are indexed."""
     [[number]] = db.execute(
         """INSERT INTO indexed_notes (id, namespace, path, title, stamp, digest, project)
         VALUES (NULL, ?1, ?2, ?3, ?4, ?5, nullif(?1, ''))

@@ -43,7 +43,7 @@ def latest_versions(db: Connection, namespace: str) -> dict[str, Version]:
 def add(
     db: Connection, namespace: str, snapshot: NoteSnapshot, versions: Mapping[str, Version], restoring: int | None
 ) -> None:
-    """The contents must have been kept."""
+    """Record a snapshot. Its files' contents must be stored already."""
     number = db.execute(
         """INSERT INTO note_snapshots (id, namespace, name, reason, taken_at, restoring, project)
         VALUES (NULL, ?1, ?2, ?3, ?4, ?5, nullif(?1, ''))""",
@@ -78,7 +78,7 @@ def number_of(db: Connection, namespace: str, name: str) -> int | None:
 
 
 def digests(db: Connection, namespace: str, number: int) -> dict[str, str]:
-    """Of each file in a snapshot."""
+    """What is stored for each file in a snapshot."""
     rows = db.execute(
         "SELECT path, digest FROM note_versions WHERE namespace = ?1 AND since <= ?2 AND coalesce(until > ?2, 1)",
         (namespace, number),

@@ -22,7 +22,7 @@ class Kept:
 
 
 def track(db: Connection, path: str) -> None:
-    """It comes first from now on, also when another was tracked within the same millisecond."""
+    """Track a project and list it first, also when another was tracked within the same millisecond."""
     db.execute(
         """
         INSERT INTO projects (path, tracked, tracked_at)
@@ -45,7 +45,7 @@ def tracked(db: Connection) -> list[str]:
 
 
 def known(db: Connection) -> list[str]:
-    """Tracked or not."""
+    """Includes the projects that are no longer tracked."""
     return [row[0] for row in db.execute("SELECT path FROM projects")]
 
 
