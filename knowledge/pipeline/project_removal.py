@@ -6,7 +6,7 @@ from knowledge.pipeline.jobs.logs import tracked_projects
 from knowledge.pipeline.observer import Observer
 from knowledge.store import erasure, projects
 
-_PATIENCE_SECONDS = 5  # a job that waits for a model is not waited for; the store refuses what it brings back
+_LONGEST_WAIT_SECONDS = 5  # a job that waits for a model is not waited for; the store refuses what it brings back
 
 
 def untrack(observer: Observer, project: str) -> None:
@@ -21,14 +21,14 @@ def forget(observer: Observer, project: str) -> None:
     """The agents' logs are not touched, so tracking it again brings back whatever they still hold."""
     store = observer.store
     untrack(observer, project)
-    observer.scheduler.await_next_steps(_PATIENCE_SECONDS)
+    observer.scheduler.await_next_steps(_LONGEST_WAIT_SECONDS)
     Notebook(store, project).erase()  # first: while its row is there, a failure can be tried again
     with observer.aliases_job.between_steps(), erasure.sparing_memory(store):
         others = tracked_projects(store)
         with store.write() as db:
             erasure.erase(db, project, others)
-            thinned = erasure.thinned(db)
-        unneeded = {log for log, _, _ in thinned} - logs_about(others.spellings, thinned)
+            partly_erased = erasure.partly_erased_logs(db)
+        unneeded = {log for log, _, _ in partly_erased} - logs_about(others.spellings, partly_erased)
         with store.write() as db:
             erasure.drop_emptied(db, unneeded)
         observer.all_logs_job.start_over()

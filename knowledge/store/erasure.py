@@ -28,7 +28,7 @@ def sparing_memory(store: Database) -> Iterator[None]:
 
 
 def erase(db: Connection, project: str, others: Projects) -> None:
-    """Delete its rows, and the turns that belong to none of the `others`. Their logs are then `thinned`."""
+    """Delete its rows, and the turns that belong to none of the `others`. Their logs are then partly erased."""
     own = Projects(projects.spellings_of(db, project))
     its_turns = [row[0] for row in db.execute("SELECT turn FROM events WHERE project = ?", (project,))]
     its_turns += _unshown_turns(db, own)
@@ -51,7 +51,7 @@ def erase(db: Connection, project: str, others: Projects) -> None:
     named_values.put(db, "attributed_for", "")  # should the project return at once, shared turns are attributed anew
 
 
-def thinned(db: Connection) -> list[tuple[int, str, str]]:
+def partly_erased_logs(db: Connection) -> list[tuple[int, str, str]]:
     """The id, agent and path of each log that holds more turns than the store has kept of it."""
     rows = db.execute("SELECT id, agent, path FROM logs JOIN thinned_logs ON log = id")
     return [(log, agent, path) for log, agent, path in rows]

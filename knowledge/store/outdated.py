@@ -1,7 +1,7 @@
 """What an older version of a stage derived, and has still to be derived again."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from knowledge import __version__
 from knowledge.store.database import Connection
@@ -36,6 +36,21 @@ def queue(db: Connection, turns: Iterable[int]) -> None:
 
 def queue_all(db: Connection) -> None:
     db.execute(f"{_QUEUE} WHERE parent_session IS NULL")
+
+
+def queue_mentioning(db: Connection, names: Collection[str]) -> None:
+    """The turns whose paths may hold one of these folder names."""
+    if not all(name.isascii() and name.isprintable() for name in names):
+        queue_all(db)  # SQLite folds the case of ASCII only
+    elif names:
+        db.execute(
+            f"""WITH mentioning AS (
+                    SELECT coalesce(owner, turns.id) FROM turns WHERE EXISTS (
+                        SELECT 1 FROM json_each(?) WHERE instr(lower(cwd), value)
+                            OR EXISTS (SELECT 1 FROM steps WHERE turn = turns.id AND instr(lower(evidence), value))))
+                {_QUEUE} WHERE id IN mentioning AND parent_session IS NULL""",
+            (json.dumps([name.lower() for name in names]),),
+        )
 
 
 def queue_faulted(db: Connection) -> None:

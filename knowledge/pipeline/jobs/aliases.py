@@ -81,7 +81,7 @@ class AliasesJob:
         """A project that was forgotten and is tracked again has turns in logs that were already read."""
         with self._store.read() as db:
             spellings = dict(pair for name in newcomers for pair in projects.spellings_of(db, name).items())
-            partly_erased = erasure.thinned(db)
+            partly_erased = erasure.partly_erased_logs(db)
         again = logs_about(spellings, partly_erased)
         with self._store.write() as db:
             erasure.rewind(db, again)

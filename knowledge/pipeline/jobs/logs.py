@@ -1,6 +1,7 @@
 """The job that reads logs: the newest first, a bounded stretch a step, and each changed event pushed at once."""
 
 import heapq
+import json
 import os
 import time
 from collections import Counter
@@ -212,8 +213,13 @@ def _queue_outdated(db: Connection, scope: _Scope) -> None:
     """Find what was derived with other versions or for other projects, and try the turns that met a bug again."""
     for agent in AGENTS:
         outdated.mark_logs(db, agent.id, versions.reading_version(agent))
-    built_for = f"{versions.TRACE_VERSION} {scope.mentions.fingerprint}"
+    built_for = json.dumps([versions.TRACE_VERSION, *sorted(scope.projects.names)])
     if named_values.get(db, "attributed_for", "") != built_for:
         named_values.put(db, "attributed_for", built_for)
         outdated.queue_all(db)
+    aliases = set(scope.projects.spellings.items())
+    known = set(map(tuple, json.loads(named_values.get(db, "attributed_through", "[]"))))
+    if aliases != known:  # agents make worktrees all day, and each concerns only the turns that worked in it
+        named_values.put(db, "attributed_through", json.dumps(sorted(aliases)))
+        outdated.queue_mentioning(db, {Path(alias).name for alias, folder in aliases ^ known if alias != folder})
     outdated.queue_faulted(db)

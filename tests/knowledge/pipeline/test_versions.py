@@ -7,7 +7,7 @@ import pytest
 
 from knowledge.pipeline.jobs import logs as logs_job
 from knowledge.pipeline.observer import Observer
-from knowledge.store import Store
+from knowledge.store import Store, projects
 from platforms.agents import claude_code
 from platforms.turns import shares, steps, tailer, trace, versions
 from tests.support.logs import ClaudeLog
@@ -118,3 +118,19 @@ def test_a_bug_in_one_turn_stops_no_other_and_is_tried_again_at_the_next_start(l
     assert "1 turn: ZeroDivisionError" in fault
     assert "a bug in TopoCode" in fault
     assert ([event.request_text for event in observe(project)], faults()) == (["a", "b", "c"], [])
+
+
+def test_a_new_alias_rebuilds_only_the_turns_that_worked_in_it(home, log, project, monkeypatch):
+    with log.turn("here"):
+        log.write("library/loans.py", "x = 1\n")
+    with log.turn("there"):
+        log.write(str(home / "Second-Copy/library/shelf.py"), "y = 1\n")
+    assert outline(observe(project)) == [("here", ["library/loans.py"]), ("there", [])]
+    with closing(Store()) as store, store.write() as db:
+        projects.add_aliases(db, str(project), [str(home / "Second-Copy")])
+    rebuilt, attribute = [], shares.attribute
+    monkeypatch.setattr(
+        shares, "attribute", lambda found, *rest: rebuilt.append(found[0].text) or attribute(found, *rest)
+    )
+    assert outline(observe(project)) == [("here", ["library/loans.py"]), ("there", ["library/shelf.py"])]
+    assert rebuilt == ["there"]
