@@ -9,6 +9,7 @@ from platforms import shell
 from platforms.digest import Digest, digest
 from platforms.digest.edits import Edit, FileStatus
 from platforms.paths.spelling import absolute
+from platforms.shell.actions import Action
 from platforms.turns.faults import Faults, is_well_typed
 from platforms.turns.signals import Call, Prompt, Reply, Result
 from snapshot.redact.prose import clean_prose
@@ -41,6 +42,7 @@ class Evidence:
     exit_code: int | None = None
     tests: str | None = None  # "passed", "failed" or "unknown" when the step ran tests
     wrote_after_tests: bool = False
+    actions: list[Action] = field(default_factory=list)
 
     def to_json(self) -> dict[str, Any]:
         """Leaves out the fields that have their default."""
@@ -59,12 +61,15 @@ class Evidence:
             fields["tests"] = self.tests
         if self.wrote_after_tests:
             fields["wrote_after_tests"] = True
+        if self.actions:
+            fields["actions"] = self.actions
         return fields
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Evidence":
         changes = [Change(c[0], c[1], c[2], Digest.from_json(c[3]), c[4], c[5]) for c in fields.get("changes", ())]
-        return cls(**{**fields, "changes": changes})
+        actions = [Action(*action) for action in fields.get("actions", ())]
+        return cls(**{**fields, "actions": actions, "changes": changes})
 
 
 @dataclass(slots=True)
