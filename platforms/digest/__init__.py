@@ -3,6 +3,7 @@
 This runs for every edit in every log, so each reader first makes a cheap test of whether it has anything to find.
 """
 
+from platforms.digest.cosmetic import is_cosmetic
 from platforms.digest.edit_lines import EditLines
 from platforms.digest.edits import Edit
 from platforms.digest.imports import changed_imports
@@ -38,6 +39,7 @@ def digest(edit: Edit) -> Digest:
         skips_added=suite.skips_added,
         skips_removed=suite.skips_removed,
         has_credential=_adds_credential(change),
+        is_cosmetic=is_cosmetic(change, language),
     )
 
 

@@ -12,7 +12,7 @@ from snapshot.facts import Import
 _COUNTS = ("additions", "deletions")
 _IMPORTS = ("imports_added", "imports_removed")
 _NAMES = ("symbols", "packages_added", "tests_removed", "tests_added")
-_SIGNALS = ("skips_added", "skips_removed", "has_credential")
+_SIGNALS = ("skips_added", "skips_removed", "has_credential", "is_cosmetic")
 
 
 def line_hash(line: str) -> bytes:
@@ -44,6 +44,7 @@ class Digest:
     skips_added: int = 0
     skips_removed: int = 0
     has_credential: bool = False
+    is_cosmetic: bool = False  # only white space or comments changed
 
     def to_json(self) -> dict[str, Any]:
         """Leaves out the fields that have their default."""
