@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from knowledge.review.current_code import CurrentCode
@@ -54,6 +55,10 @@ class ReviewContext:
     def earlier(self, turn: ReviewedTurn) -> Iterator[ReviewedTurn]:
         """The turns before it in its session, the nearest first."""
         return review_queue.earlier_in_session(self.db, self._project, turn)
+
+    def recent_prompts(self, turn: ReviewedTurn, count: int = 4) -> list[str]:
+        """The turn's prompt, then those before it in its session."""
+        return [turn.prompt, *(each.prompt for each in islice(self.earlier(turn), count - 1))]
 
     def later(self, sort_key: str, watched: Sequence[str]) -> Iterator[ReviewedTurn]:
         return review_queue.later_turns(self.db, self._project, sort_key, watched)

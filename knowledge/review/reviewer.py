@@ -8,14 +8,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from hashlib import blake2b
-from itertools import islice
 from typing import Any, NamedTuple
 
 from knowledge.review.context import ReviewContext
 from knowledge.review.impact import structure_of
 from knowledge.review.import_changes import baseline_of, import_changes_of, touches_imports
+from knowledge.review.mark import Marked
+from knowledge.review.marks import MARKS
 from knowledge.review.rule import Rule
 from knowledge.review.rules import RULES, rule_for
+from knowledge.store.review_marks import MARK
 from knowledge.store.review_queue import ReviewedTurn
 from knowledge.store.review_results import ResolvableFinding, ReviewResult, StoredFinding
 
@@ -23,6 +25,7 @@ from knowledge.store.review_results import ResolvableFinding, ReviewResult, Stor
 REVIEW_VERSION = 2
 
 _MOST_FINDINGS = 10  # of one kind in one turn
+_MOST_DETAILS = 12  # of one mark
 _IMPACT = "the impact"
 
 
@@ -33,8 +36,9 @@ class Failure(NamedTuple):
 
 
 def version() -> str:
-    """It changes when `REVIEW_VERSION` or a rule's version does, and when a rule is added or removed."""
-    return " ".join([str(REVIEW_VERSION), *sorted(f"{rule.kind}:{rule.version}" for rule in RULES)])
+    """It changes when `REVIEW_VERSION` or the version of a rule or mark does, and when one is added or removed."""
+    rules = sorted(f"{rule.kind}:{rule.version}" for rule in RULES)
+    return " ".join([str(REVIEW_VERSION), *rules, *sorted(f"{MARK}:{mark.kind}:{mark.version}" for mark in MARKS)])
 
 
 class Reviewer:
@@ -85,14 +89,24 @@ class Reviewer:
             turn.structure = json.dumps(structure)
 
     def _findings(self, turn: ReviewedTurn) -> list[StoredFinding]:
+        """Its marks too, since they are stored as findings are."""
         findings: list[StoredFinding] = []
+        marked: list[Marked] = []
+        stored, failures_before = self._context.stored.get(turn.row, ()), len(self.failures)
         for rule in RULES:
             try:
-                findings += _apply(rule, turn, self._context)
+                findings += _apply(rule, turn, self._context, marked)
             except Exception as error:  # noqa: BLE001 - reported in the status, and the other rules go on
                 self.failures.append(Failure(turn.row, _part(rule), error))
-                findings += (old for old in self._context.stored.get(turn.row, ()) if old.kind == rule.kind)
-        return findings
+                findings += (old for old in stored if old.kind == rule.kind and old.severity != MARK)
+        for mark in MARKS:
+            try:
+                marked += mark.find(turn, self._context) if mark.find else ()
+            except Exception as error:  # noqa: BLE001 - reported in the status, and the other marks go on
+                self.failures.append(Failure(turn.row, f"the mark {mark.kind}", error))
+        # Any part may yield any mark, so after a failure all the earlier marks are kept.
+        kept = [old for old in stored if old.severity == MARK] if len(self.failures) > failures_before else []
+        return [*findings, *_by_id([*kept, *_joined(turn, marked)]).values()]
 
     @contextmanager
     def _isolated(self, row: int, part: str) -> Iterator[None]:
@@ -102,14 +116,32 @@ class Reviewer:
             self.failures.append(Failure(row, part, error))
 
 
-def _apply(rule: Rule[Any], turn: ReviewedTurn, context: ReviewContext) -> list[StoredFinding]:
+def _apply(rule: Rule[Any], turn: ReviewedTurn, context: ReviewContext, marked: list[Marked]) -> list[StoredFinding]:
+    """Adds to `marked` what the rule reports only as a mark."""
     findings = {}
-    for found in islice(rule.find(turn, context), _MOST_FINDINGS):
-        name = f"{turn.event_id}\n{rule.kind}\n{found.key}"
-        key = blake2b(name.encode(), digest_size=8).hexdigest()
+    for found in rule.find(turn, context):
+        if isinstance(found, Marked):
+            marked.append(found)
+            continue
+        key = _id(turn, rule.kind, found.key)
         evidence = json.loads(json.dumps(asdict(found.evidence)))  # evidence that is not JSON must fail as this rule
         findings[key] = StoredFinding(key, rule.kind, rule.severity, evidence, found.path, found.watched)
+        if len(findings) == _MOST_FINDINGS:
+            break
     return list(findings.values())
+
+
+def _joined(turn: ReviewedTurn, marked: Sequence[Marked]) -> Iterator[StoredFinding]:
+    """One stored mark for each kind."""
+    for kind in dict.fromkeys(each.kind for each in marked):
+        details = list(dict.fromkeys(each.detail for each in marked if each.kind == kind and each.detail))
+        paths = list(dict.fromkeys(each.path for each in marked if each.kind == kind and each.path))
+        evidence = {"details": details[:_MOST_DETAILS], "paths": paths[:_MOST_DETAILS]}
+        yield StoredFinding(_id(turn, MARK, kind), kind, MARK, evidence, next(iter(paths), None), [])
+
+
+def _id(turn: ReviewedTurn, kind: str, key: str) -> str:
+    return blake2b(f"{turn.event_id}\n{kind}\n{key}".encode(), digest_size=8).hexdigest()
 
 
 def _by_id(findings: Sequence[StoredFinding]) -> dict[str, StoredFinding]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Generic, Literal, Protocol, TypeVar
 
 from knowledge.review.context import ReviewContext
+from knowledge.review.mark import Marked
 from knowledge.store.review_queue import ReviewedTurn
 
 
@@ -30,10 +31,13 @@ class Rule(Generic[EvidenceT]):
     severity: Literal["high", "medium"]
     wording: str  # an English clause for reports, notes and briefs
     evidence: type[EvidenceT]  # its fields are stored, and sent to the page, as JSON
-    find: Callable[[ReviewedTurn, ReviewContext], Iterable[Detection[EvidenceT]]]
+    # What it sees but is too usual to interrupt for, it yields as `Marked`.
+    find: Callable[[ReviewedTurn, ReviewContext], Iterable[Detection[EvidenceT] | Marked]]
     # Takes the evidence, the path and the later turns that `watched` selects. Returns the one that resolves it.
     resolver: Callable[[EvidenceT, str, Iterator[ReviewedTurn], ReviewContext], ReviewedTurn | None]
     detail: Callable[[EvidenceT], str] | None = None  # what a report quotes in place of the path
+    # Takes the evidence and the path. Returns the English prompt that the user can paste to the agent.
+    follow_up: Callable[[EvidenceT, str], str] | None = None
 
     def read_evidence(self, stored: Mapping[str, object]) -> EvidenceT | None:
         """None when another version of the rule stored it with other fields."""

@@ -89,7 +89,7 @@ def resolvable(db: Connection, project: str, turns: Sequence[ReviewedTurn]) -> l
     completed = [turn for turn in turns if turn.is_completed]
     rows = db.execute(
         """SELECT f.*, event_id, sort_key FROM findings f CROSS JOIN events e ON e.id = f.event
-           WHERE project = :project AND (
+           WHERE project = :project AND severity != 'mark' AND (
                event_id IN (SELECT value FROM json_each(:ids)) OR resolved_by IN (SELECT value FROM json_each(:ids))
                OR resolved_by IS NULL AND sort_key < :newest AND (watched = '[]' AND :passed OR EXISTS (
                    SELECT 1 FROM json_each(watched) w WHERE w.value IN (SELECT value FROM json_each(:paths)))))""",

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from knowledge.store import analyses, reviews
+from knowledge.store import analyses, review_marks, reviews
 from knowledge.store.database import Connection
 from snapshot.errors import UserError
 
@@ -40,6 +40,7 @@ class Event:
     files: list[EventFile] = field(default_factory=list)
     impact: reviews.Impact = field(default_factory=reviews.Impact)
     findings: list[reviews.Finding] = field(default_factory=list)
+    marks: list[review_marks.TurnMark] = field(default_factory=list)
     analysis_queued: bool = False  # within the scope of analysis, and not tried yet
     analysis_error: str | None = None
     dialogue: dict[str, str] | None = None
@@ -55,6 +56,8 @@ class Filter:
     component: str = ""
     since: str = ""  # times as the store writes them; both ends count
     until: str = ""
+    mark: str = ""  # a kind
+    with_dismissed: bool = False
     with_findings: bool = False  # open ones
     with_changes: bool = False
     visible_only: bool = False
@@ -70,6 +73,8 @@ _CONDITIONS = {
     "since": "e.occurred_at >= :since",
     "until": "e.occurred_at <= :until",
     "with_findings": "e.id IN (SELECT event FROM shown_findings WHERE is_open)",
+    "with_dismissed": "e.id IN (SELECT event FROM shown_findings WHERE dismissed)",
+    "mark": "e.id IN (SELECT event FROM findings WHERE severity = 'mark' AND kind = :mark)",
     "with_changes": "EXISTS (SELECT 1 FROM event_files WHERE event = e.id)",
     "visible_only": "e.session_id NOT IN (SELECT session_id FROM hidden_sessions WHERE project = :project)",
     "before": "e.sort_key < :before",
@@ -110,6 +115,8 @@ def _events(db: Connection, rows: Sequence[sqlite3.Row]) -> list[Event]:
         events[event].impact = impact
     for event, findings in reviews.findings_of(db, events).items():
         events[event].findings = findings
+    for event, marks in review_marks.marks_of(db, events).items():
+        events[event].marks = marks
     for event, state in analyses.states_of(db, events).items():
         _add_analysis(events[event], state)
     return list(events.values())

@@ -1,0 +1,7 @@
+// Findings and marks about what commands did.
+
+
+export const findings = {
+};
+
+export const marks = {};
