@@ -44,15 +44,17 @@ def _tokens(text: str, language: Language, is_indented: bool) -> list[str]:
     done = 0
     for _, start, end in language.spans(text):
         span = text[start:end]
-        is_comment = span.startswith(_COMMENT_STARTS) and not (
-            language.directive and re.search(language.directive, span)
-        )
+        is_comment = span.startswith(_COMMENT_STARTS) and not _is_directive(span, language)
         tokens += token.findall(text[done:start] + ("" if is_comment else '"'))
         if not is_comment:
             tokens.append(span)
         done = end - span.endswith("\n")
     tokens += token.findall(text, done)
     return _without_wrapping(tokens) if is_indented else tokens
+
+
+def _is_directive(comment: str, language: Language) -> bool:
+    return comment.startswith("//go:") or bool(language.directive and re.search(language.directive, comment))
 
 
 def _without_wrapping(tokens: list[str]) -> list[str]:
