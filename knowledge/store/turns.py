@@ -111,7 +111,7 @@ def _is_repeat(db: Connection, log: LogState, update: TurnUpdate, known: sqlite3
 
 
 def _evidence_json(found: Evidence) -> str:
-    if found.changes or found.failed_writes or found.wrote_after_tests:
+    if found.changes or found.checks or found.actions or found.failed_writes or found.wrote_after_tests:
         return _encode(found.to_json())
     return _plain_evidence_json(tuple(found.reads), found.exit_code, found.tests)
 
@@ -193,7 +193,7 @@ def steps_of(db: Connection, turn: int, cache: StepCache | None = None) -> list[
 
 def _step(row: tuple[Any, ...]) -> Step:
     key, number, kind, at, text, place, status, end, found, tag, log = row
-    evidence = Evidence.from_json(json.loads(found)) if found else None
+    evidence = Evidence.from_json(json.loads(found), text) if found else None
     return Step(key, number, kind, at, text, place, status, end, evidence, tag, log)
 
 

@@ -1,6 +1,6 @@
 """Read agents' shell commands without running them: what they plainly did, and what of them may be stored."""
 
 from platforms.shell.display import command_line, shown
-from platforms.shell.evidence import ShellEvidence, examine
+from platforms.shell.evidence import ShellEvidence, examine, stored_test_run
 
-__all__ = ["ShellEvidence", "command_line", "examine", "shown"]
+__all__ = ["ShellEvidence", "command_line", "examine", "shown", "stored_test_run"]

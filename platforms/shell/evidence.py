@@ -10,6 +10,7 @@ from platforms.digest.edits import Edit
 from platforms.digest.patches import apply_patch
 from platforms.shell.arguments import names, split_arguments
 from platforms.shell.chain_status import CommandStatus
+from platforms.shell.checks.run import CheckRun
 from platforms.shell.cmdlets import CMDLETS, cmdlet_arguments
 from platforms.shell.flow import LocatedCommand, follow
 from platforms.shell.lexer import Redirect, Word
@@ -48,6 +49,7 @@ class ShellEvidence:
     patched: list[Edit] = field(default_factory=list)  # by an `apply_patch` whose output proves it
     failed_patches: list[str] = field(default_factory=list)
     reads: list[str] = field(default_factory=list)
+    checks: list[CheckRun] = field(default_factory=list)  # in the order they ran
     tests: TestOutcome | None = None  # of the last run; None when no tests ran
     wrote_after_tests: bool = False  # it then changed something other than logs, notes, caches or temporary files
 
@@ -76,7 +78,14 @@ def examine(command: str, cwd: str, exit_code: int | None, output: str) -> Shell
             evidence.reads += [path for word in _read(step.command) if (path := resolve(word, step.folder))]
     if len(evidence.edits) > 1:
         evidence.edits = list(_with_scratch_files(evidence.edits))
+    if evidence.tests:
+        evidence.checks = [CheckRun("tests", evidence.tests, folder=cwd, wrote_after=evidence.wrote_after_tests)]
     return evidence
+
+
+def stored_test_run(command: str, outcome: TestOutcome, wrote_after: bool) -> CheckRun:
+    """A run of which only the command and the outcome were kept."""
+    return CheckRun("tests", outcome, command=command, wrote_after=wrote_after)
 
 
 def _notable(command: str) -> tuple[list[Chain], list[Command]]:

@@ -10,6 +10,7 @@ from platforms.digest import Digest, digest
 from platforms.digest.edits import Edit, FileStatus
 from platforms.paths.spelling import absolute
 from platforms.shell.actions import Action
+from platforms.shell.checks.run import CheckRun
 from platforms.turns.faults import Faults, is_well_typed
 from platforms.turns.signals import Call, Prompt, Reply, Result
 from snapshot.redact.prose import clean_prose
@@ -42,6 +43,7 @@ class Evidence:
     exit_code: int | None = None
     tests: str | None = None  # "passed", "failed" or "unknown" when the step ran tests
     wrote_after_tests: bool = False
+    checks: list[CheckRun] = field(default_factory=list)  # in the order they ran
     actions: list[Action] = field(default_factory=list)
 
     def to_json(self) -> dict[str, Any]:
@@ -61,15 +63,21 @@ class Evidence:
             fields["tests"] = self.tests
         if self.wrote_after_tests:
             fields["wrote_after_tests"] = True
+        if self.checks:
+            fields["checks"] = [check.to_json() for check in self.checks]
         if self.actions:
             fields["actions"] = self.actions
         return fields
 
     @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> "Evidence":
+    def from_json(cls, fields: dict[str, Any], command: str = "") -> "Evidence":
+        """Format 1 kept only the outcome of tests, so their scope is read from the step's `command`."""
         changes = [Change(c[0], c[1], c[2], Digest.from_json(c[3]), c[4], c[5]) for c in fields.get("changes", ())]
         actions = [Action(*action) for action in fields.get("actions", ())]
-        return cls(**{**fields, "actions": actions, "changes": changes})
+        checks = [CheckRun.from_json(check) for check in fields.get("checks", ())]
+        if not checks and fields.get("tests"):
+            checks = [shell.stored_test_run(command, fields["tests"], fields.get("wrote_after_tests", False))]
+        return cls(**{**fields, "checks": checks, "actions": actions, "changes": changes})
 
 
 @dataclass(slots=True)
@@ -188,6 +196,7 @@ def _command_evidence(call: Call, result: Result, digest_of: Digester) -> Eviden
         exit_code=result.exit_code if type(result.exit_code) is int else None,
         tests=None if result.status == "stopped" else found.tests,
         wrote_after_tests=found.wrote_after_tests,
+        checks=[] if result.status == "stopped" else found.checks,
     )
 
 
