@@ -12,6 +12,7 @@ from typing import Any
 from knowledge.store import outdated
 from knowledge.store.database import Connection
 from knowledge.store.logs import LogState
+from platforms.shell.branches import BranchNote
 from platforms.turns.assembler import Opening, TurnUpdate
 from platforms.turns.steps import Evidence, Step
 
@@ -20,10 +21,11 @@ _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 # A copy of a turn may settle a waiting call or add a step, but only the turn's own log may revise one.
 # An empty value stands for NULL, because `sqlite3` binds None slowly.
 _UPSERT_STEP = """
-    INSERT INTO steps (turn, key, number, kind, at, text, status, evidence, log, place, result_place, read_with)
-    VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, nullif(?8, ''), ?9, ?10, nullif(?11, ''), ?12)
+    INSERT INTO steps (turn, key, number, kind, at, text, status, evidence, log, place, result_place, read_with,
+                       branches)
+    VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, nullif(?8, ''), ?9, ?10, nullif(?11, ''), ?12, ?14)
     ON CONFLICT DO UPDATE SET number = ?3, kind = ?4, at = ?5, text = ?6, status = ?7, evidence = excluded.evidence,
-        log = ?9, place = ?10, result_place = excluded.result_place, read_with = ?12
+        log = ?9, place = ?10, result_place = excluded.result_place, read_with = ?12, branches = ?14
     WHERE status = 'pending' OR ((?13 OR log = ?9) AND (?7 != 'pending' OR read_with < ?12))
 """
 
@@ -83,7 +85,7 @@ def apply(db: Connection, log: LogState, update: TurnUpdate, now: float, touched
             turn, step.key, step.number, step.kind, step.at, step.text, step.status,
             _evidence_json(step.evidence) if step.evidence else "",
             log.id, step.place, "" if step.result_place is None else step.result_place,
-            log.adapter_version, int(is_own),
+            log.adapter_version, int(is_own), _encode(step.branches) if step.branches else "",
         )
         for step in update.steps.values()
     ]  # fmt: skip
@@ -182,7 +184,7 @@ def steps_of(db: Connection, turn: int, cache: StepCache | None = None) -> list[
     """All that was said and done for a turn, by its sub-agents too, in order. `cache` is used and added to."""
     rows = db.execute(
         """
-        SELECT key, number, kind, at, text, place, status, result_place, evidence, id, log FROM steps
+        SELECT key, number, kind, at, text, place, status, result_place, evidence, id, log, branches FROM steps
         WHERE turn IN (SELECT ?1 UNION ALL SELECT id FROM turns WHERE owner = ?1) ORDER BY at, turn != ?1, turn, number
         """,
         (turn,),
@@ -192,9 +194,10 @@ def steps_of(db: Connection, turn: int, cache: StepCache | None = None) -> list[
 
 
 def _step(row: tuple[Any, ...]) -> Step:
-    key, number, kind, at, text, place, status, end, found, tag, log = row
+    key, number, kind, at, text, place, status, end, found, tag, log, branches = row
     evidence = Evidence.from_json(json.loads(found), text) if found else None
-    return Step(key, number, kind, at, text, place, status, end, evidence, tag, log)
+    notes = tuple(map(BranchNote._make, json.loads(branches))) if branches else ()
+    return Step(key, number, kind, at, text, place, status, end, evidence, tag, log, notes)
 
 
 def presume_endings(

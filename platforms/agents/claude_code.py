@@ -9,7 +9,7 @@ from platforms.agents.claude_code_lines import LOOKED, ClaudeLineReader
 from platforms.agents.claude_code_tools import INTERRUPTION, blocks_of, texts_of, tool_call, tool_result
 from platforms.agents.prompts import ATTACHMENT, between, typed_text
 from platforms.base import Adapter, Agent, Record, configured_folders
-from platforms.turns.signals import Aside, Ended, Prompt, Reply, Result, Rewound, Session, Signal, Unknown
+from platforms.turns.signals import Aside, Branch, Ended, Prompt, Reply, Result, Rewound, Session, Signal, Unknown
 
 _BOOKKEEPING = frozenset(
     "agent-color agent-name agent-setting ai-title api-request api-request-blob api-request-route api-request-shape "  # noqa: SIM905
@@ -40,6 +40,7 @@ class ClaudeCode(Adapter):
     latest: list[Any] = field(default_factory=lambda: ["", None])  # time and parent of the model's latest record
     command_asks: bool = False  # the latest prompt is a slash command that hands its arguments to the model
     replayed_until: list[Any] | None = None  # `latest`, when the log began to repeat itself
+    branch: str = ""
 
     def for_replay(self) -> Self:
         return replace(self, replayed_until=None)
@@ -80,6 +81,8 @@ class ClaudeCode(Adapter):
             if speaks and record.get("isApiErrorMessage"):
                 yield Ended("failed")
             return
+        if speaks and (record.get("gitBranch") or self.branch) != self.branch:
+            yield self._new_branch(record)
         blocks = blocks_of(message["content"])
         for block in blocks:
             if block["type"] == "tool_use":
@@ -142,7 +145,13 @@ class ClaudeCode(Adapter):
         if undone and not queued and (parent or self.latest[1]):
             yield Rewound(since=undone)
         self.prompts = [*self.prompts[-_MAX_PROMPTS:], [uuid, parent, at]]
+        if (record.get("gitBranch") or self.branch) != self.branch:
+            yield self._new_branch(record)
         yield Prompt(uuid, text, at, record.get("cwd") or "", queued, tentative)
+
+    def _new_branch(self, record: Record) -> Branch:
+        self.branch = record["gitBranch"]
+        return Branch(self.branch, record.get("cwd") or "")
 
     def _is_inlined(self, record: Record) -> bool:
         """Early releases wrote a sub-agent's records into its parent's file. Only their calls count."""

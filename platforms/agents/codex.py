@@ -22,6 +22,7 @@ from platforms.paths.spelling import absolute
 from platforms.readers.lines import LineReader
 from platforms.turns.signals import (
     Aside,
+    Branch,
     Call,
     CallStatus,
     Delegated,
@@ -137,6 +138,8 @@ class Codex(Adapter):
         self.thread, self.cwd, self.is_sub_agent = meta["id"], meta.get("cwd") or "", bool(spawned)
         self.first_own_ordinal = meta.get("subagent_history_start_ordinal") or 0
         yield Session(self.thread, parent or "" if spawned else None)
+        if isinstance(git := meta.get("git"), dict) and git.get("branch"):
+            yield Branch(git["branch"], self.cwd, is_followed=False)
 
     def _event(self, event: Record, at: object) -> Iterator[Signal]:
         match event["type"]:

@@ -12,7 +12,7 @@ from platforms.digest import patches
 from platforms.digest.edits import Edit, FileStatus
 from platforms.readers import beside
 from platforms.readers.lines import LineReader
-from platforms.turns.signals import Call, Ended, Prompt, Reply, Result, Session, Signal, Unknown
+from platforms.turns.signals import Branch, Call, Ended, Prompt, Reply, Result, Session, Signal, Unknown
 
 _BOOKKEEPING = (
     *("assistant.reasoning", "hook.", "permission.", "skill.", "subagent.", "system.", "tool.user_requested"),
@@ -51,6 +51,8 @@ class CopilotCli(Adapter):
                 self.cwd = data.get("context", data).get("cwd") or self.cwd
                 if kind == "session.start":
                     yield Session(data["sessionId"])
+                if branch := data.get("context", data).get("branch"):
+                    yield Branch(branch, self.cwd, is_followed=False)
             case "user.message":
                 text = typed_text([data["content"]], _NOTICES) or (ATTACHMENT if data.get("attachments") else "")
                 if text and not (data.get("source") or "").startswith(_PROGRAMS):

@@ -10,7 +10,7 @@ from platforms.agents.gemini_tools import tool_result, typed
 from platforms.agents.tools import texts, tool_call
 from platforms.base import Agent, Record, configured_folders
 from platforms.readers.lines import LineReader
-from platforms.turns.signals import Ended, Prompt, Reply, Result, Session, Signal, Unknown
+from platforms.turns.signals import Branch, Ended, Prompt, Reply, Result, Session, Signal, Unknown
 
 _LOG = re.compile(r"(?:[^/]+/)?(?:chats(?:/archive)?|subagents/[^/]+)/[^/]+\.jsonl")
 _QUEUED = "mid_turn_user_message"
@@ -18,9 +18,14 @@ _QUEUED = "mid_turn_user_message"
 
 @dataclass
 class QwenCode(TreeAdapter):
+    branch: str = ""
+
     def read(self, record: Record) -> Iterator[Signal]:
         kind = record["type"]
         yield from self.follow(record["uuid"], record.get("parentUuid"))
+        if (record.get("gitBranch") or self.branch) != self.branch:
+            self.branch = record["gitBranch"]
+            yield Branch(self.branch, record.get("cwd") or "", is_followed=False)
         if kind == "assistant":
             yield from _assistant(record)
         elif kind == "tool_result":

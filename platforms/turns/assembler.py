@@ -5,15 +5,18 @@ So a log can be left after any record and resumed by another process, with the s
 waiting for its result is remembered by its place alone, and fetched again through `recall`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 from zlib import crc32
 
 from platforms.paths.spelling import absolute
+from platforms.shell.branches import Basis, BranchNote
+from platforms.turns.branch_memory import Notes, carried_over, remember
 from platforms.turns.signals import (
     Aside,
+    Branch,
     Call,
     Delegated,
     Ended,
@@ -25,7 +28,7 @@ from platforms.turns.signals import (
     Signal,
     Unknown,
 )
-from platforms.turns.steps import Step, StepContents, tool_name
+from platforms.turns.steps import Step, StepContents, branch_name, tool_name
 from snapshot.redact.prose import clean_prose
 from snapshot.text import well_formed
 
@@ -75,6 +78,9 @@ class Memory:
     tentative: list[Any] | None = None  # the arguments of `_open`
     waiting: dict[str, list[Any]] = field(default_factory=dict)  # call id: turn, number, time, place, cwd
     unknown: dict[str, int] = field(default_factory=dict)
+    branches: Notes = field(default_factory=list)
+    new_branches: Notes = field(default_factory=list)  # that no step carries yet
+    follows_branch: bool = False
 
 
 class Assembler:
@@ -109,6 +115,8 @@ class Assembler:
             case Session():
                 parent = None if signal.parent is None else _name(signal.parent)
                 memory.session, memory.parent_session = _name(signal.id), parent
+            case Branch():
+                self._branch(signal)
             case Delegated() if memory.turn:
                 self._update(memory.turn).children.append(_name(signal.session))
             case Aside():
@@ -118,6 +126,21 @@ class Assembler:
             case Unknown() if signal.type in memory.unknown or len(memory.unknown) < _MAX_UNKNOWN_TYPES:
                 kind = clean_prose(signal.type, 60)
                 memory.unknown[kind] = memory.unknown.get(kind, 0) + 1
+
+    def _branch(self, branch: Branch) -> None:
+        memory = self.memory
+        # A sub-agent's log may name its parent's branch.
+        memory.follows_branch = branch.is_followed and memory.parent_session is None
+        basis: Basis = "seen" if memory.follows_branch else "presumed"
+        notes = [BranchNote(absolute(branch.cwd), branch_name(branch.name), basis)]
+        memory.branches, memory.new_branches = remember(memory.branches, notes), remember(memory.new_branches, notes)
+
+    def _with_branches(self, step: Step, shown: Sequence[BranchNote] = ()) -> Step:
+        memory = self.memory
+        if memory.new_branches or shown:
+            step.branches = (*map(BranchNote._make, memory.new_branches), *shown)
+            memory.branches, memory.new_branches = remember(memory.branches, shown), []
+        return step
 
     def _prompt(self, prompt: Prompt, place: int) -> None:
         text = "" if self.memory.parent_session is not None else self._contents.message(prompt, MAX_PROMPT_CHARS)
@@ -135,8 +158,9 @@ class Assembler:
         memory.turn_count += 1
         update = self._update(turn_id)
         update.opening = Opening(memory.session, at, f"{memory.clock}_{memory.turn_count:06}", cwd)
+        memory.new_branches = carried_over(memory.branches, memory.follows_branch)
         if memory.parent_session is None:
-            update.steps["prompt"] = Step("prompt", 0, "prompt", memory.clock, text, place)
+            update.steps["prompt"] = self._with_branches(Step("prompt", 0, "prompt", memory.clock, text, place))
         self._move(turn_id, None)
 
     def _responding(self) -> str | None:
@@ -154,7 +178,8 @@ class Assembler:
         if memory.parent_session is None and (text := self._contents.message(reply, MAX_REPLY_CHARS).strip()):
             memory.step_count += 1
             key = f"reply:{crc32(text.encode()):08x}"
-            self._update(turn).steps[key] = Step(key, memory.step_count, "reply", memory.clock, text, place)
+            step = Step(key, memory.step_count, "reply", memory.clock, text, place)
+            self._update(turn).steps[key] = self._with_branches(step)
         memory.replied = not memory.waiting or all(waiting[0] != turn for waiting in memory.waiting.values())
         self._move(turn, None, may_be_over=reply.may_be_last and memory.replied)
 
@@ -197,7 +222,7 @@ class Assembler:
         step.status, step.result_place = result.status, place
         if result.status == "void":
             step.kind, step.text = "tool", tool_name(call.tool)
-        self._update(turn).steps[key] = step
+        self._update(turn).steps[key] = self._with_branches(step, self._contents.branches(call, result))
         if turn == self.memory.turn and not self.memory.outcome:
             self._move(turn, None)
 

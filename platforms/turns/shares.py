@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from platforms.turns.attribution import NetChange, Projects, attribute
+from platforms.turns.checkouts import Checkouts
 from platforms.turns.steps import Step
 from platforms.turns.trace import Trace, Tracer
 
@@ -31,7 +32,9 @@ class ShareBuilder:
         if not any(self._files.values()) or _changes_files(added) or steps[: len(self._steps)] != self._steps:
             added, self._files = steps, attribute(steps, self.cwd, self.projects)
             self._tracers = {
-                project: Tracer(files, partial(self.projects.relative, project))
+                project: Tracer(
+                    files, partial(self.projects.relative, project), self.cwd, Checkouts(project, self.projects)
+                )
                 for project, files in self._files.items()
             }
         self._steps = steps

@@ -24,6 +24,15 @@ class Session:
 
 
 @dataclass(slots=True)
+class Branch:
+    """The log names another branch than it did before. A log may lag, so repeating a name would undo a switch."""
+
+    name: object  # as logged; "HEAD" when detached
+    cwd: str
+    is_followed: bool = True  # False if the log names it only when a session starts
+
+
+@dataclass(slots=True)
 class Prompt:
     id: str  # unique among all of this agent's logs, and the same wherever a resume or fork replays it
     text: str
@@ -99,4 +108,4 @@ class Unknown:
     type: str
 
 
-Signal = Session | Prompt | Reply | Call | Result | Delegated | Ended | Aside | Rewound | Unknown
+Signal = Session | Branch | Prompt | Reply | Call | Result | Delegated | Ended | Aside | Rewound | Unknown

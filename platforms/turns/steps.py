@@ -10,10 +10,12 @@ from platforms.digest import Digest, digest
 from platforms.digest.edits import Edit, FileStatus
 from platforms.paths.spelling import absolute
 from platforms.shell.actions import Action
+from platforms.shell.branches import BranchNote, branches_shown
 from platforms.shell.checks.run import CheckRun
 from platforms.turns.faults import Faults, is_well_typed
 from platforms.turns.signals import Call, Prompt, Reply, Result
 from snapshot.redact.prose import clean_prose
+from snapshot.redact.redactor import redact
 from snapshot.text import well_formed
 
 StepKind = Literal["prompt", "reply", "write", "command", "read", "tool"]
@@ -21,6 +23,7 @@ Proof = Literal["tool", "shell"]
 Digester = Callable[[Edit], Digest]
 
 _MAX_READS = 20
+_MAX_BRANCH = 250
 
 
 @dataclass(slots=True)
@@ -93,6 +96,7 @@ class Step:
     evidence: Evidence | None = None
     tag: int = 0  # given by the store, and never reused
     log: int = 0  # given by the store
+    branches: tuple[BranchNote, ...] = ()  # what the log first showed at this step
 
 
 class StepContents:
@@ -127,6 +131,16 @@ class StepContents:
             self._faults.note(error, call, result)
             return None
 
+    def branches(self, call: Call, result: Result) -> list[BranchNote]:
+        if call.command is None or self._paths_only or result.status not in ("ok", "failed"):
+            return []
+        try:
+            shown = branches_shown(call.command, absolute(call.cwd), result.exit_code, result.output)
+        except Exception as error:  # noqa: BLE001 - the call is still settled
+            self._faults.note(error, call, result)
+            return []
+        return [BranchNote(absolute(folder), branch_name(name), basis) for folder, name, basis in shown]
+
     def _digest(self, edit: Edit) -> Digest:
         try:
             return Digest() if self._paths_only else digest(edit)
@@ -138,6 +152,11 @@ class StepContents:
 @lru_cache(maxsize=256)
 def tool_name(logged: str) -> str:
     return clean_prose(logged, 80)
+
+
+def branch_name(logged: object) -> str:
+    """Empty for a detached head."""
+    return redact(well_formed(logged))[:_MAX_BRANCH] if isinstance(logged, str) and logged != "HEAD" else ""
 
 
 def _evidence_of(call: Call, result: Result, digest_of: Digester) -> Evidence | None:

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from platforms.digest import Digest
 from platforms.shell.possible_effects import START, follow_stash, may_edit, may_test
 from platforms.turns.attribution import NetChange
+from platforms.turns.check_history import CheckResult, Entry, HistoryBuilder, entry_from_json, entry_to_json, results_of
+from platforms.turns.checkouts import OWN, Checkouts
 from platforms.turns.steps import Change, Evidence, Step
 from snapshot.facts import Import
 from snapshot.languages import language_of
@@ -38,6 +40,10 @@ class Run(NamedTuple):
 class Trace:
     """Paths are relative to the project. What the turn undid again is left out."""
 
+    checkout: str = OWN
+    branch: str | None = None  # as the turn left it
+    is_branch_shown: bool = False  # by the turn itself, and not only earlier in its session
+    history: list[Entry] = field(default_factory=list)  # its checks and the edits between them, in order
     last_run: Run | None = None
     untested: list[str] = field(default_factory=list)  # code changed after that run; all of it if there was none
     also_passed: list[str] = field(default_factory=list)  # earlier runs that passed, with no edit of code since
@@ -57,12 +63,19 @@ class Trace:
     moves: dict[str, str] = field(default_factory=dict)  # from the new path to the old
     discarded: list[str] = field(default_factory=list)  # made and removed again
 
+    @property
+    def results(self) -> list[CheckResult]:
+        """The last result of each scope that the turn ran, less those that a later pass of its own covered."""
+        return results_of(self.history)
+
     def to_json(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if value}
+        fields = vars(self) | {"history": list(map(entry_to_json, self.history))}
+        return {name: value for name, value in fields.items() if value}
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Trace":
         trace = cls(**{name: fields[name] for name in fields.keys() & cls.__dataclass_fields__.keys()})
+        trace.history = list(map(entry_from_json, fields.get("history", ())))
         if trace.last_run:
             trace.last_run = Run(*trace.last_run)
         for imports in (trace.imports_added, trace.imports_removed):
@@ -83,20 +96,27 @@ class _Draft(Trace):
 class Tracer:
     """Builds the trace of one turn in one project, from its steps in order."""
 
-    def __init__(self, files: Sequence[NetChange], relative: Callable[[str], str | None]) -> None:
+    def __init__(
+        self, files: Sequence[NetChange], relative: Callable[[str], str | None], cwd: str, checkouts: Checkouts
+    ) -> None:
         """`files` is the turn's net change to the project, and `relative` places a logged path in it."""
         self._draft, self._kept, self._relative = _Draft(), {file.path for file in files}, relative
+        self._checkouts, self._history = checkouts, HistoryBuilder(cwd, checkouts, self._kept)
 
     def add(self, steps: Sequence[Step]) -> Trace:
         """Returns the trace so far, which later steps alter only if they change a file."""
         draft = self._draft
         for step in steps:
+            self._history.add(step)
             if step.kind == "command" or step.kind == "write":
                 _note_call(draft, step, self._kept, self._relative)
             elif step.kind == "reply":
                 draft.outran_reply = False
             elif step.kind == "tool" and "test" in step.text.lower():
                 draft.may_have_tested = True
+        draft.history, draft.checkout = self._history.entries, self._history.checkout
+        draft.branch = self._checkouts.branches.get(draft.checkout)
+        draft.is_branch_shown = draft.checkout in self._checkouts.confirmed
         fields: dict[str, Any] = vars(draft) | {"failed_edits": draft.failed_edits.copy()}
         for name in ("untested", "overwritten", "discarded"):
             fields[name] = list(fields.pop(f"{name}_set"))
