@@ -1,8 +1,10 @@
-"""Search the prompts, replies and paths of a project's turns."""
+"""Search the prompts, replies, paths and marks of a project's turns."""
 
 from dataclasses import dataclass
 
-from knowledge.store import Store, search, timeline
+from knowledge.review.marks import mark_wording
+from knowledge.store import Store, review_marks, search, timeline
+from knowledge.store.review_marks import TurnMark
 from knowledge.store.search_words import bare_words, snippet
 from knowledge.store.timeline import Event
 
@@ -16,7 +18,7 @@ class FoundTurn:
     session_id: str
     occurred_at: str
     title: str  # the start of its prompt
-    matched: str  # where the snippet is from: "prompt", "reply" or "path"
+    matched: str  # where the snippet is from: "prompt", "reply", "path" or "mark"
     snippet: str
 
 
@@ -24,12 +26,25 @@ def search_turns(store: Store, project: str, query: str, limit: int) -> list[Fou
     """The turns that hold every word, the best first."""
     event_ids = search.find_events(store, project, query, limit)
     with store.read() as db:
-        return [_found(event, query) for event_id in event_ids if (event := timeline.get(db, project, event_id))]
+        # A turn is indexed before its review gives it marks, and they are few, so they are scanned.
+        words = bare_words(query.casefold())
+        marked = [
+            event_id
+            for event_id, mark in review_marks.all_marks(db, project)
+            if words and all(word in _mark_text(mark).casefold() for word in words)
+        ]
+        both = list(dict.fromkeys([*event_ids[: limit - min(len(marked), limit // 2)], *marked, *event_ids]))
+        return [_found(event, query) for event_id in both[:limit] if (event := timeline.get(db, project, event_id))]
+
+
+def _mark_text(mark: TurnMark) -> str:
+    return " · ".join([mark_wording(mark.kind), *mark.details, mark.kind])
 
 
 def _found(event: Event, query: str) -> FoundTurn:
     title = " ".join(event.request_text.split())[:_TITLE_CHARS]
     texts = [("prompt", event.request_text), ("reply", event.result_text), *(("path", f.path) for f in event.files)]
+    texts += [("mark", _mark_text(mark)) for mark in event.marks]
     snippets = [(where, shown) for where, text in texts if (shown := snippet(text, query))]
     words = bare_words(query.casefold())
     matched, shown = max(

@@ -14,7 +14,7 @@ from knowledge.review.context import ReviewContext
 from knowledge.review.impact import structure_of
 from knowledge.review.import_changes import baseline_of, import_changes_of, touches_imports
 from knowledge.review.mark import Marked
-from knowledge.review.marks import MARKS
+from knowledge.review.marks import MARKS, mark_wording
 from knowledge.review.rule import Rule
 from knowledge.review.rules import RULES, rule_for
 from knowledge.store.review_marks import MARK
@@ -125,7 +125,8 @@ def _apply(rule: Rule[Any], turn: ReviewedTurn, context: ReviewContext, marked: 
             continue
         key = _id(turn, rule.kind, found.key)
         evidence = json.loads(json.dumps(asdict(found.evidence)))  # evidence that is not JSON must fail as this rule
-        findings[key] = StoredFinding(key, rule.kind, rule.severity, evidence, found.path, found.watched)
+        prompt = rule.follow_up(found.evidence, found.path or "") if rule.follow_up else _ask_why(rule.wording, [])
+        findings[key] = StoredFinding(key, rule.kind, rule.severity, evidence, found.path, found.watched, prompt)
         if len(findings) == _MOST_FINDINGS:
             break
     return list(findings.values())
@@ -137,7 +138,14 @@ def _joined(turn: ReviewedTurn, marked: Sequence[Marked]) -> Iterator[StoredFind
         details = list(dict.fromkeys(each.detail for each in marked if each.kind == kind and each.detail))
         paths = list(dict.fromkeys(each.path for each in marked if each.kind == kind and each.path))
         evidence = {"details": details[:_MOST_DETAILS], "paths": paths[:_MOST_DETAILS]}
-        yield StoredFinding(_id(turn, MARK, kind), kind, MARK, evidence, next(iter(paths), None), [])
+        prompt = _ask_why(mark_wording(kind), [*evidence["details"], *evidence["paths"]])
+        yield StoredFinding(_id(turn, MARK, kind), kind, MARK, evidence, next(iter(paths), None), [], prompt)
+
+
+def _ask_why(wording: str, names: Sequence[str]) -> str:
+    """The follow-up of a kind that has none of its own."""
+    named = f" ({', '.join(names)})" if names else ""
+    return f"I noticed this in your work: {wording}{named}. Tell me why, and what it would take to put it right."
 
 
 def _id(turn: ReviewedTurn, kind: str, key: str) -> str:

@@ -1,12 +1,15 @@
-"""Marks as readers see them."""
+"""Marks as readers see them, and the kinds that the user raised or silenced."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 from knowledge.store.database import Connection
 
 MARK = "mark"  # the severity under which a mark is stored among the findings
+
+Choice = Literal["raised", "silenced"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,3 +30,34 @@ def marks_of(db: Connection, events: Collection[int]) -> dict[int, list[TurnMark
     for event, kind, evidence in rows:
         marks.setdefault(event, []).append(TurnMark(kind, **json.loads(evidence)))
     return marks
+
+
+def all_marks(db: Connection, project: str) -> Iterator[tuple[str, TurnMark]]:
+    """Each with the event_id of its turn, from the newest."""
+    rows = db.execute(
+        """SELECT event_id, kind, evidence FROM findings CROSS JOIN events e ON e.id = event
+           WHERE severity = ? AND project = ? ORDER BY sort_key DESC""",
+        (MARK, project),
+    )
+    return ((event_id, TurnMark(kind, **json.loads(evidence))) for event_id, kind, evidence in rows)
+
+
+def chosen_kinds(db: Connection, project: str, choice: Choice) -> set[str]:
+    rows = db.execute("SELECT kind FROM kind_choices WHERE project = ? AND choice = ?", (project, choice))
+    return {row[0] for row in rows}
+
+
+def choose(db: Connection, project: str, kind: str, choice: Choice, is_on: bool) -> None:
+    """The findings that this brings into view count as seen, since they are no news."""
+    key = (project, kind, choice)
+    if is_on:
+        changed = db.execute("INSERT OR IGNORE INTO kind_choices (project, kind, choice) VALUES (?, ?, ?)", key)
+    else:
+        changed = db.execute("DELETE FROM kind_choices WHERE project = ? AND kind = ? AND choice = ?", key)
+    if changed.rowcount:
+        db.execute(
+            """INSERT INTO finding_states (project, id, seen)
+               SELECT project, id, 1 FROM shown_findings WHERE project = ? AND kind = ? AND (severity = ?) = ?
+               ON CONFLICT DO UPDATE SET seen = 1""",
+            (project, kind, MARK, choice == "raised"),
+        )

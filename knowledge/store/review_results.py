@@ -21,6 +21,7 @@ class StoredFinding(NamedTuple):
     evidence: Mapping[str, object]
     path: str | None
     watched: list[str]
+    follow_up: str
 
 
 class ResolvableFinding(NamedTuple):
@@ -78,9 +79,13 @@ def _save_findings(db: Connection, project: str, turn: ReviewedTurn, findings: S
         )
     db.execute(f"DELETE FROM findings WHERE event = ? AND id NOT {_AMONG}", (turn.row, _encode(ids)))
     db.executemany(
-        """INSERT INTO findings (event, id, kind, severity, evidence, path, watched) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
-           ON CONFLICT DO UPDATE SET severity = ?4, evidence = ?5, path = ?6, watched = ?7""",
-        [(turn.row, f.id, f.kind, f.severity, _encode(f.evidence), f.path, _encode(f.watched)) for f in findings],
+        """INSERT INTO findings (event, id, kind, severity, evidence, path, watched, follow_up)
+           VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
+           ON CONFLICT DO UPDATE SET severity = ?4, evidence = ?5, path = ?6, watched = ?7, follow_up = ?8""",
+        [
+            (turn.row, f.id, f.kind, f.severity, _encode(f.evidence), f.path, _encode(f.watched), f.follow_up)
+            for f in findings
+        ],
     )
 
 
@@ -133,4 +138,4 @@ def failed_parts(db: Connection) -> list[FailedPart]:
 
 def _finding(row: sqlite3.Row) -> StoredFinding:
     evidence, watched = json.loads(row["evidence"]), json.loads(row["watched"])
-    return StoredFinding(row["id"], row["kind"], row["severity"], evidence, row["path"], watched)
+    return StoredFinding(row["id"], row["kind"], row["severity"], evidence, row["path"], watched, row["follow_up"])

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, NotRequired, TypedDict
 
 from knowledge.store.database import Connection
+from knowledge.store.review_marks import MARK
 from snapshot.errors import UserError
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
@@ -24,6 +25,8 @@ class Finding:
     dismissed: bool
     seen: bool
     resolved_by: str | None  # the event_id of a later turn
+    follow_up: str = ""  # a prompt for the agent, in English
+    raised: bool = False  # it is a mark, whose kind the user raised
 
     @property
     def is_open(self) -> bool:
@@ -158,10 +161,12 @@ def _finding(row: sqlite3.Row) -> Finding:
         id=row["id"],
         event_id=row["event_id"],
         kind=row["kind"],
-        severity=row["severity"],
+        severity="medium" if row["severity"] == MARK else row["severity"],
         evidence=json.loads(row["evidence"]),
         path=row["path"],
         dismissed=bool(row["dismissed"]),
         seen=bool(row["seen"]),
         resolved_by=row["resolved_by"],
+        follow_up=row["follow_up"],
+        raised=row["severity"] == MARK,
     )

@@ -17,6 +17,8 @@ def page(request: Request) -> object:
         since=_time(request, "since", "T00:00"),
         until=_time(request, "until", "T23:59:59.999"),
         with_findings=request.flag("findings"),
+        with_dismissed=request.flag("dismissed"),
+        mark=request.text("mark", ""),
         with_changes=request.flag("changed"),
         visible_only=request.flag("visible"),
     )

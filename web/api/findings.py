@@ -1,6 +1,7 @@
-"""What the user does with findings."""
+"""What the user does with findings and marks."""
 
 from knowledge.review import triage
+from knowledge.store.review_marks import Choice
 from snapshot.errors import UserError
 from web.api.exchange import Request
 
@@ -20,6 +21,25 @@ def seen(request: Request) -> object:
     marked = triage.mark_seen(request.observer.store, project, None if ids is None else set(ids))
     _announce(request, marked.event_ids)
     return {"unseen": marked.unseen}
+
+
+def kinds(request: Request) -> object:
+    return triage.kinds(request.observer.store, request.project)
+
+
+def silence(request: Request) -> object:
+    return _choose(request, "silenced")
+
+
+def raise_mark(request: Request) -> object:
+    return _choose(request, "raised")
+
+
+def _choose(request: Request, choice: Choice) -> object:
+    triage.choose(request.observer.store, request.project, request.text("kind"), choice, request.flag(choice, True))
+    request.observer.hub.publish(request.project, "resync")
+    request.observer.hub.publish(None, "status")
+    return kinds(request)
 
 
 def _announce(request: Request, event_ids: list[str]) -> None:

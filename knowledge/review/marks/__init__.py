@@ -10,3 +10,8 @@ MARKS: list[Mark] = [
 def mark_for(kind: str) -> Mark | None:
     """None for a stored mark that this version does not have."""
     return next((mark for mark in MARKS if mark.kind == kind), None)
+
+
+def mark_wording(kind: str) -> str:
+    mark = mark_for(kind)
+    return mark.wording if mark else kind.replace("_", " ")

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from knowledge.review.marks import mark_wording
 from knowledge.review.rule import Rule
 from knowledge.review.rules import (
     claim_contradicted,
@@ -29,8 +30,9 @@ def rule_for(kind: str) -> Rule[Any] | None:
 
 
 def wording_of(kind: str) -> str:
+    """A finding may also be a mark whose kind the user raised."""
     rule = rule_for(kind)
-    return rule.wording if rule else kind.replace("_", " ")
+    return rule.wording if rule else mark_wording(kind)
 
 
 def detail_of(finding: Finding) -> str | None:

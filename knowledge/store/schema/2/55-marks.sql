@@ -8,6 +8,7 @@ CREATE TABLE kind_choices (
     PRIMARY KEY (project, kind, choice)
 ) WITHOUT ROWID;
 
+ALTER TABLE findings ADD COLUMN follow_up TEXT NOT NULL DEFAULT '';  -- a prompt for the agent, in English
 CREATE INDEX findings_by_kind ON findings (severity, kind);
 
 DROP VIEW shown_findings;

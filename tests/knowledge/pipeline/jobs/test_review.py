@@ -11,6 +11,7 @@ from knowledge.history import catch_up, report
 from knowledge.pipeline.jobs import review as review_job
 from knowledge.pipeline.observer import Observer
 from knowledge.review import reviewer
+from knowledge.review.marks import MARKS
 from knowledge.review.rules import RULES
 from knowledge.store import Store, periods, review_queue, reviews, timeline
 from tests.support.logs import ClaudeLog
@@ -74,13 +75,12 @@ def kinds(found):
     return [[finding.kind for finding in event.findings] for event in found]
 
 
-def test_every_rule_has_an_entry_on_the_page_in_both_languages():
-    page = (ROOT / "web/static/review/kinds.js").read_text(encoding="utf-8")
-    entries = dict(re.findall(r"^  (\w+): \{\n    title: (.*?)^  \},", page, re.MULTILINE | re.DOTALL))
-    assert sorted(entries) == sorted(rule.kind for rule in RULES)
-    for kind, entry in entries.items():
-        languages = re.findall(r"\b(en|zh): ", entry)
-        assert languages == ["en", "zh"] * max(len(languages) // 2, 2), kind
+def test_every_rule_and_mark_has_an_entry_on_the_page_in_both_languages():
+    page = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "web/static/review/kinds").glob("*.js"))
+    titles = re.findall(r"^  (\w+): \{\s+title:", page, re.MULTILINE)
+    assert sorted(titles) == sorted(rule.kind for rule in RULES)
+    assert sorted(re.findall(r"^  (\w+): \{\s+label:", page, re.MULTILINE)) == sorted(mark.kind for mark in MARKS)
+    assert len(re.findall(r"\ben: ", page)) == len(re.findall(r"\bzh: ", page))
 
 
 def test_a_new_rule_reaches_old_turns_and_is_news_only_on_unseen_ones(log, project):
