@@ -10,6 +10,7 @@ from functools import lru_cache
 
 from snapshot.patterns import lazy
 from snapshot.redact.credential_values import Credential, is_reference, looks_random, looks_real, occurrences
+from snapshot.redact.ordinary_values import is_ordinary
 
 
 class _Suspicion(IntEnum):
@@ -26,6 +27,7 @@ _LABELS = tuple(
     (suspicion, lazy(pattern))
     for suspicion, pattern in (
         (_Suspicion.NONE, r"public|(?:^|_)pub_?key|author(?!i[sz]ation)|key(?:word|board)"),
+        (_Suspicion.NONE, r"_(?:name|path|file|arn|ref|pattern|regexp?|prefix)$"),
         (
             _Suspicion.PASSWORD,
             rf"(?:pass_?(?:wor[dt]|wd|phrase|code)|(?:_|require|store|key)pass|pwd|(?:^|_)pw|secret"
@@ -61,9 +63,17 @@ _CLOSING_QUOTES = {"“": "”", "‘": "’", "「": "」"}
 _BARE_VALUE = lazy(r"(?:(?![&;,][\w-]{1,40}=|\\[nr\"]|</)[!#-&(-_a-~])*+")
 _REST_OF_HEADER = lazy(r"[^\n\"'`]*+")
 _JUDGED_LENGTH = 200
+# What stands before a word that labels nothing: a choice `a ? "pass" : "fail"`, an attribute such as `class="pass">`,
+# or a variable of the shell as in `${TOKEN:?}` and `$PWD:/app`.
+_NO_LABEL = lazy(
+    r"""(?:\? ?["'][\w-]++["'] ?:\s*+["']?|\b(?:class|className|for|htmlFor|value)=\\?["'][\w -]++\\?["']>"""
+    r"|\$\{\w++:(?=[?+0-9])|\$PWD:)"
+)
 _VERDICT = "PASS"  # a test runner's
 
 _EXPRESSION = lazy(r"[&*!+:(\[{]*+[A-Za-z_$][\w$]*+(?:(?:[?!]?\.|::|->)[A-Za-z_]\w*+)*+(?P<call>[!.]?[(\[<{].*)?")
+_OPENS_CODE = lazy(r"&[A-Z][\w.]*+\{\}?,?|[A-Za-z_]++\)++\.[a-z][A-Za-z]*+\(.*")
+_FIELD_NAME = lazy(r"[a-z_]*(?:password|passwd|secret|token)_?[0-9]")
 _FILE_PATH = lazy(r"(?:[\w.-]++/)++[\w-]++\.[a-z]{1,4}(?::.*)?")
 _LAST_WORD = lazy(
     r"(?!(?:in)?(?:correct|secure)\b|blank|valid|short|strong|right|there|below|above|unset|known|shown|hidden|secret|weak)"
@@ -111,11 +121,31 @@ def _credential_after(text: str, link: re.Match[str]) -> Credential | None:
         return None
     if not _is_credential(name, link, value, following=text[end : end + 1]):
         return None
+    if _only_resembles_one(name, link, end):
+        return None
     if name.lower().endswith("cookie") and not quote and (header := _REST_OF_HEADER.match(text, start)):
         end = header.end()
     elif len(value) > _JUDGED_LENGTH // 2:
         end = _value_end(text, start, quote, len(text))
     return Credential(start, end, _suspicion_of(name) > _Suspicion.FAINT and looks_real(value))
+
+
+def _only_resembles_one(name: str, link: re.Match[str], end: int) -> bool:
+    text, start = link.string, link.end()
+    if any(found.end() == start for found in _NO_LABEL.finditer(text, max(0, link.start() - 60), start + 1)):
+        return True
+    value = text[start:end]
+    if not link["quote"]:
+        whole = _BARE_VALUE.match(text, start, start + _JUDGED_LENGTH)  # with the signs that may end a sentence
+        if whole and (
+            is_reference(whole[0]) or is_reference(whole[0].rstrip(".,;")) or _OPENS_CODE.fullmatch(whole[0])
+        ):
+            return True
+    elif link["scheme"] and " " in value and not looks_random(value):
+        return True  # a caption that begins with "Token"
+    elif link["beside"] and (value.startswith((", ", ")")) or (link["close"] and _FIELD_NAME.fullmatch(value))):
+        return True  # the quote closed a string, or this is the next name in a list
+    return is_ordinary(value, name, is_password=_suspicion_of(name) is _Suspicion.PASSWORD)
 
 
 def _name_of(text: str, link: re.Match[str]) -> str:

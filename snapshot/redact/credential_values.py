@@ -7,19 +7,25 @@ from typing import NamedTuple
 from snapshot.patterns import lazy
 
 MARKER = "[redacted]"
+# The place in a template or a naming pattern where something is filled in.
+HOLE = lazy(r"[$#]?\{[A-Za-z_][\w.\[\]'()!:]*+\}|<[A-Za-z][\w -]*+>|%(?:\(\w++\))?s\b")
+TIMESTAMP = lazy(r"20[0-9]{2}-?[01][0-9]-?[0-3][0-9](?:T[0-9:-]{4,8}Z?|\b)")
 
 _REFERENCE = lazy(
     r"""\$[{(].*|\$(?:[A-Z_][A-Z0-9_]*|[a-z_][a-zA-Z_]*|[0-9]|env:\w+)|%\w+%|(?:(?:%(?:\(\w+\))?[srv]|\{\w*\}):?)+|\{[{%].*|<%.*|\#\{.*
-    |\{[\w.\[\]'"()!:]*\}|<[^<>]*>|<[A-Za-z_-]+|[*.…•xX_-]+""",
+    |\{[\w.\[\]'"()!:]*\}|[a-z]{2,4}[-_](?:[a-z]{2,4}[-_])?(?:\.\.\.|…)|<[^<>]*>|<[A-Za-z_-]+|[*.…•xX_-]+""",
     re.VERBOSE,
 )
 _PLACEHOLDER = lazy(
     r"example|sample|dummy|fake|mock|placeholder|change[-_]?(?:me|this|it)|replace|your|redacted|insecure|xxxx|\*\*\*"
     r"|\.\.\.|…|00000000|passw|hunter2|foobar|not[-_]?a?[-_]?real|(?<![a-z])(?:test|demo|todo|dev[-_]|my[-_]|secret)"
-    r"|[-_]here|\$\{|\{\{",
+    r"|abc123|[-_]here|\$\{|\{\{",
     re.IGNORECASE,
 )
 _SIGN_OF_CODE = lazy(r"[ ,]|\(.*\)")
+# Where a secret is kept, or what it is called there: `prod/Shop/db2`, `shop-Api2-credentials`.
+_SEPARATED_WORDS = lazy(r"(?:(?:(?:[A-Z]?[a-z]++)++[0-9]{0,2}+|[A-Z]++[0-9]{0,2}+|[0-9]++)(?:[-_/.:]++|$)){3,}+")
+_SIGN_OF_NAME = lazy(r"/|key|token|cred|cert", re.IGNORECASE)
 _PIECE = lazy(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 _WORD = lazy(r"[A-Za-z0-9]{8,}")
 
@@ -65,8 +71,10 @@ def is_noise(value: str) -> bool:
 
 def looks_real(value: str) -> bool:
     """Whether it could be in use: varied, without spaces, and with nothing that marks an example."""
-    value = value[:200]
+    value = TIMESTAMP.sub("0", value[:200])
     if len(set(value)) < 7 or _SIGN_OF_CODE.search(value) or not value.isascii() or _PLACEHOLDER.search(value):
+        return False
+    if HOLE.search(value) or (_SIGN_OF_NAME.search(value) and _SEPARATED_WORDS.fullmatch(value)):
         return False
     has_both_cases = value not in (value.lower(), value.upper())
     is_mixed = has_both_cases and len(value) >= 10 and len(_PIECE.findall(value)) >= 4

@@ -104,6 +104,25 @@ HARMLESS = [
     '{"csrf_token": SimpleLazyObject(make)}',
     f'if line.startswith("{BEGIN}"):\n    return',
 ]
+ORDINARY_CODE = [
+    'cookie_str = f"{key}={text}; Path=/"',
+    'LAST_TOKEN = r"^[)}>]$"',
+    "const WORD_TOKEN = /[a-z0-9]+/g;",
+    'fields = ["email", "password1", "password2"]',
+    "Add a random token to avoid clashes: `backups/v3/day-2030-04-05T06-07-08Z-<rand8>`.",
+    'secret_name = "prod/Db2Main7x/v1"',
+    "api_key: 'MAILER_API_KEY'",
+    'const SECRET_KEY = "shop.mailer.token";',
+    'Field::MailerSecret => "mailer_secret",',
+    'kind = hidden ? "password" : "visible-text"',
+    '<label for="password">Passwort</label> <Field label="Password" value={password} /> <a accesskey="r">',
+    'docker run -v "$PWD:/srv" -e DB_PASSWORD=${DB_PASSWORD:?missing}',
+    '"jsonwebtoken": "^9.0.2"',
+    '{"mail_password": "Mot de passe (facultatif)", "db_password": "SMTP 密码", "token": "Token de la API"}',
+    'test("rejects a short password ", async () => {',
+    "state.OAuth2 = &WebLoginOAuth2{",
+    'Send `Authorization: Bearer {token}` with API_KEY="sk-..."',
+]
 
 
 @pytest.mark.parametrize("token", TOKENS)
@@ -130,7 +149,7 @@ def test_a_plain_word_goes_where_only_a_password_can_stand(place):
     assert redact(place.replace("§", "swordfish")) == place.replace("§", "[redacted]")
 
 
-@pytest.mark.parametrize("text", HARMLESS)
+@pytest.mark.parametrize("text", HARMLESS + ORDINARY_CODE)
 def test_harmless_text_stays(text):
     assert redact(text, wary=True) == text
     assert not real_credentials(text)
@@ -166,6 +185,13 @@ def test_hashes_addresses_and_names_are_no_random_strings(text):
     assert redact(text, wary=True) == text
 
 
+@pytest.mark.parametrize(
+    "value", [f"{{user}}:{RANDOM}", "tiger{x}42!", "correct horse battery", "Tiger 42 lily", "my_secret_password"]
+)
+def test_a_password_that_resembles_a_template_a_caption_or_a_name_goes(value):
+    assert redact(f'password = "{value}"') == 'password = "[redacted]"'
+
+
 def test_a_private_key_keeps_its_lines():
     key = f"{BEGIN}\n{RANDOM * 2}\n{RANDOM}\nAb==\n{END}\nafter"
     assert redact(key) == f"{BEGIN}\n[redacted]\n[redacted]\n[redacted]\n{END}\nafter"
@@ -190,6 +216,9 @@ def test_a_long_value_goes_whole():
         'password = "test1234"',
         "postgres://postgres:postgres@localhost/shop",
         f'cache_key = "{RANDOM}"',
+        'secret: "prod/Shop/db2/Main"',
+        'secret = "shop-Api2-credentials-v3"',
+        'token = "Run-20300405T060708Z"',
     ],
 )
 def test_examples_are_not_real_credentials(text):
