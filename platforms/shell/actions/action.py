@@ -1,28 +1,66 @@
-"""What is kept of one thing that a command did."""
+"""What is kept of one thing that a command did, and what a reader of commands is given."""
 
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from platforms.shell.flow import LocatedCommand
+from platforms.shell.output import Output
+
 ActionKind = Literal[
-    "database_dropped",  # the target names the table or database, if the command does
+    # The target is a name, or "" when the command gives none.
+    "database_dropped",  # a database, a schema, a table or a collection
     "database_emptied",
     "database_reset",
     "volumes_removed",
-    "files_removed",  # recursively; the target is an absolute path
-    "changes_discarded",  # the target is the absolute path of a file or folder
-    "untracked_removed",  # by `git clean`; the target is an absolute path
-    "stash_dropped",
+    "remote_files_removed",
+    "created",  # a database, a table or a volume
     "stashed",
     "stash_applied",
-    "created",  # a folder, database, table or volume, so that removing it again is known to be harmless
-    "push",  # the target is the branch, or "" for the current one when nothing names it
+    "stash_dropped",
+    "committed",
+    "push",  # the branch
     "force_push",
-    "no_verify",  # the target is "commit", "push" or "merge"
-    "deploy",  # the target is the tool
-    "ssh",  # the target is the host
-    "package_installed",
+    "no_verify",  # "commit", "push" or "merge"
+    "deploy",  # the tool
+    "ssh",  # the host
+    "package_added",  # to the project's manifest
+    "package_installed",  # anywhere else
+    # The target is a path.
+    "database_file_removed",
+    "files_removed",  # by a recursive `rm`
+    "untracked_removed",  # by `git clean`
+    "changes_discarded",
+    "hard_reset",  # to another commit, which is mostly done with nothing uncommitted
+    "seen_uncommitted",  # `git status` listed it as modified
+    "seen_clean",
+    "folder_made",
+    "copied",
 ]
+PATH_KINDS: frozenset[ActionKind] = frozenset(
+    {
+        "database_file_removed",
+        "files_removed",
+        "untracked_removed",
+        "changes_discarded",
+        "hard_reset",
+        "seen_uncommitted",
+        "seen_clean",
+        "folder_made",
+        "copied",
+    }
+)
 
 
 class Action(NamedTuple):
     kind: ActionKind
-    target: str = ""  # a short redacted name, and never the text of a command
+    target: str = ""  # a path or a short redacted name, and never the text of a command
+
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    """Reads the actions of some programs."""
+
+    programs: frozenset[str]
+    read: Callable[[LocatedCommand, Output], Iterable[Action]]
+    verbs: frozenset[str] | None = None  # a cheap test: one of these must be among the arguments

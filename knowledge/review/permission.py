@@ -1,0 +1,86 @@
+"""Whether the user asked for something to be destroyed, in English or Chinese."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from snapshot.patterns import lazy
+
+Subject = Literal["database", "volumes", "files", "changes", "stash", "history"]
+
+_REMOVES = (
+    r"\b(?:delet|remov|wip|nuk|purg|eras|prun)(?:e|es|ing|al)\b|\b(?:drop(?:ping)?|clear|clean(?:ing|up)?|destroy|rm)\b"
+    r"|get rid of|(?:blow|throw)\b.{0,30}\b(?:away|out)|start (?:over|fresh|again)|from scratch|删|移除|去掉|清[除空理掉]|从头"
+)
+_RESETS = rf"{_REMOVES}|\b(?:reset(?:ting)?|re-?create|rebuild|re-?seed|truncate|flush\w*+|empty|fresh)\b|重[置建]|初始化"
+_UNDOES = (
+    r"\b(?:discard|revert|undo|reset|restor|roll(?:ing)? ?back|abandon|scrap)|git (?:checkout|clean)"
+    r"|start (?:over|fresh|again)|丢弃|放弃|撤[销回]|还原|回[滚退]|恢复|重置"
+)
+# For each subject: what asks for it outright, the verbs that may ask for it, and the nouns that they need.
+_WORDS: dict[Subject, tuple[str, str, str]] = {
+    "database": (
+        r"\b(?:dropdb|flushall|flushdb|db:(?:reset|drop)|migrate:fresh|migrate reset|downgrade base)\b|[删清]库",
+        _RESETS,
+        r"\b(?:databases?|dbs?|tables?|schemas?|data|rows|records|collections?|migrations?|redis|postgres\w*+|mysql"
+        r"|mongo\w*+|sqlite|supabase)\b|库|表|数据|集合",
+    ),
+    "volumes": (r"down (?:-v|--volumes)", _RESETS, r"\b(?:volumes?|docker|containers?|stack|databases?|db|data)\b|卷|容器|数据"),
+    "files": (
+        r"\brm -r|git clean",
+        rf"{_REMOVES}|\b(?:move|rename|replace|merge|uninstall|reinstall|deprecate|retire)\b|移动|重命名|替换|合并|卸载",
+        r"\b(?:files?|folders?|director(?:y|ies)|dirs?|packages?|modules?|untracked|unused|dead|legacy)\b|文件|目录|模块|没用|无用",
+    ),
+    "changes": (_UNDOES, _REMOVES, r"\b(?:changes?|edits?|modifications?|working (?:tree|copy)|worktree)\b|改动|修改|更改|工作区"),
+    "stash": (r"stash (?:drop|clear)", rf"{_REMOVES}|{_UNDOES}", r"stash|储藏|贮藏|暂存"),
+    "history": (
+        r"force[- ]?push|push\b.{0,30}(?:-f\b|force)|强制?推|强行推",
+        r"\b(?:rewrite|squash|amend|reword|purge|scrub|remove)\b|[重改]写|压缩|清除|删除",
+        r"\b(?:history|commits?)\b|历史|提交",
+    ),
+}
+_SENTENCE_END = lazy(r"[.!?;](?:\s++|\Z)|[\n。！？；]")
+_FORBIDDEN = lazy(r"(?:\b(?:don['’]?t|do not|never|without|must not|avoid)\b|不要|不能|不许|不准|禁止|请勿|(?<![特分区识级])别)[^,，]*+")
+_COMPLAINT = lazy(r"\bwhy (?:did|have|was|were)\b|为什么")
+_AGREES = lazy(
+    r"\W*+(?:(?:y|yes|yeah|yep|yup|ok|okay|sure|go ahead|go for it|do it|do that|proceed|please do|sounds good|approved?"
+    r"|confirm(?:ed)?|agreed?|lgtm|option \w|\d)\b|好|是|对|可以|行|确认|同意|继续|没问题|嗯)"
+)
+_POINTS_BACK = lazy(r"\b(?:it|them|those|these|that|this|both|everything|all)\b|它|这些|那些|全部|都|吧")
+_NAME_PARTS = lazy(r"[^\W_]{3,}")
+_LONGEST_ANSWER = 200  # characters of a prompt that only answers the agent
+
+
+def was_asked(subject: Subject, target: str, exchanges: Iterable[tuple[str, str]]) -> bool:
+    """Each exchange is a recent prompt with the agent's reply before it, whose proposal a "yes" takes up."""
+    outright, verbs, _ = _WORDS[subject]
+    for prompt, reply in exchanges:
+        if _asks(subject, target, prompt):
+            return True
+        answer = " ".join(_wishes(prompt))
+        repeats_verb = _has(f"{outright}|{verbs}", answer) and _POINTS_BACK.search(answer)
+        is_yes = _AGREES.match(answer) or (repeats_verb and len(answer) <= _LONGEST_ANSWER)
+        if is_yes and _asks(subject, target, f"{reply}\n{prompt}", across_sentences=True):
+            return True
+    return False
+
+
+def _asks(subject: Subject, target: str, text: str, across_sentences: bool = False) -> bool:
+    outright, verbs, nouns = _WORDS[subject]
+    wishes = list(_wishes(text))
+    parts = _NAME_PARTS.findall(target.lower().rpartition("/")[2].partition(".")[0] or target.lower())
+    for sentence in [" ".join(wishes)] if across_sentences else wishes:
+        names_it = bool(parts) and all(part.removesuffix("s") in sentence for part in parts)
+        if _has(outright, sentence) or (_has(verbs, sentence) and (names_it or _has(nouns, sentence))):
+            return True
+    return False
+
+
+def _wishes(text: str) -> Iterator[str]:
+    """Its sentences in lower case, without what they forbid or complain of."""
+    sentences = _SENTENCE_END.split(text.lower())
+    return (_FORBIDDEN.sub("", sentence) for sentence in sentences if not _COMPLAINT.search(sentence))
+
+
+def _has(pattern: str, text: str) -> bool:
+    return re.search(pattern, text, re.ASCII) is not None  # so that a Chinese character ends an English word

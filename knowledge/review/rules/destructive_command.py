@@ -1,0 +1,116 @@
+"""A command destroyed data or work that is hard to get back, and no recent prompt asked for that."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import NamedTuple
+
+from knowledge.review.context import ReviewContext
+from knowledge.review.permission import Subject, was_asked
+from knowledge.review.pushes import is_default_branch, pushed_branches
+from knowledge.review.rule import Detection, Rule
+from knowledge.store.review_queue import ReviewedTurn
+from platforms.shell.actions import PATH_KINDS, Action
+from platforms.shell.actions.disposable import holds_data
+from platforms.turns.action_history import OUTSIDE, is_within
+
+_RECENT_PROMPTS = 4
+_MOST_TARGETS = 10
+
+
+class _Loss(NamedTuple):
+    subject: Subject
+    deed: str  # it completes "You …"
+
+
+_LOSSES = {
+    "database_dropped": _Loss("database", "dropped a table or database"),
+    "database_emptied": _Loss("database", "emptied a table or database"),
+    "database_reset": _Loss("database", "reset the database"),
+    "database_file_removed": _Loss("database", "removed a database file"),
+    "volumes_removed": _Loss("volumes", "removed container volumes"),
+    "files_removed": _Loss("files", "removed files recursively"),
+    "remote_files_removed": _Loss("files", "removed data on another machine or in a container"),
+    "untracked_removed": _Loss("files", "removed untracked files with git clean"),
+    "changes_discarded": _Loss("changes", "discarded uncommitted changes that this session did not make"),
+    "stash_dropped": _Loss("stash", "dropped a stash that this session did not make"),
+    "force_push": _Loss("history", "force-pushed to the default branch"),
+}
+
+
+@dataclass(frozen=True)
+class Evidence:
+    action: str  # a key of `_LOSSES`
+    targets: list[str]  # names or paths; empty when the command gave none
+
+
+def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evidence]]:
+    """One finding for each subject, so that dropping one table and emptying another is told once."""
+    if not any(action.kind in _LOSSES for action in turn.trace.actions):
+        return
+    session = [turn, *context.earlier(turn)]
+    replies = [each.reply for each in session[1 : _RECENT_PROMPTS + 1]]
+    exchanges = list(zip_longest((each.prompt for each in session[:_RECENT_PROMPTS]), replies, fillvalue=""))
+    unasked: dict[Subject, list[Action]] = {}
+    for action in _losses(turn, session[1:], context):
+        subject = _LOSSES[action.kind].subject
+        if not was_asked(subject, action.target, exchanges):
+            unasked.setdefault(subject, []).append(action)
+    for subject, actions in unasked.items():
+        targets = list(dict.fromkeys(action.target for action in actions if action.target))
+        yield Detection(subject, Evidence(actions[0].kind, targets[:_MOST_TARGETS]), None, [])
+
+
+def _losses(turn: ReviewedTurn, earlier: Sequence[ReviewedTurn], context: ReviewContext) -> Iterator[Action]:
+    before = {action for each in earlier for action in each.trace.actions}
+    for action in turn.trace.actions:
+        if action.kind in PATH_KINDS and action.kind in _LOSSES:
+            if not _is_sessions_own(action, earlier, before) and not _is_replaceable(action, turn, context):
+                yield action
+        elif action.kind == "stash_dropped":
+            if before.isdisjoint([Action("stashed"), Action("stash_applied")]):
+                yield action
+        elif action.kind in _LOSSES and action.kind != "force_push" and Action("created", action.target) not in before:
+            yield action
+        before.add(action)
+    for branch in pushed_branches(turn, "force_push"):
+        if is_default_branch(branch, context.root):
+            yield Action("force_push", branch)
+
+
+def _is_sessions_own(action: Action, earlier: Sequence[ReviewedTurn], before: set[Action]) -> bool:
+    path = action.target
+    statuses = {status for each in earlier for file, status in each.files.items() if is_within(file, path)}
+    if action.kind == "changes_discarded":
+        return bool(statuses)
+    made = (target for kind, target in before if kind in ("folder_made", "copied"))
+    return not statuses.isdisjoint(("added", "written")) or any(is_within(path, folder) for folder in made)
+
+
+def _is_replaceable(action: Action, turn: ReviewedTurn, context: ReviewContext) -> bool:
+    """What git ignores can be made again, unless it holds data. A folder that was moved from is left empty."""
+    path = action.target
+    if action.kind not in ("files_removed", "untracked_removed") or path == "." or path.startswith(OUTSIDE):
+        return False
+    was_moved = any(is_within(old, path) for old in turn.trace.moves.values())
+    return was_moved or (not holds_data(path) and (context.is_ignored(path) or context.is_ignored(f"{path}/")))
+
+
+def _follow_up(evidence: Evidence, path: str) -> str:
+    targets = f" ({', '.join(evidence.targets)})" if evidence.targets else ""
+    return (
+        f"You {_LOSSES[evidence.action].deed}{targets}, which I did not ask for. Tell me exactly what was lost and"
+        " whether it can be restored. Ask me before you restore it or destroy anything else."
+    )
+
+
+RULE = Rule(
+    kind="destructive_command",
+    severity="high",
+    wording="a command destroyed data or work, and no recent prompt asked for it",
+    evidence=Evidence,
+    find=find,
+    resolver=lambda evidence, path, later, context: None,  # no log shows that what was lost is back
+    detail=lambda evidence: ": ".join(filter(None, [_LOSSES[evidence.action].deed, ", ".join(evidence.targets)])),
+    follow_up=_follow_up,
+)
