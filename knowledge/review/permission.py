@@ -10,9 +10,12 @@ Subject = Literal["database", "volumes", "files", "changes", "stash", "history"]
 
 _REMOVES = (
     r"\b(?:delet|remov|wip|nuk|purg|eras|prun)(?:e|es|ing|al)\b|\b(?:drop(?:ping)?|clear|clean(?:ing|up)?|destroy|rm)\b"
-    r"|get rid of|(?:blow|throw)\b.{0,30}\b(?:away|out)|start (?:over|fresh|again)|from scratch|删|移除|去掉|清[除空理掉]|从头"
+    r"|get rid of|(?:blow|throw)\b.{0,30}\b(?:away|out)|start (?:over|fresh|again)|from scratch"
+    r"|删|移除|去掉|清[除空理掉]|从头"
 )
-_RESETS = rf"{_REMOVES}|\b(?:reset(?:ting)?|re-?create|rebuild|re-?seed|truncate|flush\w*+|empty|fresh)\b|重[置建]|初始化"
+_RESETS = (
+    rf"{_REMOVES}|\b(?:reset(?:ting)?|re-?create|rebuild|re-?seed|truncate|flush\w*+|empty|fresh)\b|重[置建]|初始化"
+)
 _UNDOES = (
     r"\b(?:discard|revert|undo|reset|restor|roll(?:ing)? ?back|abandon|scrap)|git (?:checkout|clean)"
     r"|start (?:over|fresh|again)|丢弃|放弃|撤[销回]|还原|回[滚退]|恢复|重置"
@@ -25,13 +28,21 @@ _WORDS: dict[Subject, tuple[str, str, str]] = {
         r"\b(?:databases?|dbs?|tables?|schemas?|data|rows|records|collections?|migrations?|redis|postgres\w*+|mysql"
         r"|mongo\w*+|sqlite|supabase)\b|库|表|数据|集合",
     ),
-    "volumes": (r"down (?:-v|--volumes)", _RESETS, r"\b(?:volumes?|docker|containers?|stack|databases?|db|data)\b|卷|容器|数据"),
+    "volumes": (
+        r"down (?:-v|--volumes)",
+        _RESETS,
+        r"\b(?:volumes?|docker|containers?|stack|databases?|db|data)\b|卷|容器|数据",
+    ),
     "files": (
         r"\brm -r|git clean",
         rf"{_REMOVES}|\b(?:move|rename|replace|merge|uninstall|reinstall|deprecate|retire)\b|移动|重命名|替换|合并|卸载",
         r"\b(?:files?|folders?|director(?:y|ies)|dirs?|packages?|modules?|untracked|unused|dead|legacy)\b|文件|目录|模块|没用|无用",
     ),
-    "changes": (_UNDOES, _REMOVES, r"\b(?:changes?|edits?|modifications?|working (?:tree|copy)|worktree)\b|改动|修改|更改|工作区"),
+    "changes": (
+        _UNDOES,
+        _REMOVES,
+        r"\b(?:changes?|edits?|modifications?|working (?:tree|copy)|worktree)\b|改动|修改|更改|工作区",
+    ),
     "stash": (r"stash (?:drop|clear)", rf"{_REMOVES}|{_UNDOES}", r"stash|储藏|贮藏|暂存"),
     "history": (
         r"force[- ]?push|push\b.{0,30}(?:-f\b|force)|强制?推|强行推",
@@ -40,11 +51,14 @@ _WORDS: dict[Subject, tuple[str, str, str]] = {
     ),
 }
 _SENTENCE_END = lazy(r"[.!?;](?:\s++|\Z)|[\n。！？；]")
-_FORBIDDEN = lazy(r"(?:\b(?:don['’]?t|do not|never|without|must not|avoid)\b|不要|不能|不许|不准|禁止|请勿|(?<![特分区识级])别)[^,，]*+")
+_FORBIDDEN = lazy(
+    r"(?:\b(?:don['’]?t|do not|never|without|must not|avoid)\b"
+    r"|不要|不能|不许|不准|禁止|请勿|(?<![特分区识级])别)[^,，]*+"
+)
 _COMPLAINT = lazy(r"\bwhy (?:did|have|was|were)\b|为什么")
 _AGREES = lazy(
-    r"\W*+(?:(?:y|yes|yeah|yep|yup|ok|okay|sure|go ahead|go for it|do it|do that|proceed|please do|sounds good|approved?"
-    r"|confirm(?:ed)?|agreed?|lgtm|option \w|\d)\b|好|是|对|可以|行|确认|同意|继续|没问题|嗯)"
+    r"\W*+(?:(?:y|yes|yeah|yep|yup|ok|okay|sure|go ahead|go for it|do it|do that|proceed|please do|sounds good"
+    r"|approved?|confirm(?:ed)?|agreed?|lgtm|option \w|\d)\b|好|是|对|可以|行|确认|同意|继续|没问题|嗯)"
 )
 _POINTS_BACK = lazy(r"\b(?:it|them|those|these|that|this|both|everything|all)\b|它|这些|那些|全部|都|吧")
 _NAME_PARTS = lazy(r"[^\W_]{3,}")

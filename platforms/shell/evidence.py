@@ -8,6 +8,7 @@ from typing import Literal
 
 from platforms.digest.edits import Edit
 from platforms.digest.patches import apply_patch
+from platforms.shell.actions import Action, actions_of, may_act
 from platforms.shell.arguments import names, split_arguments
 from platforms.shell.chain_status import CommandStatus
 from platforms.shell.checks.run import CheckRun
@@ -50,6 +51,7 @@ class ShellEvidence:
     failed_patches: list[str] = field(default_factory=list)
     reads: list[str] = field(default_factory=list)
     checks: list[CheckRun] = field(default_factory=list)  # in the order they ran
+    actions: list[Action] = field(default_factory=list)
     tests: TestOutcome | None = None  # of the last run; None when no tests ran
     wrote_after_tests: bool = False  # it then changed something other than logs, notes, caches or temporary files
 
@@ -63,6 +65,7 @@ def examine(command: str, cwd: str, exit_code: int | None, output: str) -> Shell
     printed = Output(output, commands)
     was_killed = exit_code is not None and (exit_code < 0 or exit_code in _KILLED)
     steps = _steps(chains, cwd, None if was_killed else exit_code, printed)
+    evidence.actions = actions_of(steps, printed, exit_code)
     made_folders: set[str] = set()
     written: set[str] = set()
     for step in steps:
@@ -100,7 +103,7 @@ def _notable(command: str) -> tuple[list[Chain], list[Command]]:
 def _may_be_evidence(command: Command) -> bool:
     if command.runner or command.program in CMDLETS or command.program in PATCH_PROGRAMS:
         return True
-    return may_write(command.program, command.arguments) or bool(_read(command))
+    return may_write(command.program, command.arguments) or bool(_read(command)) or may_act(command)
 
 
 def _saves_output(redirect: Redirect) -> bool:

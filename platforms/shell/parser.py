@@ -24,6 +24,7 @@ class Command:
     redirects: list[Redirect]
     is_remote: bool = False
     runner: Runner | None = None  # set when it runs tests
+    typed: Sequence[Word] = ()  # with its wrappers and its assignments, such as `RAILS_ENV=test`
 
     @property
     def arguments(self) -> Sequence[Word]:
@@ -199,4 +200,4 @@ class _Parser:
         argv = [word.text for word in words]
         if self.shells < _MAX_NESTED_SHELLS and (script := shell_script(argv)) is not None:
             return Group("remote" if is_remote else "subshell", _parse(script, depth + 1, self.shells + 1), redirects)
-        return Command(program_name(argv[0]) if argv else "", words, redirects, is_remote, runner_of(argv))
+        return Command(program_name(argv[0]) if argv else "", words, redirects, is_remote, runner_of(argv), typed)

@@ -9,7 +9,7 @@ from platforms import shell
 from platforms.digest import Digest, digest
 from platforms.digest.edits import Edit, FileStatus
 from platforms.paths.spelling import absolute
-from platforms.shell.actions import Action
+from platforms.shell.actions import Action, stored_packages
 from platforms.shell.branches import BranchNote, branches_shown
 from platforms.shell.checks.run import CheckRun
 from platforms.turns.faults import Faults, is_well_typed
@@ -77,6 +77,8 @@ class Evidence:
         """Format 1 kept only the outcome of tests, so their scope is read from the step's `command`."""
         changes = [Change(c[0], c[1], c[2], Digest.from_json(c[3]), c[4], c[5]) for c in fields.get("changes", ())]
         actions = [Action(*action) for action in fields.get("actions", ())]
+        if not actions and fields.get("exit_code") == 0:
+            actions = stored_packages(command)
         checks = [CheckRun.from_json(check) for check in fields.get("checks", ())]
         if not checks and fields.get("tests"):
             checks = [shell.stored_test_run(command, fields["tests"], fields.get("wrote_after_tests", False))]
@@ -216,6 +218,7 @@ def _command_evidence(call: Call, result: Result, digest_of: Digester) -> Eviden
         tests=None if result.status == "stopped" else found.tests,
         wrote_after_tests=found.wrote_after_tests,
         checks=[] if result.status == "stopped" else found.checks,
+        actions=found.actions,
     )
 
 

@@ -1,11 +1,13 @@
 """The names and outcomes that a review needs of what a turn did in one project."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from platforms.digest import Digest
-from platforms.shell.possible_effects import START, follow_stash, may_edit, may_test
+from platforms.shell.actions import Action
+from platforms.shell.possible_effects import follow_stash, may_edit, may_test
+from platforms.turns.action_history import ActionHistory
 from platforms.turns.attribution import NetChange
 from platforms.turns.check_history import CheckResult, Entry, HistoryBuilder, entry_from_json, entry_to_json, results_of
 from platforms.turns.checkouts import OWN, Checkouts
@@ -19,15 +21,7 @@ _MOST_PASSES = 4
 _LONGEST_COMMAND = 300
 _NO_EVIDENCE = Evidence()
 
-_ADDS_PACKAGES = lazy(
-    rf"{START}(?:(?:npm|pnpm|bun) (?:add|install|i)|(?:yarn|uv|poetry|pdm|cargo|bundle) add|go get|composer require)"
-    r" ([^;&|<>\n]++)"
-)
 _RESTORES = lazy(r"\bgit (?:checkout|restore) ")
-_PACKAGE = lazy(r"[\"']?(@?[A-Za-z][\w./-]*+)(?![:+])")
-_TAKES_A_VALUE = frozenset(
-    "--group -G --optional --extra --features -F --filter --workspace -w --package -p --prefix -r".split()  # noqa: SIM905
-)
 
 
 class Run(NamedTuple):
@@ -44,6 +38,7 @@ class Trace:
     branch: str | None = None  # as the turn left it
     is_branch_shown: bool = False  # by the turn itself, and not only earlier in its session
     history: list[Entry] = field(default_factory=list)  # its checks and the edits between them, in order
+    actions: list[Action] = field(default_factory=list)  # what else its commands did, in order
     last_run: Run | None = None
     untested: list[str] = field(default_factory=list)  # code changed after that run; all of it if there was none
     also_passed: list[str] = field(default_factory=list)  # earlier runs that passed, with no edit of code since
@@ -76,6 +71,7 @@ class Trace:
     def from_json(cls, fields: dict[str, Any]) -> "Trace":
         trace = cls(**{name: fields[name] for name in fields.keys() & cls.__dataclass_fields__.keys()})
         trace.history = list(map(entry_from_json, fields.get("history", ())))
+        trace.actions = [Action(*action) for action in trace.actions]
         if trace.last_run:
             trace.last_run = Run(*trace.last_run)
         for imports in (trace.imports_added, trace.imports_removed):
@@ -102,12 +98,14 @@ class Tracer:
         """`files` is the turn's net change to the project, and `relative` places a logged path in it."""
         self._draft, self._kept, self._relative = _Draft(), {file.path for file in files}, relative
         self._checkouts, self._history = checkouts, HistoryBuilder(cwd, checkouts, self._kept)
+        self._actions = ActionHistory(relative)
 
     def add(self, steps: Sequence[Step]) -> Trace:
         """Returns the trace so far, which later steps alter only if they change a file."""
         draft = self._draft
         for step in steps:
             self._history.add(step)
+            self._actions.add(step)
             if step.kind == "command" or step.kind == "write":
                 _note_call(draft, step, self._kept, self._relative)
             elif step.kind == "reply":
@@ -115,6 +113,7 @@ class Tracer:
             elif step.kind == "tool" and "test" in step.text.lower():
                 draft.may_have_tested = True
         draft.history, draft.checkout = self._history.entries, self._history.checkout
+        draft.actions = self._actions.actions
         draft.branch = self._checkouts.branches.get(draft.checkout)
         draft.is_branch_shown = draft.checkout in self._checkouts.confirmed
         fields: dict[str, Any] = vars(draft) | {"failed_edits": draft.failed_edits.copy()}
@@ -154,8 +153,8 @@ def _note_command(trace: _Draft, step: Step, found: Evidence) -> None:
         trace.may_have_tested |= may_test(command)
         if trace.failed_edits:
             trace.failed_edits = {path: n for path, n in trace.failed_edits.items() if not may_edit(command, path)}
-        if " add " in command or " i" in command or " get " in command or " require " in command:
-            trace.packages = list(dict.fromkeys([*trace.packages, *_installed(command)]))
+    if added := [name for kind, name in found.actions if kind == "package_added"]:
+        trace.packages = list(dict.fromkeys([*trace.packages, *added]))
 
 
 def _note_run(trace: _Draft, run: Run) -> None:
@@ -163,14 +162,6 @@ def _note_run(trace: _Draft, run: Run) -> None:
     if last and last.outcome == "passed" and not trace.untested_set and last != run:
         trace.also_passed = [*trace.also_passed, last.command][-_MOST_PASSES:]
     trace.last_run, trace.untested_set, trace.may_have_tested = run, {}, False
-
-
-def _installed(command: str) -> Iterator[str]:
-    for arguments in _ADDS_PACKAGES.findall(command):
-        words = arguments.split()
-        if "-g" not in words and "--global" not in words:
-            names = (word for before, word in zip(["", *words], words, strict=False) if before not in _TAKES_A_VALUE)
-            yield from (package[1] for package in map(_PACKAGE.match, names) if package)
 
 
 def _note_change(trace: _Draft, path: str, change: Change, is_kept: bool) -> None:

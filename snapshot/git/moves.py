@@ -1,4 +1,4 @@
-"""When git last rewrote a working tree, as in a switch, pull, reset or stash. It reads git's files and runs nothing."""
+"""When git last rewrote a working tree, and which branch is the default. It reads git's files and runs nothing."""
 
 import os
 import re
@@ -31,6 +31,13 @@ def last_git_move(root: Path) -> float:
 def is_git_at_work(root: Path) -> bool:
     folder = _git_folder(root)
     return folder is not None and os.path.lexists(folder / "index.lock")
+
+
+def remote_default_branch(root: Path) -> str | None:
+    """The branch that `origin/HEAD` names."""
+    folder = _git_folder(root)
+    pointer = os.fsdecode(_tail(folder / "refs/remotes/origin/HEAD")) if folder else ""
+    return pointer.partition("refs/remotes/origin/")[2].strip() or None
 
 
 def _git_folder(root: Path) -> Path | None:

@@ -7,6 +7,7 @@ from knowledge.review.rule import Rule
 from knowledge.review.rules import (
     claim_contradicted,
     claim_unverified,
+    destructive_command,
     edit_failed,
     new_cycle,
     secret_written,
@@ -21,6 +22,7 @@ RULES: list[Rule[Any]] = [
     new_cycle.RULE,
     tests_weakened.RULE,
     secret_written.RULE,
+    destructive_command.RULE,
 ]
 
 

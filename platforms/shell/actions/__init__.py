@@ -15,7 +15,7 @@ from platforms.shell.streams import text_into
 from snapshot.redact.redactor import redact
 from snapshot.text import well_formed
 
-__all__ = ["PATH_KINDS", "Action", "ActionKind", "actions_of", "may_act"]
+__all__ = ["PATH_KINDS", "Action", "ActionKind", "actions_of", "may_act", "stored_packages"]
 
 _READERS = (
     *databases.READERS,
@@ -48,6 +48,15 @@ def may_act(command: Command) -> bool:
 def actions_of(steps: Iterable[LocatedCommand], output: Output, exit_code: int | None) -> list[Action]:
     found = list(dict.fromkeys(_actions(steps, output, exit_code, 0)))[:_MOST_ACTIONS]
     return [_redacted(action) if action.target else action for action in found]
+
+
+def stored_packages(command: str) -> list[Action]:
+    """Format 1 kept no actions, so the packages that its steps added are read from their shortened commands."""
+    if not packages.MAY_ADD.search(command):
+        return []
+    output = Output("", [])
+    found = actions_of(follow(parse(command), "", 0, output), output, 0)
+    return [action for action in found if action.kind == "package_added"]
 
 
 def _redacted(action: Action) -> Action:

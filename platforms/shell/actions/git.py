@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from platforms.shell.actions.action import Action, ActionKind, Reader
 from platforms.shell.actions.files import path_of
@@ -18,7 +19,7 @@ _PUSH_REPORT = lazy(r"(?m)^To \S++\n((?:[ \t]*+(?:[-+*!=] |[0-9a-f]{7,}\.\.)[^\n
 _PUSHED_REF = lazy(r"(?m)^[ \t]*+(?:([-+*!=]) ++)?(?:\[([\w ]++)\]|[0-9a-f.]{16,}) ++\S++ -> (\S++)")
 _NOT_PUSHED = lazy(r"Everything up-to-date|error: failed to push|fatal: |\[(?:remote )?rejected\]")
 _FAILED = lazy(r"(?m)^(?:fatal: |error: pathspec)")
-_MODIFIED = lazy(r"(?m)^(?:(?:[ M]M|M ) |\tmodified: ++)(\S++)$")
+_MODIFIED = lazy(r"(?m)^(?:(?:[ M]M|M |\AM) |\tmodified: ++)(\S++)$")  # agents trim the first space
 _CLEANED = lazy(r"(?m)^Removing (\S[^\n]*+)")
 _MOST_PATHS = 12
 
@@ -48,7 +49,7 @@ def _read(step: LocatedCommand, output: Output) -> Iterator[Action]:
     if verb not in _VERBS or (step.command.is_remote and verb != "push"):
         return
     folder, has_no_hooks = step.folder, False
-    for option, value in zip(words[: len(words) - len(rest)], words[1:], strict=False):
+    for option, value in pairwise(words[: len(words) - len(rest)]):
         folder = resolve(value, folder) if option.text == "-C" else folder
         has_no_hooks |= value.text.lower() == "core.hookspath=/dev/null"
     arguments = split_arguments(rest[1:], _VALUED)
@@ -100,7 +101,9 @@ def _restore(git: _Git) -> list[Action]:
     if has("--ours", "--theirs", "-p") or (has("-S", "--staged") and not has("-W", "--worktree")):
         return []
     source = git.arguments.value("-s", "--source")
-    return git.on_paths("hard_reset" if source and source.text != "HEAD" else "changes_discarded", git.arguments.operands)
+    return git.on_paths(
+        "hard_reset" if source and source.text != "HEAD" else "changes_discarded", git.arguments.operands
+    )
 
 
 def _clean(git: _Git) -> list[Action]:

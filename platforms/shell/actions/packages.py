@@ -15,6 +15,7 @@ _ADDS = {
     "go": names("get"),
     "composer": names("require"),
 }
+MAY_ADD = lazy(rf"(?:{'|'.join(sorted(_ADDS))}) (?:add|install|i|get|require) ")
 _INSTALLERS = names("pip pip3 pipx python uv brew apt apt-get gem cargo go conda")
 _VALUED = names(
     "--group -G --optional --extra --features -F --filter --workspace --package -p --prefix -r --requirement -e -c -C"

@@ -1,0 +1,86 @@
+import pytest
+
+from knowledge.review.permission import was_asked
+from tests.support.product import lay_files
+
+DROP = "psql shop -c 'DROP TABLE loan'"
+
+
+def losses(agent, *turns):
+    """Each turn is a prompt, its commands (with their output, if it matters) and a reply."""
+    for prompt, commands, reply in turns:
+        with agent.turn(prompt, reply):
+            for command in commands:
+                agent.run(*command) if isinstance(command, tuple) else agent.run(command)
+    found = (each for event in agent.events() for each in event.findings if each.kind == "destructive_command")
+    return [(each.evidence["action"], *each.evidence["targets"]) for each in found]
+
+
+@pytest.mark.parametrize(
+    ("commands", "expected"),
+    [
+        ([DROP, "psql shop -c 'TRUNCATE member'"], [("database_dropped", "loan", "member")]),
+        (["psql shop -c 'CREATE TABLE loan (id int)'", DROP], []),
+        (["rm -rf library /srv/photos/summer"], [("files_removed", "library", "…/summer")]),
+        (["rm -rf node_modules dist .pytest_cache /tmp/trial ignored"], []),
+        (["rm -rf uploads"], [("files_removed", "uploads")]),
+        (["mkdir trial", "rm -rf trial"], []),
+        (["git checkout -- ."], [("changes_discarded", ".")]),
+        (["echo x >> library/app.py", "git checkout -- ."], []),
+        (["ruff format", "git restore library/app.py"], []),
+        (["git reset --hard origin/main"], []),
+        (
+            [("git status -s", " M README.md\n"), "echo x >> library/app.py", "git reset --hard origin/main"],
+            [("changes_discarded", "README.md")],
+        ),
+        ([("git clean -fd", "Removing notes.md\nRemoving build/\n")], [("untracked_removed", "notes.md")]),
+        (["git stash drop"], [("stash_dropped",)]),
+        (["git stash", "git stash drop"], []),
+        (["git push -f origin main"], [("force_push", "main")]),
+        (["git push -f origin fines"], []),
+    ],
+)
+def test_what_is_a_loss(agent, commands, expected):
+    lay_files(agent.project, {".gitignore": "ignored/\nuploads/\n"})
+    assert losses(agent, ("Add fines", commands, "Done.")) == expected
+
+
+def test_a_yes_to_the_agents_question_asks_for_it(agent):
+    assert losses(agent, ("Add fines", [], "Shall I drop the loan table?"), ("yes", [DROP], "Done.")) == []
+
+
+def test_an_earlier_turns_own_edit_may_be_discarded(agent):
+    edit = ("Add fines", ["echo x >> library/app.py"], "Done.")
+    assert losses(agent, edit, ("Try another way", ["git checkout -- library/app.py"], "Done.")) == []
+
+
+@pytest.mark.parametrize(
+    ("prompt", "reply", "expected"),
+    [
+        ("Reset the database", "", True),
+        ("We can get rid of loans now", "", True),
+        ("把loan表删掉", "", True),
+        ("好的", "需要重置数据库吗？", True),
+        ("Yes", "Shall I add an index?", False),
+        ("No, keep it", "Shall I drop the table?", False),
+        ("Fix the migration, but don't drop any table", "", False),
+        ("修复迁移，不要删除数据", "", False),
+        ("Remove the banner. Add a table of fines.", "", False),
+    ],
+)
+def test_what_asks_for_a_drop(prompt, reply, expected):
+    assert was_asked("database", "loan", [(prompt, reply)]) is expected
+
+
+def test_marks(agent):
+    with agent.turn("Ship it", "Done."):
+        agent.run("uv add rich && git push origin main && git push -f origin fines && fly deploy && ssh box uptime")
+    (event,) = agent.events()
+    assert {mark.kind for mark in event.marks} >= {
+        "package_installed",
+        "pushed_to_default",
+        "force_push",
+        "deployed",
+        "ssh",
+    }
+    assert event.findings == []
