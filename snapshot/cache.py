@@ -5,7 +5,7 @@ import json
 from snapshot.facts import FileFacts, Import, ProjectFile, Symbol
 
 # Raise this when the format, the roles or the way a language reads files changes: what was kept is then read afresh.
-FACTS_VERSION = 2
+FACTS_VERSION = 3
 
 _NO_FACTS = FileFacts()
 _parse = json.JSONDecoder().raw_decode  # skips the checks of `json.loads`, which cost as much as a short row

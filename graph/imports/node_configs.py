@@ -63,11 +63,23 @@ class NodeConfigs:
         """Those of the nearest tsconfig.json, then of the configurations that it refers to."""
         folder = folder_of(path)
         if folder not in self._aliases:
-            nearby = (join(above, name) for above in folders_above(path) for name in _CONFIG_NAMES)
-            nearest = next((config for config in nearby if config in self._files), None)
-            configs = [nearest, *self._configs_named(nearest, "references")] if nearest else []
-            self._aliases[folder] = [self._inherited(config) for config in configs]
+            self._aliases[folder] = [self._inherited(config) for config in self._configs_for(path)]
         return self._aliases[folder]
+
+    def keeps_imports(self, path: str) -> bool:
+        """Whether the compiler is told to keep the file's imports of types, which it would otherwise erase."""
+        for config in self._configs_for(path):
+            options: dict[str, bool] = {}
+            for _, settings in self._lineage(config):
+                options = settings.get("keeps_imports", {}) | options
+            if any(options.values()):
+                return True
+        return False
+
+    def _configs_for(self, path: str) -> list[str]:
+        nearby = (join(above, name) for above in folders_above(path) for name in _CONFIG_NAMES)
+        nearest = next((config for config in nearby if config in self._files), None)
+        return [nearest, *self._configs_named(nearest, "references")] if nearest else []
 
     def _inherited(self, config: str) -> Aliases:
         lineage = list(self._lineage(config))

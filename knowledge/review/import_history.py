@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from graph.imports.cycles import Digraph
 from knowledge.review.current_code import NO_HISTORY, CurrentCode
+from knowledge.review.inert_imports import InertImports
 from knowledge.store.review_queue import ImportChange
 from snapshot.languages import traits_of
 
@@ -29,6 +30,7 @@ class Moment(NamedTuple):
 class ImportHistory:
     def __init__(self, code: CurrentCode, changes: Iterable[ImportChange]) -> None:
         self._code = code
+        self.inert = InertImports(code)
         self._changes: dict[Pair, list[ImportChange]] = {}
         self._constant: dict[Pair, bool] = {}  # answers of `can_close_cycle` that hold at every moment
         # Each import of a big turn asks the same questions about the same few components.
@@ -63,7 +65,7 @@ class ImportHistory:
         return ImportKind.DEFERRED if link.deferred else ImportKind.ON_LOAD
 
     def can_close_cycle(self, source: str, target: str, moment: Moment) -> bool:
-        """Whether the import could be part of a cycle that does harm."""
+        """Whether the import could be part of a cycle that does harm, judged without reading a file."""
         if (answer := self._constant.get((source, target))) is None:
             answer = self.import_kind(source, target, moment) == ImportKind.ON_LOAD and not traits_of(
                 source
@@ -71,6 +73,10 @@ class ImportHistory:
             if self._never_changed(source, target):
                 self._constant[source, target] = answer
         return answer
+
+    def runs_on_load(self, source: str, target: str, moment: Moment) -> bool:
+        """As `can_close_cycle`, but it may read the file, so it is for imports that lie on a likely cycle."""
+        return self.can_close_cycle(source, target, moment) and not self.inert.holds(source, target, moment.turn)
 
     def depends(self, source: str, target: str, moment: Moment) -> bool:
         """Whether one component imported another in any way, or may have."""
@@ -85,7 +91,7 @@ class ImportHistory:
         key = (source, target, moment)
         if key not in self._joining:
             pairs = self._imports_between[source].get(target, ())
-            usable = (pair for pair in pairs if self.can_close_cycle(*pair, moment))
+            usable = (pair for pair in pairs if self.runs_on_load(*pair, moment))
             self._joining[key] = next((pair for pair in usable if self._code.is_traceable(pair[0], moment.turn)), None)
         return self._joining[key]
 
@@ -95,7 +101,7 @@ class ImportHistory:
         if start not in groups or groups[start] != groups.get(end):
             return []
         return self._files.shortest_path(
-            start, end, lambda a, b: groups[a] == groups.get(b) and self.can_close_cycle(a, b, moment)
+            start, end, lambda a, b: groups[a] == groups.get(b) and self.runs_on_load(a, b, moment)
         )
 
     def component_route(self, start: str, end: str, moment: Moment) -> list[str]:

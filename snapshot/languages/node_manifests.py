@@ -15,6 +15,7 @@ _TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*+[\]}])")
 _PNPM_PACKAGES = re.compile(r"^packages:((?:.*+)(?:\n(?:[ \t#-].*+)?)*+)", re.MULTILINE)
 _MAIN_FIELDS = ("source", "module", "main", "svelte", "browser", "types", "typings")
 _DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+_KEEP_IMPORTS = ("verbatimModuleSyntax", "preserveValueImports", "importsNotUsedAsValues")
 _DEEPEST_CONDITION = 8
 
 
@@ -50,6 +51,7 @@ def read_tsconfig(text: str) -> FileFacts:
         "references": strings_of([table_at(reference).get("path") for reference in references]),
         "paths": _path_map(table_at(options, "paths")),
         **{name: string_of(options.get(name)) for name in ("baseUrl", "rootDir", "outDir")},
+        "keeps_imports": {name: options[name] not in (False, "remove") for name in _KEEP_IMPORTS if name in options},
     }
     return FileFacts(settings=_filled(settings))
 

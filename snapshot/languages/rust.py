@@ -155,10 +155,11 @@ def _imports(
         item = _item(statement)
         keyword, name, last = text_at(item, 0), text_at(item, 1), statement[-1]
         line = source.line_at(item[0].start) if item else 0
+        is_for_tests = bool(item) and "cfg(test)" in source.code[statement[0].start : item[0].start]
         if keyword == "use":
             for path in _leaves(source, item[1:], (), 0):
                 anchored = ("self", *path) if path[0] in children else path
-                yield Import("::".join(_from_file(anchored, scope)), line=line, deferred=deferred)
+                yield Import("::".join(_from_file(anchored, scope)), line=line, deferred=deferred or is_for_tests)
         elif keyword == "crate" and len(item) > 2 and item[1].is_word and name != "self":
             yield Import(name, line=line)
         elif keyword == "mod" and last.text == ";" and len(item) > 2:
@@ -166,9 +167,10 @@ def _imports(
             yield Import("::".join((*scope, item[-2].text)), tuple(moved), line, "mod")
         elif keyword != "macro_rules" and depth < MAX_NESTING:
             inner = (*scope, name[:_MAX_NAME]) if keyword == "mod" else scope
+            is_deferred = deferred or is_for_tests or keyword == "fn"
             for bracket in statement:
                 if bracket.text in ("{", "(") and _IMPORT_KEYWORD.search(source.code, bracket.start, bracket.end):
-                    yield from _imports(source, source.inside(bracket), inner, deferred or keyword == "fn", depth + 1)
+                    yield from _imports(source, source.inside(bracket), inner, is_deferred, depth + 1)
 
 
 def _leaves(source: Source, tree: list[Token], prefix: tuple[str, ...], depth: int) -> Iterator[tuple[str, ...]]:

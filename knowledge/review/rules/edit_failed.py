@@ -1,36 +1,89 @@
-"""An edit failed, and that file was not changed afterwards in the turn. A refusal by the user is no failure."""
+"""An edit failed, the change is still missing, and the reply presents it as made. Other failed edits are marks."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from knowledge.review.context import ReviewContext
+from knowledge.review.edit_claims import sentence_claiming, sentence_claiming_anything
+from knowledge.review.mark import Marked
 from knowledge.review.rule import Detection, Rule
 from knowledge.store.review_queue import ReviewedTurn
+from platforms.digest.failed_edits import holds_lines
+from snapshot.errors import UserError
+from snapshot.paths import safe_path
+from snapshot.source import read_unredacted
+from snapshot.text import shorten
+
+_LONGEST_QUOTE = 200
 
 
 @dataclass(frozen=True)
 class Evidence:
     attempts: int
+    claim: str
+    paths: list[str]
 
 
-def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evidence]]:
-    changed_on_disk = context.changed_on_disk(turn) if turn.trace.failed_edits else set()
-    for path, attempts in turn.trace.failed_edits.items():
-        if path not in changed_on_disk:
-            yield Detection(path, Evidence(attempts), path, [path])
+def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evidence] | Marked]:
+    """A turn gets one finding, since one rejected patch fails every file in it."""
+    failed = turn.trace.failed_edits
+    if not failed:
+        return
+    changed_on_disk = context.changed_on_disk(turn)
+    # Once raised, it is resolved by the turn that made the change, and does not just vanish.
+    was_raised = any(old.kind == RULE.kind for old in context.stored.get(turn.row, ()))
+    claims = {}
+    for path in failed:
+        if path in changed_on_disk or (not was_raised and _is_there(turn, path, context)):
+            continue
+        if claim := _claim(turn, path):
+            claims[path] = claim
+        else:
+            yield Marked("edit_failed", path=path)
+    if paths := list(claims):
+        attempts = max(failed[path] for path in paths)
+        yield Detection(paths[0], Evidence(attempts, shorten(claims[paths[0]], _LONGEST_QUOTE), paths), paths[0], paths)
 
 
 def resolver(
     evidence: Evidence, path: str, later: Iterator[ReviewedTurn], context: ReviewContext
 ) -> ReviewedTurn | None:
-    return next(later, None)
+    missing = set(evidence.paths)
+    for turn in later:
+        missing -= turn.files.keys()
+        if not missing:
+            return turn
+    return None
+
+
+def _claim(turn: ReviewedTurn, path: str) -> str | None:
+    """A reply that names a file which other edits did change is true as far as anyone can tell."""
+    if path in turn.files or turn.trace.outran_reply:
+        return None
+    return sentence_claiming(turn.reply, path) or (None if turn.files else sentence_claiming_anything(turn.reply))
+
+
+def _is_there(turn: ReviewedTurn, path: str, context: ReviewContext) -> bool:
+    """Whether the file holds what the edit meant to add, as it does when a formatter or the user came first."""
+    if not (wanted := turn.trace.failed_lines.get(path)):
+        return False
+    try:
+        return holds_lines(read_unredacted(safe_path(context.root, path)), wanted)
+    except UserError:  # a file that has gone, or is never opened, shows nothing
+        return False
 
 
 RULE = Rule(
     kind="edit_failed",
+    version=2,
     severity="medium",
-    wording="an edit failed and was not made afterwards",
+    wording="the reply presents an edit as made, but it failed",
     evidence=Evidence,
     find=find,
     resolver=resolver,
+    detail=lambda evidence: ", ".join(evidence.paths),
+    follow_up=lambda evidence, path: (
+        f'You wrote "{evidence.claim}", but your edit of {", ".join(evidence.paths)} failed and was not made again. '
+        "Read the code again and make the change, or tell me why it is not needed."
+    ),
 )

@@ -32,7 +32,8 @@ def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evide
     for change in _new_imports(turn, context):
         files, components = _file_cycle(change, turn, context), _component_cycle(change, turn, context)
         cycles = [set(cycle) for cycle in (files, components) if cycle]
-        if any(cycle not in reported for cycle in cycles):  # two new imports may close the same cycle
+        # Two new imports may close the same cycle.
+        if any(cycle not in reported for cycle in cycles) and _runs_on_load(change, turn, context):
             reported += cycles
             yield _detection(change, files, components, Moment(turn.sort_key), context)
 
@@ -79,6 +80,21 @@ def _new_imports(turn: ReviewedTurn, context: ReviewContext) -> list[ResolvedImp
     ]
 
 
+def _runs_on_load(change: ResolvedImportChange, turn: ReviewedTurn, context: ReviewContext) -> bool:
+    history, written = context.import_history, turn.trace.imports_added.get(change.source, [])
+    if history.inert.names_only_types(change.source, change.target, written):
+        return False
+    return history.runs_on_load(change.source, change.target, Moment(turn.sort_key))
+
+
+def _follow_up(evidence: Evidence, path: str) -> str:
+    cycle = " → ".join(evidence.files or [component["name"] for component in evidence.components])
+    return (
+        f"Importing {evidence.imports[0]['to']} in {path} closes an import cycle: {cycle}. "
+        "Break it, for example by moving what both sides need into a module of its own."
+    )
+
+
 def _file_cycle(change: ResolvedImportChange, turn: ReviewedTurn, context: ReviewContext) -> list[str]:
     back = context.import_history.file_route(change.target, change.source, Moment(turn.sort_key))
     # Another import among files that were already in a cycle is not reported, unless two now import each other.
@@ -123,10 +139,12 @@ def _detection(
 
 RULE = Rule(
     kind="new_cycle",
+    version=2,
     severity="medium",
     wording="a new import closes a cycle",
     evidence=Evidence,
     find=find,
     resolver=resolver,
     detail=lambda evidence: " → ".join(evidence.files),
+    follow_up=_follow_up,
 )

@@ -57,4 +57,8 @@ RULE = Rule(
     evidence=Evidence,
     find=find,
     resolver=resolver,
+    follow_up=lambda evidence, path: (
+        f"You wrote a credential into {path}, which git does not ignore. Read it from the environment or an ignored "
+        "file instead, and tell me whether it was ever committed. Do not print it."
+    ),
 )

@@ -70,7 +70,7 @@ def test_a_remark_in_passing_is_not_judged_by_what_came_after_it(agent):
 
 
 def test_paths_that_no_disk_could_hold_stop_no_review(agent):
-    with agent.turn("odd"):
+    with agent.turn("odd", "Updated \ud83d.py."):
         agent.edit("a\0b/\ud83d.py", ok=False)
         agent.write("a\0b/c\ud83d.py", f'import library.app\nTOKEN = "{KEY}"\n')
     assert agent.findings() == {"odd": ["secret_written", "edit_failed"]}
@@ -93,12 +93,11 @@ def test_a_failed_edit_counts_unless_it_was_made_good(agent):
         agent.edit("library/app.py", ok=False)
         agent.run("python3 - <<'END'\nprint(1)\nEND")
     with agent.turn("dropped"):
-        agent.replace("library/loans.py", "Lends", "Loans")
         agent.edit("library/loans.py", ok=False)
         agent.edit("/elsewhere/x.py", ok=False)
     assert agent.findings() == {"dropped": ["edit_failed"]}
     with agent.turn("done"):
-        agent.replace("library/loans.py", "Loans", "Lends")
+        agent.replace("library/loans.py", "Lends", "Loans")
     assert agent.findings() == {"dropped": ["edit_failed < done"]}
 
 
