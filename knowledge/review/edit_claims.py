@@ -20,7 +20,8 @@ _ADMITS = lazy(
 # A sentence with one of these tells of a plan, of advice, or of what was left as it was.
 _NOT_MADE = lazy(
     r"\b(?:not|never|already|unchanged|untouched|left|skipped|failed|still|yet|will|would|should|must|needs?|let me"
-    r"|going to|please|you can|if you|todo|next|instead of)\b|n['’]t\b|['’]ll\b|[?？未没将请]|需要|本来|已经是|已有|接下来",
+    r"|going to|please|you can|if you|todo|next|instead of)\b|n['’]t\b|['’]ll\b"
+    r"|[?？未没将请]|需要|本来|已经是|已有|接下来",
     re.IGNORECASE,
 )
 _SENTENCE_END = lazy(r"(?<=[.!?;])\s+|(?<=[。！？；])|\n")

@@ -20,7 +20,7 @@ _RUNS_NO_TESTS = lazy(
 _IN_BACKGROUND = lazy(r"(?<![&>|])&(?![&>])")
 _RUNNER = lazy(r"\b(?:pytest|jest|vitest|(?:cargo|go) test)\b")
 _EDITS_ANYTHING = lazy(
-    rf"{START}(?:(?:python[\d.]*+|node|ruby|perl|bash)(?:(?: -)? *+<<| /tmp/)|git apply|patch )"
+    rf"{START}(?:(?:python[\d.]*+|node|ruby|perl|bash)(?:(?: -)? *+<<| /tmp/| -[ce] …)|git apply|patch )"
     r"|\bsed -i[^;&|\n]*\*|(?:xargs|-exec) (?:sed|perl) "
 )
 _EDITS_WHAT_IT_NAMES = lazy(r" (?:--fix|--write|-w|-p?i)\b|\b(?:python[\d.]*+ -c|node -e) ")

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from platforms import shell
 from platforms.digest import Digest, digest
 from platforms.digest.edits import Edit, FileStatus
+from platforms.digest.failed_edits import asks_for_change, wanted_lines
 from platforms.paths.spelling import absolute
 from platforms.shell.actions import Action, stored_packages
 from platforms.shell.branches import BranchNote, branches_shown
@@ -48,6 +49,7 @@ class Evidence:
     wrote_after_tests: bool = False
     checks: list[CheckRun] = field(default_factory=list)  # in the order they ran
     actions: list[Action] = field(default_factory=list)
+    failed_lines: dict[str, list[str]] = field(default_factory=dict)  # hashes of what `failed_writes` meant to add
 
     def to_json(self) -> dict[str, Any]:
         """Leaves out the fields that have their default."""
@@ -58,6 +60,8 @@ class Evidence:
             ]
         if self.failed_writes:
             fields["failed_writes"] = self.failed_writes
+        if self.failed_lines:
+            fields["failed_lines"] = self.failed_lines
         if self.reads:
             fields["reads"] = self.reads
         if self.exit_code is not None:
@@ -170,7 +174,8 @@ def _evidence_of(call: Call, result: Result, digest_of: Digester) -> Evidence | 
         return None if never_ran else _command_evidence(call, result, digest_of)
     edits = _tool_edits(call, result) if call.edits or result.edits else []
     if result.status == "failed" and edits:
-        return Evidence(failed_writes=[absolute(edit.path, call.cwd) for edit in edits])
+        wanted = {absolute(edit.path, call.cwd): wanted_lines(edit) for edit in edits if asks_for_change(edit)}
+        return Evidence(failed_writes=list(wanted), failed_lines=wanted)
     if result.status == "ok" and (edits or call.reads):
         reads = [absolute(path, call.cwd) for path in call.reads[:_MAX_READS]]
         return Evidence(_changes(edits, "tool", call.cwd, digest_of) if edits else [], [], reads)

@@ -46,6 +46,7 @@ class Trace:
     may_have_tested: bool = False  # what ran after that run and that edit may have been tests
     outran_reply: bool = False  # it went on to edit or test, so its last reply is not about how things ended
     failed_edits: dict[str, int] = field(default_factory=dict)  # attempts on files that were not changed afterwards
+    failed_lines: dict[str, list[str]] = field(default_factory=dict)  # hashes of what the last attempt meant to add
     symbols: dict[str, list[str]] = field(default_factory=dict)
     packages: list[str] = field(default_factory=list)
     imports_added: dict[str, list[Import]] = field(default_factory=dict)
@@ -117,6 +118,7 @@ class Tracer:
         draft.branch = self._checkouts.branches.get(draft.checkout)
         draft.is_branch_shown = draft.checkout in self._checkouts.confirmed
         fields: dict[str, Any] = vars(draft) | {"failed_edits": draft.failed_edits.copy()}
+        fields["failed_lines"] = {path: draft.failed_lines[path] for path in draft.failed_edits}
         for name in ("untested", "overwritten", "discarded"):
             fields[name] = list(fields.pop(f"{name}_set"))
         return Trace(**fields)
@@ -126,8 +128,10 @@ def _note_call(trace: _Draft, step: Step, kept: set[str], relative: Callable[[st
     found = step.evidence or _NO_EVIDENCE
     if found.changes or found.tests:
         trace.outran_reply = True
-    for path in filter(None, map(relative, found.failed_writes)):
-        trace.failed_edits[path] = trace.failed_edits.get(path, 0) + 1
+    for logged in found.failed_writes:
+        if path := relative(logged):
+            trace.failed_edits[path] = trace.failed_edits.get(path, 0) + 1
+            trace.failed_lines[path] = found.failed_lines.get(logged, [])
     if found.wrote_after_tests:
         _note_command(trace, step, found)
     for change in found.changes:
