@@ -5,14 +5,16 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
+from knowledge.review.checks.standing import standing_after
 from knowledge.review.current_code import CurrentCode
 from knowledge.review.excludes import personal_excludes
 from knowledge.review.import_changes import ResolvedImportChange
 from knowledge.review.import_history import ImportHistory
-from knowledge.store import review_queue
+from knowledge.store import checks, review_queue
 from knowledge.store.database import Connection
 from knowledge.store.review_queue import ReviewedTurn
 from knowledge.store.review_results import StoredFinding
+from platforms.turns.check_history import Checked, CheckResult
 from snapshot.git.ignore import IgnoreRules, Patterns
 
 
@@ -62,6 +64,24 @@ class ReviewContext:
 
     def later(self, sort_key: str, watched: Sequence[str]) -> Iterator[ReviewedTurn]:
         return review_queue.later_turns(self.db, self._project, sort_key, watched)
+
+    def standing_checks(self, turn: ReviewedTurn, session_only: bool = True) -> list[CheckResult]:
+        """What stood when the turn ended, the oldest first. Those from earlier turns have an `event_id`."""
+        return standing_after(self.db, self._project, turn, session_only)
+
+    def checks_of(self, event_id: str) -> list[Checked]:
+        turn = review_queue.by_event_id(self.db, self._project, event_id)
+        return [entry for entry in turn.trace.history if isinstance(entry, Checked)] if turn else []
+
+    def first_covering(self, check: Checked, after: str = "") -> ReviewedTurn | None:
+        """The first turn that has ended and whose pass covers the check, after it ran and after the time `after`."""
+        reached = f"{max(check.at, after)}_{checks.END}"
+        while found := checks.first_covering(self.db, self._project, check, reached):
+            turn = review_queue.by_event_id(self.db, self._project, found.result.event_id or "")
+            if turn and turn.is_completed:
+                return turn
+            reached = found.position
+        return None
 
     def changed_on_disk(self, turn: ReviewedTurn) -> set[str]:
         return review_queue.changed_on_disk(self.db, turn.row)

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from dataclasses import dataclass, field
 
-from knowledge.store import named_values, review_queue, turns
+from knowledge.store import check_writes, checks, named_values, review_queue, turns
 from knowledge.store.database import Connection
 from knowledge.store.event_content import ContentBuilder, EventContent
 from knowledge.store.turns import Turn
@@ -83,9 +83,9 @@ class _Writer:
         added = self._db.execute(
             """
             INSERT INTO events (project, event_id, turn, agent, session_id, sort_key, occurred_at, rewound,
-                                outcome, request_text, result_text, tests, commands,
+                                outcome, request_text, result_text, tests, commands, checkout, branch, head_branch,
                                 fingerprint, analysis_key, serial, news_serial)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
             """,
             (
                 *(content.project, turn.event_id, turn.id, turn.agent, *_position(turn), *_shown(turn, content)),
@@ -114,6 +114,7 @@ class _Writer:
         if needs_review:
             _update_files(db, event, content)
         if needs_review or has_moved:
+            check_writes.clear(db, event)
             self._submit(event, turn, content)
         elif looks_different:
             listed = self.rebuilt.only_calls_changed if self._is_news and not turn.outcome else self.rebuilt.changed
@@ -124,16 +125,26 @@ class _Writer:
         self._db.execute(
             """
             UPDATE events SET outcome = ?1, request_text = ?2, result_text = ?3, tests = ?4, commands = ?5,
-                fingerprint = ?6, serial = ?7,
-                analysis_key = iif(?8, ?9, analysis_key), news_serial = iif(?8, ?7, news_serial)
-            WHERE id = ?10
+                checkout = ?6, branch = ?7, head_branch = ?8, fingerprint = ?9, serial = ?10,
+                analysis_key = iif(?11, ?12, analysis_key), news_serial = iif(?11, ?10, news_serial)
+            WHERE id = ?13
             """,
             (*_shown(turn, content), content.fingerprint, self._serial, went_on, content.shown_hash, event),
         )
 
     def _submit(self, event: int, turn: Turn, content: EventContent) -> None:
         review_queue.enqueue(self._db, event, content.trace, is_running=turn.outcome is None)
+        if content.is_live:
+            self._note_ended_failures(content)
+        check_writes.add(self._db, event, content.project, turn.sort_key, content.trace)
         self.rebuilt.changed.append((content.project, turn.event_id))
+
+    def _note_ended_failures(self, content: EventContent) -> None:
+        """An earlier turn's card changes when this turn's pass covers its failure."""
+        passes = [result.check for result in content.trace.results if result.check.run.outcome == "passed"]
+        if passes:
+            ended = checks.turns_failing_within(self._db, content.project, passes)
+            self.rebuilt.changed += [(content.project, event_id) for event_id in ended]
 
 
 def _update_files(db: Connection, event: int, content: EventContent) -> None:
@@ -155,4 +166,5 @@ def _position(turn: Turn) -> tuple[str, str, str, bool]:
 
 
 def _shown(turn: Turn, content: EventContent) -> tuple[str | None, ...]:
-    return turn.outcome, content.request, content.result, content.tests, content.commands
+    place = content.trace.checkout, content.trace.branch, content.head_branch
+    return turn.outcome, content.request, content.result, content.tests, content.commands, *place

@@ -138,6 +138,11 @@ def earlier_in_session(db: Connection, project: str, turn: ReviewedTurn) -> Iter
     return map(_turn, db.execute(query, (project, turn.session_id, turn.sort_key, _LOOK_BACK)))
 
 
+def by_event_id(db: Connection, project: str, event_id: str) -> ReviewedTurn | None:
+    row = db.execute(f"{_TURNS} WHERE e.project = ? AND e.event_id = ?", (project, event_id)).fetchone()
+    return _turn(row) if row else None
+
+
 def later_turns(db: Connection, project: str, sort_key: str, paths: Sequence[str]) -> Iterator[ReviewedTurn]:
     """Completed turns that changed one of the paths or, given none, whose tests passed. The nearest first."""
     given = {"project": project, "key": sort_key, "paths": _encode(paths)}

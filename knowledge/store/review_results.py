@@ -102,7 +102,7 @@ def resolvable(db: Connection, project: str, turns: Sequence[ReviewedTurn]) -> l
             "project": project,
             "ids": _encode([turn.event_id for turn in turns]),
             "newest": max((turn.sort_key for turn in completed), default=""),
-            "passed": any(each.trace.last_run and each.trace.last_run.outcome == "passed" for each in completed),
+            "passed": any(result.check.run.outcome == "passed" for turn in completed for result in turn.trace.results),
             "paths": _encode(list({path for turn in completed for path in turn.files})),
         },
     )

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from knowledge.store import analyses, review_marks, reviews
+from knowledge.store import analyses, checks, review_marks, reviews
+from knowledge.store.checks import ShownCheck
 from knowledge.store.database import Connection
 from snapshot.errors import UserError
 
@@ -34,9 +35,12 @@ class Event:
     request_text: str
     result_text: str
     tests: str
-    commands: list[dict[str, Any]]  # {text, status, exit_code, tests}
+    commands: list[dict[str, Any]]  # {text, status, exit_code, tests}, and {check, checks} if it ran any
     log_gone: bool
     analysis_status: str
+    branch: str | None = None
+    worktree: str | None = None
+    checks: list[ShownCheck] = field(default_factory=list)
     files: list[EventFile] = field(default_factory=list)
     impact: reviews.Impact = field(default_factory=reviews.Impact)
     findings: list[reviews.Finding] = field(default_factory=list)
@@ -117,6 +121,8 @@ def _events(db: Connection, rows: Sequence[sqlite3.Row]) -> list[Event]:
         events[event].findings = findings
     for event, marks in review_marks.marks_of(db, events).items():
         events[event].marks = marks
+    for event, shown in checks.shown_for(db, rows[0]["project"] if rows else "", events).items():
+        events[event].checks = shown
     for event, state in analyses.states_of(db, events).items():
         _add_analysis(events[event], state)
     return list(events.values())
@@ -144,6 +150,8 @@ def _event(row: sqlite3.Row) -> Event:
         result_text=row["result_text"],
         tests=row["tests"],
         commands=json.loads(row["commands"]),
+        branch=row["branch"],
+        worktree=row["checkout"] or None,
         log_gone=bool(row["gone"]),
         analysis_status="collecting" if row["outcome"] is None else "evidence_only",
     )

@@ -44,6 +44,14 @@ def is_worktree_of(folder: Path, repository: Path) -> bool:
     return common is not None and os.path.realpath(common) == os.path.realpath(_git_folder(repository))
 
 
+def head_branch(folder: Path) -> str | None:
+    """The branch that the checkout around a folder is on now. None if its head is detached or kept in a reftable."""
+    top = next((each for each in (folder, *folder.parents) if os.path.lexists(each / ".git")), None)
+    head = _read(_git_folder(top) / "HEAD").strip() if top and os.path.isdir(folder) else ""
+    name = head.removeprefix("ref: refs/heads/")
+    return name if name not in (head, ".invalid") else None
+
+
 def managed(path: str) -> tuple[str, str] | None:
     """The top of the managed worktree that holds a path, and the name of its repository's folder."""
     found = _MANAGED.match(path)

@@ -1,0 +1,70 @@
+"""The checks that stand: a failure until a pass covers it, and a pass until another run of its scope."""
+
+from dataclasses import replace
+
+from knowledge.store import checks
+from knowledge.store.check_writes import position
+from knowledge.store.checks import END, StoredCheck
+from knowledge.store.database import Connection
+from knowledge.store.review_queue import ReviewedTurn
+from platforms.turns.check_history import CheckResult, affecting, last_results, results_of, same_place
+from platforms.turns.checkouts import OWN
+
+
+def standing(
+    db: Connection,
+    project: str,
+    *,
+    checkout: str | None = None,
+    branch: str | None = None,
+    session: str | None = None,
+    before: str = END,
+) -> list[CheckResult]:
+    """The results that stand now, or at a position, the oldest first. Edits by any later turn make them stale.
+
+    Give a session, or a checkout, a branch or both. With none, it is the project's own checkout on every branch.
+    """
+    if session is not None:
+        kept = _last(checks.latest_of_session(db, project, session, before))
+        # Another session's pass ends a failure too, and stands in its place.
+        found = [_covering(db, project, each, before) or each for each in kept]
+    else:
+        places = checks.checkouts_of(db, project, branch) if checkout is None and branch else [checkout or OWN]
+        found = [each for place in places for each in checks.latest_in(db, project, place, branch, before)]
+    found.sort(key=lambda each: each.position)
+    return [_with_later_edits(db, project, each, before) for each in _last(found)]
+
+
+def standing_after(db: Connection, project: str, turn: ReviewedTurn, session_only: bool) -> list[CheckResult]:
+    """What stood when a turn ended: its own results, and earlier ones of its checkout and branch that it left."""
+    trace, start = turn.trace, position(turn.sort_key.partition("_")[0], turn.sort_key)
+    session = turn.session_id if session_only else None
+    earlier = {
+        id(result.check): result
+        for result in standing(db, project, checkout=trace.checkout, branch=trace.branch, session=session, before=start)
+        if same_place(result.check, result.check._replace(checkout=trace.checkout, branch=trace.branch))
+    }
+    results = results_of([*(result.check for result in earlier.values()), *trace.history])
+    return [
+        replace(old, edited_since=tuple(dict.fromkeys(old.edited_since + result.edited_since)))
+        if (old := earlier.get(id(result.check)))
+        else result
+        for result in results
+    ]
+
+
+def _last(found: list[StoredCheck]) -> list[StoredCheck]:
+    by_check = {id(each.result.check): each for each in found}
+    return [by_check[id(check)] for check in last_results(each.result.check for each in found)]
+
+
+def _covering(db: Connection, project: str, stored: StoredCheck, before: str) -> StoredCheck | None:
+    check = stored.result.check
+    return checks.first_covering(db, project, check, stored.position, before) if check.run.outcome == "failed" else None
+
+
+def _with_later_edits(db: Connection, project: str, stored: StoredCheck, before: str) -> CheckResult:
+    """Names the files of just one later turn, the latest that made it stale."""
+    result = stored.result
+    later = (affecting(result.check, edits) for edits in checks.edits_after(db, project, stored, before))
+    return replace(result, edited_since=tuple(dict.fromkeys(result.edited_since + next(filter(None, later), ()))))
