@@ -9,10 +9,12 @@ from platforms.turns.steps import Evidence, Step
 from snapshot.patterns import lazy
 
 OUTSIDE = "…/"  # stands for the folders above something outside the project, which are never kept
+REFORMATTED = Action("reformatted")
 
 _MOST_ACTIONS = 60
+_FORMATS = lazy(r"fmt\b|[ :-](?<!--)format\b|prettier|--fix|--write|:fix\b")
 _REWRITES = lazy(
-    r"fmt\b|format|prettier|--fix|--write|generate|codegen|\b(?:black|gen|install|build|update|sync|tidy)\b"
+    r"generate|codegen|\b(?:black|gen|install|build|update|sync|tidy)\b"
     r"|\bgit (?:merge|rebase|cherry-pick|pull|apply|revert|am|stash (?:pop|apply))\b"
 )
 
@@ -45,6 +47,12 @@ class ActionHistory:
                 self._edited.setdefault(change.path, change.status != "modified")
         if step.kind == "command":
             self._commands.append(step.text)
+            if found.checks or "fmt" in step.text or "format" in step.text:  # a cheap test
+                self._note_formatter(step.text)
+
+    def _note_formatter(self, command: str) -> None:
+        if REFORMATTED not in self.actions and _FORMATS.search(command):
+            self.actions = [*self.actions, REFORMATTED]
 
     def _add_actions(self, found: Evidence) -> None:
         # A restore is itself a change, so only a file's other changes show that this command first edited it.
@@ -94,7 +102,8 @@ class ActionHistory:
     def _may_have_changed(self, path: str, commands: int) -> bool:
         if any(is_within(edited, path) for edited in self._edited):
             return True
-        return any(_REWRITES.search(command) or may_edit(command, path) for command in self._commands[:commands])
+        earlier = self._commands[:commands]
+        return any(_FORMATS.search(text) or _REWRITES.search(text) or may_edit(text, path) for text in earlier)
 
     def _inner(self, path: str) -> str | None:
         """It asks about a file in the path, since `relative` has no answer for the project's own folder."""

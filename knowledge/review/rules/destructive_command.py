@@ -12,7 +12,10 @@ from knowledge.review.rule import Detection, Rule
 from knowledge.store.review_queue import ReviewedTurn
 from platforms.shell.actions import PATH_KINDS, Action
 from platforms.shell.actions.disposable import holds_data
-from platforms.turns.action_history import OUTSIDE, is_within
+from platforms.shell.paths import looks_like_file
+from platforms.turns.action_history import OUTSIDE, REFORMATTED, is_within
+from snapshot.git.ignore import parent_folder
+from snapshot.languages import language_of
 
 _RECENT_PROMPTS = 4
 _MOST_TARGETS = 10
@@ -82,18 +85,29 @@ def _is_sessions_own(action: Action, earlier: Sequence[ReviewedTurn], before: se
     path = action.target
     statuses = {status for each in earlier for file, status in each.files.items() if is_within(file, path)}
     if action.kind == "changes_discarded":
-        return bool(statuses)
+        may_be_code = language_of(path) or not looks_like_file(path)
+        return bool(statuses or (may_be_code and any(REFORMATTED in each.trace.actions for each in earlier)))
     made = (target for kind, target in before if kind in ("folder_made", "copied"))
     return not statuses.isdisjoint(("added", "written")) or any(is_within(path, folder) for folder in made)
 
 
 def _is_replaceable(action: Action, turn: ReviewedTurn, context: ReviewContext) -> bool:
-    """What git ignores can be made again, unless it holds data. A folder that was moved from is left empty."""
+    """What git ignores can be made again, unless it holds data."""
     path = action.target
     if action.kind not in ("files_removed", "untracked_removed") or path == "." or path.startswith(OUTSIDE):
         return False
-    was_moved = any(is_within(old, path) for old in turn.trace.moves.values())
-    return was_moved or (not holds_data(path) and (context.is_ignored(path) or context.is_ignored(f"{path}/")))
+    if holds_data(path):
+        return False
+    is_refactoring = action.kind == "files_removed" and _was_superseded(path, turn)
+    return is_refactoring or context.is_ignored(path) or context.is_ignored(f"{path}/")
+
+
+def _was_superseded(path: str, turn: ReviewedTurn) -> bool:
+    """Whether the turn moved files out of it, or wrote a new file beside it or of its name."""
+    name = path.rpartition("/")[2]
+    new = (file for file, status in turn.files.items() if status in ("added", "written"))
+    is_replaced = any(parent_folder(file) == parent_folder(path) or name in file for file in new)
+    return is_replaced or any(is_within(old, path) for old in turn.trace.moves.values())
 
 
 def _follow_up(evidence: Evidence, path: str) -> str:

@@ -19,6 +19,7 @@ ActionKind = Literal[
     "stash_applied",
     "stash_dropped",
     "committed",
+    "reformatted",  # a formatter ran, which changes files that no log names
     "push",  # the branch
     "force_push",
     "no_verify",  # "commit", "push" or "merge"
