@@ -45,12 +45,16 @@ _UV = _Wrapper(
 _NPX = _Wrapper(names("-p --package -w --workspace --prefix"))
 _CONDA = _Wrapper(names("-n --name -p --prefix --cwd -e --environment"))
 _WRAPPERS: dict[tuple[str, ...], _Wrapper] = {
-    **{(name,): _Wrapper() for name in names("command builtin exec nohup caffeinate winpty cross-env chronic")},
+    **{
+        (name,): _Wrapper()
+        for name in names("command builtin exec nohup caffeinate winpty cross-env chronic corepack rtk")
+    },
     **{(name, "run"): _Wrapper(names("-C -P -p")) for name in names("poetry pipenv pdm rye pipx hatch")},
     **{(name, "run"): _CONDA for name in names("conda mamba micromamba pixi")},
     **{(name, "exec"): _NPX for name in names("npm pnpm yarn bundle composer pyenv rbenv asdf mise")},
     **{(name,): _NPX for name in names("npx pnpx bunx")},
     **{(name, verb): _CONTAINER for name in names("docker podman kubectl") for verb in ("exec", "run")},
+    **{("rtk", verb): _Wrapper() for verb in names("test err proxy summary")},
     ("sudo",): _Wrapper(names("-u -g")),
     ("env",): _Wrapper(names("-u --unset")),
     ("time",): _Wrapper(names("-f -o")),

@@ -51,9 +51,10 @@ def presumed_status(command: Command, output: Output) -> PresumedStatus:
         return PresumedStatus(_CONSTANTS[command.program], Basis.CERTAIN)
     if command.program == "exit" and command.arguments and command.arguments[0].text.isdigit():
         return PresumedStatus(command.arguments[0].text == "0", Basis.CERTAIN)
-    if command.runner and command is output.test_runs[-1] and output.tests_passed is not None:
-        # With several runs, the last summary could be an earlier run's.
-        return PresumedStatus(output.tests_passed, Basis.PRINTED, was_seen=len(output.test_runs) == 1)
+    if (passed := output.check_passed(command)) is not None:
+        # With several runs, a summary could be an earlier one's.
+        is_alone = len(output.verdicts.rivals(command)) == 1 and bool(output.verdicts.reports(command))
+        return PresumedStatus(passed, Basis.PRINTED, was_seen=is_alone and output.verdicts.is_distinct(command))
     if command.program in PATCH_PROGRAMS and output.patch_failed != bool(output.patched_paths):
         return PresumedStatus(not output.patch_failed, Basis.PRINTED)
     if output.names_failure_of(command):

@@ -1,4 +1,4 @@
-"""What a finished command proves: the files it changed and read, and how its tests went."""
+"""What a finished command proves: the files it changed and read, and how its checks went."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,6 +11,7 @@ from platforms.digest.patches import apply_patch
 from platforms.shell.actions import Action, actions_of, may_act
 from platforms.shell.arguments import names, split_arguments
 from platforms.shell.chain_status import CommandStatus
+from platforms.shell.checks.recognise import checks_of, may_check
 from platforms.shell.checks.run import CheckRun
 from platforms.shell.cmdlets import CMDLETS, cmdlet_arguments
 from platforms.shell.flow import LocatedCommand, follow
@@ -19,7 +20,6 @@ from platforms.shell.output import PATCH_PROGRAMS, Output
 from platforms.shell.parser import Chain, Command, commands_in, parse, redirects_in
 from platforms.shell.paths import join, resolve
 from platforms.shell.streams import saved, text_into, text_through, writes_file
-from platforms.shell.summaries import never_started
 from platforms.shell.writers import KEEPS_GOING, SPARE_SUFFIXES, WRITERS, Invocation, may_write, sed_arguments
 
 TestOutcome = Literal["passed", "failed", "unknown"]
@@ -36,7 +36,6 @@ _READERS = {
     "bat": names("-r -l --line-range --language --style"),
 }
 _KILLED = frozenset({124, 130, 137, 143})  # by `timeout`, SIGINT, SIGKILL and SIGTERM
-_NOT_STARTED = (126, 127)
 _REFUSAL = re.compile(r"(?:aborted|rejected) by (?:the )?user")
 # What a test run leaves behind and what is noted about it afterwards cannot make its result stale.
 _NOT_CODE = re.compile(r"(?:\.(?:log|out|bak|orig|tmp|pyc|md|rst|txt|coverage)|cache_*+|/(?:htmlcov|coverage))\Z")
@@ -66,29 +65,31 @@ def examine(command: str, cwd: str, exit_code: int | None, output: str) -> Shell
     was_killed = exit_code is not None and (exit_code < 0 or exit_code in _KILLED)
     steps = _steps(chains, cwd, None if was_killed else exit_code, printed)
     evidence.actions = actions_of(steps, printed, exit_code)
+    checks = checks_of(steps, printed, exit_code)
     made_folders: set[str] = set()
     written: set[str] = set()
     for step in steps:
-        if step.command.runner and (outcome := _test_outcome(step, printed, exit_code)):
-            evidence.tests, evidence.wrote_after_tests = outcome, False
+        if step.command in checks:
+            _note_checks(checks[step.command], evidence)
         edits = list(_as_replacements(_edits(step, printed, made_folders), written)) if step.status.ran else []
         evidence.edits += edits
         if step.command.program in PATCH_PROGRAMS:
             edits = _note_patch(step, printed, evidence)
-        if evidence.tests and not step.command.runner and any(_may_be_code(edit.path, cwd) for edit in edits):
-            evidence.wrote_after_tests = True
+        if evidence.checks and step.command not in checks and any(_may_be_code(edit.path, cwd) for edit in edits):
+            evidence.wrote_after_tests = evidence.tests is not None
+            evidence.checks = [replace(run, wrote_after=True) for run in evidence.checks]
         if step.status.ran and step.status.ok is not False and not step.command.is_remote:
             evidence.reads += [path for word in _read(step.command) if (path := resolve(word, step.folder))]
     if len(evidence.edits) > 1:
         evidence.edits = list(_with_scratch_files(evidence.edits))
-    if evidence.tests:
-        evidence.checks = [CheckRun("tests", evidence.tests, folder=cwd, wrote_after=evidence.wrote_after_tests)]
     return evidence
 
 
-def stored_test_run(command: str, outcome: TestOutcome, wrote_after: bool) -> CheckRun:
-    """A run of which only the command and the outcome were kept."""
-    return CheckRun("tests", outcome, command=command, wrote_after=wrote_after)
+def _note_checks(runs: list[CheckRun], evidence: ShellEvidence) -> None:
+    evidence.checks += runs
+    if outcomes := [run.outcome for run in runs if run.kind == "tests"]:
+        evidence.tests = "failed" if "failed" in outcomes else outcomes[-1]
+        evidence.wrote_after_tests = False
 
 
 def _notable(command: str) -> tuple[list[Chain], list[Command]]:
@@ -101,7 +102,7 @@ def _notable(command: str) -> tuple[list[Chain], list[Command]]:
 
 
 def _may_be_evidence(command: Command) -> bool:
-    if command.runner or command.program in CMDLETS or command.program in PATCH_PROGRAMS:
+    if may_check(command) or command.program in CMDLETS or command.program in PATCH_PROGRAMS:
         return True
     return may_write(command.program, command.arguments) or bool(_read(command)) or may_act(command)
 
@@ -197,26 +198,6 @@ def _read(command: Command) -> Sequence[Word]:
         arguments = sed_arguments(command.arguments)
         return () if arguments.has("-i", "--in-place") else arguments.operands
     return cmdlet_arguments(command.arguments).operands[:1] if command.program == "get-content" else ()
-
-
-def _test_outcome(step: LocatedCommand, output: Output, exit_code: int | None) -> TestOutcome | None:
-    passed = step.status.ok
-    if not passed and _never_started(step, output, exit_code):
-        return None
-    if output.says_no_tests and output.tests_passed is None:
-        return None
-    if passed is None:
-        passed = output.tests_passed
-    if passed is None:
-        return "unknown" if step.status.ran and not step.in_background else None
-    return "passed" if passed else "failed"
-
-
-def _never_started(step: LocatedCommand, output: Output, exit_code: int | None) -> bool:
-    if step.status.ok is False and exit_code in _NOT_STARTED:
-        return output.tests_passed is None
-    is_missing = never_started(output.text) or (exit_code != 1 and output.lacks_program(step.command))
-    return is_missing and output.tests_passed is None
 
 
 def _may_be_code(path: str, cwd: str) -> bool:

@@ -4,14 +4,15 @@ import re
 from collections import Counter, defaultdict
 from functools import cached_property
 
+from platforms.shell.checks.tools import NamedCheck, named_check, runs_nothing
+from platforms.shell.checks.verdicts import Verdicts
 from platforms.shell.parser import Command
-from platforms.shell.summaries import found_no_tests, summary
+from platforms.shell.summaries import found_no_tests
 from snapshot.patterns import lazy
 
 _HEAD, _TAIL = 16_000, 48_000  # characters that are read of a long output
 _LAST_LINES = 600  # characters
 _COLOUR = lazy(r"\x1b\[[0-9;?]*+[A-Za-z]")
-_LINE_COUNT = lazy(r"\d{1,9}")
 _SHELL = "the shell"
 _MISSING = "programs that the shell could not start"
 _BUILTINS = frozenset({"cd", "pushd", "popd", "source", "."})
@@ -46,7 +47,6 @@ class Output:
     def __init__(self, text: str, commands: list[Command]) -> None:
         self._raw = text
         self._commands = commands
-        self.test_runs = [command for command in commands if command.runner]
 
     @cached_property
     def text(self) -> str:
@@ -56,20 +56,30 @@ class Output:
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
     @cached_property
-    def tests_passed(self) -> bool | None:
-        """By the summary of the last test run in the command."""
-        runners = [command.runner for command in self.test_runs if command.runner]
-        passed = summary(self.text, runners[-1], runners) if runners else None
-        # These print a summary for each package, so a failing one may lie beyond the cut.
-        return None if passed and runners[-1] in ("cargo", "go") and self._is_cut_short() else passed
+    def named_checks(self) -> dict[Command, NamedCheck]:
+        able = (command for command in self._commands if not runs_nothing(command.program))
+        return {command: named for command in able if (named := named_check(command.argv))}
 
-    def _is_cut_short(self) -> bool:
-        """Whether a `head` after the last test run let through all the lines that it could."""
-        following = self._commands[self._commands.index(self.test_runs[-1]) + 1 :]
-        if not following or following[0].program != "head":
-            return False
-        count = _LINE_COUNT.search(_spelling(following[0]))
-        return self.text.rstrip("\n").count("\n") + 2 >= (int(count[0]) if count else 10)  # agents trim a blank line
+    @cached_property
+    def verdicts(self) -> Verdicts:
+        return Verdicts(self.text, self._commands, self.named_checks)
+
+    def as_typed(self, command: Command) -> Command:
+        """A command in a container's shell is followed as a copy of the parsed one."""
+        return next(one for one in self._commands if one.words is command.words) if command.is_remote else command
+
+    def check_passed(self, command: Command) -> bool | None:
+        """By what was printed alone. None also for a command that names no check."""
+        return self.verdicts.passed(command) if command in self.named_checks else None
+
+    def echoed_success(self, command: Command) -> bool | None:
+        """By an `echo "exit: $?"` straight after the command."""
+        following = self._commands[self._commands.index(command) + 1 :]
+        if not following or following[0].program != "echo":
+            return None
+        label, code, _ = " ".join(following[0].argv[1:]).partition("$?")
+        found = re.findall(rf"(?m)^{re.escape(label)}(\d{{1,3}})\b", self.text) if code else []
+        return found[0] == "0" if len(found) == 1 else None
 
     @cached_property
     def says_no_tests(self) -> bool:

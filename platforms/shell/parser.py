@@ -30,6 +30,10 @@ class Command:
     def arguments(self) -> Sequence[Word]:
         return self.words[1:]
 
+    @property
+    def argv(self) -> tuple[str, ...]:
+        return tuple([word.text for word in self.words])
+
 
 @dataclass(slots=True, eq=False)
 class Group:

@@ -6,7 +6,7 @@ from typing import Literal
 from platforms.shell.arguments import names, program_name
 from snapshot.patterns import lazy
 
-# Named after the summary it prints. A script or task may start any runner.
+# A script or task may start any runner.
 Runner = Literal["pytest", "unittest", "javascript", "go", "cargo", "any"]
 
 _ALWAYS: dict[str, Runner] = {
@@ -33,12 +33,12 @@ _BY_VERB: dict[str, tuple[Runner, frozenset[str]]] = {
     "crystal": ("any", names("spec")),
     "rebar3": ("any", names("eunit ct")),
 }
-_PACKAGE_MANAGERS = names("npm pnpm yarn bun composer turbo nx lerna")
-_TASK_RUNNERS = names("make gmake just task rake ninja invoke poe mage sbt zig xcodebuild cmake")
-_INTERPRETERS = names("python coverage node tsx bash sh zsh php ruby pwsh powershell")
-_VALUED = names("-C --prefix --cwd --dir --filter -F -w --workspace --manifest-path --directory -f --file")
+PACKAGE_MANAGERS = names("npm pnpm yarn bun composer turbo nx lerna")
+TASK_RUNNERS = names("make gmake just task mise moon rake ninja invoke poe mage sbt zig xcodebuild cmake")
+INTERPRETERS = names("python coverage node tsx bash sh zsh php ruby pwsh powershell")
+_VALUED = names("-C --prefix --cwd --dir --filter -F -w --workspace --manifest-path --directory -f --file --cd")
 _INTERPRETER_VALUED = names("-W -X --rcfile --source -I -r --require --import --loader -d -o")
-_NO_RUN = names(
+NO_RUN = names(
     "--help -h --version --collect-only --collectonly --co --fixtures --markers --setup-plan --setup-only --listTests"
     " --list-tests --list -list --no-run --dry-run --showConfig --show-only --init --clearCache --notest --listenvs"
     " --list-sessions --showconfig --just-print"
@@ -54,6 +54,7 @@ _NO_RUN_FOR = {
     "pytest": names("-V"),
     "mvn": names("-DskipTests -DskipTests=true -Dmaven.test.skip -Dmaven.test.skip=true"),
     "dotnet": names("-t"),
+    "mise": names("tasks ls which use"),
 }
 _TEST_WORDS = names("test tests spec specs e2e unittest unittests pytest jest vitest runtests")
 _CHORES = names(
@@ -69,7 +70,7 @@ _OTHER_ENVIRONMENTS = lazy(r"lint|fmt|format|docs?|mypy|typ|flake8|ruff|style|bu
 def runner_of(argv: Sequence[str]) -> Runner | None:
     """`argv` starts at the real program, after wrappers such as `uv run`."""
     name = program_name(argv[0]) if argv else ""
-    if name in _INTERPRETERS:
+    if name in INTERPRETERS:
         return _through_interpreter(name, argv[1:])
     if name in ("test", "tests") and ("/" not in argv[0] or argv[0].startswith(("/bin/", "/usr/"))):
         return None  # the shell's own `test`
@@ -79,16 +80,18 @@ def runner_of(argv: Sequence[str]) -> Runner | None:
 def _named(name: str, arguments: Sequence[str]) -> Runner | None:
     name = {"mvnw": "mvn", "gradlew": "gradle"}.get(name, name)
     runner: Runner | None = None
-    if name in _ALWAYS:
+    if name == "deno" and arguments and arguments[0] == "task":
+        runner = "any" if _task(arguments[1:2]) else None
+    elif name in _ALWAYS:
         runner = _ALWAYS[name]
     elif name in _BY_VERB:
         runner, verbs = _BY_VERB[name]
-        runner = runner if verbs.intersection(_operands(arguments)[:1]) else None
+        runner = runner if verbs.intersection(operands_of(arguments)[:1]) else None
     elif name in _RULES:
         runner = "any" if _RULES[name](arguments) else None
     elif "test" in name and _TEST_SCRIPT.fullmatch(name):
         runner = "any"
-    if runner and _NO_RUN.isdisjoint(arguments) and _NO_RUN_FOR.get(name, _NO_RUN).isdisjoint(arguments):
+    if runner and NO_RUN.isdisjoint(arguments) and _NO_RUN_FOR.get(name, NO_RUN).isdisjoint(arguments):
         return runner
     return None
 
@@ -112,7 +115,7 @@ def _through_interpreter(name: str, arguments: Sequence[str]) -> Runner | None:
     return _named(script.removesuffix(".js") if script[:-3] in _ALWAYS else script, arguments[at + 1 :])
 
 
-def _operands(arguments: Sequence[str]) -> list[str]:
+def operands_of(arguments: Sequence[str]) -> list[str]:
     pairs = zip(["", *arguments], arguments, strict=False)
     return [text for before, text in pairs if not text.startswith(("-", "+")) and before not in _VALUED]
 
@@ -124,7 +127,7 @@ def _is_test_task(task: str) -> bool:
 
 
 def _package_script(arguments: Sequence[str]) -> bool:
-    operands = _operands(arguments)
+    operands = operands_of(arguments)
     if operands[:1] == ["workspace"]:
         operands = operands[2:]
     operands = [text for text in operands if text not in ("run", "run-script", "run-many", "exec", "workspaces")]
@@ -136,7 +139,7 @@ def _package_script(arguments: Sequence[str]) -> bool:
 
 
 def _task(arguments: Sequence[str]) -> bool:
-    return any(task == "check" or _is_test_task(task) for task in _operands(arguments))
+    return any(task == "check" or _is_test_task(task) for task in operands_of(arguments))
 
 
 def _maven(arguments: Sequence[str]) -> bool:
@@ -159,8 +162,8 @@ def _environments(arguments: Sequence[str]) -> bool:
 
 
 _RULES: dict[str, Callable[[Sequence[str]], bool]] = {
-    **dict.fromkeys(_PACKAGE_MANAGERS, _package_script),
-    **dict.fromkeys(_TASK_RUNNERS, _task),
+    **dict.fromkeys(PACKAGE_MANAGERS, _package_script),
+    **dict.fromkeys(TASK_RUNNERS | {"turbo", "nx"}, _task),
     "mvn": _maven,
     "gradle": _gradle,
     "tox": _environments,

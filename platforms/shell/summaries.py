@@ -9,7 +9,8 @@ _NEVER_STARTED = lazy(
     r"|No rule to make target .\w++.\.|Script not found |Command \"[\w:-]++\" not found|no task \S++ found"
     r"|does not contain recipe|error: no such command|no makefile found|^sh: (?:\d++: )?\S++ (?:command )?not found"
     r"|Failed to spawn: |Error: no test specified|can't open file '|could not determine executable to run"
-    r"|is not recognized as |Cannot connect to the Docker daemon|service \S++ is not running|are not trusted"
+    r"|unrecognized subcommand|unknown flag: |is not recognized as |Cannot connect to the Docker daemon"
+    r"|service \S++ is not running|are not trusted"
     r"|Could not read package\.json|could not find `Cargo\.toml`|This is not the tsc command",
     re.MULTILINE,
 )

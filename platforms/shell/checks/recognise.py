@@ -17,7 +17,7 @@ from platforms.shell.output import Output
 from platforms.shell.parser import Command, commands_in, parse
 from platforms.shell.summaries import never_started
 from snapshot.patterns import lazy
-from snapshot.redact import redact
+from snapshot.redact.redactor import redact
 
 _NOT_STARTED = (126, 127)
 _OUTCOMES: dict[bool | None, CheckOutcome] = {True: "passed", False: "failed", None: "unknown"}
@@ -34,6 +34,10 @@ def may_check(command: Command) -> bool:
 
 def checks_of(steps: Sequence[LocatedCommand], output: Output, exit_code: int | None) -> dict[Command, list[CheckRun]]:
     able = [step for step in steps if may_check(step.command) and step.status.ran is not False]
+    if not able:
+        return {}
+    typed = {step.command: output.as_typed(step.command) for step in able}
+    able = [step._replace(command=typed[step.command]) for step in able]
     found = {
         step.command: list(_named_runs(step, output, exit_code)) for step in able if step.command in output.named_checks
     }
@@ -43,7 +47,7 @@ def checks_of(steps: Sequence[LocatedCommand], output: Output, exit_code: int | 
         # With several, the one that failed is where the output ends, and one that names no check may start any.
         step = max(carriers, key=lambda one: (one.status.ok is False, one.command not in found, one.status.ran is True))
         found[step.command] = [*_unnamed_runs(step, output, known), *found.get(step.command, ())]
-    return found
+    return {command: found[original] for command, original in typed.items() if original in found}
 
 
 def stored_test_run(command: str, outcome: CheckOutcome, wrote_after: bool) -> CheckRun:
@@ -94,7 +98,7 @@ def _script_runs(step: LocatedCommand, run: CheckRun, reports: list[Report], out
     others = [report for report in verdicts.everything if report.kind != run.kind and report.is_telling]
     if step.command.argv[-1] == "check" and others and not any(report.is_telling for report in reports):
         return  # in this project `make check` runs no tests
-    run = replace(run, ended_well=run.outcome == "passed")
+    run = replace(run, ended_well=run.outcome == "passed" and verdict(others) is True)
     if run.is_one_package and _EVERY_PACKAGE.search(output.text[:300]):
         run = replace(run, is_one_package=False)
     runners = dict.fromkeys(report.runner for report in reports if report.runner and report.is_telling)
@@ -129,7 +133,9 @@ def _outcome(step: LocatedCommand, named: NamedCheck, output: Output, exit_code:
 
 
 def _ends_in_failure(reports: list[Report]) -> bool:
-    return bool(reports) and reports[-1].passed is False and (not reports[-1].line or bool(printed.count(reports, False)))
+    return (
+        bool(reports) and reports[-1].passed is False and (not reports[-1].line or bool(printed.count(reports, False)))
+    )
 
 
 def _never_started(step: LocatedCommand, output: Output, exit_code: int | None) -> bool:
@@ -151,6 +157,7 @@ def _unnamed_runs(step: LocatedCommand, output: Output, known: list[CheckRun]) -
         for tool in output.verdicts.echoed:
             if tool.kinds[0] not in taken:
                 groups.setdefault((tool.kinds[0], tool.runner), [])
+    ended_well = bool(groups and step.status.ok and all(map(verdict, groups.values())))
     failed_kinds = {kind for (kind, runner), own in groups.items() if runner and verdict(own) is False}
     for (kind, runner), own in groups.items():
         if not runner and kind in failed_kinds:
@@ -160,7 +167,7 @@ def _unnamed_runs(step: LocatedCommand, output: Output, known: list[CheckRun]) -
             passed = None
         base = _scoped(step.command, step.folder)
         run = replace(base, kind=kind, runner=runner or TASK, outcome=_OUTCOMES[passed])
-        yield _detailed(replace(run, ended_well=bool(passed and step.status.ok)), own, output)
+        yield _detailed(replace(run, ended_well=ended_well), own, output)
 
 
 def _detailed(run: CheckRun, reports: list[Report], output: Output) -> CheckRun:
@@ -169,7 +176,9 @@ def _detailed(run: CheckRun, reports: list[Report], output: Output) -> CheckRun:
         return run if passed is None else replace(run, passed=passed)
     text = output.text
     names_found, files = printed.failed_names(text), printed.failed_files(text)
-    return replace(run, passed=passed, failed=printed.count(reports, False), failed_names=names_found, failed_files=files)
+    return replace(
+        run, passed=passed, failed=printed.count(reports, False), failed_names=names_found, failed_files=files
+    )
 
 
 def _shows_old_log(steps: Sequence[LocatedCommand]) -> bool:

@@ -9,7 +9,7 @@ from platforms.shell.checks.formats import FORMATS, Format
 from platforms.shell.checks.run import CheckKind
 from platforms.shell.checks.tools import NamedCheck, named_check, task_kind
 from snapshot.patterns import lazy
-from snapshot.redact import redact
+from snapshot.redact.redactor import redact
 
 # Task runners and Compose put the package's, the task's or the service's name before each line.
 _PREFIX = r"(?:[\w@/.-]++(?::[\w-]++| [\w-]++){1,2}: ++|[\w.-]++ ++\| ++|\[[\w:@/.-]++\] ++)"
@@ -63,7 +63,9 @@ def reports_in(text: str, kind: CheckKind | None = None, runner: str | None = No
         if any(map(text.__contains__, cues)):
             for match in list(_pattern(form).finditer(text))[-_MAX_LINES:]:
                 line = text[match.start() : match.end() + 120].partition("\n")[0]
-                found.append(Report(match.start(), form.runner, form.kind, match["failed"] is None, line, form.is_telling))
+                found.append(
+                    Report(match.start(), form.runner, form.kind, match["failed"] is None, line, form.is_telling)
+                )
     if runner is None:
         found += [report for report in (*_failed_tasks(text), *_hooks(text)) if kind in (None, report.kind)]
     return sorted(found, key=lambda report: report.at)

@@ -10,7 +10,7 @@ CheckOutcome = Literal["passed", "failed", "unknown"]
 # The runner of a script or task whose output did not show which tool it started.
 PACKAGE_SCRIPT, TASK = "package script", "task"
 
-_JAVASCRIPT = frozenset(
+JAVASCRIPT = frozenset(
     {"jest", "vitest", "mocha", "ava", "jasmine", "tap", "uvu", "node", "bun", "deno", "karma", "eslint", "biome"}
     | {"oxlint", "tsc", "vite", "next", "webpack", "esbuild", "rollup", "tsup", "svelte-check"}
 )
@@ -35,6 +35,7 @@ class CheckRun:
     failed_names: tuple[str, ...] = ()  # the first few tests or rules
     failed_files: tuple[str, ...] = ()  # the first few, as printed
     by_hook: bool = False  # a commit or a push started it
+    ended_well: bool = False  # the whole script passed, with any checks in it that printed nothing
     wrote_after: bool = False  # the same command then changed code
 
     @property
@@ -57,11 +58,11 @@ _DEFAULTS = [(field.name, field.default) for field in fields(CheckRun)]
 
 def covers(wider: CheckRun, narrower: CheckRun) -> bool:
     """Whether one run checks all that another did. Outcomes and branches are the caller's to compare."""
+    is_repeat = bool(wider.command) and (wider.command, wider.folder) == (narrower.command, narrower.folder)
+    if is_repeat and wider.ended_well:
+        return True  # a script may name a tool only when that fails
     if wider.kind != narrower.kind:
         return _compiles(wider, narrower) and not _filters(wider) and _has_places(wider, narrower)
-    is_repeat = bool(wider.command) and (wider.command, wider.suite) == (narrower.command, narrower.suite)
-    if is_repeat and wider.folder == narrower.folder and {wider.runner, narrower.runner} & {TASK, PACKAGE_SCRIPT}:
-        return True  # a script may name its tool only when it fails
     return all(test(wider, narrower) for test in (_has_runner, _has_suite, _has_filters, _has_places))
 
 
@@ -79,9 +80,9 @@ def _has_runner(wider: CheckRun, narrower: CheckRun) -> bool:
     if wider.runner == TASK:
         return wider.suite != "format" or narrower.runner in _FORMATTERS or narrower.suite == "format"
     if wider.runner == PACKAGE_SCRIPT:
-        return narrower.runner == "prettier" if wider.suite == "format" else narrower.runner in _JAVASCRIPT
+        return narrower.runner == "prettier" if wider.suite == "format" else narrower.runner in JAVASCRIPT
     return narrower.runner == PACKAGE_SCRIPT and (
-        wider.runner == "prettier" if narrower.suite == "format" else wider.runner in _JAVASCRIPT
+        wider.runner == "prettier" if narrower.suite == "format" else wider.runner in JAVASCRIPT
     )
 
 
@@ -91,10 +92,10 @@ def _has_suite(wider: CheckRun, narrower: CheckRun) -> bool:
     if "format" in (wider.suite, narrower.suite):
         return not _FORMATTERS.isdisjoint((wider.runner, narrower.runner))
     if not wider.suite:
-        return narrower.suite in _EVERYDAY_SUITES or (narrower.suite == "all" and wider.kind != "tests")
+        return narrower.suite in _EVERYDAY_SUITES or wider.kind != "tests"
     # What `test:unit` holds is not known, but it is the usual way to run again a few tests that were run by hand.
     is_within = wider.suite == "unit" or any(wider.suite in pick for pick in narrower.selection)
-    return is_within and not narrower.suite and bool(narrower.selection)
+    return (is_within or wider.kind != "tests") and not narrower.suite and bool(narrower.selection)
 
 
 def _filters(run: CheckRun) -> dict[str, set[str]]:

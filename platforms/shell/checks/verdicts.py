@@ -60,6 +60,12 @@ class Verdicts:
         alike = [(peer, self._named[peer]) for peer in self.peers(named.kinds[0])]
         return [peer for peer, other in alike if other.runner == named.runner or (other.is_script and named.is_script)]
 
+    def is_distinct(self, command: Command) -> bool:
+        """Whether no other command could have printed its reports. A compiler's errors look alike under any verb."""
+        return len(self._named) == 1 or any(
+            report.is_telling and report.kind != "build" for report in self.reports(command)
+        )
+
     def _share(self, command: Command, reports: list[Report]) -> list[Report]:
         rivals = self.rivals(command)
         if len(rivals) == 1:

@@ -1,0 +1,92 @@
+import pytest
+
+from platforms.shell import examine, stored_test_run
+from platforms.shell.checks.run import CheckRun, covers
+
+RED, GREEN = "FAILED tests/test_a.py::test_b - assert 0\n1 failed, 3 passed in 0.1s", "4 passed in 0.1s"
+TSC = "src/a.ts(3,1): error TS2304: Cannot find name 'b'."
+
+
+def runs(command, code=0, output=""):
+    return examine(command, "/p", code, output).checks
+
+
+@pytest.mark.parametrize(
+    ("command", "code", "output", "expected"),
+    [
+        ("mise run test", 1, "--- FAIL: TestA (0.00s)\n[test] ERROR task failed", "tests go failed"),
+        ("corepack pnpm run verify", 1, "Tests: 1 failed, 3 passed, 4 total", "tests jest failed"),
+        ("./ci.sh", 1, f"{GREEN}\n{TSC}", "tests pytest passed, types tsc failed"),
+        ("rtk pytest -q", 1, "", "tests pytest failed"),
+        ("git commit -m a", 0, "$ tsc\n 2 pass\n 0 fail\n[main 1a2b3c4] a", "tests bun passed, types tsc passed"),
+        ("git commit -m a", 1, "ruff.....Passed\nmypy.....Failed\n- hook id: mypy",
+         "lint ruff passed, types mypy failed"),
+        ("pre-commit run", 1, "black....Failed\n- hook id: black\n- files were modified", "lint black unknown"),
+        ("ruff check . && mypy && pytest", 1, "All checks passed!\na.py:1: error: No",
+         "lint ruff passed, types mypy failed"),
+        ("pytest a | tail; pytest b | tail", 0, f"{RED}\n{GREEN}", "tests pytest failed, tests pytest passed"),
+        ("npx tsc --noEmit | head", 0, "", "types tsc passed"),
+        ("npx tsc --noEmit | grep a.ts", 1, "", "types tsc unknown"),
+        ("npm run typecheck | tail", 0, f"> tsc\n{TSC}", "types tsc failed"),
+        ('mypy > out; echo "exit $?"', 0, "exit 1", "types mypy failed"),
+        ("go test ./... | grep ok", 0, "ok  \tshop\t0.1s", "tests go unknown"),
+        ("go build ./... && go test ./...", 1, "# shop\n./a.go:1:2: undefined: b", "build go failed"),
+        ("gofmt -l .", 0, "a.go", "lint gofmt failed"),
+        ("cargo clippy | tail", 0, "error: could not compile `a`", "lint clippy failed"),
+        ("ruff check --fix | tail", 0, "Found 2 errors (2 fixed, 0 remaining).", "lint ruff passed"),
+        ("dotnet build | tail", 0, "Build FAILED.", "build dotnet failed"),
+        ("./gradlew assemble", 0, "BUILD SUCCESSFUL", "build gradle passed"),
+        ("make | tail", 0, "a.c:1:2: error: no b", "build cc failed"),
+        ("bundle exec rubocop | tail", 0, "3 files inspected, 2 offenses detected", "lint rubocop failed"),
+        ("make test lint", 0, "", "tests task passed, lint task passed"),
+        ("cargo fmt; prettier --write .; ruff format", 0, "", ""),
+        ("mypy", 127, "bash: mypy: command not found", ""),
+        ("cat run.log", 0, RED, ""),
+        ("git log -1", 0, RED, ""),
+        ("gh run view 1 --log", 0, RED, ""),
+        ("docker compose logs web", 0, RED, ""),
+        ("./serve.sh; tail old.log", 0, RED, ""),
+    ],
+)  # fmt: skip
+def test_checks_are_known_by_command_and_output(command, code, output, expected):
+    assert ", ".join(f"{run.kind} {run.runner} {run.outcome}" for run in runs(command, code, output)) == expected
+
+
+def test_a_run_keeps_its_scope_and_what_failed():
+    [run] = runs("cd api && uv run pytest tests/test_a.py -k b | tail; sed -i s/a/b/ a.py", 0, RED)
+    assert (run.folder, run.selection) == ("/p/api", ("--name=b", "tests/test_a.py"))
+    assert (run.passed, run.failed, run.failed_names, run.failed_files) == (3, 1, ("test_b",), ("tests/test_a.py",))
+    assert (run.command, run.wrote_after) == ("pytest tests/test_a.py -k b", True)
+    assert CheckRun.from_json(run.to_json()) == run
+
+
+@pytest.mark.parametrize(
+    ("wider", "narrower", "forwards", "backwards"),
+    [
+        ("npm test", "npx vitest run a.test.ts", True, False),
+        ("pytest -q", "python -m pytest -x tests", True, True),
+        ("pytest", "pytest tests/test_a.py::test_b", True, False),
+        ("pytest -k b", "pytest tests/test_a.py::test_b", True, False),
+        ("pytest", "npm test", False, False),
+        ("cd a && pytest", "cd b && pytest", False, False),
+        ("npm test", "cd web && npm test", False, False),
+        ("npm --prefix web test", "cd web && npm test", True, True),
+        ("pnpm -r test", "pnpm --filter web test", True, False),
+        ("npm test", "npm run test:e2e", False, False),
+        ("go test ./...", "go test ./a -run TestB", True, False),
+        ("go test .", "go test ./a", False, False),
+        ("cargo test", "cargo test -p a b", True, False),
+        ("cargo test", "cargo check", True, False),
+        ("./gradlew test", "./gradlew :app:test", True, False),
+        ("ruff check .", "ruff check a.py", True, False),
+        ("ruff check", "ruff format --check", False, False),
+    ],
+)
+def test_covers(wider, narrower, forwards, backwards):
+    [one], [other] = runs(wider), runs(narrower)
+    assert (covers(one, other), covers(other, one)) == (forwards, backwards)
+
+
+def test_a_run_stored_without_its_scope_gets_it_from_the_command():
+    run = stored_test_run("pytest a.py | tail", "failed", False)
+    assert (run.runner, run.selection, run.outcome) == ("pytest", ("a.py",), "failed")
