@@ -12,6 +12,7 @@ import { searchFiles } from "./files/search.js";
 import { offerToAsk, openMemory } from "./memory/drawer.js";
 import { openDiscovery } from "./projects/discovery.js";
 import { openDoctor } from "./projects/doctor.js";
+import { searchMarks } from "./review/marks.js";
 import { followFindings } from "./review/unseen.js";
 import { openSettings } from "./settings/dialog.js";
 import { goToView } from "./shell/views.js";
@@ -46,6 +47,7 @@ export const COMMANDS = [
 export const SEARCHES = [
   { label: () => t("palette.files"), search: searchFiles },
   { label: () => t("catch_up.turns"), search: searchTurns },
+  { label: () => t("review.marks"), search: searchMarks },
   { label: () => t("bank.title"), search: searchBank },
   { label: () => t("memory.title"), search: offerToAsk },
 ];

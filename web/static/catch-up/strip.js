@@ -6,6 +6,8 @@ import { setFilters } from "../core/filters.js";
 import { formatFullTime, formatTime, t } from "../core/i18n.js";
 import { pathLink } from "../core/links.js";
 import { navigate } from "../core/state.js";
+import { checkChips } from "../review/checks.js";
+import { chipRow } from "../review/chip.js";
 import { copyReport, loadSummary, markSeen, stepThroughDiffs, summary, turnsToReview } from "./summary.js";
 
 const MOST_SHOWN = 8;
@@ -24,6 +26,7 @@ export function catchUpStrip() {
       ? heading(t("catch_up.since", { time: formatTime(since) }))
       : heading(title(data), t("catch_up.mark_seen"), () => markSeen(data)),
     h("p", { class: "catch-up-sum" }, sentence(data.totals), " ", needALook(data)),
+    chipRow(checkChips(data.checks, { notRun: data.totals.files > 0 })),
     h(
       "div",
       { class: "catch-up-actions small" },

@@ -1,16 +1,16 @@
 // A turn's findings on its card. Each is a line that unfolds into its evidence and what can be done about it.
 
-import { post } from "../core/api.js";
-import { copyText, toastError } from "../core/dialog.js";
+import { copyText } from "../core/dialog.js";
 import { fold, h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { link } from "../core/links.js";
+import { postWithUndo, raiseMark, silenceFinding } from "./choices.js";
 import { describe, titleOf } from "./kinds.js";
 import { markSeen } from "./unseen.js";
 
 /** Them all. `showDiff(event, path)` opens the diff behind one. */
 export function findings(event, showDiff) {
-  const all = event.findings.map((finding) => findingFold(finding, event, showDiff));
+  const all = event.findings.map((finding) => findingRow(finding, event.files, (path) => showDiff(event, path)));
   return all.length > 0 && h("div", { key: "findings", class: "findings" }, all);
 }
 
@@ -19,7 +19,8 @@ export function isOpen(finding) {
   return !finding.dismissed && !finding.resolved_by;
 }
 
-function findingFold(finding, event, showDiff) {
+/** One of them. If its path is among the changed `files`, it offers `showDiff(path)`. */
+export function findingRow(finding, files, showDiff) {
   const { gist, proof, prompt } = describe(finding);
   const closed = finding.dismissed ? "dismissed" : finding.resolved_by && "resolved";
   const colour = finding.severity === "high" ? "bad" : "warn";
@@ -35,8 +36,8 @@ function findingFold(finding, event, showDiff) {
     !closed && !finding.seen && h("span", { class: "unseen", role: "img", "aria-label": t("review.unseen") }),
   ];
   return fold(props, summary, () => [
-    h("dl", [...proof, resolution(finding)].filter(Boolean).map(proofRow)),
-    actions(finding, event, prompt, showDiff),
+    h("dl", [...proof, resolution(finding), !closed && [t("review.prompt"), prompt]].filter(Boolean).map(proofRow)),
+    actions(finding, files, prompt, showDiff),
   ]);
 }
 
@@ -48,15 +49,18 @@ function resolution({ resolved_by: turn }) {
   return turn && [t("review.state.resolved"), link({ turn }, {}, t("review.later_turn"))];
 }
 
-function actions({ id, path, dismissed }, event, prompt, showDiff) {
+function actions({ id, kind, path, dismissed, raised }, files, prompt, showDiff) {
   const button = (label, onclick) => h("button", { class: "button small", onclick }, label);
-  const toggle = () => post("/api/findings/dismiss", { id, dismissed: !dismissed }).catch(toastError);
-  const hasDiff = event.files.some((file) => !path || file.path === path);
+  const done = t(dismissed ? "review.restored" : "review.dismissed");
+  const toggle = () => postWithUndo("/api/findings/dismiss", { id }, "dismissed", !dismissed, done);
+  const quieten = () => (raised ? raiseMark(kind, false) : silenceFinding(kind));
+  const hasDiff = files.some((file) => !path || file.path === path);
   return h(
     "div",
     { class: "wrap" },
-    hasDiff && button(t("review.show_diff"), () => showDiff(event, path)),
+    hasDiff && button(t("review.show_diff"), () => showDiff(path)),
     button(t("review.copy_prompt"), () => copyText(prompt)),
     button(t(dismissed ? "review.restore" : "review.dismiss"), toggle),
+    h("button", { class: "link small", onclick: quieten }, t(raised ? "review.lower" : "review.silence")),
   );
 }

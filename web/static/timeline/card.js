@@ -8,14 +8,16 @@ import { pathLink } from "../core/links.js";
 import { firstLine } from "../core/names.js";
 import { navigate, state } from "../core/state.js";
 import { analysisFailure } from "../models/analysis-status.js";
+import { checkChips } from "../review/checks.js";
+import { chipRow } from "../review/chip.js";
 import { findings } from "../review/findings.js";
 import { impactNotes, touchedSymbols } from "../review/impact.js";
+import { markChips } from "../review/marks.js";
 import { evidence } from "./evidence.js";
 
-const SECTIONS = [heading, analysis, analysisFailure, changedFiles, impactNotes, findingList, testOutcome, evidence];
+const SECTIONS = [heading, branch, analysis, analysisFailure, changedFiles, impactNotes, chips, findingList, evidence];
 
 const STATE_COLOURS = { interrupted: "warn", failed: "bad", abandoned: "muted", rewound: "muted" };
-const TEST_MARKS = { passed: ["good", "✓"], failed: ["bad", "✗"], unknown: ["muted", "?"] };
 
 /** The card. Its time leaves out the date when that is the date of `since`, which is shown above it. */
 export function turnCard(event, since = null) {
@@ -107,9 +109,10 @@ function findingList(event) {
   return findings(event, openDiff);
 }
 
-function testOutcome({ tests, findings: found }) {
-  const isTold = found.some(({ kind, dismissed }) => kind.startsWith("claim_") && !dismissed);
-  if (isTold || !(tests in TEST_MARKS)) return null;
-  const [colour, mark] = TEST_MARKS[tests];
-  return h("p", { class: ["test-outcome small", colour] }, `${mark} ${t(`timeline.tests.${tests}`)}`);
+function branch({ branch: name }) {
+  return name && h("p", { class: "turn-branch clip", title: `${t("review.branch")}: ${name}` }, name);
+}
+
+function chips(event) {
+  return chipRow(checkChips(event.checks), markChips(event.marks, event.findings));
 }

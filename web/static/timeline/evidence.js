@@ -38,8 +38,16 @@ function prose(text) {
   return h("p", { class: "prose" }, text);
 }
 
-function commandRow({ text, status, exit_code: code }) {
-  const outcome = code ? t("timeline.exited", { code: String(code) }) : tOr(`timeline.command.${status}`, status);
-  const colour = code || status === "failed" ? "bad" : "muted";
-  return h("li", h("code", { class: "grow" }, text), h("small", { class: colour }, outcome));
+function commandRow(command) {
+  const { words, colour } = outcomeOf(command);
+  return h("li", h("code", { class: "grow" }, command.text), h("small", { class: colour }, words));
+}
+
+/** A pipe hides a check's exit code, so a command that ended well shows the outcome of its check. */
+function outcomeOf({ status, exit_code: code, check }) {
+  const ofCheck = check && t(`review.command.${check}`);
+  if (check && status === "ok" && !code) return { words: ofCheck, colour: check === "failed" ? "bad" : "muted" };
+  const own = code ? t("timeline.exited", { code: String(code) }) : tOr(`timeline.command.${status}`, status);
+  const words = check === "passed" ? `${ofCheck} · ${own}` : own;
+  return { words, colour: code || status === "failed" ? "bad" : "muted" };
 }

@@ -7,11 +7,12 @@ import { h } from "../core/dom.js";
 import { chosenFilters, clearFilters, setFilters } from "../core/filters.js";
 import { formatNumber, formatTime, t } from "../core/i18n.js";
 import { agentName } from "../core/names.js";
+import { markKinds, markWords } from "../review/kinds.js";
 import { askForDays, askForFile, localDay } from "./filter-dialogs.js";
 import { agentsSeen } from "./history.js";
 
 /** Each gives {name, chosen, choose(anchor)}. All are under "More", and one in force also has a chip. */
-const CHOOSERS = [agentChooser, componentChooser, fileChooser, timeChooser];
+const CHOOSERS = [agentChooser, componentChooser, fileChooser, markChooser, timeChooser];
 
 /** Where each span of time begins. */
 const SPANS = {
@@ -26,7 +27,7 @@ let components = []; // as the menu last listed them
 /** The row of chips. */
 export function filterChips() {
   const props = { key: "filters", class: "filters wrap", role: "group", "aria-label": t("timeline.filters") };
-  const { changed, findings } = chosenFilters();
+  const { changed, findings, dismissed } = chosenFilters();
   const choosers = CHOOSERS.map((chooser) => chooser(chosenFilters()));
   const count = summary.value.data?.need_a_look;
   const needALook = [t("filter.findings"), count > 0 && h("span", { class: "bad" }, formatNumber(count))];
@@ -37,6 +38,7 @@ export function filterChips() {
     toggle(t("timeline.with_changes"), changed, () => setFilters({ changed: !changed })),
     toggle(needALook, findings, () => setFilters({ findings: !findings })),
     moreChip(choosers),
+    dismissed && toggle(t("review.only_dismissed"), true, () => setFilters({ dismissed: null })),
     choosers.filter(({ chosen }) => chosen).map(chosenChip),
   );
 }
@@ -62,6 +64,12 @@ function fileChooser({ file }) {
   return { name: t("filter.file"), chosen: file, choose: askForFile };
 }
 
+function markChooser({ mark }) {
+  const kinds = () => markKinds().map((id) => ({ id, name: markWords(id).label }));
+  const choose = (anchor) => openMenu(anchor, choices("mark", t("review.any_mark"), kinds()));
+  return { name: t("review.mark"), chosen: mark && markWords(mark).label, choose };
+}
+
 function timeChooser({ since, until }) {
   const span = ([name, start]) => ({
     label: t(`filter.span.${name}`),
@@ -83,7 +91,10 @@ function toggle(label, pressed, onclick) {
 }
 
 function moreChip(choosers) {
-  const items = (anchor) => choosers.map(({ name, choose }) => ({ label: `${name}…`, run: () => choose(anchor) }));
+  const items = (anchor) => [
+    ...choosers.map(({ name, choose }) => ({ label: `${name}…`, run: () => choose(anchor) })),
+    { label: t("review.only_dismissed"), run: () => setFilters({ dismissed: true, findings: null }) },
+  ];
   return menuChip({ key: "more", class: "chip" }, t("filter.more"), (anchor) => openMenu(anchor, items(anchor)));
 }
 

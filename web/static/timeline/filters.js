@@ -7,6 +7,8 @@ import { isOpen } from "../review/findings.js";
 const TESTS = {
   changed: (event) => event.files.length > 0,
   findings: (event) => event.findings.some(isOpen),
+  dismissed: (event) => event.findings.some(({ dismissed }) => dismissed),
+  mark: (event, kind) => event.marks.some((mark) => mark.kind === kind),
   agent: (event, agent) => event.agent_id === agent,
   component: (event, component) => event.impact.components.includes(component),
   file: (event, file) => event.files.some(({ path }) => path === file || path.startsWith(`${file}/`)),

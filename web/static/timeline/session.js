@@ -117,7 +117,8 @@ function runs(events, folds) {
 }
 
 function isQuiet(event) {
-  return event.is_completed && !event.files.length && !event.findings.length && event.tests !== "failed";
+  const hasFailure = event.checks.some(({ outcome }) => outcome === "failed");
+  return event.is_completed && !event.files.length && !event.findings.length && !event.marks.length && !hasFailure;
 }
 
 function feedEnd(feed) {

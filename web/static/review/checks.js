@@ -1,0 +1,59 @@
+// Checks as chips: one for each kind, which shows the worst of its results.
+
+import { h } from "../core/dom.js";
+import { t } from "../core/i18n.js";
+import { detailedChip } from "./chip.js";
+
+const KINDS = ["tests", "build", "lint", "types"];
+const MOST_LISTED = 6;
+
+/** Only a pass that is still current is green. */
+const STATES = {
+  failed: { colour: "bad", sign: "✗" },
+  passed: { colour: "good", sign: "✓" },
+  stale: { colour: "muted", sign: "✓" },
+  unknown: { colour: "muted", sign: "?" },
+};
+const WORST_FIRST = ["failed", "unknown", "stale", "passed"];
+
+/**
+ * With `notRun`, one more chip names the kinds that did not run.
+ * @param {Array<{kind: string, command: string, outcome: string, stale: boolean}>} checks
+ */
+export function checkChips(checks, { notRun = false } = {}) {
+  const ran = KINDS.filter((kind) => checks.some((check) => check.kind === kind));
+  const chips = ran.map((kind) => checkChip(kind, checks));
+  const missing = KINDS.filter((kind) => !ran.includes(kind));
+  return notRun && missing.length > 0 ? [...chips, notRunChip(missing)] : chips;
+}
+
+function checkChip(kind, checks) {
+  const rank = (check) => WORST_FIRST.indexOf(stateOf(check));
+  const runs = checks.filter((check) => check.kind === kind).sort((one, other) => rank(one) - rank(other));
+  const state = stateOf(runs[0]);
+  const { colour, sign } = STATES[state];
+  const label = [
+    h("span", { class: colour, role: "img", "aria-label": t(`review.outcome.${state}`) }, sign),
+    t(`review.check.${kind}`),
+    runs[0].stale && ` · ${t("review.stale")}`,
+  ];
+  const more = runs.length - MOST_LISTED;
+  const detail = [runs.slice(0, MOST_LISTED).map(runLine), more > 0 && h("span", t("review.more", { count: more }))];
+  return detailedChip({ key: kind, class: `check ${state}` }, label, detail);
+}
+
+function runLine(check) {
+  const state = stateOf(check);
+  const outcome = t(`review.outcome.${check.outcome}`) + (check.stale ? ` · ${t("review.stale_help")}` : "");
+  return h("span", h("code", check.command), " ", h("span", { class: STATES[state].colour }, outcome));
+}
+
+function notRunChip(kinds) {
+  const names = kinds.map((kind) => t(`review.check.${kind}`)).join(t("timeline.separator"));
+  const detail = h("span", t("review.not_run_help"));
+  return detailedChip({ key: "not-run", class: "check not-run" }, t("review.not_run", { kinds: names }), detail);
+}
+
+function stateOf({ outcome, stale }) {
+  return outcome === "passed" && stale ? "stale" : outcome;
+}
