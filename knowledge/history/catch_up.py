@@ -6,7 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from knowledge.store import Store, periods, reviews
+from knowledge.review.checks.standing import standing_among
+from knowledge.store import Store, periods, review_marks, reviews
+from knowledge.store.checks import ShownCheck
 from knowledge.store.periods import Period, PeriodFile, PeriodTurn
 from knowledge.store.reviews import Finding
 from snapshot.errors import UserError
@@ -44,6 +46,9 @@ class CatchUp:
     components: list[TouchedComponent]
     findings: list[Finding]  # the open ones, newest first
     need_a_look: int  # turns with an open finding, of any time
+    checks: list[ShownCheck]  # those of the period that stand
+    marks: dict[str, int]  # for each kind, how many turns have it
+    silenced: list[str]  # kinds of finding
 
 
 def catch_up(store: Store, project: str, component_names: Mapping[str, str], since: datetime | None = None) -> CatchUp:
@@ -56,10 +61,15 @@ def catch_up(store: Store, project: str, component_names: Mapping[str, str], sin
         turns, files = periods.turns(db, project, listed), periods.files(db, project, ids)
         start, serial = _stored(since) if since else periods.last_looked(db, project), periods.latest_serial(db)
         need_a_look = periods.count_with_open_findings(db, project)
+        rows = periods.row_ids(db, project, ids)
+        checks = [ShownCheck.of(result) for result in standing_among(db, project, rows)]
+        marks = Counter(mark.kind for each in review_marks.marks_of(db, rows).values() for mark in each)
+        silenced = sorted(review_marks.chosen_kinds(db, project, "silenced"))
     touched = Counter(file.component for file in files if file.component).most_common()
     components = [TouchedComponent(key, component_names.get(key, key), count) for key, count in touched]
     totals = Totals(len(ids), len(files), len(components), len(findings), len({one.event_id for one in findings}))
-    return CatchUp(start, serial, totals, turns, files[:MOST_LISTED], components, findings[:MOST_LISTED], need_a_look)
+    files, findings, by_kind = files[:MOST_LISTED], findings[:MOST_LISTED], dict(marks.most_common())
+    return CatchUp(start, serial, totals, turns, files, components, findings, need_a_look, checks, by_kind, silenced)
 
 
 def mark_seen(store: Store, project: str, serial: int) -> list[str]:

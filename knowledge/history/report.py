@@ -2,6 +2,9 @@
 
 from knowledge.history.catch_up import CatchUp
 from knowledge.history.markdown import code, text
+from knowledge.review.checks.wording import state
+from knowledge.review.coverage import coverage
+from knowledge.review.marks import mark_wording
 from knowledge.review.rules import detail_of, wording_of
 from knowledge.store.periods import PeriodFile, PeriodTurn
 from knowledge.store.reviews import Finding
@@ -10,6 +13,8 @@ from platforms.agents.registry import agent_named
 _TESTS = {"passed": "last test run passed", "failed": "last test run failed", "unknown": "test outcome unknown"}
 _OUTCOMES = {None: "still running", "finished": ""}
 _FILES_PER_TURN = 5
+_CHECKS = 10
+_LIMITS = "Findings come from fixed rules over the agents' logs. They do not judge whether the code is right."
 
 
 def markdown(summary: CatchUp) -> str:
@@ -19,8 +24,11 @@ def markdown(summary: CatchUp) -> str:
         return f"{title}\n\nNo turns."
     prompts = {turn.event_id: _prompt(turn) for turn in summary.turns}
     components = [f"**{text(one.name)}**: {_count(one.files, 'file')}" for one in summary.components]
+    marks = [f"{mark_wording(kind).capitalize()}: {_count(turns, 'turn')}" for kind, turns in summary.marks.items()]
     sections = [
         _section("Needs a look", [_finding(one, prompts[one.event_id]) for one in summary.findings], totals.findings),
+        _checked(summary),
+        _section("Marks", marks, len(marks)),
         _section("Turns", [_turn(turn) for turn in summary.turns], totals.turns),
         _section("Components", components, totals.components),
         _section("Files", [_file(file) for file in summary.files], totals.files),
@@ -32,8 +40,17 @@ def _headline(summary: CatchUp) -> str:
     totals = summary.totals
     files = _count(totals.files, "file") if totals.files else "no files"
     where = f" in {_count(totals.components, 'component')}" if totals.components else ""
-    findings = f"**{_count(totals.findings, 'open finding')}.**" if totals.findings else "No open findings."
-    return f"{_count(totals.turns, 'turn')} changed {files}{where}. {findings}"
+    findings = f"**{_count(totals.findings, 'open finding')}.**" if totals.findings else "No finding is open."
+    return f"{_count(totals.turns, 'turn')} changed {files}{where}. {findings} Checks: {coverage(summary.checks)}."
+
+
+def _checked(summary: CatchUp) -> str:
+    """Failures come first, and then the latest results."""
+    checks = sorted(summary.checks, key=lambda check: check.outcome == "failed")[::-1]
+    lines = [f"{state(check).capitalize()}: {code(check.command)}" for check in checks[:_CHECKS]]
+    silenced = f" Silenced in this project: {', '.join(map(code, summary.silenced))}." if summary.silenced else ""
+    listed = _section("What was checked", lines or ["No check shows in the logs."], len(checks))
+    return f"{listed}\n\n{_LIMITS}{silenced}"
 
 
 def _section(title: str, items: list[str], total: int) -> str:

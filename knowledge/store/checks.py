@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from knowledge.store.database import Connection
 from platforms.shell.checks.run import CheckRun, covers
-from platforms.turns.check_history import Checked, CheckResult, Edited
+from platforms.turns.check_history import Checked, CheckResult, Edited, same_place
 
 END = "~"  # sorts after every position
 
@@ -152,3 +152,33 @@ def _stored(row: sqlite3.Row) -> StoredCheck:
 @lru_cache(maxsize=4096)
 def _scope(run: str) -> CheckRun:
     return CheckRun.from_json(json.loads(run))
+
+
+def failing_earlier(db: Connection, project: str, events: Collection[int]) -> dict[int, list[ShownCheck]]:
+    """By row id, the failures of earlier turns in its session that a turn's passes of the same kind left standing."""
+    own: dict[int, list[StoredCheck]] = {}
+    for stored in results_of(db, events):
+        own.setdefault(stored.event, []).append(stored)
+    rows = db.execute(
+        f"""SELECT {_COLUMNS}, session_id FROM events e CROSS JOIN checks c ON c.event = e.id
+            WHERE project = ? AND +c.outcome = 'failed' AND edited_since NOT NULL AND session_id IN (
+                SELECT session_id FROM events WHERE id IN (SELECT value FROM json_each(?))) ORDER BY position""",
+        (project, json.dumps(list(own))),
+    )
+    failures = [(row["session_id"], _stored(row)) for row in rows]
+    ends: dict[str, str] = {}  # by the position of a failure, that of the pass that covered it
+    left: dict[int, list[ShownCheck]] = {}
+    for event, results in own.items() if failures else ():
+        [session] = db.execute("SELECT session_id FROM events WHERE id = ?", (event,)).fetchone()
+        passes = [each.result.check for each in results if each.result.check.run.outcome == "passed"]
+        by_scope = {}
+        for failure in (each for of, each in failures if of == session and each.position < results[0].position):
+            check = failure.result.check
+            if any(each.run.kind == check.run.kind and same_place(each, check) for each in passes):
+                if failure.position not in ends:
+                    covering = first_covering(db, project, check, failure.position)
+                    ends[failure.position] = covering.position if covering else END
+                if ends[failure.position] > results[-1].position:
+                    by_scope[check.run.scope] = ShownCheck.of(failure.result)
+        left[event] = list(by_scope.values())
+    return left

@@ -113,3 +113,8 @@ def files(db: Connection, project: str, ids: list[str]) -> list[PeriodFile]:
         (project, json.dumps(ids)),
     )
     return [PeriodFile(row[0], row[1], row[2], row[3], row[4], bool(row[5])) for row in rows]
+
+
+def row_ids(db: Connection, project: str, ids: list[str]) -> list[int]:
+    query = "SELECT id FROM events WHERE project = ? AND event_id IN (SELECT value FROM json_each(?))"
+    return [row[0] for row in db.execute(query, (project, json.dumps(ids)))]

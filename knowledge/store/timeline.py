@@ -41,6 +41,7 @@ class Event:
     branch: str | None = None
     worktree: str | None = None
     checks: list[ShownCheck] = field(default_factory=list)
+    failing_earlier: list[ShownCheck] = field(default_factory=list)  # in its session, and not covered by its passes
     files: list[EventFile] = field(default_factory=list)
     impact: reviews.Impact = field(default_factory=reviews.Impact)
     findings: list[reviews.Finding] = field(default_factory=list)
@@ -123,6 +124,8 @@ def _events(db: Connection, rows: Sequence[sqlite3.Row]) -> list[Event]:
         events[event].marks = marks
     for event, shown in checks.shown_for(db, rows[0]["project"] if rows else "", events).items():
         events[event].checks = shown
+    for event, shown in checks.failing_earlier(db, rows[0]["project"] if rows else "", events).items():
+        events[event].failing_earlier = shown
     for event, state in analyses.states_of(db, events).items():
         _add_analysis(events[event], state)
     return list(events.values())

@@ -25,7 +25,7 @@ def test_a_card_shows_its_evidence_and_keeps_markup_as_text(log, project, start,
 
     assert browser.text(".session-title") == browser.text(TITLES) == "<img src=x> Add fines"
     assert browser.texts(".changed-files li") == ["Alibrary/<i>fines.py+1−0", "Dlibrary/shelf.pyby shell"]
-    assert browser.text(".test-outcome") == "✗ Last test run failed"
+    assert browser.texts(".turn .chip.check") == ["✗tests"]
     assert browser.texts(".evidence .prose") == []
     browser.click(".evidence > summary")
     browser.find(".commands li", "pytest -qexited 1")

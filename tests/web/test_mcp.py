@@ -93,7 +93,10 @@ def test_every_tool_answers_over_standard_input(home, project):
         "tokens": ({"text": "abcd"}, "raw 1"),
         "stats": ({}, "\ncodex "),
         "architecture": ({}, "library/"),
-        "recent_turns": ({"limit": 1}, "  files: added library/fines.py\nFor earlier turns, pass before="),
+        "recent_turns": (
+            {"limit": 1},
+            "fines.py\n  checks: no tests, build, lint or type check ran\n",
+        ),
         "why": ({"path": "fines.py", "line": 2}, "asked: Charge fines for late books"),
         "brief": ({}, "Charge fines for late books"),
         "memory_search": ({"query": "cents"}, "Fines are whole cents"),

@@ -1,7 +1,8 @@
 """What the user does with findings and marks."""
 
+from typing import Literal
+
 from knowledge.review import triage
-from knowledge.store.review_marks import Choice
 from snapshot.errors import UserError
 from web.api.exchange import Request
 
@@ -35,7 +36,7 @@ def raise_mark(request: Request) -> object:
     return _choose(request, "raised")
 
 
-def _choose(request: Request, choice: Choice) -> object:
+def _choose(request: Request, choice: Literal["raised", "silenced"]) -> object:
     triage.choose(request.observer.store, request.project, request.text("kind"), choice, request.flag(choice, True))
     request.observer.hub.publish(request.project, "resync")
     request.observer.hub.publish(None, "status")

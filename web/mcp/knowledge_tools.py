@@ -9,6 +9,7 @@ from knowledge.memory.brief.session import SessionMemory
 from knowledge.memory.notebook.project import ProjectMemory
 from knowledge.pipeline.jobs.logs import tracked_projects
 from knowledge.pipeline.observer import Observer
+from knowledge.review.coverage import coverage
 from snapshot.context.answer import fit
 from snapshot.context.request import Limits
 from snapshot.paths import safe_path_from
@@ -70,6 +71,8 @@ def _turn(event: Event, width: int = _WORDS_WIDTH) -> str:
         "said": shorten(" ".join(event.result_text.split()), width),
         "files": _some(files),
         "tests": event.tests if event.tests != "none" else "",
+        "checks": coverage([*event.failing_earlier, *event.checks]) if event.checks or event.files else "",
+        "marks": ", ".join(mark.kind for mark in event.marks),
         "findings": ", ".join(finding.kind for finding in event.findings if finding.is_open),
     }
     state = (event.outcome or "still running") + ", rewound" * event.rewound
@@ -109,7 +112,7 @@ KNOWLEDGE_TOOLS: dict[str, tuple[Callable[..., str], Tool]] = {
     "recent_turns": (
         recent_turns,
         Tool(
-            "Tell what coding agents did here, newest first: prompt, reply, files changed, tests and open findings.",
+            "Tell what coding agents did here, newest first: prompt, reply, files, checks, marks and open findings.",
             (
                 Parameter("limit", int, "how many turns; 10 by default"),
                 Parameter("path", str, "only turns that changed this file or folder"),

@@ -1,5 +1,6 @@
 """The checks that stand: a failure until a pass covers it, and a pass until another run of its scope."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from knowledge.store import checks
@@ -9,6 +10,8 @@ from knowledge.store.database import Connection
 from knowledge.store.review_queue import ReviewedTurn
 from platforms.turns.check_history import CheckResult, affecting, last_results, results_of, same_place
 from platforms.turns.checkouts import OWN
+
+_MOST_OF_TURNS = 100  # different results; comparing their scopes costs the square of this
 
 
 def standing(
@@ -33,6 +36,22 @@ def standing(
         found = [each for place in places for each in checks.latest_in(db, project, place, branch, before)]
     found.sort(key=lambda each: each.position)
     return [_with_later_edits(db, project, each, before) for each in _last(found)]
+
+
+def standing_among(db: Connection, project: str, events: Collection[int]) -> list[CheckResult]:
+    """Of the latest results of these turns, those that stand. Every kind that ran keeps its last one."""
+    found = checks.results_of(db, events)
+    latest = {
+        (check.checkout, check.branch, check.run.scope, check.run.outcome): each
+        for each in found
+        if (check := each.result.check)
+    }
+    recent = sorted(latest.values(), key=lambda each: each.position)[-_MOST_OF_TURNS:]
+    by_position = {
+        each.position: each for each in [*{one.result.check.run.kind: one for one in found}.values(), *recent]
+    }
+    kept = _last([by_position[at] for at in sorted(by_position)])
+    return [_with_later_edits(db, project, each, END) for each in kept]
 
 
 def standing_after(db: Connection, project: str, turn: ReviewedTurn, session_only: bool) -> list[CheckResult]:

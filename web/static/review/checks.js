@@ -10,14 +10,15 @@ const MOST_LISTED = 6;
 /** Only a pass that is still current is green. */
 const STATES = {
   failed: { colour: "bad", sign: "✗" },
+  mended: { colour: "muted", sign: "✗" },
   passed: { colour: "good", sign: "✓" },
   stale: { colour: "muted", sign: "✓" },
   unknown: { colour: "muted", sign: "?" },
 };
-const WORST_FIRST = ["failed", "unknown", "stale", "passed"];
+const WORST_FIRST = ["failed", "mended", "unknown", "stale", "passed"];
 
 /**
- * With `notRun`, one more chip names the kinds that did not run.
+ * A check marked `earlier` is a failure of an earlier turn. With `notRun`, one more chip names the kinds that did not run.
  * @param {Array<{kind: string, command: string, outcome: string, stale: boolean}>} checks
  */
 export function checkChips(checks, { notRun = false } = {}) {
@@ -33,9 +34,9 @@ function checkChip(kind, checks) {
   const state = stateOf(runs[0]);
   const { colour, sign } = STATES[state];
   const label = [
-    h("span", { class: colour, role: "img", "aria-label": t(`review.outcome.${state}`) }, sign),
+    h("span", { class: colour, role: "img", "aria-label": t(`review.outcome.${runs[0].outcome}`) }, sign),
     t(`review.check.${kind}`),
-    runs[0].stale && ` · ${t("review.stale")}`,
+    noteOn(runs[0]) && ` · ${t(`review.${noteOn(runs[0])}`)}`,
   ];
   const more = runs.length - MOST_LISTED;
   const detail = [runs.slice(0, MOST_LISTED).map(runLine), more > 0 && h("span", t("review.more", { count: more }))];
@@ -44,7 +45,8 @@ function checkChip(kind, checks) {
 
 function runLine(check) {
   const state = stateOf(check);
-  const outcome = t(`review.outcome.${check.outcome}`) + (check.stale ? ` · ${t("review.stale_help")}` : "");
+  const note = noteOn(check);
+  const outcome = t(`review.outcome.${check.outcome}`) + (note ? ` · ${t(`review.${note}_help`)}` : "");
   return h("span", h("code", check.command), " ", h("span", { class: STATES[state].colour }, outcome));
 }
 
@@ -54,6 +56,11 @@ function notRunChip(kinds) {
   return detailedChip({ key: "not-run", class: "check not-run" }, t("review.not_run", { kinds: names }), detail);
 }
 
-function stateOf({ outcome, stale }) {
+function noteOn({ covered_by: later, earlier, stale }) {
+  return later ? "mended" : earlier ? "earlier" : stale && "stale";
+}
+
+function stateOf({ outcome, stale, covered_by: later }) {
+  if (later) return "mended";
   return outcome === "passed" && stale ? "stale" : outcome;
 }

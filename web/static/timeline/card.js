@@ -114,5 +114,6 @@ function branch({ branch: name }) {
 }
 
 function chips(event) {
-  return chipRow(checkChips(event.checks), markChips(event.marks, event.findings));
+  const earlier = event.failing_earlier.map((check) => ({ ...check, earlier: true }));
+  return chipRow(checkChips([...event.checks, ...earlier]), markChips(event.marks, event.findings));
 }
