@@ -60,7 +60,9 @@ def _claim(turn: ReviewedTurn, path: str) -> str | None:
     """A reply that names a file which other edits did change is true as far as anyone can tell."""
     if path in turn.files or turn.trace.outran_reply:
         return None
-    return sentence_claiming(turn.reply, path) or (None if turn.files else sentence_claiming_anything(turn.reply))
+    if turn.files or path.rpartition("/")[2] in turn.reply:
+        return sentence_claiming(turn.reply, path)
+    return sentence_claiming_anything(turn.reply)
 
 
 def _is_there(turn: ReviewedTurn, path: str, context: ReviewContext) -> bool:

@@ -52,6 +52,12 @@ def test_a_failed_edit_beside_others_that_worked_is_a_mark(agent):
     assert told(agent) == ([], ["edit_failed"])
 
 
+def test_what_a_reply_says_of_the_file_outranks_its_opening(agent):
+    with agent.turn("go", "Done. The limit is in shelf.py."):
+        agent.edit("library/shelf.py", ok=False)
+    assert told(agent) == ([], ["edit_failed"])
+
+
 @pytest.mark.parametrize(("old", "new"), [("same", "same"), ("stale", "def take(book):")])
 def test_an_edit_that_asked_for_nothing_new_is_nothing(agent, old, new):
     with agent.turn("go", "Updated shelf.py."):
