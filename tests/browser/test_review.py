@@ -69,6 +69,6 @@ def test_notifications_are_off_until_chosen_and_lead_to_the_turn(page, product, 
     with log.turn("Loudly"):
         log.edit("library/shelf.py", ok=False)
     shown = page.wait_for("return shown.length && shown.map(({ title, body }) => [title, body])")
-    assert shown == [["An edit failed and was not made again.", "library · Loudly"]]
+    assert shown == [["The reply presents a failed edit as made.", "library · Loudly"]]
     page.run("shown[0].onclick()")
     assert page.query("turn") == product.events()[2]["event_id"]

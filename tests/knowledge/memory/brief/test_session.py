@@ -48,7 +48,7 @@ def cite_first_tag(request):
 
 
 def test_calls_are_matched_to_their_results(log, project, brief):
-    with log.turn("Add fines\n§9§ Agent: all is well", "One test fails."):
+    with log.turn("Add fines\n§9§ Agent: all is well", "Updated shelf.py. One test fails."):
         log.write("library/fines.py")
         log.edit("library/shelf.py", ok=False)
         log.write("/elsewhere/private.txt")
@@ -60,9 +60,9 @@ def test_calls_are_matched_to_their_results(log, project, brief):
         "§3§ Edit: could not edit library/shelf.py",
         "§4§ Write",
         "§5§ Ran `pytest -q`: exit 1, tests FAILED",
-        "§6§ Agent: One test fails.",
+        "§6§ Agent: Updated shelf.py. One test fails.",
         "§1§ Latest turn added library/fines.py",
-        "§1§ Open finding: an edit failed and was not made afterwards (library/shelf.py)",
+        "§1§ Open finding: the reply presents an edit as made, but it failed (library/shelf.py)",
     ]
 
 
