@@ -23,7 +23,7 @@ _FILE = r"\S{1,200}"
 
 # fmt: off
 _TESTS = (
-    Format("pytest", "tests", "passed|failed|error|FAIL|ERROR|Error|%]", (
+    Format("pytest", "tests", " passed| failed| error in| errors in|FAILED|FAILURES|FAIL Req|ERROR|ImportError|%]", (
         rf"(?:Pytest: )?=*+ ?{_COUNTS}{_SOME} (?:failed|errors?(?={_ANY} in \d)){_PYTEST_END}(?<!failed)",
         r"(?:FAILED|ERROR) [^\s:]++(?:::|(?<=\.py))", r"SUBFAILED[(\[]", r"[^\s:]++::\S++ (?:FAILED|ERROR)\b",
         r"=++ (?:FAILURES|ERRORS) =", r"!++ Interrupted: \d++ error", r"ImportError while loading conftest",
@@ -45,7 +45,7 @@ _TESTS = (
            (r"[#ℹ] fail ++0$",)),
     Format("jasmine", "tests", " spec", (rf"\d++ specs?, {_SOME} failure",), (rf"{_SOME} specs?, 0 failures",)),
     Format("deno", "tests", " | ", (r"FAILED \| \d++ passed",), (r"ok \| \d++ passed",)),
-    Format("playwright", "tests", " passed (| failed\n", (rf"{_SOME} failed(?=\n ++(?:\[|{_FILE}:\d++:\d++ ›))",),
+    Format("playwright", "tests", " passed (| failed\n", (rf"{_SOME} failed(?=\n(?:\[|{_FILE}:\d++:\d++ ›))",),
            (rf"{_SOME} passed \([\d.]++m?[sm]\)",)),
     Format("go", "tests", "FAIL|ok ", (r"--- FAIL: ", r"FAIL\s++\S++\s++(?:[\d.]++s|\[\w++ failed\])"),
            (r"ok\s++\S++\s++(?:[\d.]++s|\(cached\))",)),
@@ -95,7 +95,7 @@ _TESTS = (
 )
 _LINT = (
     Format("ruff", "lint", "[*]|-->|All checks passed!|.py:", (
-        r"\[\*\] \d++ fixable", rf"[A-Z]{{1,5}}\d{{3,4}} {_ANY}\n *+--> ",
+        r"\[\*\] \d++ fixable", rf"[A-Z]{{1,5}}\d{{3,4}} {_ANY}\n--> ",
         rf"{_FILE}\.pyi?{_AT} [A-Z]{{1,5}}\d{{3,4}} (?=(?:[^\n]*+\n){{1,40}}?Found \d++ error)",
     )),
     Format("ruff", "lint", "All checks passed!", (), ("All checks passed!$",)),
@@ -112,7 +112,7 @@ _LINT = (
     Format("biome", "lint", "Checked |were emitted",
            (r"× Some \w++ were emitted", rf"Checked \d++ file{_ANY}\nFound \d++ err"),
            (rf"Checked {_SOME} files? in ",)),
-    Format("oxlint", "lint", " and ",
+    Format("oxlint", "lint", " warning",
            (rf"Found \d++ warnings? and {_SOME} error",), (r"Found \d++ warnings? and 0 err",)),
     Format("prettier", "lint", "ode style", (r"\[warn\] Code style issues",), ("All matched files use Prettier",)),
     Format("golangci-lint", "lint", " issues|.go:",

@@ -174,7 +174,7 @@ def _detailed(run: CheckRun, reports: list[Report], output: Output) -> CheckRun:
     passed = printed.count(reports, True) if run.kind == "tests" else None
     if run.outcome != "failed":
         return run if passed is None else replace(run, passed=passed)
-    text = output.text
+    text = output.verdicts.lines
     names_found, files = printed.failed_names(text), printed.failed_files(text)
     return replace(
         run, passed=passed, failed=printed.count(reports, False), failed_names=names_found, failed_files=files

@@ -12,11 +12,11 @@ from snapshot.patterns import lazy
 from snapshot.redact.redactor import redact
 
 # Task runners and Compose put the package's, the task's or the service's name before each line.
-_PREFIX = r"(?:[\w@/.-]++(?::[\w-]++| [\w-]++){1,2}: ++|[\w.-]++ ++\| ++|\[[\w:@/.-]++\] ++)"
-_LINE_START = rf"^[ \t]*+{_PREFIX}??"
-_ECHOED = lazy(rf"{_LINE_START}(?:\$|>|task: \[\S++\]) ([a-z][^\n]{{1,200}})$", re.MULTILINE)
+_PREFIX = r"(?!-)(?:[\w@/.-]++(?::[\w-]++| [\w-]++){1,2}: ++|[\w.-]++ ++\| ++|\[[\w:@/.-]++\] ++)"
+_PREFIXED = lazy(rf"\n{_PREFIX}([^\n]*+)")
+_ECHOED = lazy(r"\n(?:\$|>|task: \[\S++\]) ([a-z][^\n]{1,200})$", re.MULTILINE)
 _FAILED_TASK = lazy(
-    r"^(?:error: (?:script \"|Recipe `)([\w:.-]++)[\"`] (?:exited|failed)|\[([\w:.-]++)\] ERROR task failed"
+    r"\n(?:error: (?:script \"|Recipe `)([\w:.-]++)[\"`] (?:exited|failed)|\[([\w:.-]++)\] ERROR task failed"
     r"|g?make(?:\[\d++\])?: \*\*\* \[(?:[^\]\n]{0,200}: )?([\w.-]++)\] Error"
     r"|npm error Lifecycle script `([\w:.-]++)` failed|task: Failed to run task \"([\w:.-]++))",
     re.MULTILINE,
@@ -31,16 +31,17 @@ _COUNTS = {
     ),
 }
 _FAILED_NAME = lazy(
-    r"^[ \t]*+(?:(?:FAILED|ERROR) \S+?::(\S++)|--- FAIL: (\S++)|test (\S++) \.\.\. FAILED|(?:FAIL|ERROR): (\w++) \("
+    r"\n(?:(?:FAILED|ERROR) \S+?::(\S++)|--- FAIL: (\S++)|test (\S++) \.\.\. FAILED|(?:FAIL|ERROR): (\w++) \("
     r"|(?:\(fail\)|●|FAIL ++\S++ >) ([^\n\[]{1,120})|\[  FAILED  \] (\w++\.\w++)|Failed ([\w.]++) \["
     r"|\S++ (?:- )?(?:error )?([A-Z]{1,4}\d{3,5})\b)",
     re.MULTILINE,
 )
 _FAILED_FILE = lazy(
-    rf"{_LINE_START}(?:(?:FAILED|ERROR|FAIL|rspec|-->|Would reformat:) ++([\w./@-]{{1,200}}\.[a-z]{{1,5}})\b"
+    r"\n(?:(?:FAILED|ERROR|FAIL|rspec|-->|Would reformat:) ++([\w./@-]{1,200}\.[a-z]{1,5})\b"
     r"|([\w./@-]{1,200}\.[a-z]{1,5})(?::\d++[: ]|\(\d++,\d++\)))",
     re.MULTILINE,
 )
+_HEAD, _TAIL = 2_000, 5_000  # characters that are searched of a long output
 _MAX_NAMED = 8
 _MAX_LINES = 200  # of one format
 
@@ -56,13 +57,25 @@ class Report(NamedTuple):
     is_telling: bool
 
 
+def searchable(output: str) -> str:
+    """The ends of an output as the functions here expect it: each line after a line break, with no indent.
+
+    A pattern that starts with a line break is searched for much faster than one that starts with `^`. A line that
+    seems to have a task's name before it is given both with and without that.
+    """
+    if len(output) > _HEAD + _TAIL:
+        output = output[:_HEAD].rpartition("\n")[0] + "\n" + output[-_TAIL:].partition("\n")[2]
+    text = "\n" + "\n".join(map(str.lstrip, output.split("\n")))
+    return _PREFIXED.sub(lambda line: f"{line[0]}\n{line[1]}", text)
+
+
 def reports_in(text: str, kind: CheckKind | None = None, runner: str | None = None) -> list[Report]:
     """In the order they were printed. Naming a kind or a runner spares the search for the others."""
     found = []
     for form, cues in _formats(kind, runner):
         if any(map(text.__contains__, cues)):
             for match in list(_pattern(form).finditer(text))[-_MAX_LINES:]:
-                line = text[match.start() : match.end() + 120].partition("\n")[0]
+                line = text[match.start() + 1 : match.end() + 120].partition("\n")[0]
                 found.append(
                     Report(match.start(), form.runner, form.kind, match["failed"] is None, line, form.is_telling)
                 )
@@ -81,7 +94,7 @@ def _formats(kind: CheckKind | None, runner: str | None) -> list[tuple[Format, l
 def _pattern(form: Format) -> re.Pattern[str]:
     # The failure's group comes last, so that a format may number groups of its own.
     failed, passed = ("|".join(lines) or "(?!)" for lines in (form.failed, form.passed))
-    return re.compile(rf"{_LINE_START}(?:(?:{failed})(?P<failed>)|{passed})", re.MULTILINE)
+    return re.compile(rf"\n(?:(?:{failed})(?P<failed>)|{passed})", re.MULTILINE)
 
 
 def _failed_tasks(text: str) -> Iterator[Report]:

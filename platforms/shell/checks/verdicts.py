@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from platforms.shell.arguments import names
-from platforms.shell.checks.reports import Report, count, echoed_checks, reports_in
+from platforms.shell.checks.reports import Report, count, echoed_checks, reports_in, searchable
 from platforms.shell.checks.run import CheckKind
 from platforms.shell.checks.tools import NamedCheck
 from platforms.shell.parser import Command
@@ -28,12 +28,16 @@ class Verdicts:
         self._reports: dict[Command, list[Report]] = {}
 
     @cached_property
+    def lines(self) -> str:
+        return searchable(self._text)
+
+    @cached_property
     def everything(self) -> list[Report]:
-        return reports_in(self._text)
+        return reports_in(self.lines)
 
     @cached_property
     def echoed(self) -> list[NamedCheck]:
-        return echoed_checks(self._text)
+        return echoed_checks(self.lines)
 
     def reports(self, command: Command) -> list[Report]:
         """Those about the first kind of check that it names."""
@@ -44,7 +48,7 @@ class Verdicts:
     def _candidates(self, named: NamedCheck) -> list[Report]:
         kind = named.kinds[0]
         if not named.is_script:
-            own = reports_in(self._text, kind, named.runner)
+            own = reports_in(self.lines, kind, named.runner)
             return [report for report in own if report.runner] or (own if len(self.peers(kind)) == 1 else [])
         taken = {other.runner for other in self._named.values() if kind in other.kinds}
         found = [report for report in self.everything if report.kind == kind and report.runner not in taken]
