@@ -56,6 +56,6 @@ function describeRaised({ kind, evidence: { details, paths } }) {
   return {
     gist: names.length > 0 && h("code", names[0]),
     proof: [details.length > 0 && [t("review.details"), h("code", listed(details))], ...paths.map(file)],
-    chinesePrompt: `我在你的工作中注意到：${listed([label, ...names])}。请说明原因，以及要怎样才能处理好。`,
+    chinesePrompt: `我在你的工作中注意到：${label}${names.length > 0 ? `（${listed(names)}）` : ""}。请说明原因，以及要怎样才能处理好。`,
   };
 }
