@@ -47,8 +47,11 @@ def test_a_finding_is_counted_read_copied_dismissed_and_resolved(page, product, 
     page.wait_for("return document.title === 'library · TopoCode'")
     page.run("navigator.clipboard.writeText = async (text) => (window.copied = text)")
     page.click(".finding button", "Copy as prompt")
-    assert "the last test run failed: `pytest -q`" in page.wait_for("return window.copied")
+    assert page.wait_for("return window.copied") == product.events()[0]["findings"][0]["follow_up"]
     page.click(".finding button", "Dismiss")
+    page.find(".finding.dismissed")
+    page.click(".toast button", "Undo")
+    page.click(".finding.bad button", "Dismiss")
     page.click(".finding.dismissed button", "Restore")
     page.find(".finding.bad")
     with log.turn("Mend it"):

@@ -171,7 +171,8 @@ function matchesState(feed, groups) {
   if (feed.error) return errorState(feed.error, () => feed.refresh());
   if (!feed.loaded || (feed.events.length > 0 && groups.length === 0)) return loadingState();
   const clear = h("button", { class: "button", onclick: clearFilters }, t("timeline.clear_filters"));
-  return groups.length === 0 && emptyState(t("timeline.no_match"), t("timeline.no_match_advice"), clear);
+  const advice = state.only_findings ? t("review.none_advice") : t("timeline.no_match_advice");
+  return groups.length === 0 && emptyState(t("timeline.no_match"), advice, clear);
 }
 
 /** A button that loads the next page when it is scrolled near the view. Each page gets a new button. */
