@@ -65,6 +65,9 @@ def _push(git: _Git) -> Iterator[Action]:
     if git.arguments.has("-n", "-d", "--delete"):
         return
     reported = _PUSHED_REF.findall("\n".join(_PUSH_REPORT.findall(git.output.text)))
+    named = {refspec: _destination(refspec) for refspec in git.operands[1:]}
+    if named and all(named.values()):  # the rest of the report is of another push in the same command
+        reported = [ref for ref in reported if ref[2] in named.values()]
     for flag, note, branch in reported:
         if flag in ("", "+", "*") and "tag" not in note:
             yield Action("force_push" if flag == "+" else "push", branch)
@@ -72,10 +75,15 @@ def _push(git: _Git) -> Iterator[Action]:
         return
     is_forced = git.arguments.has("-f", "--force", "--force-with-lease")
     for refspec in git.operands[1:] or [""]:
-        branch = refspec.rpartition(":")[2].lstrip("+").removeprefix("refs/heads/")
         if not refspec.startswith(":"):
             kind: ActionKind = "force_push" if is_forced or refspec.startswith("+") else "push"
-            yield Action(kind, "" if branch == "HEAD" else branch)
+            yield Action(kind, _destination(refspec))
+
+
+def _destination(refspec: str) -> str:
+    """It is "" for the current branch, and for one that a variable names."""
+    branch = refspec.rpartition(":")[2].lstrip("+").removeprefix("refs/heads/")
+    return "" if branch == "HEAD" or "$" in branch else branch
 
 
 def _reset(git: _Git) -> list[Action]:

@@ -77,6 +77,8 @@ def test_ssh_is_read_through():
 def test_gits_report_names_the_branch_and_the_force():
     assert actions("git push -f", FORCED) == ["force_push main"]
     assert actions("git push -f", "To example.org:a/b.git\n   1a2b3c4..5d6e7f8  fix -> fix\n") == ["push fix"]
+    tagged = "To example.org:a/b.git\n * [new tag]  v1 -> v1\n"
+    assert actions("git push -q origin main && git push origin v1", tagged) == ["push main"]
 
 
 def test_skipped_hooks():

@@ -25,7 +25,7 @@ export const findings = {
       const loss = LOSSES[action];
       const names = listed(targets.map((name) => (name === "." ? say({ en: "the whole project", zh: "整个项目" }) : name)));
       return {
-        gist: names ? h("code", shortened(names)) : say(loss),
+        gist: names ? `${say(loss)} · ${shortened(names)}` : say(loss),
         proof: [
           [t("review.log"), say(loss)],
           names && [say({ en: "Target", zh: "对象" }), h("code", names)],
