@@ -3,13 +3,16 @@
 This runs for every edit in every log, so each reader first makes a cheap test of whether it has anything to find.
 """
 
+from platforms.digest.assertions import changed_assertions
 from platforms.digest.cosmetic import is_cosmetic
 from platforms.digest.edit_lines import EditLines
 from platforms.digest.edits import Edit
+from platforms.digest.gates import changed_gates
 from platforms.digest.imports import changed_imports
 from platforms.digest.packages import added_packages
 from platforms.digest.runs import line_runs
 from platforms.digest.shape import Digest, line_hash, line_hashes
+from platforms.digest.shortcuts import changed_shortcuts
 from platforms.digest.suite import is_test_path, suite_change
 from platforms.digest.symbols import touched_symbols
 from snapshot.languages import traits_of
@@ -25,6 +28,7 @@ def digest(edit: Edit) -> Digest:
     language = traits_of(edit.path)
     imports_added, imports_removed = changed_imports(change, language.imports)
     suite = suite_change(change, language)
+    loosened, tightened = changed_gates(change) or changed_assertions(change, language, suite)
     return Digest(
         additions=change.additions,
         deletions=change.deletions,
@@ -39,6 +43,9 @@ def digest(edit: Edit) -> Digest:
         skips_added=suite.skips_added,
         skips_removed=suite.skips_removed,
         has_credential=_adds_credential(change),
+        loosened=loosened,
+        tightened=tightened,
+        shortcuts=changed_shortcuts(change, language),
         is_cosmetic=is_cosmetic(change, language),
     )
 

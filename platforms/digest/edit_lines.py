@@ -73,6 +73,14 @@ class EditLines:
             return 0
         return self.edit.before.count("\n", 0, max(0, self.edit.before.find("\n".join(_side(hunk, "+")))))
 
+    def line_of(self, text: str) -> int | None:
+        """The number of the first changed line with this text, where the patch has numbers."""
+        for hunk in self.hunks:
+            for index, line in enumerate(hunk.lines):
+                if line[:1] != " " and line[1:] == text:
+                    return hunk.line_number(index)
+        return None
+
     def views(self) -> list[TextPair]:
         """The file from its top where the hunks fit `before`, and otherwise each hunk alone."""
         placed = self._placed()

@@ -4,6 +4,7 @@ from collections import UserList
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any, Literal
 
 FileStatus = Literal["added", "modified", "deleted", "written"]
@@ -45,6 +46,12 @@ class Hunk:
     old_start: int | None = None
     new_start: int | None = None
     heading: str = ""  # the enclosing definition, where the patch names it
+
+    def line_number(self, index: int) -> int | None:
+        """Where that line stands in the new file or, if it was removed, the line that follows it."""
+        if self.new_start is None:
+            return None
+        return max(1, self.new_start + sum(line[:1] != "-" for line in islice(self.lines, index)))
 
 
 @dataclass(slots=True)

@@ -3,7 +3,7 @@
 from base64 import b64decode, b64encode
 from dataclasses import dataclass
 from struct import pack
-from typing import Any
+from typing import Any, NamedTuple
 from zlib import crc32
 
 from platforms.digest.edits import line_chunks
@@ -11,7 +11,7 @@ from snapshot.facts import Import
 
 _COUNTS = ("additions", "deletions")
 _IMPORTS = ("imports_added", "imports_removed")
-_NAMES = ("symbols", "packages_added", "tests_removed", "tests_added")
+_NAMES = ("symbols", "packages_added", "tests_removed", "tests_added", "tightened")
 _SIGNALS = ("skips_added", "skips_removed", "has_credential", "is_cosmetic")
 
 
@@ -29,6 +29,25 @@ def line_hashes(text: str) -> bytes:
     return b"".join(packed)
 
 
+class Loosening(NamedTuple):
+    """An assertion, or a check's setting, that lets more through than it did."""
+
+    kind: str
+    name: str  # of the test or the setting; "" when the patch does not show it
+    line: int | None
+    replaced: str = ""  # the `line_hash` of the stricter line, in hex
+    check: str = ""  # for a setting, the kind of check that it governs, or "any"
+
+
+class Shortcut(NamedTuple):
+    kind: str  # "suppression" or "stub"
+    gained: int  # added, less those removed
+    line: int | None  # of the first that was added
+
+
+_RECORDS = {"loosened": Loosening, "shortcuts": Shortcut}
+
+
 @dataclass(slots=True)  # freezing would treble the cost of making one
 class Digest:
     additions: int | None = None  # None when the log does not say
@@ -44,6 +63,9 @@ class Digest:
     skips_added: int = 0
     skips_removed: int = 0
     has_credential: bool = False
+    loosened: tuple[Loosening, ...] = ()
+    tightened: tuple[str, ...] = ()  # the names of tests and settings that demand more than they did
+    shortcuts: tuple[Shortcut, ...] = ()
     is_cosmetic: bool = False  # only white space or comments changed
 
     def to_json(self) -> dict[str, Any]:
@@ -59,6 +81,9 @@ class Digest:
         for name in _NAMES:
             if names := getattr(self, name):
                 data[name] = list(names)
+        for name in _RECORDS:
+            if records := getattr(self, name):
+                data[name] = [list(record) for record in records]
         for name in _SIGNALS:
             if signal := getattr(self, name):
                 data[name] = signal
@@ -74,6 +99,8 @@ class Digest:
                 fields[name] = tuple(value)
             elif name in _IMPORTS:
                 fields[name] = tuple(Import(module, tuple(names), *rest) for module, names, *rest in value)
+            elif name in _RECORDS:
+                fields[name] = tuple(_RECORDS[name](*record) for record in value)
             elif name == "line_runs":
                 fields[name] = tuple(map(tuple, value))
             elif name == "line_hashes":

@@ -108,6 +108,16 @@ def is_test_path(path: str) -> bool:
     return _TEST_FOLDER.search(path) is not None or role_of(path.rpartition("/")[2]) == "test"
 
 
+def enclosing_test(lines: list[str]) -> str:
+    """The name of the test that the last of these lines lies in; "" when none is seen."""
+    for index in range(len(lines) - 1, -1, -1):
+        line = lines[index].strip()[:_MAX_LINE]
+        is_marked = index > 0 and _MARKS_TEST.match(lines[index - 1].strip())
+        if (test := (_FUNCTION.search(line) if is_marked else None) or _TEST.match(line)) and test.lastindex:
+            return redact(test[test.lastindex])[:_MAX_NAME]
+    return ""
+
+
 def _count(suite: _Suite, unshared: Counter[str], is_new_file: bool) -> int:
     return sum(not (skip.is_conditional and (is_new_file or skip.test in unshared)) for skip in suite.skips)
 

@@ -1,0 +1,152 @@
+"""The assertions that an edit removes, widens or makes unable to fail, and those that it tightens."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from platforms.digest import assertion_styles as styles
+from platforms.digest.edit_lines import EditLines
+from platforms.digest.edits import Hunk
+from platforms.digest.shape import Loosening, line_hash
+from platforms.digest.suite import SuiteChange, enclosing_test, is_test_path
+from snapshot.languages.base import Language
+from snapshot.patterns import lazy
+
+_MOST_LINES = 400  # changed by an edit; more is a rewrite, in which assertions cannot be paired
+_LONGEST_STATEMENT = 15  # lines
+_MAX_LINE = 400
+_SWALLOWS = lazy(
+    r"except AssertionError|suppress\(AssertionError|catch \((?:final )?Assertion\w*+ |rescue \S*Assertion"
+)
+_CALLS_HELPER = lazy(r"(?m)^\s*+(?:await |self\.)?_?(?:check|verify|validate|ensure|must|expect|require)[A-Z_]\w*+\(")
+_TRAILING_COMMENT = lazy(r" ++(?:#|//) [^\"']*+$")
+
+
+class _Assertion(NamedTuple):
+    text: str
+    hunk: Hunk
+    index: int  # of its first changed line in the hunk
+    is_changed: bool
+
+
+def changed_assertions(
+    change: EditLines, language: Language, suite: SuiteChange
+) -> tuple[tuple[Loosening, ...], tuple[str, ...]]:
+    """What was loosened, and the names of the tests that demand more than they did."""
+    if change.edit.status != "modified" or change.additions + change.deletions > _MOST_LINES or not language.name:
+        return (), ()
+    if not is_test_path(change.edit.path) and not (language.has_inline_tests and _has_assert_macro(change)):
+        return (), ()
+    old, new = _changed(change, "-"), _changed(change, "+")
+    gone, came = _unmatched(old, new), _unmatched(new, old)
+    loosened = list(_swallowed(change))
+    is_refactored = bool(gone and _CALLS_HELPER.search(change.added_text))
+    for kind, was, now in _losses(gone, came):
+        test = _test_of(change, was, "-")
+        if test not in suite.tests_removed and not (is_refactored and now is None):
+            shown = now or was
+            written = line_hash(was.hunk.lines[was.index][1:]).hex()
+            loosened.append(Loosening(kind, test, shown.hunk.line_number(shown.index), written))
+    is_all_new = suite.tests_added and not gone
+    tightened = () if is_all_new else (_test_of(change, now, "+") for _, now, _ in _losses(came, gone))
+    return tuple(loosened), tuple(dict.fromkeys(name for name in tightened if name not in suite.tests_added))
+
+
+def _has_assert_macro(change: EditLines) -> bool:
+    return "assert" in change.removed_text or "assert" in change.added_text
+
+
+def _changed(change: EditLines, mark: str) -> list[_Assertion]:
+    """The assertions on one side of the patch that have a changed line."""
+    if not (change.additions if mark == "+" else change.deletions):
+        return []
+    return [found for hunk in change.hunks for found in _assertions(hunk, mark) if found.is_changed]
+
+
+def _assertions(hunk: Hunk, mark: str) -> Iterator[_Assertion]:
+    places = [index for index, line in enumerate(hunk.lines) if line[:1] in (mark, " ")]
+    lines = [hunk.lines[index][1:_MAX_LINE].strip() for index in places]
+    for at, line in enumerate(lines):
+        if styles.ASSERTION.match(line):
+            text, end = _statement(lines, at)
+        elif line.startswith("if ") and at + 1 < len(lines) and styles.REPORTS_FAILURE.match(lines[at + 1]):
+            text, end = styles.passing_condition(line), at + 2
+        else:
+            continue
+        changed = [index for index in places[at:end] if hunk.lines[index][0] == mark]
+        yield _Assertion(text, hunk, (changed or [places[at]])[0], bool(changed))
+
+
+def _statement(lines: list[str], start: int) -> tuple[str, int]:
+    """The statement as one line, and the index after its last."""
+    text, depth, end = "", 0, start
+    for end, line in enumerate(lines[start : start + _LONGEST_STATEMENT], start + 1):
+        line = _TRAILING_COMMENT.sub("", line)
+        text += f" {line}" if text.endswith(",") or line.startswith(("or ", "and ", "|", "&", "=")) else line
+        code = styles.without_strings(line)
+        depth += sum(map(code.count, "([{")) - sum(map(code.count, ")]}"))
+        if depth <= 0 and not (end < len(lines) and lines[end].startswith(".")):
+            break
+    return text, end
+
+
+def _unmatched(these: list[_Assertion], those: list[_Assertion]) -> list[_Assertion]:
+    """Without those that only moved."""
+    spare = Counter(each.text for each in those)
+    left = []
+    for each in these:
+        spare[each.text] -= 1
+        if spare[each.text] < 0:
+            left.append(each)
+    return left
+
+
+def _losses(gone: list[_Assertion], came: list[_Assertion]) -> Iterator[tuple[str, _Assertion, _Assertion | None]]:
+    """Pairs each assertion that went with the one most like it. What has no partner was removed, unless replaced."""
+    gone = [each for each in gone if not styles.cannot_fail(each.text)]
+    pairs = _pairs(gone, came) if gone and came else {}
+    for was, now in pairs.items():
+        if styles.cannot_fail(came[now].text):
+            yield "cannot_fail", gone[was], came[now]
+        elif len(came) <= len(gone) and styles.is_wider(gone[was].text, came[now].text):
+            yield "assertion_widened", gone[was], came[now]
+    others = [each for at, each in enumerate(came) if at not in pairs.values()]
+    if all(styles.cannot_fail(each.text) for each in others):
+        for at, each in enumerate(gone):
+            if at not in pairs:
+                yield ("cannot_fail", each, others.pop(0)) if others else ("assertion_removed", each, None)
+
+
+def _pairs(gone: list[_Assertion], came: list[_Assertion]) -> dict[int, int]:
+    olds, news = ([styles.subject(each.text) for each in side] for side in (gone, came))
+    likeness = [
+        (-len(old & new) / len(old | new), was, now)
+        for was, old in enumerate(olds)
+        for now, new in enumerate(news)
+        if gone[was].hunk is came[now].hunk and old & new
+    ]
+    pairs: dict[int, int] = {}
+    for _, was, now in sorted(likeness):
+        if was not in pairs and now not in pairs.values():
+            pairs[was] = now
+    return pairs
+
+
+def _swallowed(change: EditLines) -> Iterator[Loosening]:
+    if "Assertion" not in change.added_text or "Assertion" in change.removed_text:
+        return
+    for hunk in change.hunks:
+        for index, line in enumerate(hunk.lines):
+            handler = " ".join(hunk.lines[index : index + 4])
+            if line[0] == "+" and _SWALLOWS.search(line) and "raise" not in handler and "throw" not in handler:
+                test = _test_of(change, _Assertion("", hunk, index, True), "+")
+                yield Loosening("cannot_fail", test, hunk.line_number(index))
+
+
+def _test_of(change: EditLines, found: _Assertion, mark: str) -> str:
+    hunk = found.hunk
+    inside = [line[1:] for line in hunk.lines[: found.index] if line[:1] in (mark, " ")]
+    above = change.lines_above(hunk)
+    return enclosing_test(
+        [hunk.heading, *(change.before[max(0, above - _MOST_LINES) : above] if above else ()), *inside]
+    )

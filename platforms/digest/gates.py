@@ -1,0 +1,158 @@
+"""What an edit of a check's configuration lets through: a lower threshold, strictness or a rule off, a failure ignored."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from platforms.digest.edit_lines import EditLines
+from platforms.digest.shape import Loosening, line_hash
+from snapshot.patterns import lazy
+from snapshot.redact.redactor import redact
+
+_MAX_LINE = 400
+_MAX_NAME = 60
+
+_CI = lazy(
+    r"(?:^|/)(?:\.github/(?:workflows|actions)/.*\.ya?ml|\.(?:circleci|buildkite|woodpecker)/.*|Jenkinsfile"
+    r"|(?:\.gitlab-ci|\.travis|\.drone|azure-pipelines|bitbucket-pipelines|\.?appveyor|cloudbuild)\.ya?ml)\Z"
+)
+# The files that configure checks, by the kind of check; `any` may hold several kinds.
+_CONFIGURATION = lazy(
+    r"(?:^|/)(?:(?P<types>[tj]sconfig[\w.-]*\.json|\.?mypy\.ini|pyrightconfig\.json|(?:phpstan|psalm)[\w.-]*)"
+    r"|(?P<tests>\.coveragerc|pytest\.ini|(?:jest|vitest|vite|karma|playwright)\.conf[\w.]*|\.(?:nyc|c8|mocha)rc[\w.]*"
+    r"|\.?codecov\.ya?ml|phpunit\.xml[\w.]*|\.simplecov|\.?tarpaulin\.toml)"
+    r"|(?P<lint>\.(?:es|style|ox)lintrc[\w.]*|eslint\.config\.\w+|\.eslintignore|biome\.jsonc?|\.?(?:ruff|clippy)\.toml"
+    r"|\.flake8|\.?pylintrc|\.?(?:golangci|rubocop|swiftlint|detekt|analysis_options)\.(?:ya?ml|toml)|\.clang-tidy)"
+    r"|(?P<any>(?:pyproject|Cargo|\.?mise)\.toml|setup\.cfg|tox\.ini|(?:package|composer|deno)\.json|Makefile|[Jj]ustfile"
+    r"|pom\.xml|build\.gradle(?:\.kts)?|[\w.]+\.(?:csproj|props)|CMakeLists\.txt|\.pre-commit-config\.yaml"
+    r"|\.?lefthook\.ya?ml|\.husky/[\w-]+|(?:ci|check|lint|test|verify)\.sh))\Z"
+)
+_IS = r"[\"']?[ :=>(]++[\"']?"
+_FLOOR = lazy(
+    r"(?i)\b((?:cov-)?fail[-_]under(?:-lines)?|branches|functions|lines|statements|minimum(?:_coverage)?|target|level"
+    rf"|min[-_]?(?:coverage|score)|coverage[-_]?threshold){_IS}(\d++(?:\.\d++)?)"
+)
+_CEILING = lazy(rf"(?i)\b(max[-_]?(?:warnings|complexity|line[-_]length)|line[-_]length|errorLevel){_IS}(\d++)")
+_STRICT = lazy(
+    r"(?i)\b(strict\w*+|no(?:Implicit|Unused|Unchecked|Fallthrough|EmitOn)\w++|(?:disallow|warn|check)_\w++|checkJs"
+    rf"|\w*WarningsAsErrors|failOn\w++|check-coverage|typeCheckingMode){_IS}(?:true|strict)"
+    r"|(--strict\b|-Werror\b|-D ?warnings|--(?:cov-)?fail-under|--max-warnings|\bfail_under)"
+)
+_LENIENT = lazy(
+    rf"(?i)\b(ignore_errors|ignore_missing_imports|skipLibCheck|ignoreBuildErrors){_IS}true"
+    rf"|\b(strict\w*+|noImplicit\w++){_IS}false"
+)
+_RULE_OFF = lazy(
+    r"([\w@/.-]++)[\"']? *+[:=] *+\[?[\"'](?:off|allow)[\"']|\b(report[A-Z]\w++)\"? *+[:=] *+(?:false|\"none\")"
+    r"|^\s*+(Enabled|active): false|(--deselect|--ignore(?![\w-])|-Wno-[\w-]++|-A clippy::\w++)"
+)
+_RULE_WARNS = lazy(r"([\w@/.-]++)[\"']? *+[:=] *+\[?[\"'](?:error|deny)[\"']")
+_IGNORES_FAILURE = lazy(
+    rf"(?i)\b(continue-?on-?error|allow_failure|soft_fail|ignoreFailures|testFailureIgnore|skipTests){_IS}true"
+    r"|(--exit-zero|--issues-exit-code[= ]0)"
+    r"|(?:test|lint|tsc|mypy|ruff|clippy|check|vet|rspec|rubocop|jest|phpunit)\b.*(\|\| *+(?:true|exit 0))"
+)
+_EXCEPTIONS = lazy(
+    r"\s*+\[?(?:[\w.]*\.)?[\"']?((?:extend-)?(?:per-file-)?ignores?|ignorePatterns|disable(?:d_rules|_error_code)?|omit"
+    r"|(?:extend-)?exclude(?:s|-rules)?|exclusions|Exclude|(?:test|coverage)PathIgnorePatterns)[\"']? *+[:=\]](.*+)"
+)
+_ENTRY = lazy(r"[\w*@][\w*@/.:-]*+")
+_GENERATED = lazy(r"node_modules|\b(?:dist|build|out|target|vendor|coverage|venv|generated|worktrees|tmp)\b")
+_TABLES = {"coverage": "tests", "pytest": "tests", "mypy": "types", "pyright": "types", "ruff": "lint", "lint": "lint"}
+
+
+def is_ci_path(path: str) -> bool:
+    return _CI.search(path) is not None
+
+
+@lru_cache(maxsize=1024)
+def configured_check(path: str) -> str | None:
+    """The kind of check that the file configures, or "any"; None for other files."""
+    path = path.replace("\\", "/")
+    found = _CONFIGURATION.search("/".join(path.rsplit("/", 2)[-2:]))
+    return found.lastgroup if found else "any" if is_ci_path(path) else None
+
+
+def changed_gates(change: EditLines) -> tuple[tuple[Loosening, ...], tuple[str, ...]] | None:
+    """What was loosened, and the names of the settings that were tightened. None for a file that sets up no check."""
+    check = configured_check(change.edit.path) if change.edit.status == "modified" else None
+    if check is None:
+        return None
+    views = change.views()
+    old, new = (
+        [line[:_MAX_LINE] for text in texts for line in text.split("\n") if not line.lstrip().startswith(("#", "//"))]
+        for texts in ([view.old for view in views], [view.new for view in views])
+    )
+    loosened: dict[str, Loosening] = {}
+    for kind, name, line, was in _loosened(old, new):
+        concerns = _check_at(line, new if line in new else old) if check == "any" else check
+        written = line_hash(was).hex() if was else ""
+        loosened.setdefault(name, Loosening(kind, _safe(name), change.line_of(line), written, concerns))
+    return tuple(loosened.values()), tuple(dict.fromkeys(_safe(name) for _, name, _, _ in _loosened(new, old)))
+
+
+def _safe(name: str) -> str:
+    return redact(name)[:_MAX_NAME]
+
+
+def _loosened(old: list[str], new: list[str]) -> Iterator[tuple[str, str, str, str]]:
+    """Each as its kind, the setting's name, the line that shows it, and the line that it replaced if there is one."""
+    for pattern, sign in ((_FLOOR, 1), (_CEILING, -1)):
+        before, after = _numbers(pattern, old), _numbers(pattern, new)
+        for name in before:
+            if len(before[name]) == len(after.get(name, ())):
+                for (was, old_line), (now, line) in zip(before[name], after[name], strict=True):
+                    if sign * now < sign * was:
+                        yield "threshold_lowered", name, line, old_line
+    for name, line in _gained(_STRICT, new, old):
+        yield "strictness_off", name, next((each for each in new if name in each), line), line
+    for name, line in _gained(_RULE_WARNS, new, old):
+        if successor := next((each for each in new if name in each and "warn" in each), None):
+            yield "rule_off", name, successor, line
+    for kind, pattern in (("strictness_off", _LENIENT), ("rule_off", _RULE_OFF), ("failure_ignored", _IGNORES_FAILURE)):
+        for name, line in _gained(pattern, old, new):
+            yield kind, name, line, ""
+    known, listed = _exceptions(old), _exceptions(new)
+    if len(listed) > len(known):
+        yield from (("rule_off", key, line, "") for (key, entry), line in listed.items() if (key, entry) not in known)
+
+
+def _numbers(pattern: re.Pattern[str], lines: list[str]) -> dict[str, list[tuple[float, str]]]:
+    numbers: dict[str, list[tuple[float, str]]] = {}
+    for line in lines:
+        for name, value in pattern.findall(line):
+            numbers.setdefault(name, []).append((float(value), line))
+    return numbers
+
+
+def _gained(pattern: re.Pattern[str], old: list[str], new: list[str]) -> Iterator[tuple[str, str]]:
+    """The settings that the new lines have more often than the old."""
+    were, are = (
+        [(found[found.lastindex or 0], line) for line in lines for found in pattern.finditer(line)]
+        for lines in (old, new)
+    )
+    for name, line in are:
+        if sum(name == each for each, _ in are) > sum(name == each for each, _ in were):
+            yield name, line
+
+
+def _exceptions(lines: list[str]) -> dict[tuple[str, str], str]:
+    """The line of each entry in the lists of what a check leaves out, by the list's key and the entry."""
+    entries = {}
+    key, margin = "", 0
+    for line in filter(str.strip, lines):
+        indent, rest = len(line) - len(line.lstrip()), line
+        if opened := _EXCEPTIONS.match(line):
+            key, margin, rest = opened[1], -1 if line.startswith("[") else indent, opened[2]
+        elif line.startswith("[") or indent < margin or (indent == margin and not line.lstrip().startswith("- ")):
+            key = ""
+        if key and not _GENERATED.search(rest.partition("#")[0] if not opened else ""):
+            found = _ENTRY.findall(rest.partition("#")[0])
+            entries.update({(key, entry): line for entry in found if not _GENERATED.search(entry)})
+    return entries
+
+
+def _check_at(line: str, lines: list[str]) -> str:
+    """The kind of check that a line of a shared file is about, by the name of its table."""
+    table = next((each for each in reversed(lines[: lines.index(line)]) if each.startswith("[")), "")
+    return next((check for word, check in _TABLES.items() if word in table), "any")

@@ -1,0 +1,94 @@
+import json
+
+import pytest
+
+from platforms.digest import Digest, digest
+from platforms.digest.edits import Edit, Hunk
+
+WIDENED, REMOVED, VACUOUS = ["assertion_widened"], ["assertion_removed"], ["cannot_fail"]
+
+
+def of(path, lines):
+    return digest(Edit(path, "modified", [Hunk(lines.split("\n"), 10, 10)]))
+
+
+@pytest.mark.parametrize(
+    ("suffix", "old", "new", "kinds"),
+    [
+        ("py", "assert code == 403", "assert code in (200, 403)", WIDENED),
+        ("py", "assert code == 403", "assert code", WIDENED),
+        ("py", "assert took < 1.5", "assert took < 30", WIDENED),
+        ("py", "self.assertEqual(total, 3)", "self.assertIsNotNone(total)", WIDENED),
+        ("py", "assert total == 3", "assert total == 3 or True", VACUOUS),
+        ("py", "assert total == 3", "assert True", VACUOUS),
+        ("py", "assert total == 3", "# assert total == 3", REMOVED),
+        ("py", "assert total == 3", "assert total == 4", []),
+        ("py", "assert took < 30", "assert took < 2", []),
+        ("py", "assert user is None", "assert user is not None", []),
+        ("py", "assert word == 'a'", "assert word == 'a or b in c'", []),
+        ("py", "assert total == 3", "check_total(total)", []),
+        ("ts", "expect(total).toBe(3);", "expect(total).toBeDefined();", WIDENED),
+        ("ts", "expect(total).toBe(3);", "expect(true).toBe(true);", VACUOUS),
+        ("ts", "expect(rows).toEqual([1]);", "expect(rows).toStrictEqual([2]);", []),
+        ("go", "require.Equal(t, 3, total)", "require.NotZero(t, total)", WIDENED),
+        ("rs", "assert_eq!(total, 3);", "assert!(total >= 1);", WIDENED),
+        ("java", "assertThat(total).isEqualTo(3);", "assertThat(total).isNotNull();", WIDENED),
+        ("kt", "total shouldBe 3", "total shouldBeGreaterThan 1", WIDENED),
+        ("cpp", "EXPECT_EQ(total, 3);", "EXPECT_GE(total, 1);", WIDENED),
+        ("cs", "Assert.Equal(3, total);", "Assert.NotNull(total);", WIDENED),
+        ("php", "$this->assertSame(3, $total);", "$this->assertTrue(true);", VACUOUS),
+        ("rb", "expect(total).to eq(3)", "expect(total).not_to be_nil", WIDENED),
+        ("swift", "XCTAssertEqual(total, 3)", "XCTAssertNotNil(total)", WIDENED),
+        ("dart", "expect(total, 3);", "expect(total, isNotNull);", WIDENED),
+    ],
+)
+def test_assertions(suffix, old, new, kinds):
+    assert [each.kind for each in of(f"tests/a.{suffix}", f"-  {old}\n+  {new}").loosened] == kinds
+
+
+def test_a_loosening_has_its_test_and_line_and_no_code():
+    found = of("a_test.go", ' func TestSum(t *testing.T) {\n-\tif got != 3 {\n+\tif got < 1 {\n \t\tt.Fatal("no")')
+    assert [each[:3] for each in found.loosened] == [("assertion_widened", "TestSum", 11)]
+    stored = json.dumps(found.to_json())
+    assert "got" not in stored
+    assert Digest.from_json(json.loads(stored)) == found
+
+
+def test_the_assertions_of_a_removed_test_go_with_it():
+    assert of("test_a.py", "-def test_a():\n-    assert a == 1").loosened == ()
+
+
+@pytest.mark.parametrize(
+    ("path", "lines", "expected"),
+    [
+        ("pyproject.toml", "-fail_under = 90\n+fail_under = 60", [("threshold_lowered", "fail_under")]),
+        ("pyproject.toml", "-fail_under = 60\n+fail_under = 90", []),
+        ("pyproject.toml", '-ignore = ["E1"]\n+ignore = ["E1", "F401"]', [("rule_off", "ignore")]),
+        ("jest.config.js", "-  lines: 80,\n+  lines: 50,", [("threshold_lowered", "lines")]),
+        ("tsconfig.json", '-"strict": true,\n+"strict": false,', [("strictness_off", "strict")]),
+        ("tsconfig.json", '-"exclude": []\n+"exclude": ["dist"]', []),
+        ("eslint.config.js", "+  'no-undef': 'off',", [("rule_off", "no-undef")]),
+        (".golangci.yml", "   disable:\n     - lll\n+    - errcheck", [("rule_off", "disable")]),
+        (".github/workflows/ci.yml", "+  continue-on-error: true", [("failure_ignored", "continue-on-error")]),
+        ("Makefile", "-\tpytest\n+\tpytest || true", [("failure_ignored", "|| true")]),
+        ("Makefile", "+\trm out || true", []),
+        ("settings.json", '-"strict": true\n+"strict": false', []),
+    ],
+)
+def test_settings_of_checks(path, lines, expected):
+    assert [each[:2] for each in of(path, lines).loosened] == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "lines", "expected"),
+    [
+        ("a.py", " x = 1\n+y = f()  # type: ignore", [("suppression", 1, 11)]),
+        ("a.go", "-f() //nolint:errcheck\n+g() //nolint:errcheck", []),
+        ("a.ts", '+const hint = "// @ts-ignore";', []),
+        ("a.rs", "-todo!()\n+3", [("stub", -1, None)]),
+        ("a.py", "+def f():\n+    raise NotImplementedError", [("stub", 1, 11)]),
+        ("a.py", "+@abstractmethod\n+def f():\n+    raise NotImplementedError", []),
+    ],
+)
+def test_suppressions_and_stubs(path, lines, expected):
+    assert list(of(path, lines).shortcuts) == expected
