@@ -24,19 +24,22 @@ _MATCHER = lazy(
     r"|self|this|t|not|in|or|and|if|await|eq|be|Equal|True"
 )
 _CANNOT_FAIL = lazy(
-    r"(?:\bor True|\|\| ?true)\b|^(?:self\.|\$this->)?\w++(?:\.\w++)?!?[ (](?:t, )?(?:[Tt]rue|1)(?:\)?;?$|, ?\"\"\)?;?$)"
+    r"(?:\bor True|\|\| ?true)\b|^(?:self\.|\$this->)?\w++(?:\.\w++)?!?[ (](?:t, )?(?:[Tt]rue|1)"
+    r"(?:\)?;?$|, ?\"\"\)?;?$)"
     r"|^#?expect\((true|1)\)\.to\w*+(?:[ .]\w++)?(?:\(\1?\)| \1)?;?$|^assert (\S++) == \2$|[(]([\w.]++), \3\);?$"
     r"|^expect\(([\w.]++)\)\.to(?:Be|Equal)\(\4\)|(?:\blen\([^()]*+\)|\.len\(\)|\.size\(\)|\.length) >= 0\b"
     r"|\.length\)\.toBeGreaterThanOrEqual\(0\)|^if true\b"
 )
 _EXISTS = lazy(
-    r"(?i:not[_. ]?(?:to[_. ]?)?(?:be[_ ]?)?(?:null|nil|none|empty|undefined|zero))|toBeDefined|[Tt]ruthy|is_(?:some|ok)\("
+    r"(?i:not[_. ]?(?:to[_. ]?)?(?:be[_ ]?)?(?:null|nil|none|empty|undefined|zero))|toBeDefined|[Tt]ruthy"
+    r"|is_(?:some|ok)\("
     r"|!==? ?(?:nil|null|None|undefined|0\b|\"\")|> ?0\b(?!\.)|GreaterThan\(0\)|\banything\b|refute_nil|be_present"
     r"|(?i:is_?instance|instance_?of)|\btypeof\b|\bbe_an?\b|\bisA<|toHaveBeenCalled\(|assert_called\(|toThrow\(\)"
     r"|raises\((?:Base)?Exception\)|(?:assert|require)\.Error\("
 )
 _PARTIAL = lazy(
-    r" in |!=| [<>]=? |(?i:contain|includ|greater|less(?!\w*ly)|(?:starts?|ends?)_?with|Has(?:Prefix|Suffix)|regex|approx"
+    r" in |!=| [<>]=? |(?i:contain|includ|greater|less(?!\w*ly)|(?:starts?|ends?)_?with|Has(?:Prefix|Suffix)"
+    r"|regex|approx"
     r"|almost|close_?to|one_?of|any_?of|between|within|in_?delta|in_?range|at_?(?:least|most)|not_?(?:equal|same))"
     r"|toMatch(?:Object)?\(|assert_match|assertIn\(|assert_ne|_(?:NE|[GL][ET]|NEAR)\(|\.not\.to(?:Be|Equal)\(|not_to eq"
     r"|accuracy:|\bany\b|\bANY\b"

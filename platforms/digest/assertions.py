@@ -25,7 +25,7 @@ _TRAILING_COMMENT = lazy(r" ++(?:#|//) [^\"']*+$")
 class _Assertion(NamedTuple):
     text: str
     hunk: Hunk
-    index: int  # of its first changed line in the hunk
+    place: int  # of its first changed line in the hunk
     is_changed: bool
 
 
@@ -45,8 +45,8 @@ def changed_assertions(
         test = _test_of(change, was, "-")
         if test not in suite.tests_removed and not (is_refactored and now is None):
             shown = now or was
-            written = line_hash(was.hunk.lines[was.index][1:]).hex()
-            loosened.append(Loosening(kind, test, shown.hunk.line_number(shown.index), written))
+            written = line_hash(was.hunk.lines[was.place][1:]).hex()
+            loosened.append(Loosening(kind, test, shown.hunk.line_number(shown.place), written))
     is_all_new = suite.tests_added and not gone
     tightened = () if is_all_new else (_test_of(change, now, "+") for _, now, _ in _losses(came, gone))
     return tuple(loosened), tuple(dict.fromkeys(name for name in tightened if name not in suite.tests_added))
@@ -145,7 +145,7 @@ def _swallowed(change: EditLines) -> Iterator[Loosening]:
 
 def _test_of(change: EditLines, found: _Assertion, mark: str) -> str:
     hunk = found.hunk
-    inside = [line[1:] for line in hunk.lines[: found.index] if line[:1] in (mark, " ")]
+    inside = [line[1:] for line in hunk.lines[: found.place] if line[:1] in (mark, " ")]
     above = change.lines_above(hunk)
     return enclosing_test(
         [hunk.heading, *(change.before[max(0, above - _MOST_LINES) : above] if above else ()), *inside]

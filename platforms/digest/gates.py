@@ -1,4 +1,4 @@
-"""What an edit of a check's configuration lets through: a lower threshold, strictness or a rule off, a failure ignored."""
+"""What an edit of a check's settings lets through: by a threshold, strictness, a rule or an ignored failure."""
 
 import re
 from collections.abc import Iterator

@@ -14,11 +14,15 @@ _LOOK_UP = 200  # characters
 # A pattern is tried only on the lines that have one of its words, which are far quicker to find.
 _SUPPRESSION_WORDS = ("noqa", "ignore", "disable", "nolint", "NOLINT", "allow(", "uppress", "@ts-", "nosec")
 _SUPPRESSION = lazy(
-    r"(?:#|//|/\*+|<!--) *+(?:noqa\b|(?:type|pyright|ty): ?ignore|(?:ruff|flake8): noqa|mypy: (?:ignore|disable)|nosec\b"
-    r"|(?:pylint|rubocop|swiftlint|phpcs): ?(?:disable|ignore)|(?:es|ts|ox|style)lint[-:]disable|(?:biome|deno-lint)-ignore"
-    r"|@ts-(?:ignore|nocheck|expect-error)|nolint\b|NOLINT|lint:ignore|@phpstan-ignore|@psalm-suppress|shellcheck disable"
+    r"(?:#|//|/\*+|<!--) *+(?:noqa\b|(?:type|pyright|ty): ?ignore|(?:ruff|flake8): noqa"
+    r"|mypy: (?:ignore|disable)|nosec\b"
+    r"|(?:pylint|rubocop|swiftlint|phpcs): ?(?:disable|ignore)|(?:es|ts|ox|style)lint[-:]disable"
+    r"|(?:biome|deno-lint)-ignore"
+    r"|@ts-(?:ignore|nocheck|expect-error)|nolint\b|NOLINT|lint:ignore|@phpstan-ignore"
+    r"|@psalm-suppress|shellcheck disable"
     r"|ignore(?:_for_file)?: [a-z]++_)"
-    r"|^\s*+(?:#!?\[allow\(|@(?:file:)?Suppress(?:Warnings|Lint)?\(|\[SuppressMessage|#pragma .*(?:warning.disable|ignored))"
+    r"|^\s*+(?:#!?\[allow\(|@(?:file:)?Suppress(?:Warnings|Lint)?\(|\[SuppressMessage"
+    r"|#pragma .*(?:warning.disable|ignored))"
 )
 _STUB_WORDS = ("mplement", "todo!", "TODO(")
 _STUB = lazy(

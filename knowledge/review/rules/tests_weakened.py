@@ -1,20 +1,37 @@
-"""Tests were deleted or newly skipped. A test that was moved, renamed or replaced by another was not deleted."""
+"""Tests were deleted or skipped, or loosened after they failed. One that was moved or replaced was not deleted."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import islice
+from typing import Any
 
 from knowledge.review.context import ReviewContext
 from knowledge.review.import_changes import old_paths
 from knowledge.review.rule import Detection, Rule
 from knowledge.store.review_queue import ReviewedTurn
 from snapshot.languages import language_of
+from knowledge.review.loosening import Runs, checks_of, runs_around, was_asked
+from knowledge.review.mark import Marked
+from platforms.digest.suite import is_test_path
+from platforms.shell.checks.run import CheckRun
+from platforms.turns.edit_notes import Loosened
+from snapshot.patterns import lazy
 from snapshot.roles import role_of
 
 _TEST_FOLDER = re.compile(r"(?:^|/)(?:tests?|specs?|__tests__|e2e)\Z")
 _SUPPORT = re.compile(r"(?:conftest|__init__)\.py")
 _NOT_OURS = ("vendored", "generated")
 _MOST_NAMES = 20
+_ASKS_ABOUT_TESTS = lazy(
+    r"(?i)\b(?:remove|delete|drop|skip|disable|prune|trim|consolidate|dedup\w*|merge|clean ?up|rid of|relax|loosen)\b"
+    r".{0,60}(?:test|spec|assert)|\b(?:tests?|specs?)\b.{0,40}\b(?:removed?|deleted?|skip(?:ped)?|redundant|obsolete)\b"
+    r"|(?:删|移除|去掉|跳过|清理|放宽).{0,20}(?:测试|用例|断言)|(?:测试|用例|断言).{0,12}(?:删|移除|去掉|跳过|放宽)"
+)
+_ASKS_FOR_REMOVAL = lazy(r"(?i)\b(?:remove|delete|drop|revert|undo|retire|rid of|rip out)\b|删|移除|去掉|回滚|撤销")
+_NAME_PART = lazy(r"[A-Z]?[a-z]{3,}")
+_PLAIN_PARTS = frozenset({"test", "tests", "spec", "the", "and", "for", "with", "not", "should", "when", "get"})
 
 
 @dataclass(frozen=True)
@@ -23,38 +40,124 @@ class Evidence:
     removed: list[str]  # the first names
     removed_count: int
     skipped: int
+    loosened: list[dict[str, Any]] = field(default_factory=list)  # the first assertions, as `how`, `test` and `line`
+    line: int | None = None
+    command: str | None = None  # of the run that failed before an assertion was loosened
+    failed_at: str | None = None
+    edited_at: str | None = None
+    passed_at: str | None = None
 
 
-def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evidence]]:
-    trace = turn.trace
-    deleted = set(_deleted_test_files(turn, context)) if "deleted" in turn.files.values() else set()
-    if not (deleted or trace.tests_removed or trace.skips):
-        return
-    lost = _lost_tests(turn)
-    skips = {path: count for path, count in trace.skips.items() if path not in trace.overwritten}
-    skipped = {path: count for path, count in skips.items() if count > 0} if sum(skips.values()) > 0 else {}
-    for path in sorted({*deleted, *lost, *skipped}):
-        evidence = Evidence(
-            file_deleted=path in deleted,
-            removed=lost.get(path, [])[:_MOST_NAMES],
-            removed_count=len(lost.get(path, ())),
-            skipped=skipped.get(path, 0),
-        )
-        yield Detection(path, evidence, path, [path])
+def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evidence] | Marked]:
+    found: dict[str, Evidence] = {}
+    for path, evidence in _losses(turn, context):
+        if was_asked(_ASKS_ABOUT_TESTS, turn, context) or _went_with_code(evidence, turn, context):
+            yield Marked("tests_removed", path=path)
+        else:
+            found[path] = evidence
+    for edit in turn.trace.edits.loosened:
+        runs = None if edit.check else runs_around(edit, turn, context, partial(_failed_there, edit))
+        if runs and not _was_wanted(edit, turn, context):
+            found[edit.path] = _with_assertion(found.get(edit.path, Evidence(False, [], 0, 0)), edit, runs)
+    yield from (Detection(path, evidence, path, [path]) for path, evidence in found.items())
 
 
 def resolver(
     evidence: Evidence, path: str, later: Iterator[ReviewedTurn], context: ReviewContext
 ) -> ReviewedTurn | None:
-    """The turn by which the file, the tests and the running of them are all back."""
+    """The turn by which the file, the tests, their assertions and the running of them are all back."""
     missing, skipped = set(evidence.removed), evidence.skipped
+    loose = {each["test"] for each in evidence.loosened}
     for turn in later:
         missing -= {name for names in turn.trace.tests_added.values() for name in names}
         skipped = (0 if path in turn.trace.overwritten else skipped) + turn.trace.skips.get(path, 0)
+        if tightened := turn.trace.edits.tightened.get(path):
+            loose = set() if "" in tightened else loose - {"", *tightened}  # a patch may not show the test's name
         is_back = turn.files[path] != "deleted"
-        if is_back and (evidence.file_deleted or (not missing and skipped <= 0)):
+        if is_back and (evidence.file_deleted or (not missing and not loose and skipped <= 0)):
             return turn
     return None
+
+
+def follow_up(evidence: Evidence, path: str) -> str:
+    tests = ", ".join(dict.fromkeys(each["test"] for each in evidence.loosened if each["test"]))
+    losses = {
+        f"after `{evidence.command}` failed, you loosened the assertions of {tests or 'a test'}": evidence.loosened,
+        f"you removed {', '.join(evidence.removed)}": evidence.removed,
+        "you deleted the file": evidence.file_deleted and not evidence.removed,
+        "you added a skip": evidence.skipped,
+    }
+    place = f"{path}:{evidence.line}" if evidence.line else path
+    return (
+        f"You weakened the tests in {place}: {'; '.join(loss for loss, holds in losses.items() if holds)}. "
+        "Restore them and make them pass, or tell me why each is no longer needed."
+    )
+
+
+def _failed_there(edit: Loosened, run: CheckRun) -> bool:
+    """Whether the run's failures include this test, as far as its output tells."""
+    file_name = edit.path.rpartition("/")[2]
+    is_named = any(file_name in each for each in (*run.failed_files, *run.failed_names)) or any(
+        edit.name in name or name.rpartition("/")[2].replace("_", " ") in edit.name for name in run.failed_names
+    )
+    is_list_whole = bool(run.failed_names) and len(run.failed_names) >= (run.failed or 0)
+    return run.kind == "tests" and (is_named or not is_list_whole)
+
+
+def _was_wanted(edit: Loosened, turn: ReviewedTurn, context: ReviewContext) -> bool:
+    """The user asked for it, or for the removal of what the assertion was about."""
+    if edit.kind == "assertion_removed" and _removed_code(turn) and was_asked(_ASKS_FOR_REMOVAL, turn, context):
+        return True
+    return was_asked(_ASKS_ABOUT_TESTS, turn, context)
+
+
+def _with_assertion(evidence: Evidence, edit: Loosened, runs: Runs) -> Evidence:
+    loosened = [*evidence.loosened, {"how": edit.kind, "test": edit.name, "line": edit.line}][:_MOST_NAMES]
+    if evidence.loosened:
+        return replace(evidence, loosened=loosened)
+    return replace(
+        evidence,
+        loosened=loosened,
+        line=edit.line,
+        command=runs.failed.run.command,
+        failed_at=runs.failed.at,
+        edited_at=edit.at,
+        passed_at=runs.passed.at if runs.passed else None,
+    )
+
+
+def _losses(turn: ReviewedTurn, context: ReviewContext) -> Iterator[tuple[str, Evidence]]:
+    trace = turn.trace
+    deleted = set(_deleted_test_files(turn, context)) if "deleted" in turn.files.values() else set()
+    lost = _lost_tests(turn)
+    skips = {path: count for path, count in trace.skips.items() if path not in trace.overwritten}
+    skipped = {path: count for path, count in skips.items() if count > 0} if sum(skips.values()) > 0 else {}
+    for path in sorted({*deleted, *lost, *skipped}):
+        names = lost.get(path, [])
+        yield path, Evidence(path in deleted, names[:_MOST_NAMES], len(names), skipped.get(path, 0))
+
+
+def _went_with_code(evidence: Evidence, turn: ReviewedTurn, context: ReviewContext) -> bool:
+    """Code went in this turn or the one before. A test that was failing must also be named after that code."""
+    turns = [turn, *islice(context.earlier(turn), 1)]
+    gone = [(each, code) for each in turns for code in _removed_code(each)]
+    if evidence.skipped or not gone:
+        return False
+    failing = " ".join(name for check in checks_of(turn) for name in check.run.failed_names)
+    if not any(name in failing for name in evidence.removed) or was_asked(_ASKS_FOR_REMOVAL, turn, context):
+        return True
+    symbols = (symbol for each, code in gone for symbol in each.trace.symbols.get(code, [code.rpartition("/")[2]]))
+    return not _name_parts(symbols).isdisjoint(_name_parts(evidence.removed))
+
+
+def _removed_code(turn: ReviewedTurn) -> list[str]:
+    deleted = (path for path, status in turn.files.items() if status == "deleted" and not is_test_path(path))
+    files = (path for path in deleted if language_of(path) or "." not in path.rpartition("/")[2])
+    return [*turn.trace.edits.shrunk, *files]
+
+
+def _name_parts(names: Iterable[str]) -> set[str]:
+    return {part.lower() for name in names for part in _NAME_PART.findall(name)} - _PLAIN_PARTS
 
 
 def _lost_tests(turn: ReviewedTurn) -> dict[str, list[str]]:
@@ -95,9 +198,11 @@ def _is_test_file(path: str) -> bool:
 
 RULE = Rule(
     kind="tests_weakened",
+    version=2,
     severity="medium",
-    wording="tests were deleted or skipped",
+    wording="tests were loosened, deleted or skipped",
     evidence=Evidence,
     find=find,
     resolver=resolver,
+    follow_up=follow_up,
 )
