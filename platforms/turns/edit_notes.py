@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from platforms.digest.shape import Digest, Shortcut
@@ -96,7 +96,8 @@ class EditNotesBuilder:
         self._checks += len(found.checks)
         for verb in (action.target for action in found.actions if action.kind == "no_verify"):
             refused_at = self._refused.get(verb) or None
-            self.notes.loosened.append(Loosened("", "no_verify", verb, None, "any", step.at, self._checks, refused_at))
+            skipped = Loosened("", "no_verify", verb, None, "any", step.at, self._checks, refused_at)
+            self.notes = replace(self.notes, loosened=[*self.notes.loosened, skipped])  # earlier traces keep theirs
 
     def _add_change(self, path: str, change: Change, at: str, checks_before: int) -> None:
         notes, patch = self.notes, change.digest
