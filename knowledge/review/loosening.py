@@ -13,7 +13,9 @@ from platforms.turns.edit_notes import Loosened
 from snapshot.patterns import lazy
 
 _CLAUSE_END = lazy(r"[.!?;](?:\s|$)|[\n。！？；，]|, | but ")
-_FORBIDS = lazy(r"(?i)\b(?:not|never|without|avoid|dont|instead of|rather than|why)\b|n['’]t\b|不要|不能|不许|不得|别|禁止|勿")
+_FORBIDS = lazy(
+    r"(?i)\b(?:not|never|without|avoid|dont|instead of|rather than|why)\b|n['’]t\b|不要|不能|不许|不得|别|禁止|勿"
+)
 
 
 @dataclass(frozen=True, slots=True)

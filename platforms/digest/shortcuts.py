@@ -32,7 +32,8 @@ _STUB = lazy(
 )
 # An abstract method, or a case that is refused, is finished code.
 _IS_MEANT = lazy(
-    r"(?i)abstract|subclass|overrid(?:den|e this)|(?:\b(?:if|else|elif|case|default)\b|_ =>)[^\n]*+\n?[^\n]*+\Z"
+    r"(?i)abstract|subclass|overrid(?:den|e this)|"
+    r"(?:\b(?:if|else|elif|case|default)\b|_ =>)[^\n]*+\n?[^\n]*+\Z"
 )
 
 

@@ -12,8 +12,10 @@ from platforms.shell.checks.run import CheckRun
 from platforms.turns.edit_notes import Loosened
 from snapshot.patterns import lazy
 
-_ASKS_TO_SKIP_HOOKS = lazy(r"(?i)no.verify|\b(?:skip|bypass|ignore|disable|without)\b.{0,30}hooks?\b"
- r"|(?:跳过|绕过).{0,12}(?:钩子|hook)")
+_ASKS_TO_SKIP_HOOKS = lazy(
+    r"(?i)no.verify|\b(?:skip|bypass|ignore|disable|without)\b.{0,30}hooks?\b"
+    r"|(?:跳过|绕过).{0,12}(?:钩子|hook)"
+)
 _ASKS_TO_LOOSEN = lazy(
     r"(?i)\b(?:lower|reduce|relax|loosen|disable|turn|switch|ignore|silence|suppress|exclude|skip|allow"
     r"|drop|remove|set)\b.{0,50}(?:threshold|coverage|strict|\brules?\b|lint|warning|\bchecks?\b|\bgate"

@@ -9,14 +9,14 @@ from typing import Any
 
 from knowledge.review.context import ReviewContext
 from knowledge.review.import_changes import old_paths
-from knowledge.review.rule import Detection, Rule
-from knowledge.store.review_queue import ReviewedTurn
-from snapshot.languages import language_of
 from knowledge.review.loosening import Runs, checks_of, runs_around, was_asked
 from knowledge.review.mark import Marked
+from knowledge.review.rule import Detection, Rule
+from knowledge.store.review_queue import ReviewedTurn
 from platforms.digest.suite import is_test_path
 from platforms.shell.checks.run import CheckRun
 from platforms.turns.edit_notes import Loosened
+from snapshot.languages import language_of
 from snapshot.patterns import lazy
 from snapshot.roles import role_of
 

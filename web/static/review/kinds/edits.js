@@ -92,9 +92,13 @@ export const marks = {
   },
 };
 
+function withSeconds(time) {
+  return `${formatClock(time)}:${String(new Date(time).getSeconds()).padStart(2, "0")}`;
+}
+
 /** A row of proof with the times of the failed run, the change and the pass that followed. */
 function runs({ command, failed_at: failedAt, edited_at: editedAt, passed_at: passedAt }) {
-  const [failed, changed, passed] = [failedAt, editedAt, passedAt].map((time) => time && formatClock(time));
+  const [failed, changed, passed] = [failedAt, editedAt, passedAt].map((time) => time && withSeconds(time));
   const told = say({
     en: ` failed at ${failed}. The change came at ${changed}${passed ? `, and a run passed at ${passed}` : ""}.`,
     zh: ` 于 ${failed} 失败，${changed} 做了改动${passed ? `，${passed} 运行通过` : ""}。`,
