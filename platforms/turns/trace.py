@@ -11,6 +11,7 @@ from platforms.turns.action_history import ActionHistory
 from platforms.turns.attribution import NetChange
 from platforms.turns.check_history import CheckResult, Entry, HistoryBuilder, entry_from_json, entry_to_json, results_of
 from platforms.turns.checkouts import OWN, Checkouts
+from platforms.turns.edit_notes import EditNotes, EditNotesBuilder
 from platforms.turns.steps import Change, Evidence, Step
 from snapshot.facts import Import
 from snapshot.languages import language_of
@@ -47,6 +48,7 @@ class Trace:
     outran_reply: bool = False  # it went on to edit or test, so its last reply is not about how things ended
     failed_edits: dict[str, int] = field(default_factory=dict)  # attempts on files that were not changed afterwards
     failed_lines: dict[str, list[str]] = field(default_factory=dict)  # hashes of what the last attempt meant to add
+    edits: EditNotes = field(default_factory=EditNotes)
     symbols: dict[str, list[str]] = field(default_factory=dict)
     packages: list[str] = field(default_factory=list)
     imports_added: dict[str, list[Import]] = field(default_factory=dict)
@@ -66,11 +68,13 @@ class Trace:
 
     def to_json(self) -> dict[str, Any]:
         fields = vars(self) | {"history": list(map(entry_to_json, self.history))}
+        fields["edits"] = self.edits.to_json()
         return {name: value for name, value in fields.items() if value}
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Trace":
         trace = cls(**{name: fields[name] for name in fields.keys() & cls.__dataclass_fields__.keys()})
+        trace.edits = EditNotes.from_json(fields.get("edits", {}))
         trace.history = list(map(entry_from_json, fields.get("history", ())))
         trace.actions = [Action(*action) for action in trace.actions]
         if trace.last_run:
@@ -99,6 +103,7 @@ class Tracer:
         """`files` is the turn's net change to the project, and `relative` places a logged path in it."""
         self._draft, self._kept, self._relative = _Draft(), {file.path for file in files}, relative
         self._checkouts, self._history = checkouts, HistoryBuilder(cwd, checkouts, self._kept)
+        self._edits = EditNotesBuilder(cwd, self._kept, relative)
         self._actions = ActionHistory(relative)
 
     def add(self, steps: Sequence[Step]) -> Trace:
@@ -107,6 +112,7 @@ class Tracer:
         for step in steps:
             self._history.add(step)
             self._actions.add(step)
+            self._edits.add(step)
             if step.kind == "command" or step.kind == "write":
                 _note_call(draft, step, self._kept, self._relative)
             elif step.kind == "reply":
@@ -115,6 +121,7 @@ class Tracer:
                 draft.may_have_tested = True
         draft.history, draft.checkout = self._history.entries, self._history.checkout
         draft.actions = self._actions.actions
+        draft.edits = self._edits.notes
         draft.branch = self._checkouts.branches.get(draft.checkout)
         draft.is_branch_shown = draft.checkout in self._checkouts.confirmed
         fields: dict[str, Any] = vars(draft) | {"failed_edits": draft.failed_edits.copy()}
