@@ -26,7 +26,8 @@ _SUPPRESSION = lazy(
 )
 _STUB_WORDS = ("mplement", "todo!", "TODO(")
 _STUB = lazy(
-    r"^\s*+(?:raise NotImplementedError|throw (?:new )?(?:NotImplemented|Unimplemented)\w++)|\b(?:todo|unimplemented)!\("
+    r"^\s*+(?:raise NotImplementedError"
+    r"|throw (?:new )?(?:NotImplemented|Unimplemented)\w++)|\b(?:todo|unimplemented)!\("
     r"|(?:^\s*+|= )TODO\((?:\"|\))|(?:#|//) *+TODO:? [Ii]mplement\b"
     r"|\b(?:throw|panic|fatalError|raise)\b[^\"'`]*+[\"'`](?i:(?:TODO:? )?(?:not (?:yet )?|un)implemented)"
 )
