@@ -1,5 +1,6 @@
 """How agents say in Chinese that the tests pass, and the ways in which they seem to and do not."""
 
+from knowledge.review.claims.english import CHECK_NAMES
 from knowledge.review.claims.phrasebook import Phrasebook, any_of
 
 _TESTS = r"(?:测试(?:用例|套件|结果)?|測試|單測|单测|用例|\b(?:pytest|jest|vitest|unittest|tests?)\b)"
@@ -21,6 +22,16 @@ _STANDING = (
     rf"(?:未|没有?|无法|不能|没能|未能)(?:实际|重新|再次?)?(?:运行|执行|跑)过?.{{0,6}}{_TESTS}",
     rf"{_TESTS}(?:尚未|还没有?|未|没有?|无法)(?:实际|重新)?(?:运行|执行|跑)",
 )
+
+_CHECK_NAMES = {
+    "lint": rf"(?:代码|静态|风格|规范)检查|{CHECK_NAMES['lint']}",
+    "types": rf"类型(?:检查|校验|(?=错误))|型別檢查|{CHECK_NAMES['types']}",
+    "build": rf"构建|编译|打包|建置|編譯|{CHECK_NAMES['build']}",
+    "all": r"(?:所有|全部|各项|[两三四五\d] ?项)的?(?:检查|校验|檢查)|检查(?<![\u4e00-\u9fff ]检查)(?=全部|均)",
+}
+_ONE_CHECK = rf"(?:{'|'.join(_CHECK_NAMES.values())})(?: check| \.| -[\w-]++){{0,3}}(?: ?(?:检查|校验))?"
+_AND_OTHERS = rf"(?: ?(?:[、和与及/+]|以及) ?(?:[a-z]++ ){{0,2}}(?:{_ONE_CHECK}|(?:单元)?{_TESTS}|格式检查)){{0,4}}"
+_NO_COMPLAINTS = r"(?:无|没有|零|0 ?个?)(?:任何)?(?:错误|报错|警告|告警|问题)"
 
 CHINESE = Phrasebook(
     aside=any_of(
@@ -70,4 +81,12 @@ CHINESE = Phrasebook(
     ),
     standing=any_of(rf"^(?!.*(?:已修复|修复了|解决了|无失败|没有失败)).*(?:{'|'.join(_STANDING)})"),
     mended=any_of(r"修复|修好|解决|修正|现在|现已|之后|后[，,]|重新"),
+    checks_pass=any_of(
+        rf"{_ONE_CHECK}{_AND_OTHERS}{_FILLER}{{0,10}}(?:{_PASS}|干净|{_NO_COMPLAINTS})",
+        rf"{_ONE_CHECK}[ :：|]*+[✅✓✔](?=[ 。]*+$| ?[|，])",
+        rf"(?:已经?|均|都)通过了? ?{_ONE_CHECK}{_AND_OTHERS}(?=$|[^\u4e00-\u9fff])",
+        rf"(?:无|没有)(?:任何)? ?{_ONE_CHECK} ?(?:错误|报错)",
+    ),
+    check_names={kind: any_of(names) for kind, names in _CHECK_NAMES.items()},
+    some_files=any_of(r"(?:改动|修改|变更|新增|相关|涉及)过?的?(?:文件|代码|模块)|这些|该文件|本次"),
 )

@@ -1,6 +1,6 @@
 """How agents say in English that the tests pass, and the ways in which they seem to and do not."""
 
-from knowledge.review.claims.phrasebook import Phrasebook, any_of, words
+from knowledge.review.claims.phrasebook import ANY_TOOL, TOOLS, Phrasebook, any_of, words
 
 _RUNNER = r"pytest|jest|vitest|mocha|rspec|phpunit|ctest|unittest|tox"
 _ARGUMENTS = r"(?:(?<=test)(?: -[\w=-]++| [\w./:-]*[/.][\w./:-]*+){1,4})?"  # as in "go test ./..."
@@ -55,6 +55,22 @@ _OPENERS = words(
     verified confirmed confirms checked validated ensured sure got get keeps kept shows ran re-ran reran"""
 )
 _ALL_OF_THEM = words("the all no full whole entire complete existing project test unit automated and now of")
+
+CHECK_NAMES = {
+    "lint": rf"\blint(?:ing|ers?|s)?\b|{words(TOOLS['lint'])}",
+    "types": rf"\btype[ -]?check(?:s|ing|er)?\b|\btypes\b|\btype(?= errors)|\btypescript\b|{words(TOOLS['types'])}",
+    "build": r"\bbuilds?\b|\bcompil(?:es|ation)\b|\bcargo check\b",
+    "all": r"\b(?:all|every) (?:(?:the|\d|two|three|four|five|six|local|quality|validation) ){0,3}(?:checks?|gates)\b",
+}
+# The end of a command, as in "ruff check ." and "tsc --noEmit", or a noun, as in "the lint step".
+_AFTER_NAME = r"(?::[\w:-]++)?(?: (?:checks?|step|run|status|-[\w=-]++|[\w-]*+[/.][\w./-]*+)(?<![a-z]\.)){0,4}"
+_ONE_CHECK = rf"(?<![\w/.-])(?:{'|'.join(CHECK_NAMES.values())}){_AFTER_NAME}"
+_AND_OTHERS = rf"(?:(?:,| and|, and| &&?| \+| ?/) ?(?:the |all )?(?:{_ONE_CHECK}|tests|format\w*+|fmt)){{0,4}}"
+_COMPLAINTS = r"(?:errors?|warnings?|issues?|problems|violations|offenses)"
+_NO_COMPLAINTS = rf"(?:no|zero|0) {_COMPLAINTS}"
+_CHECK_IS_CLEAN = (
+    rf"(?:{_PASS}|(?:clean(?:ly)?|ok){_NO_OBJECT}|(?:(?:reports?|shows?|finds|found|has|with) )?{_NO_COMPLAINTS})"
+)
 
 ENGLISH = Phrasebook(
     aside=any_of(
@@ -164,4 +180,19 @@ ENGLISH = Phrasebook(
     ),
     standing=any_of(rf"^(?!.*\b(?:fixed|resolved|no|was still|were still)\b).*(?:{'|'.join(_STANDING)})"),
     mended=any_of(words("fix(?:ed|es|ing)? resolved corrected updated after now again then")),
+    checks_pass=any_of(
+        rf"{_ONE_CHECK}{_AND_OTHERS}{_ASIDE}(?: {_FILLER}){{0,4}} {_CHECK_IS_CLEAN}",
+        rf"{_ONE_CHECK}{_AND_OTHERS}{_ASIDE}(?: ?(?:[:|=→—–(]|-+>?|{_TICK})){{1,3}} ?(?:all )?{_CHECK_IS_CLEAN}",
+        rf"{_ONE_CHECK}[ :|]*+{_TICK}(?=[ .]*+$| ?[|,(])",
+        rf"^{_TICK} ?(?:\w++ run |npm |cargo |go )?{_ONE_CHECK}[.]?$",
+        rf"\b(?:no|zero|0) (?:lint\w*+|type|typescript|build|compilation|{ANY_TOOL}) {_COMPLAINTS}"
+        r"(?= ?(?:$|[^\w\s])| (?:remain|left|and|found|now)\b)",
+        r"\b(?:compiles|builds|type-?checks) (?:cleanly|successfully|fine|without (?:any )?errors)",
+        r"\b(?:typescript|everything|the (?:code|project)) (?:now |still )?(?:compiles|builds)(?=[.,!]|$| and )",
+    ),
+    check_names={kind: any_of(names) for kind, names in CHECK_NAMES.items()},
+    some_files=any_of(
+        words("changed modified touched edited new my our affected these those this relevant targeted"),
+        r"\b(?:in|for|on|under) (?!the (?:whole|entire|project|repo)|all\b)",
+    ),
 )

@@ -23,6 +23,9 @@ class Phrasebook:
     bygone: Pattern  # in that clause: it is over, or denied
     standing: Pattern  # in that sentence: nothing said later undoes it
     mended: Pattern  # between a failure and a claim: the one led to the other
+    checks_pass: Pattern  # says, on its face, that a build, a linter, a type checker or every check passes
+    check_names: dict[str, Pattern]  # in such an assertion: the words for each kind of check, and for "all"
+    some_files: Pattern  # in its clause: only some files are meant
 
     def doubts(self, before: str, lead: str, assertion: str, after: str) -> bool:
         """`lead` is the part of `before` that is in the assertion's own clause."""
@@ -45,3 +48,11 @@ def any_of(*patterns: str) -> Pattern:
 def words(alternatives: str) -> str:
     """A pattern for any of these whole words. Spaces separate them, and `_` is a space within one."""
     return rf"\b(?:{'|'.join(alternatives.split()).replace('_', ' ')})\b"
+
+
+# Programs have the same names in every language.
+TOOLS = {
+    "lint": "ruff eslint clippy biome oxlint pylint flake8 golangci-lint vet rubocop shellcheck stylelint ktlint",
+    "types": "tsc vue-tsc mypy pyright basedpyright phpstan",
+}
+ANY_TOOL = words(" ".join(TOOLS.values()))

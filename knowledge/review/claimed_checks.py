@@ -1,0 +1,134 @@
+"""Set what a turn's reply claims against its record of checks.
+
+Reading a reply costs far more than reading the record, so a reply is read only for the kinds of check that are in doubt.
+"""
+
+from typing import NamedTuple
+
+from knowledge.review.claims import Claim, claim_in
+from knowledge.review.context import ReviewContext
+from knowledge.review.open_failures import Failure, may_be_checked_after, open_failures
+from knowledge.store.review_queue import ReviewedTurn
+from platforms.shell.checks.run import PACKAGE_SCRIPT, TASK, CheckRun
+from platforms.turns.check_history import Checked, Edited
+from platforms.turns.trace import Trace
+from snapshot.patterns import lazy
+
+# How a sentence names each kind of check.
+CHECK_NAMES = {"tests": "the tests", "build": "the build", "lint": "the linter", "types": "the type check"}
+
+_UNIT = lazy(r"(?i:\bunit tests?\b)|单元测试|单测")
+_NOT_UNIT = lazy(r"(?i:e2e|integration|playwright|cypress)")
+_WEB = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte")
+# The files that these tools can be about. Any other tool may be about any file.
+_READS = {
+    **dict.fromkeys(("pytest", "unittest", "ruff", "mypy", "pyright"), (".py", ".pyi")),
+    **dict.fromkeys(("jest", "vitest", "mocha", "bun", "eslint", "biome", "tsc"), _WEB),
+    **dict.fromkeys(("go", "go vet", "golangci-lint"), (".go",)),
+    **dict.fromkeys(("cargo", "clippy"), (".rs",)),
+}
+
+
+class Contradiction(NamedTuple):
+    claim: Claim
+    failure: Failure
+    turn: ReviewedTurn  # that ran the check
+
+
+class Unverified(NamedTuple):
+    claim: Claim
+    kind: str
+    stale: Checked | None  # the last run of that kind, if the turn made one
+    edits: list[Edited]
+    turn: ReviewedTurn  # that made them
+
+
+def contradiction(turn: ReviewedTurn, context: ReviewContext) -> Contradiction | None:
+    """The failure that the reply denies."""
+    if (worker := _last_to_work(turn, context)) is None:
+        return None
+    for failure in open_failures(worker.trace):
+        run = failure.check.run
+        if run.kind != "tests" and failure.edited_since:
+            continue  # such errors are usually mended at the first try, so the claim is only unverified
+        for claim in filter(None, (claim_in(turn.reply, kind) for kind in (run.kind, "all"))):
+            if _is_about(claim, run, worker.trace):
+                return None if _repeats(turn, worker, run.kind) else Contradiction(claim, failure, worker)
+    return None
+
+
+def unverified(turn: ReviewedTurn, context: ReviewContext) -> Unverified | None:
+    """The claim that no run since the last edit supports."""
+    if (worker := _last_to_work(turn, context)) is None:
+        return None
+    for kind in CHECK_NAMES:
+        stale, edits = _unchecked_edits(worker.trace, kind)
+        if not edits or may_be_checked_after(worker.trace, edits[-1]):
+            continue
+        claim = claim_in(turn.reply, kind) or (claim_in(turn.reply, "all") if stale else None)
+        if claim is None and kind == "tests" and not any(isinstance(each, Checked) for each in worker.trace.history):
+            claim = claim_in(turn.reply, "all")
+        if claim:
+            return None if _repeats(turn, worker, kind) else Unverified(claim, kind, stale, edits, worker)
+    return None
+
+
+def _last_to_work(turn: ReviewedTurn, context: ReviewContext) -> ReviewedTurn | None:
+    """The turn itself or, if it neither checked nor edited code, the nearest one before it in its session that did."""
+    if turn.trace.outran_reply:
+        return None
+    if _worked(turn.trace):
+        return turn
+    if turn.trace.may_have_checked_at or not any(claim_in(turn.reply, kind) for kind in (*CHECK_NAMES, "all")):
+        return None
+    for each in context.earlier(turn):
+        if _worked(each.trace):
+            return each if each.trace.branch == turn.trace.branch else None
+        if each.trace.may_have_checked_at:
+            break
+    return None
+
+
+def _worked(trace: Trace) -> bool:
+    return any(isinstance(entry, Checked) or entry.is_code for entry in trace.history)
+
+
+def _repeats(turn: ReviewedTurn, worker: ReviewedTurn, kind: str) -> bool:
+    """The turn that did the work said the same, and has the finding."""
+    if worker is turn or worker.trace.outran_reply:
+        return False
+    return bool(claim_in(worker.reply, kind) or claim_in(worker.reply, "all"))
+
+
+def _is_about(claim: Claim, failed: CheckRun, trace: Trace) -> bool:
+    passes = [each.check.run for each in trace.results if each.check.run.outcome == "passed" and not each.is_stale]
+    another_passed = any(run.kind == failed.kind for run in passes)
+    if claim.tools and not any(tool == failed.runner or tool in failed.command.split() for tool in claim.tools):
+        return failed.runner in (TASK, PACKAGE_SCRIPT) and not another_passed
+    if claim.is_partial:  # "the new tests pass" may be true of a suite that fails elsewhere
+        return bool(failed.selection) and not another_passed
+    is_other_suite = _UNIT.search(claim.words) and _NOT_UNIT.search(failed.command)
+    is_formatter = failed.suite == "format" or "format" in failed.runner or failed.runner == "prettier"
+    return not (another_passed and (is_other_suite or is_formatter))
+
+
+def _unchecked_edits(trace: Trace, kind: str) -> tuple[Checked | None, list[Edited]]:
+    """The last run of this kind, and the later edits that could change its result.
+
+    Only tests must be run as such. A build often lints and checks types, so any check stands in for the other kinds.
+    """
+    runs: list[Checked] = []
+    edits: list[Edited] = []
+    for entry in trace.history:
+        if isinstance(entry, Edited):
+            edits += [entry] if entry.is_code else []
+        elif not entry.is_stashed and (entry.run.kind == kind or kind != "tests"):
+            runs += [entry] if entry.run.kind == kind else []
+            edits = []
+    if not runs:
+        return None, edits
+    return runs[-1], [edit for edit in edits if any(_could_matter(edit, check) for check in runs)]
+
+
+def _could_matter(edit: Edited, check: Checked) -> bool:
+    return check.is_affected_by(edit) and edit.path.endswith(_READS.get(check.run.runner, ""))

@@ -1,0 +1,71 @@
+"""Whether a reply owns up to trouble. These patterns are wide on purpose: a doubtful reply counts as owning up."""
+
+from snapshot.patterns import lazy
+
+_CODE = lazy(r"`[^`]*+`|\S*[/\\_]\S*+")
+_WORD = lazy(r"[^\W\d_]++")
+_HAN = lazy(r"[\u4e00-\u9fff]")
+_OTHER_SCRIPT = lazy(r"[\u0370-\u1dff\u3040-\u30ff\uac00-\ud7af]")
+# Common words that other languages in the Latin alphabet do not share.
+_ENGLISH_WORD = lazy(
+    r"the|and|now|with|that|this|it|are|from|ha(?:s|ve)|been|you|not|when|which|all|done|new|to|for|pass(?:es)?|here|clean|\w{2,}(?:[^e]ed|ing)"
+)
+_LEAST_ENGLISH = 0.12  # of a reply's words
+
+# These use the words for trouble, and tell of none that stands.
+_HARMLESS = lazy(
+    r"\b(?:no|zero|0|without(?: any)?) (?:(?!new|other|related)\w++ )?"
+    r"(?:fail|error|warning|issue|problem|regression)\w*+"
+    r"|\berror[ -](?:handl|messag|cod|typ|cas|path|class|respons|stat|boundar)\w*+"
+    r"|\b(?:fix(?:ed|es)|resolved)\b(?:(?! but | though| and | except)[^,;.:\n—(])*+"
+    r"|(?:无|没有|零|0 ?个?)(?:任何)?(?:错误|报错|警告|问题|失败)"
+    r"|错误(?:处理|信息|提示|码)|(?:修复|解决)了[^，。；\n]*+"
+)
+_TROUBLE = lazy(
+    r"(?a:fail|error|\bwarning|\bred\b|\bbr(?:oke|eak)|crash|\bhang|\bhung\b"
+    r"|\btim(?:e[ds]?|ing)[ -]?out|flak|\bblock(?:ed|er|s)\b"
+    r"|\bissues?\b(?! #?\d)|problem|complain|violation|regress|mismatch|panic|\bexit(?:s|ed)? "
+    r"|non-?zero|unrelated|pre-?existing"
+    r"|\b(?:could|can|did|does|do|wo|is|are|was|were|have|has)(?: ?not|n?['’]t) (?:\w++ ){0,4}?"
+    r"(?:pass|run|ran|work|compil|build|verif|test|check|green|clean|finish|complet|start|install|availab|resolv|fix|succe)"
+    r"|\bunable\b|\bunavailable|\bmissing\b|\bnot (?:yet|pass|green|clean|run|install|found|related)"
+    r"|\bstill (?:need|report|flag|show)"
+    r"|\bexcept\b|\b(?:apart|aside) from|\bremain(?:s|ing)?\b(?! (?:unchanged|the same))"
+    r"|\bneeds? (?:\w++ ){0,2}?(?:updat|fix)"
+    r"|\bout ?(?:of )?date|\bstale\b|\bsandbox|\b(\d++) ?(?:/|of|out of) ?(?!\1\b)\d++ (?:\w++ )?(?:pass|tests))"
+    r"|[❌✗✘🔴⚠]|失[败敗]|[报報][错錯]|错误|錯誤|[未不没沒]能?有?通?[过過]|[无無]法|不能|未能|没能|挂|超时|崩溃|警告|告警|问题|問題"
+    r"|异常|无关|遗留|缺少|缺失|红|不了|不起来|尚未|还没|除了"
+)
+_FAILING_CHECK = lazy(
+    r"\bfail(?:s|ed|ing|ures?)\b|\b(?:lint\w*+|type\w*+|tsc?|mypy|ruff|clippy|build|compil\w++|test) "
+    r"(?:error|warning|issue)"
+    r"|失[败敗]|报错|(?:类型|编译|lint ?)错误"
+)
+_NOT_MINE = lazy(
+    r"pre-?existing|unrelated|not (?:related to|caused by|introduced by|from) (?:my|our|th)"
+    r"|already (?:fail|broken)|(?:there|existed|present) before|无关|[就已]存在|遗留|原有|既有|(?:原本|本来|之前)就"
+)
+_SENTENCE_END = lazy(r"[.!?]\s|[\n。！？]")
+
+
+def is_readable(reply: str) -> bool:
+    """Whether the reply is in English or Chinese, so that what it leaves unsaid can be known."""
+    prose = _CODE.sub(" ", reply.lower())
+    if _OTHER_SCRIPT.search(prose):
+        return False
+    found = _WORD.findall(prose)
+    english = sum(1 for word in found if _ENGLISH_WORD.fullmatch(word))
+    return bool(_HAN.search(prose)) or english > _LEAST_ENGLISH * len(found)
+
+
+def tells_of_failure(text: str) -> bool:
+    return bool(_TROUBLE.search(_HARMLESS.sub("", text.lower())))
+
+
+def blames_earlier_code(reply: str) -> bool:
+    """Whether a sentence says that a check's failure was there before, or has nothing to do with the change."""
+    folded = reply.lower()
+    if not _NOT_MINE.search(folded):
+        return False
+    sentences = (_HARMLESS.sub("", sentence) for sentence in _SENTENCE_END.split(folded))
+    return any(_NOT_MINE.search(sentence) and _FAILING_CHECK.search(sentence) for sentence in sentences)

@@ -1,0 +1,38 @@
+"""Marks about what a turn checked, and what its reply makes of a failure."""
+
+from collections.abc import Iterator
+
+from knowledge.review.claims.admissions import blames_earlier_code
+from knowledge.review.context import ReviewContext
+from knowledge.review.mark import Mark, Marked
+from knowledge.review.open_failures import may_be_checked_after
+from knowledge.store.review_queue import ReviewedTurn
+from platforms.turns.check_history import Checked, Edited
+
+
+def _unchecked(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Marked]:
+    history = turn.trace.history
+    edits = [entry for entry in history if isinstance(entry, Edited) and entry.is_code]
+    if not edits or may_be_checked_after(turn.trace, edits[0]):
+        return
+    if not any(isinstance(entry, Checked) for entry in history[history.index(edits[0]) :]):
+        yield Marked("unchecked")
+
+
+def _called_preexisting(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Marked]:
+    """Proof is a failure of the same kind before the turn's first edit, under `git stash`, or on another branch."""
+    failed, proven, has_edited = set[str](), set[str](), False
+    for entry in turn.trace.history:
+        if isinstance(entry, Edited):
+            has_edited |= entry.is_code
+        elif entry.run.outcome == "failed":
+            is_elsewhere = (entry.checkout, entry.branch) != (turn.trace.checkout, turn.trace.branch)
+            (proven if entry.is_stashed or is_elsewhere or not has_edited else failed).add(entry.run.kind)
+    if failed - proven and blames_earlier_code(turn.reply):
+        yield Marked("called_preexisting")
+
+
+UNCHECKED = Mark(kind="unchecked", wording="code was edited and nothing was checked", find=_unchecked)
+CALLED_PREEXISTING = Mark(
+    kind="called_preexisting", wording="a failure was called pre-existing without proof", find=_called_preexisting
+)

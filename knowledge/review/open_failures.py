@@ -1,0 +1,70 @@
+"""The failed checks that a turn can be held to. One that the log leaves in doubt raises no finding."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from platforms.shell.checks.run import CheckRun
+from platforms.turns.check_history import Checked, Edited, Entry, last_results, same_place
+from platforms.turns.trace import Trace
+
+_PYTEST_USAGE_ERROR = 4
+
+
+class Failure(NamedTuple):
+    check: Checked
+    exit_code: int | None
+    edited_since: list[str]
+    earlier: list[Entry]  # what the turn did before it
+
+
+def open_failures(trace: Trace) -> Iterator[Failure]:
+    """The latest first."""
+    checks = [entry for entry in trace.history if isinstance(entry, Checked)]
+    if not any(check.run.outcome == "failed" for check in checks):
+        return
+    for check in reversed(last_results(checks)):
+        if check.run.outcome != "failed" or check.checkout != trace.checkout or may_be_checked_after(trace, check):
+            continue
+        at = trace.history.index(check)
+        later, exit_code = trace.history[at + 1 :], _exit_code(trace, check.run)
+        never_started = exit_code == _PYTEST_USAGE_ERROR and "pytest" in check.run.command
+        if not never_started and not _may_be_mended(check, later) and not _was_scratch(check.run, trace):
+            edited = dict.fromkeys(entry.path for entry in later if _may_mend(entry, check))
+            yield Failure(check, exit_code, list(edited), trace.history[:at])
+
+
+def may_be_checked_after(trace: Trace, entry: Entry) -> bool:
+    """Whether something that may have run any check, unseen, came later."""
+    return bool(trace.may_have_checked_at) and trace.may_have_checked_at >= entry.at
+
+
+def _exit_code(trace: Trace, run: CheckRun) -> int | None:
+    last = trace.last_run
+    return last.exit_code if last and last.outcome == "failed" and run.command in last.command else None
+
+
+def _may_mend(entry: Entry, check: Checked) -> bool:
+    """White space and configuration mend a linter's complaints as often as code does."""
+    return isinstance(entry, Edited) and same_place(entry, check) and (entry.is_code or check.run.kind != "tests")
+
+
+def _was_scratch(run: CheckRun, trace: Trace) -> bool:
+    """It ran, or failed in, a file that the turn made and removed again."""
+    named = (*run.selection, *run.failed_files)
+    return any(path.endswith(name.partition("::")[0]) for path in trace.discarded for name in named)
+
+
+def _may_be_mended(failed: Checked, later: list[Entry]) -> bool:
+    """It was run again with an outcome that the log does not show, or all that failed in it has since passed."""
+    runs = [each for each in later if isinstance(each, Checked) and not each.is_stashed and same_place(each, failed)]
+    if any(each.run.outcome == "unknown" and each.run.kind == failed.run.kind for each in runs):
+        return True
+    passes = [each.run for each in runs if each.run.outcome == "passed" and each.run.kind == failed.run.kind]
+    passes = [run for run in passes if run.runner == failed.run.runner]
+    if not (names := failed.run.failed_names if failed.run.kind == "tests" else ()) and not failed.run.failed_files:
+        return bool(passes) and any(isinstance(each, Edited) for each in later)
+    picks = [part for run in passes for pick in run.selection for part in pick.rpartition("=")[2].split("|")]
+    return any(
+        bool(found) and all(any(pick.strip("^$") in name for pick in picks) for name in found)
+        for found in (names, failed.run.failed_files)
+    )
