@@ -1,0 +1,32 @@
+"""Steps that may have run a check, or mended one, without the log showing it."""
+
+from functools import lru_cache
+
+from platforms.shell.possible_effects import START, may_test
+from platforms.turns.steps import Step
+from snapshot.patterns import lazy
+
+_TOOL = lazy(r"(?i:test|lint|build|diagnos|^(?:task|agent)$|_agent|subagent)")
+_SCRIPT = lazy(
+    rf"{START}(?:(?:make|just|task|mise|nox|tox|rake|ssh|act|gh run|docker(?: compose)? (?:exec|run))\b"
+    r"|(?:(?:ba)?sh |pwsh )?[\w./-]++(?<=\.sh)|pwsh )"
+)
+# These run several kinds of check, and print little for those that pass.
+_RUNS_EVERYTHING = lazy(r"\b(?:make|just|task|mise|run|yarn|pnpm) (?:check|ci|verify|validate|all|pre-?commit)\b(?!:)")
+
+
+def may_have_checked(step: Step) -> bool:
+    if step.kind == "tool":
+        return bool(_TOOL.search(step.text))
+    if step.kind != "command" or step.status != "ok":
+        return False
+    if not (checks := step.evidence.checks if step.evidence else ()):
+        return _is_opaque(step.text)
+    if any(check.outcome == "failed" for check in checks):
+        return False
+    return any(check.by_hook for check in checks) or bool(_RUNS_EVERYTHING.search(step.text))
+
+
+@lru_cache(maxsize=512)  # agents repeat their commands
+def _is_opaque(command: str) -> bool:
+    return may_test(command) or bool(_SCRIPT.search(command))
