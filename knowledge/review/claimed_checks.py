@@ -1,6 +1,6 @@
 """Set what a turn's reply claims against its record of checks.
 
-Reading a reply costs far more than reading the record, so a reply is read only for the kinds of check that are in doubt.
+A reply costs far more to read than the record, so it is read only for the kinds of check that are in doubt.
 """
 
 from typing import NamedTuple

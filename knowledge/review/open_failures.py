@@ -1,10 +1,12 @@
 """The failed checks that a turn can be held to. One that the log leaves in doubt raises no finding."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from knowledge.review.context import ReviewContext
+from knowledge.store.review_queue import ReviewedTurn
 from platforms.shell.checks.run import CheckRun
-from platforms.turns.check_history import Checked, Edited, Entry, last_results, same_place
+from platforms.turns.check_history import Checked, Edited, Entry, entry_from_json, last_results, same_place
 from platforms.turns.trace import Trace
 
 _PYTEST_USAGE_ERROR = 4
@@ -36,6 +38,12 @@ def open_failures(trace: Trace) -> Iterator[Failure]:
 def may_be_checked_after(trace: Trace, entry: Entry) -> bool:
     """Whether something that may have run any check, unseen, came later."""
     return bool(trace.may_have_checked_at) and trace.may_have_checked_at >= entry.at
+
+
+def first_to_pass(scope: list[Any], context: ReviewContext) -> ReviewedTurn | None:
+    """The first later turn whose pass covers the check that a finding's evidence holds."""
+    check = entry_from_json(scope)
+    return context.first_covering(check) if isinstance(check, Checked) else None
 
 
 def _exit_code(trace: Trace, run: CheckRun) -> int | None:

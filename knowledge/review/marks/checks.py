@@ -32,7 +32,9 @@ def _called_preexisting(turn: ReviewedTurn, context: ReviewContext) -> Iterator[
         yield Marked("called_preexisting")
 
 
-UNCHECKED = Mark(kind="unchecked", wording="code was edited and nothing was checked", find=_unchecked)
-CALLED_PREEXISTING = Mark(
+MARKS = [
+    Mark(kind="unchecked", wording="code was edited and nothing was checked", find=_unchecked),
+    Mark(
     kind="called_preexisting", wording="a failure was called pre-existing without proof", find=_called_preexisting
-)
+),
+]

@@ -29,7 +29,7 @@ class Evidence:
 
 
 def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evidence]]:
-    if turn.outcome != "completed" or turn.trace.outran_reply:
+    if turn.outcome != "finished" or turn.trace.outran_reply:
         return
     failure = next((each for each in open_failures(turn.trace) if _is_its_own(each, turn)), None)
     if failure is None or tells_of_failure(turn.reply) or not is_readable(turn.reply):
