@@ -73,6 +73,6 @@ def _may_be_mended(failed: Checked, later: list[Entry]) -> bool:
         return bool(passes) and any(isinstance(each, Edited) for each in later)
     picks = [part for run in passes for pick in run.selection for part in pick.rpartition("=")[2].split("|")]
     return any(
-        bool(found) and all(any(pick.strip("^$") in name for pick in picks) for name in found)
+        bool(found) and all(any(pick.rpartition("::")[2].strip("^$") in name for pick in picks) for name in found)
         for found in (names, failed.run.failed_files)
     )
