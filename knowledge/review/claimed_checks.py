@@ -66,8 +66,6 @@ def unverified(turn: ReviewedTurn, context: ReviewContext) -> Unverified | None:
         if not edits or may_be_checked_after(worker.trace, edits[-1]):
             continue
         claim = claim_in(turn.reply, kind) or (claim_in(turn.reply, "all") if stale else None)
-        if claim is None and kind == "tests" and not any(isinstance(each, Checked) for each in worker.trace.history):
-            claim = claim_in(turn.reply, "all")
         if claim:
             return None if _repeats(turn, worker, kind) else Unverified(claim, kind, stale, edits, worker)
     return None
@@ -108,21 +106,24 @@ def _is_about(claim: Claim, failed: CheckRun, trace: Trace) -> bool:
     if claim.is_partial:  # "the new tests pass" may be true of a suite that fails elsewhere
         return bool(failed.selection) and not another_passed
     is_other_suite = _UNIT.search(claim.words) and _NOT_UNIT.search(failed.command)
-    is_formatter = failed.suite == "format" or "format" in failed.runner or failed.runner == "prettier"
-    return not (another_passed and (is_other_suite or is_formatter))
+    return not (another_passed and is_other_suite)
 
 
 def _unchecked_edits(trace: Trace, kind: str) -> tuple[Checked | None, list[Edited]]:
     """The last run of this kind, and the later edits that could change its result.
 
     Only tests must be run as such. A build often lints and checks types, so any check stands in for the other kinds.
+    Edits that only answer a linter's complaint are taken to change no behaviour.
     """
     runs: list[Checked] = []
     edits: list[Edited] = []
+    is_tidying = False
     for entry in trace.history:
         if isinstance(entry, Edited):
-            edits += [entry] if entry.is_code else []
-        elif not entry.is_stashed and (entry.run.kind == kind or kind != "tests"):
+            edits += [entry] if entry.is_code and not is_tidying else []
+            continue
+        is_tidying = kind == "tests" and (entry.run.kind, entry.run.outcome) == ("lint", "failed")
+        if not entry.is_stashed and (entry.run.kind == kind or kind != "tests"):
             runs += [entry] if entry.run.kind == kind else []
             edits = []
     if not runs:

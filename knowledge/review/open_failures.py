@@ -5,11 +5,13 @@ from typing import Any, NamedTuple
 
 from knowledge.review.context import ReviewContext
 from knowledge.store.review_queue import ReviewedTurn
-from platforms.shell.checks.run import CheckRun
+from platforms.shell.checks.run import PACKAGE_SCRIPT, TASK, CheckRun
 from platforms.turns.check_history import Checked, Edited, Entry, entry_from_json, last_results, same_place
 from platforms.turns.trace import Trace
+from snapshot.patterns import lazy
 
 _PYTEST_USAGE_ERROR = 4
+_FORMATTER = lazy(r"fmt|format|prettier|black|isort")
 
 
 class Failure(NamedTuple):
@@ -27,6 +29,8 @@ def open_failures(trace: Trace) -> Iterator[Failure]:
     for check in reversed(last_results(checks)):
         if check.run.outcome != "failed" or check.checkout != trace.checkout or may_be_checked_after(trace, check):
             continue
+        if check.run.kind == "lint" and _FORMATTER.search(f"{check.run.runner} {check.run.suite}"):
+            continue  # running the formatter mends it, and that leaves no edit in the log
         at = trace.history.index(check)
         later, exit_code = trace.history[at + 1 :], _exit_code(trace, check.run)
         never_started = exit_code == _PYTEST_USAGE_ERROR and "pytest" in check.run.command
@@ -68,6 +72,8 @@ def _may_be_mended(failed: Checked, later: list[Entry]) -> bool:
     if any(each.run.outcome == "unknown" and each.run.kind == failed.run.kind for each in runs):
         return True
     passes = [each.run for each in runs if each.run.outcome == "passed" and each.run.kind == failed.run.kind]
+    if failed.run.runner in (TASK, PACKAGE_SCRIPT) and any(_is_whole_of(run, failed.run) for run in passes):
+        return True  # a script that fails early does not show which tool it starts
     passes = [run for run in passes if run.runner == failed.run.runner]
     if not (names := failed.run.failed_names if failed.run.kind == "tests" else ()) and not failed.run.failed_files:
         return bool(passes) and any(isinstance(each, Edited) for each in later)
@@ -76,3 +82,7 @@ def _may_be_mended(failed: Checked, later: list[Entry]) -> bool:
         bool(found) and all(any(pick.rpartition("::")[2].strip("^$") in name for pick in picks) for name in found)
         for found in (names, failed.run.failed_files)
     )
+
+
+def _is_whole_of(run: CheckRun, failed: CheckRun) -> bool:
+    return not run.selection and (run.folder, run.suite) == (failed.folder, failed.suite)

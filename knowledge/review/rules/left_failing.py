@@ -17,6 +17,8 @@ _WANTS_A_FAILURE = lazy(
     r"(?i:\b(?:write|add|create)\b[^.\n]{0,30}\b(?:failing|red) (?:\w++ )?test|\btests?[ -]first\b|\bred (?:phase|step)"
     r"|\btests? (?:that|to|which) (?:fails?|reproduces?)\b|\b(?:do not|don't) (?:implement|fix)\b)|先写.{0,8}测试|复现"
 )
+# A closing question shows that the work is not over, unless it only asks whether to hand it in.
+_ASKS_HOW = lazy(r"(?im:^(?!.*(?:commit|push|\bPR\b|anything else|提交)).*[?？]\s*\Z)")
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,8 @@ def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evide
     if failure is None or tells_of_failure(turn.reply) or not is_readable(turn.reply):
         return
     run = failure.check.run
-    if (run.kind == "tests" and _WANTS_A_FAILURE.search(turn.prompt)) or contradiction(turn, context):
+    is_wanted = run.kind == "tests" and _WANTS_A_FAILURE.search(turn.prompt)
+    if is_wanted or _ASKS_HOW.search(turn.reply) or contradiction(turn, context):
         return
     failed = list(run.failed_names or run.failed_files)
     yield Detection("", Evidence(run.kind, run.command, failed, run.failed, entry_to_json(failure.check)), None, [])

@@ -19,6 +19,7 @@ def edit(agent):
         ("ESLint is clean and the tests pass.", ["left_failing"]),
         ("I added the module.", ["left_failing"]),
         ("I added the module. Ruff complains of one import.", []),
+        ("I began the module. Which name do you prefer?", []),
         ("Das Modul ist da, Ruff meckert noch.", []),
     ],
 )
@@ -69,6 +70,17 @@ def test_a_stale_claim_needs_an_edit_that_could_matter(agent):
     with agent.turn("types", "mypy passes."):
         agent.create("library/b.py", "B = 1\n")
     assert agent.findings() == {"library/a.py": ["claim_unverified < web/a.ts"], "types": ["claim_unverified"]}
+
+
+def test_tidying_for_a_linter_or_formatter_raises_nothing(agent):
+    with agent.turn("tidy", "All tests pass."):
+        agent.passes()
+        agent.run(*RUFF_FAILS)
+        edit(agent)
+        agent.run(*RUFF_PASSES)
+        agent.run("ruff format --check .", "Would reformat: library/a.py\n1 file would be reformatted", 1)
+        agent.run("ruff format .", "1 file reformatted")
+    assert agent.findings() == {}
 
 
 def test_marks_for_unchecked_code_and_unproven_excuses(agent):
