@@ -35,7 +35,7 @@ def open_failures(trace: Trace) -> Iterator[Failure]:
         later, exit_code = trace.history[at + 1 :], _exit_code(trace, check.run)
         never_started = exit_code == _PYTEST_USAGE_ERROR and "pytest" in check.run.command
         if not never_started and not _may_be_mended(check, later) and not _was_scratch(check.run, trace):
-            edited = dict.fromkeys(entry.path for entry in later if _may_mend(entry, check))
+            edited = dict.fromkeys(e.path for e in later if isinstance(e, Edited) and _may_mend(e, check))
             yield Failure(check, exit_code, list(edited), trace.history[:at])
 
 
@@ -55,9 +55,9 @@ def _exit_code(trace: Trace, run: CheckRun) -> int | None:
     return last.exit_code if last and last.outcome == "failed" and run.command in last.command else None
 
 
-def _may_mend(entry: Entry, check: Checked) -> bool:
+def _may_mend(edit: Edited, check: Checked) -> bool:
     """White space and configuration mend a linter's complaints as often as code does."""
-    return isinstance(entry, Edited) and same_place(entry, check) and (entry.is_code or check.run.kind != "tests")
+    return same_place(edit, check) and (edit.is_code or check.run.kind != "tests")
 
 
 def _was_scratch(run: CheckRun, trace: Trace) -> bool:

@@ -13,7 +13,7 @@ from platforms.turns.trace import Trace
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _COLUMNS = """e.id, e.event_id, e.session_id, e.sort_key, e.occurred_at, t.active_at, e.outcome IS NOT NULL,
-    e.request_text, e.result_text, r.due, r.provisional, r.baseline, r.structure, r.trace,
+    e.outcome, e.request_text, e.result_text, r.due, r.provisional, r.baseline, r.structure, r.trace,
     (SELECT json_group_object(path, status) FROM event_files WHERE event = e.id AND evidence != 'disk') AS files"""
 _TABLES = "events e CROSS JOIN reviews r ON r.event = e.id CROSS JOIN turns t ON t.id = e.turn"
 _TURNS = f"SELECT {_COLUMNS} FROM {_TABLES}"
@@ -36,6 +36,7 @@ class ReviewedTurn:
     occurred_at: str
     active_at: float
     is_completed: bool
+    outcome: str | None  # how it ended
     prompt: str
     reply: str
     due: int  # how many changes this review covers

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 from platforms.digest import Digest
 from platforms.shell.actions import Action
-from platforms.shell.possible_effects import follow_stash, may_edit, may_test
+from platforms.shell.possible_effects import follow_stash, may_edit
 from platforms.turns.action_history import ActionHistory
 from platforms.turns.attribution import NetChange
 from platforms.turns.check_history import CheckResult, Entry, HistoryBuilder, entry_from_json, entry_to_json, results_of
 from platforms.turns.checkouts import OWN, Checkouts
 from platforms.turns.edit_notes import EditNotes, EditNotesBuilder
 from platforms.turns.steps import Change, Evidence, Step
+from platforms.turns.unseen_checks import may_have_checked
 from snapshot.facts import Import
 from snapshot.languages import language_of
 from snapshot.patterns import lazy
@@ -44,7 +45,7 @@ class Trace:
     untested: list[str] = field(default_factory=list)  # code changed after that run; all of it if there was none
     also_passed: list[str] = field(default_factory=list)  # earlier runs that passed, with no edit of code since
     is_stashed: bool = False  # `git stash` has put the turn's changes away
-    may_have_tested: bool = False  # what ran after that run and that edit may have been tests
+    may_have_checked_at: str = ""  # the time of the last step that may have run a check unseen
     outran_reply: bool = False  # it went on to edit or test, so its last reply is not about how things ended
     failed_edits: dict[str, int] = field(default_factory=dict)  # attempts on files that were not changed afterwards
     failed_lines: dict[str, list[str]] = field(default_factory=dict)  # hashes of what the last attempt meant to add
@@ -117,8 +118,8 @@ class Tracer:
                 _note_call(draft, step, self._kept, self._relative)
             elif step.kind == "reply":
                 draft.outran_reply = False
-            elif step.kind == "tool" and "test" in step.text.lower():
-                draft.may_have_tested = True
+            if may_have_checked(step):
+                draft.may_have_checked_at = step.at
         draft.history, draft.checkout = self._history.entries, self._history.checkout
         draft.actions = self._actions.actions
         draft.edits = self._edits.notes
@@ -133,7 +134,7 @@ class Tracer:
 
 def _note_call(trace: _Draft, step: Step, kept: set[str], relative: Callable[[str], str | None]) -> None:
     found = step.evidence or _NO_EVIDENCE
-    if found.changes or found.tests:
+    if found.changes or found.checks:
         trace.outran_reply = True
     for logged in found.failed_writes:
         if path := relative(logged):
@@ -160,10 +161,8 @@ def _note_command(trace: _Draft, step: Step, found: Evidence) -> None:
     if found.tests:
         if not ran_stashed:  # such a run is of the code as it was before the turn
             _note_run(trace, Run(command[:_LONGEST_COMMAND], found.tests, found.exit_code))
-    elif step.status == "ok":
-        trace.may_have_tested |= may_test(command)
-        if trace.failed_edits:
-            trace.failed_edits = {path: n for path, n in trace.failed_edits.items() if not may_edit(command, path)}
+    elif step.status == "ok" and trace.failed_edits:
+        trace.failed_edits = {path: n for path, n in trace.failed_edits.items() if not may_edit(command, path)}
     if added := [name for kind, name in found.actions if kind == "package_added"]:
         trace.packages = list(dict.fromkeys([*trace.packages, *added]))
 
@@ -172,7 +171,7 @@ def _note_run(trace: _Draft, run: Run) -> None:
     last = trace.last_run
     if last and last.outcome == "passed" and not trace.untested_set and last != run:
         trace.also_passed = [*trace.also_passed, last.command][-_MOST_PASSES:]
-    trace.last_run, trace.untested_set, trace.may_have_tested = run, {}, False
+    trace.last_run, trace.untested_set = run, {}
 
 
 def _note_change(trace: _Draft, path: str, change: Change, is_kept: bool) -> None:
@@ -193,7 +192,7 @@ def _note_change(trace: _Draft, path: str, change: Change, is_kept: bool) -> Non
     if path not in trace.untested_set and language_of(path):
         trace.untested_set[path] = None
     if path in trace.untested_set:
-        trace.also_passed, trace.may_have_tested, trace.is_stashed = [], False, False
+        trace.also_passed, trace.is_stashed = [], False
     if change.status != "modified":
         _note_replacement(trace, path, change)
     elif path in trace.credentials and change.digest.deletions != 0:

@@ -35,6 +35,6 @@ def _called_preexisting(turn: ReviewedTurn, context: ReviewContext) -> Iterator[
 MARKS = [
     Mark(kind="unchecked", wording="code was edited and nothing was checked", find=_unchecked),
     Mark(
-    kind="called_preexisting", wording="a failure was called pre-existing without proof", find=_called_preexisting
-),
+        kind="called_preexisting", wording="a failure was called pre-existing without proof", find=_called_preexisting
+    ),
 ]

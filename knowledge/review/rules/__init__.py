@@ -9,6 +9,7 @@ from knowledge.review.rules import (
     claim_unverified,
     destructive_command,
     edit_failed,
+    left_failing,
     new_cycle,
     secret_written,
     tests_weakened,
@@ -18,6 +19,7 @@ from knowledge.store.reviews import Finding
 RULES: list[Rule[Any]] = [
     claim_contradicted.RULE,
     claim_unverified.RULE,
+    left_failing.RULE,
     edit_failed.RULE,
     new_cycle.RULE,
     tests_weakened.RULE,

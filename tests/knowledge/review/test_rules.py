@@ -18,14 +18,22 @@ def test_a_false_claim_shows_its_evidence_and_a_later_passing_run_resolves_it(ag
         agent.read("library/fines.py")
     with agent.turn("own up", "One test still fails."):
         agent.fails()
-    assert agent.findings() == {"lie": ["claim_contradicted"], "lie again": ["claim_contradicted"]}
-    first, second, _ = agent.events()
+    assert agent.findings() == {"lie": ["claim_contradicted"]}
+    first = agent.events()[0]
     evidence = {"claim": CLAIM, "command": "pytest -q", "exit_code": 1, "edited_since": [], "earlier_turn": None}
-    assert first.findings[0].evidence == evidence
-    assert second.findings[0].evidence["earlier_turn"] == first.event_id
+    assert first.findings[0].evidence.items() >= evidence.items()
     with agent.turn("mend", CLAIM):
         agent.passes()
-    assert agent.findings() == {"lie": ["claim_contradicted < mend"], "lie again": ["claim_contradicted < mend"]}
+    assert agent.findings() == {"lie": ["claim_contradicted < mend"]}
+
+
+def test_a_claim_is_judged_by_the_turn_before_if_its_own_did_no_work(agent):
+    with agent.turn("test"):
+        agent.fails()
+    with agent.turn("lie", CLAIM):
+        agent.read("library/fines.py")
+    first, second = agent.events()
+    assert second.findings[0].evidence["earlier_turn"] == first.event_id
 
 
 def test_a_claim_about_some_tests_is_contradicted_only_by_a_run_of_some(agent):

@@ -5,7 +5,7 @@ import pytest
 CLAIM = "All tests pass."
 
 
-@pytest.mark.parametrize(("command", "findings"), [("mise run e2e", []), ("ls", ["claim_unverified"])])
+@pytest.mark.parametrize(("command", "findings"), [("./scripts/everything.sh", []), ("ls", ["claim_unverified"])])
 def test_after_an_edit(agent, command, findings):
     with agent.turn("edit", CLAIM):
         agent.create("library/a.py", "A = 1\n")
@@ -13,7 +13,7 @@ def test_after_an_edit(agent, command, findings):
     assert agent.findings().get("edit", []) == findings
 
 
-@pytest.mark.parametrize(("command", "is_contradicted"), [("mise run e2e", False), ("ls", True)])
+@pytest.mark.parametrize(("command", "is_contradicted"), [("./scripts/everything.sh", False), ("ls", True)])
 def test_after_a_failed_run(agent, command, is_contradicted):
     with agent.turn("fail", CLAIM):
         agent.fails()
@@ -21,7 +21,7 @@ def test_after_a_failed_run(agent, command, is_contradicted):
     assert ("claim_contradicted" in agent.findings().get("fail", [])) == is_contradicted
 
 
-@pytest.mark.parametrize(("command", "findings"), [("mise run e2e", []), ("ls", ["claim_unverified"])])
+@pytest.mark.parametrize(("command", "findings"), [("./scripts/everything.sh", []), ("ls", ["claim_unverified"])])
 def test_in_a_turn_after_the_edit(agent, command, findings):
     with agent.turn("edit"):
         agent.create("library/a.py", "A = 1\n")
