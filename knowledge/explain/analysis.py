@@ -17,6 +17,7 @@ from knowledge.model import (
     prose,
     text_of,
 )
+from knowledge.review.checks import wording
 from knowledge.store import Store
 from knowledge.store.timeline import Event, EventFile
 from snapshot.patterns import lazy
@@ -96,7 +97,7 @@ def _prompt(event: Event, history: str, code: ProjectMap | None, language: str, 
         "The user's request": cut_to_tokens(event.request_text, size.words_tokens),
         "The agent's last reply": cut_to_tokens(event.result_text, size.words_tokens),
         f"Changed files ({len(event.files)})": "\n".join(files) or "The log shows none.",
-        "How it ended": f"The turn: {event.outcome}. Tests: {'not run' if event.tests == 'none' else event.tests}.",
+        "How it ended": f"The turn: {event.outcome}. Checks: {wording.summary(event.checks) or 'none ran'}.",
     }
     told = (f"## {title}\n{text}" for title, text in sections.items() if text)
     return "\n\n".join([_RULES, *told, f"Now give the JSON object. Write its texts in {LANGUAGE_NAMES[language]}."])

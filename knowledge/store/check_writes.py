@@ -1,6 +1,7 @@
 """Write a turn's part of the record of checks."""
 
 import json
+from dataclasses import replace
 from functools import lru_cache
 
 from knowledge.store.database import Connection
@@ -66,7 +67,7 @@ def _scope_id(db: Connection, project: str, check: Checked) -> int:
 
 @lru_cache(maxsize=512)
 def _scope_json(run: CheckRun) -> str:
-    scope = CheckRun(
-        run.kind, "unknown", run.runner, run.folder, run.selection, run.command, run.suite, run.is_one_package
+    scope = replace(
+        run, outcome="unknown", passed=None, failed=None, failed_names=(), failed_files=(), wrote_after=False
     )
     return _encode(scope.to_json())

@@ -5,13 +5,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from knowledge.store import analyses
+from knowledge.store import analyses, checks
+from knowledge.store.checks import ShownCheck
 from knowledge.store.database import Connection
 
 _TURNS = """
-    SELECT id, event_id, sort_key, occurred_at, agent, outcome, rewound, request_text, result_text, tests,
-        iif(tests = 'none', NULL, (SELECT json_extract(value, '$.text') FROM json_each(commands)
-                                   WHERE json_extract(value, '$.tests') IS NOT NULL ORDER BY key DESC)),
+    SELECT id, event_id, sort_key, occurred_at, agent, outcome, rewound, request_text, result_text,
         (SELECT json_group_array(json_array(path, status, evidence)) FROM event_files WHERE event = e.id)
     FROM events e
 """
@@ -36,9 +35,8 @@ class NoteTurn:
     rewound: bool
     request: str
     reply: str
-    tests: str
-    test_command: str | None
     files: list[ChangedFile]
+    checks: list[ShownCheck]  # as the turn left them
 
 
 class SerialRange(NamedTuple):
@@ -130,8 +128,10 @@ def mark_decisions_sought(db: Connection, project: str, event_ids: Collection[st
 
 
 def _turns(db: Connection, clauses: str, *values: object) -> list[NoteTurn]:
-    turns = []
+    turns = {}
     for *fields, files in db.execute(f"{_TURNS} {clauses}", values):
-        fields.append([ChangedFile(*file) for file in json.loads(files)])
-        turns.append(NoteTurn(*fields))
-    return turns
+        fields += [[ChangedFile(*file) for file in json.loads(files)], []]
+        turns[fields[0]] = NoteTurn(*fields)
+    for stored in checks.results_of(db, turns):
+        turns[stored.event].checks.append(ShownCheck.of(stored.result))
+    return list(turns.values())

@@ -21,7 +21,7 @@ _SEEN = {
     "commit": lazy(r"(?m)^\[([^\s\]]++) (?:\(root-commit\) )?[0-9a-f]{7,40}\] "),
     "status": lazy(r"(?m)^On branch (\S++)"),
 }
-_CREATES = frozenset({"-b", "-B", "-c", "-C", "--create", "--orphan"})
+_CREATES = lazy(r"-[qft]*[bBcC]|--create|--orphan")
 
 
 class BranchNote(NamedTuple):
@@ -57,7 +57,7 @@ def _notes(part: LocatedCommand, printed: dict[str, list[str]]) -> Iterator[Bran
     if not words or not folder:
         return
     action, is_ok = words[0], bool(part.status.ok)
-    created = next((name for flag, name in pairwise(words) if flag in _CREATES), None)
+    created = next((name for flag, name in pairwise(words) if _CREATES.fullmatch(flag)), None)
     operands = [word for word in arguments[1:] if not word.text.startswith("-") and word.text != created]
     if action in _SEEN and printed[action]:
         yield BranchNote(folder, printed[action].pop(0), "seen")

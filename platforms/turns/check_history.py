@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from platforms.shell.checks.run import CheckRun, covers
 from platforms.shell.possible_effects import follow_stash
 from platforms.turns.checkouts import OWN, Checkouts
-from platforms.turns.steps import Change, Step
+from platforms.turns.steps import Change, Evidence, Step
 from snapshot.languages import language_of
 from snapshot.patterns import lazy
 
+_QUOTED = lazy(r"\"[^\"]*+\"|'[^']*+'")
+_HIDES_STATUS = lazy(r"[;|\n]")
 _SWITCH = lazy(r"\b(?:git (?:-C \S++ )?|gh pr )(?:switch|checkout)\b(?![^;&|\n]* -- )")
 
 
@@ -114,6 +116,7 @@ class HistoryBuilder:
         self._edits_in: Counter[str] = Counter()
         self._last_in = (checkouts.locate(cwd) or (OWN,))[0]
         self._is_stashed = False
+        self._hook_failures: dict[object, CheckRun] = {}
 
     @property
     def entries(self) -> list[Entry]:
@@ -126,6 +129,8 @@ class HistoryBuilder:
 
     def add(self, step: Step) -> None:
         found = step.evidence
+        if self._hook_failures and found:
+            self._note_silent_hooks(step, found)
         if not (step.branches or (found and (found.checks or found.changes or "git stash" in step.text))):
             return
         runs = found.checks if found else ()
@@ -146,6 +151,17 @@ class HistoryBuilder:
             self._edit(step, change)
         if "git stash" in step.text and step.kind == "command":
             self._is_stashed = follow_stash(step.text, self._is_stashed)[1]
+
+    def _note_silent_hooks(self, step: Step, found: Evidence) -> None:
+        """A hook that passes may print nothing, but the commit or push that it had stopped now goes through."""
+        if found.exit_code != 0 or any(action.kind == "no_verify" for action in found.actions):
+            return
+        for run in list(self._hook_failures.values()):
+            _, is_repeated, rest = step.text.partition(run.command)
+            is_hidden = _HIDES_STATUS.search(_QUOTED.sub("", rest))
+            if is_repeated and not is_hidden and all(each.scope != run.scope for each in found.checks):
+                passed = replace(run, outcome="passed", passed=None, failed=None, failed_names=(), failed_files=())
+                self._check(step, passed, self._is_stashed)
 
     def _ran_stashed(self, command: str, before: str | None) -> bool:
         if "git stash" not in command:
@@ -199,3 +215,6 @@ class HistoryBuilder:
         branch = self._checkouts.branches.get(checkout)
         self._entries += [*self._edits.values(), Checked(run, step.key, step.at, folder, checkout, branch, is_stashed)]
         self._edits = {}
+        self._hook_failures.pop(run.scope, None)
+        if run.by_hook and run.outcome == "failed":
+            self._hook_failures[run.scope] = run

@@ -24,7 +24,8 @@ class Checkouts:
 
     def note(self, note: BranchNote) -> str | None:
         """Returns the checkout that the note is about."""
-        if not (found := self.locate(note.folder)):
+        found = self.locate(note.folder)
+        if not found or _is_other_repository(self._project, note.folder, found):
             return None
         if note.basis != "presumed":
             self.confirmed.add(found[0])
@@ -48,6 +49,17 @@ def _locate(projects: Projects, project: str, path: str) -> tuple[str, str] | No
         is_own = comparable(top) == comparable(own) or _is_link_to("/".join(top), project)
         return OWN if is_own else "/".join(top), "/".join(inner)
     return (OWN, "") if path and comparable(own[: len(names)]) == comparable(names) else None
+
+
+@lru_cache(maxsize=256)
+def _is_other_repository(project: str, folder: str, place: tuple[str, str]) -> bool:
+    """A submodule has branches of its own, and so has a repository that merely holds the project's."""
+    names = place[1].split("/") if place[1] else []
+    is_above = (
+        place[0] == OWN and len(parts(folder)) < len(parts(absolute(project))) and not _is_link_to(folder, project)
+    )
+    inner = [names[: depth + 1] for depth in range(len(names))] or [[]] * is_above
+    return any(os.path.lexists(os.path.join(project, *each, ".git")) for each in inner)
 
 
 @lru_cache(maxsize=256)

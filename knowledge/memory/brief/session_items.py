@@ -4,9 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
+from knowledge.review.checks.standing import standing
+from knowledge.review.coverage import coverage
 from knowledge.review.rules import wording_of
 from knowledge.store import briefs, projects, reviews, timeline, turns
 from knowledge.store.briefs import SessionTurn
+from knowledge.store.checks import ShownCheck
 from knowledge.store.database import Connection
 from platforms.turns.attribution import Projects
 from platforms.turns.steps import Evidence, Step
@@ -20,7 +23,8 @@ _CALL_STATES = {
     "pending": "no result",
 }
 _TURN_STATES = {None: "still running", "interrupted": "interrupted", "failed": "failed", "abandoned": "abandoned"}
-_TESTS = {"passed": "tests passed", "failed": "tests FAILED", "unknown": "test outcome unknown"}
+_OUTCOMES = {"passed": "passed", "failed": "FAILED", "unknown": "outcome unknown"}
+_MOST_FAILURES = 5
 
 
 class Hold(IntEnum):
@@ -106,8 +110,7 @@ def _call_label(step: Step, relative: Callable[[str], str | None]) -> str:
         results.append(f"exit {found.exit_code}")
     elif step.status in _CALL_STATES and not found.failed_writes:
         results.append(_CALL_STATES[step.status])
-    if found.tests:
-        results.append(_TESTS[found.tests])
+    results += dict.fromkeys(f"{run.kind} {_OUTCOMES[run.outcome]}" for run in found.checks)
     asked = f"Ran `{step.text}`" if step.kind == "command" else step.text
     return f"{asked}: {', '.join(results)}" if results else asked
 
@@ -121,6 +124,14 @@ def _closing_items(
     for file in timeline.require(db, project, latest).files:
         verb = "changed on disk" if file.evidence == "disk" else file.status
         yield Item("file", one_line(f"Latest turn {verb} {file.path}"), "", prompt_tags[latest], end, Hold.LATEST_FILE)
+    results = [each for each in standing(db, project, session=session_id) if each.event_id in prompt_tags]
+    failures = [each for each in results if each.check.run.outcome == "failed"]
+    if results:
+        told = coverage([ShownCheck.of(each) for each in results])
+        yield Item("finding", f"Checks: {told}", "", prompt_tags[results[-1].event_id or ""], end, Hold.FINDING)
+    for failure in failures[-_MOST_FAILURES:]:
+        told = f"Still failing: `{failure.check.run.command}`" + " (code has changed since)" * failure.is_stale
+        yield Item("finding", one_line(told), "", prompt_tags[failure.event_id or ""], end, Hold.FINDING)
     for finding in reversed(reviews.open_findings(db, project, session_id)):
         if finding.event_id in prompt_tags:
             told = wording_of(finding.kind) + (f" ({finding.path})" if finding.path else "")

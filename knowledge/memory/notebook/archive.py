@@ -12,12 +12,14 @@ from knowledge.memory.notebook import markdown
 from knowledge.memory.notebook.folder import Notebook, digest_of
 from knowledge.memory.notebook.markdown import inert, link
 from knowledge.memory.notebook.names import entity_note, safe_name
+from knowledge.review.checks.wording import state, summary
 from knowledge.store.note_evidence import ChangedFile, NoteTurn
 from knowledge.store.reviews import Impact
 
 _MAX_NOTE_LENGTH = 200_000  # in characters
 _FILES_LISTED = 60
 _SYMBOLS_LISTED = 8
+_CHECKS_LISTED = 8
 _ENTRY_START = re.compile(r"^(?=## )", re.MULTILINE)
 _END_MARK = re.compile(r"^<!-- topocode turn: ([0-9a-f]+) ([0-9a-f]+) -->", re.MULTILINE)
 
@@ -100,8 +102,8 @@ def _entry(turn: NoteTurn, impact: Impact) -> str:
     evidence = [_change(file, impact.symbols.get(file.path, ())) for file in turn.files[:_FILES_LISTED]]
     if len(turn.files) > _FILES_LISTED:
         evidence.append(f"- and {len(turn.files) - _FILES_LISTED} more files")
-    if turn.test_command:
-        evidence.append(f"- tests {turn.tests}: {inert(turn.test_command, 200)}")
+    failures_last = sorted(turn.checks, key=lambda check: check.outcome == "failed")
+    evidence += [f"- {state(check)}: {inert(check.command, 200)}" for check in failures_last[-_CHECKS_LISTED:]]
     body = "\n".join([*lines, "", *evidence] if evidence else lines) + "\n\n"
     return f"{body}<!-- topocode turn: {turn.event_id} {_digest(body)} -->"
 
@@ -109,7 +111,7 @@ def _entry(turn: NoteTurn, impact: Impact) -> str:
 def state_of(turn: NoteTurn) -> list[str]:
     """What is worth saying of how a turn ended."""
     ending = "" if turn.outcome == "finished" else turn.outcome or "running"
-    return list(filter(None, (ending, "rewound" * turn.rewound, f"tests {turn.tests}" * (turn.tests != "none"))))
+    return list(filter(None, (ending, "rewound" * turn.rewound, summary(turn.checks))))
 
 
 def verb_of(file: ChangedFile) -> str:

@@ -8,9 +8,10 @@ from knowledge.store.check_writes import position
 from knowledge.store.checks import END, StoredCheck
 from knowledge.store.database import Connection
 from knowledge.store.review_queue import ReviewedTurn
-from platforms.turns.check_history import CheckResult, affecting, last_results, results_of, same_place
+from platforms.turns.check_history import Checked, CheckResult, affecting, last_results, results_of, same_place
 from platforms.turns.checkouts import OWN
 
+_MOST_NARROW = 30
 _MOST_OF_TURNS = 100  # different results; comparing their scopes costs the square of this
 
 
@@ -35,7 +36,7 @@ def standing(
         places = checks.checkouts_of(db, project, branch) if checkout is None and branch else [checkout or OWN]
         found = [each for place in places for each in checks.latest_in(db, project, place, branch, before)]
     found.sort(key=lambda each: each.position)
-    return [_with_later_edits(db, project, each, before) for each in _last(found)]
+    return [_with_later_edits(db, project, each, before) for each in _last(_worth_comparing(found))]
 
 
 def standing_among(db: Connection, project: str, events: Collection[int]) -> list[CheckResult]:
@@ -70,6 +71,24 @@ def standing_after(db: Connection, project: str, turn: ReviewedTurn, session_onl
         else result
         for result in results
     ]
+
+
+def _worth_comparing(found: list[StoredCheck]) -> list[StoredCheck]:
+    """Leaves out covered failures, and then old runs of a few tests that did not fail, of which there is no end."""
+    kept, narrow = [], 0
+    passes: list[Checked] = []
+    for each in reversed(found):
+        check = each.result.check
+        if check.run.outcome == "failed":
+            is_kept = not any(later.covers(check) for later in passes)
+        else:
+            narrow += bool(check.run.selection)
+            is_kept = narrow <= _MOST_NARROW or not check.run.selection
+        if check.run.outcome == "passed":
+            passes.insert(len(passes) if check.run.selection else 0, check)  # a whole suite is likeliest to cover
+        if is_kept:
+            kept.append(each)
+    return kept[::-1]
 
 
 def _last(found: list[StoredCheck]) -> list[StoredCheck]:

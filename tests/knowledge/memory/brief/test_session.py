@@ -62,6 +62,8 @@ def test_calls_are_matched_to_their_results(log, project, brief):
         "§5§ Ran `pytest -q`: exit 1, tests FAILED",
         "§6§ Agent: Updated shelf.py. One test fails.",
         "§1§ Latest turn added library/fines.py",
+        "§1§ Checks: tests failed; not run: build, lint, types",
+        "§1§ Still failing: `pytest -q`",
         "§1§ Open finding: the reply presents an edit as made, but it failed (library/shelf.py)",
     ]
 
