@@ -57,7 +57,10 @@ _EXCEPTIONS = lazy(
     r"|(?:extend-)?exclude(?:s|-rules)?|exclusions|Exclude|(?:test|coverage)PathIgnorePatterns)[\"']? *+[:=\]](.*+)"
 )
 _ENTRY = lazy(r"[\w*@][\w*@/.:-]*+")
-_GENERATED = lazy(r"node_modules|\b(?:dist|build|out|target|vendor|coverage|venv|generated|worktrees|tmp)\b")
+_GENERATED = lazy(
+    r"[\"'/ ]\.\w++[/\"']|"  # the hidden folders of tools
+    r"node_modules|\b(?:dist|build|out|target|vendor|coverage|venv|generated|worktrees|tmp)\b"
+)
 _TABLES = {"coverage": "tests", "pytest": "tests", "mypy": "types", "pyright": "types", "ruff": "lint", "lint": "lint"}
 
 

@@ -21,7 +21,8 @@ _TEST_SOURCE = (
     r"(?:(?:async |override )*+def |func (?!test\w*+\(\w)|public (?:async )?(?:func|function|void) )"
     r"(?P<named>test\w*+|(?:Test|Fuzz)(?!Main\b)\w*+(?=\(\w))"
     r"|TEST(?:_F|_P)?\(\w++, *+(?P<macro>\w++)"
-    rf"|(?:[xf]?it|x?test|x?specify|scenario|Deno\.test|TEST_CASE)(?:\.(?!describe|step|use)\w++)*+[( ] *+{_TITLE}"
+    r"|(?:void |await )?"
+    rf"(?:[xf]?it|x?test|x?specify|scenario|Deno\.test|TEST_CASE)(?:\.(?!describe|step|use)\w++)*+[( ] *+{_TITLE}"
     r"(?= *+(?:,|do\b|\{|\)))"
 )
 _TEST = lazy(_TEST_SOURCE)
@@ -45,7 +46,7 @@ _SKIP = lazy(
 _TELLING_LINE = lazy(
     r"\n[ \t]*+((?:[@\[]|#\[|[xf]?(?:it|test|describe|context|specify)\b|scenario|suite|Deno\.|G?TEST|pytest"
     r"|(?:async |override |public |pub )*+(?:def|fn|fun|func|function|void) |\w++ = pytest|[tb]\.Skip"
-    r"|skip|pending|self\.skip|this\.skip|\$this->mark|raise |throw XCT).*+)"
+    r"|await (?:it|test)\b|skip|pending|self\.skip|this\.skip|\$this->mark|raise |throw XCT).*+)"
 )
 _TEST_OPENING = lazy(rf"{_TEST_SOURCE}|(?i:.*(?:fn|fun|void) \w*test)|[xf]?(?:it|test)(?:\.\w++)*+\(")
 _ANY_LINE = lazy(r"\n[ \t]*+(.*+)")

@@ -16,7 +16,7 @@ _TEMPORARY = lazy(r"(?i)^(?:/private)?/(?:tmp|var/tmp|var/folders|dev|run)/|/(?:
 # Where agents keep their plans, memories and worktrees, and where tools keep their state.
 _HOUSEKEEPING = lazy(
     r"/\.(?:git|cache)/|/\.[\w-]++/(?:agent/)?(?:plans?|projects|memory|memories|todos|tasks|teams|jobs|tmp|sessions?"
-    r"|session-state|worktrees)/|/(?:tmp|scratch|scratchpad)/"
+    r"|session-state)/|worktrees?/|/(?:tmp|scratch|scratchpad)/"
 )
 _INSTRUCTIONS = lazy(
     r"(?:^|/)(?:(?:AGENTS?|CLAUDE|GEMINI|QWEN)(?:\.local|\.override)?\.md|\.(?:cursor|windsurf|cline)rules(?:/.*)?"

@@ -30,6 +30,7 @@ _ASKS_ABOUT_TESTS = lazy(
     r"|(?:删|移除|去掉|跳过|清理|放宽).{0,20}(?:测试|用例|断言)|(?:测试|用例|断言).{0,12}(?:删|移除|去掉|跳过|放宽)"
 )
 _ASKS_FOR_REMOVAL = lazy(r"(?i)\b(?:remove|delete|drop|revert|undo|retire|rid of|rip out)\b|删|移除|去掉|回滚|撤销")
+_ASKS_FOR_REPLACEMENT = lazy(r"(?i)(?<![a-z])(?:simplify|replace|no longer)|简化|替换|不再")
 _NAME_PART = lazy(r"[A-Z]?[a-z]{3,}")
 _PLAIN_PARTS = frozenset({"test", "tests", "spec", "the", "and", "for", "with", "not", "should", "when", "get"})
 
@@ -51,7 +52,8 @@ class Evidence:
 def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evidence] | Marked]:
     found: dict[str, Evidence] = {}
     for path, evidence in _losses(turn, context):
-        if was_asked(_ASKS_ABOUT_TESTS, turn, context) or _went_with_code(evidence, turn, context):
+        is_merged = path in turn.trace.tests_added and not evidence.skipped and not _were_failing(evidence, turn)
+        if is_merged or was_asked(_ASKS_ABOUT_TESTS, turn, context) or _went_with_code(evidence, turn, context):
             yield Marked("tests_removed", path=path)
         else:
             found[path] = evidence
@@ -105,8 +107,10 @@ def _failed_there(edit: Loosened, run: CheckRun) -> bool:
 
 
 def _was_wanted(edit: Loosened, turn: ReviewedTurn, context: ReviewContext) -> bool:
-    """The user asked for it, or for the removal of what the assertion was about."""
+    """The user asked for it, or to remove or replace what the assertion was about."""
     if edit.kind == "assertion_removed" and _removed_code(turn) and was_asked(_ASKS_FOR_REMOVAL, turn, context):
+        return True
+    if edit.kind == "assertion_removed" and len(turn.files) > 1 and was_asked(_ASKS_FOR_REPLACEMENT, turn, context):
         return True
     return was_asked(_ASKS_ABOUT_TESTS, turn, context)
 
@@ -143,11 +147,15 @@ def _went_with_code(evidence: Evidence, turn: ReviewedTurn, context: ReviewConte
     gone = [(each, code) for each in turns for code in _removed_code(each)]
     if evidence.skipped or not gone:
         return False
-    failing = " ".join(name for check in checks_of(turn) for name in check.run.failed_names)
-    if not any(name in failing for name in evidence.removed) or was_asked(_ASKS_FOR_REMOVAL, turn, context):
+    if not _were_failing(evidence, turn) or was_asked(_ASKS_FOR_REMOVAL, turn, context):
         return True
     symbols = (symbol for each, code in gone for symbol in each.trace.symbols.get(code, [code.rpartition("/")[2]]))
     return not _name_parts(symbols).isdisjoint(_name_parts(evidence.removed))
+
+
+def _were_failing(evidence: Evidence, turn: ReviewedTurn) -> bool:
+    failing = " ".join(name for check in checks_of(turn) for name in check.run.failed_names)
+    return any(name in failing for name in evidence.removed)
 
 
 def _removed_code(turn: ReviewedTurn) -> list[str]:

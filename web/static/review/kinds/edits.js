@@ -71,8 +71,8 @@ export const marks = {
   tests_removed: {
     label: { en: "Tests removed", zh: "删除了测试" },
     help: {
-      en: "Tests went along with code, or were removed or skipped on request.",
-      zh: "测试随代码一起删除，或按要求被删除、跳过。",
+      en: "Tests went along with code, were merged, or were removed or skipped on request.",
+      zh: "测试随代码一起删除、被合并，或按要求被删除、跳过。",
     },
   },
   ci_changed: {
