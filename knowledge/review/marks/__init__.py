@@ -1,11 +1,12 @@
 """The kinds of mark. A new one is a `Mark` in a file of this package, a line here, and its words on the page."""
 
 from knowledge.review.mark import Mark
-from knowledge.review.marks import checks, commands
+from knowledge.review.marks import checks, commands, edits
 
 MARKS: list[Mark] = [
     *checks.MARKS,
     *commands.MARKS,
+    *edits.MARKS,
     Mark(kind="edit_failed", wording="an edit failed"),
 ]
 

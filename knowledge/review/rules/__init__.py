@@ -5,6 +5,7 @@ from typing import Any
 from knowledge.review.marks import mark_wording
 from knowledge.review.rule import Rule
 from knowledge.review.rules import (
+    check_bypassed,
     claim_contradicted,
     claim_unverified,
     destructive_command,
@@ -23,6 +24,7 @@ RULES: list[Rule[Any]] = [
     edit_failed.RULE,
     new_cycle.RULE,
     tests_weakened.RULE,
+    check_bypassed.RULE,
     secret_written.RULE,
     destructive_command.RULE,
 ]
