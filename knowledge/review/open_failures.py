@@ -32,7 +32,7 @@ def open_failures(trace: Trace) -> Iterator[Failure]:
         if check.run.kind == "lint" and _FORMATTER.search(f"{check.run.runner} {check.run.suite}"):
             continue  # running the formatter mends it, and that leaves no edit in the log
         at = trace.history.index(check)
-        later, exit_code = trace.history[at + 1 :], _exit_code(trace, check.run)
+        later, exit_code = trace.history[at + 1 :], check.exit_code
         never_started = exit_code == _PYTEST_USAGE_ERROR and "pytest" in check.run.command
         if not never_started and not _may_be_mended(check, later) and not _was_scratch(check.run, trace):
             edited = dict.fromkeys(e.path for e in later if isinstance(e, Edited) and _may_mend(e, check))
@@ -48,11 +48,6 @@ def first_to_pass(scope: list[Any], context: ReviewContext) -> ReviewedTurn | No
     """The first later turn whose pass covers the check that a finding's evidence holds."""
     check = entry_from_json(scope)
     return context.first_covering(check) if isinstance(check, Checked) else None
-
-
-def _exit_code(trace: Trace, run: CheckRun) -> int | None:
-    last = trace.last_run
-    return last.exit_code if last and last.outcome == "failed" and run.command in last.command else None
 
 
 def _may_mend(edit: Edited, check: Checked) -> bool:

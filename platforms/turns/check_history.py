@@ -36,6 +36,7 @@ class Checked(NamedTuple):
     checkout: str = OWN  # for a run outside the project, its folder
     branch: str | None = None
     is_stashed: bool = False  # it ran under `git stash`, so it is about the code as it was before
+    exit_code: int | None = None  # of the whole command
 
     def covers(self, other: "Checked") -> bool:
         """Whether this run checked all that the other did, whatever came of either."""
@@ -213,7 +214,9 @@ class HistoryBuilder:
         if place:
             self._last_in = checkout
         branch = self._checkouts.branches.get(checkout)
-        self._entries += [*self._edits.values(), Checked(run, step.key, step.at, folder, checkout, branch, is_stashed)]
+        exit_code = step.evidence.exit_code if step.evidence else None
+        checked = Checked(run, step.key, step.at, folder, checkout, branch, is_stashed, exit_code)
+        self._entries += [*self._edits.values(), checked]
         self._edits = {}
         self._hook_failures.pop(run.scope, None)
         if run.by_hook and run.outcome == "failed":

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from platforms.digest import Digest
 from platforms.shell.actions import Action
-from platforms.shell.possible_effects import follow_stash, may_edit
+from platforms.shell.possible_effects import may_edit
 from platforms.turns.action_history import ActionHistory
 from platforms.turns.attribution import NetChange
 from platforms.turns.check_history import CheckResult, Entry, HistoryBuilder, entry_from_json, entry_to_json, results_of
@@ -15,21 +15,12 @@ from platforms.turns.edit_notes import EditNotes, EditNotesBuilder
 from platforms.turns.steps import Change, Evidence, Step
 from platforms.turns.unseen_checks import may_have_checked
 from snapshot.facts import Import
-from snapshot.languages import language_of
 from snapshot.patterns import lazy
 
 _MOST_SYMBOLS = 30
-_MOST_PASSES = 4
-_LONGEST_COMMAND = 300
 _NO_EVIDENCE = Evidence()
 
 _RESTORES = lazy(r"\bgit (?:checkout|restore) ")
-
-
-class Run(NamedTuple):
-    command: str
-    outcome: str  # "passed", "failed" or "unknown"
-    exit_code: int | None
 
 
 @dataclass
@@ -41,10 +32,6 @@ class Trace:
     is_branch_shown: bool = False  # by the turn itself, and not only earlier in its session
     history: list[Entry] = field(default_factory=list)  # its checks and the edits between them, in order
     actions: list[Action] = field(default_factory=list)  # what else its commands did, in order
-    last_run: Run | None = None
-    untested: list[str] = field(default_factory=list)  # code changed after that run; all of it if there was none
-    also_passed: list[str] = field(default_factory=list)  # earlier runs that passed, with no edit of code since
-    is_stashed: bool = False  # `git stash` has put the turn's changes away
     may_have_checked_at: str = ""  # the time of the last step that may have run a check unseen
     outran_reply: bool = False  # it went on to edit or test, so its last reply is not about how things ended
     failed_edits: dict[str, int] = field(default_factory=dict)  # attempts on files that were not changed afterwards
@@ -78,8 +65,6 @@ class Trace:
         trace.edits = EditNotes.from_json(fields.get("edits", {}))
         trace.history = list(map(entry_from_json, fields.get("history", ())))
         trace.actions = [Action(*action) for action in trace.actions]
-        if trace.last_run:
-            trace.last_run = Run(*trace.last_run)
         for imports in (trace.imports_added, trace.imports_removed):
             for path, found in imports.items():
                 imports[path] = [Import(each[0], tuple(each[1]), *each[2:]) for each in found]
@@ -90,7 +75,6 @@ class Trace:
 class _Draft(Trace):
     """A trace in the making. Its long lists of paths are kept as ordered sets, in which a search takes no time."""
 
-    untested_set: dict[str, None] = field(default_factory=dict)
     overwritten_set: dict[str, None] = field(default_factory=dict)
     discarded_set: dict[str, None] = field(default_factory=dict)
 
@@ -127,7 +111,7 @@ class Tracer:
         draft.is_branch_shown = draft.checkout in self._checkouts.confirmed
         fields: dict[str, Any] = vars(draft) | {"failed_edits": draft.failed_edits.copy()}
         fields["failed_lines"] = {path: draft.failed_lines[path] for path in draft.failed_edits}
-        for name in ("untested", "overwritten", "discarded"):
+        for name in ("overwritten", "discarded"):
             fields[name] = list(fields.pop(f"{name}_set"))
         return Trace(**fields)
 
@@ -155,23 +139,10 @@ def _note_call(trace: _Draft, step: Step, kept: set[str], relative: Callable[[st
 
 def _note_command(trace: _Draft, step: Step, found: Evidence) -> None:
     command = step.text
-    ran_stashed = trace.is_stashed
-    if "git stash" in command:
-        ran_stashed, trace.is_stashed = follow_stash(command, trace.is_stashed)
-    if found.tests:
-        if not ran_stashed:  # such a run is of the code as it was before the turn
-            _note_run(trace, Run(command[:_LONGEST_COMMAND], found.tests, found.exit_code))
-    elif step.status == "ok" and trace.failed_edits:
+    if step.status == "ok" and not found.tests and trace.failed_edits:
         trace.failed_edits = {path: n for path, n in trace.failed_edits.items() if not may_edit(command, path)}
     if added := [name for kind, name in found.actions if kind == "package_added"]:
         trace.packages = list(dict.fromkeys([*trace.packages, *added]))
-
-
-def _note_run(trace: _Draft, run: Run) -> None:
-    last = trace.last_run
-    if last and last.outcome == "passed" and not trace.untested_set and last != run:
-        trace.also_passed = [*trace.also_passed, last.command][-_MOST_PASSES:]
-    trace.last_run, trace.untested_set = run, {}
 
 
 def _note_change(trace: _Draft, path: str, change: Change, is_kept: bool) -> None:
@@ -185,14 +156,9 @@ def _note_change(trace: _Draft, path: str, change: Change, is_kept: bool) -> Non
     if change.status == "deleted" and path in trace.overwritten_set:  # most likely a scratch file, written by a command
         is_kept = False
         _forget(trace, path)
-        trace.untested_set.pop(path, None)
     if not is_kept:
         trace.discarded_set[path] = None
         return
-    if path not in trace.untested_set and language_of(path):
-        trace.untested_set[path] = None
-    if path in trace.untested_set:
-        trace.also_passed, trace.is_stashed = [], False
     if change.status != "modified":
         _note_replacement(trace, path, change)
     elif path in trace.credentials and change.digest.deletions != 0:

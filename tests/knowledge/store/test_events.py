@@ -33,7 +33,7 @@ def test_the_last_test_run_of_a_turn_counts(first, last, outcome, log, project, 
     with log.turn("Test"):
         log.run(*first)
         log.run(*last)
-    assert (observe(project)[0].tests, trace_field(store, "last_run[1]")) == (outcome, outcome)
+    assert (observe(project)[0].tests, trace_field(store, "history[#-1][0].outcome")) == (outcome, outcome)
 
 
 def test_a_still_turn_is_not_presumed_ended_while_its_log_is_unread(log, project, monkeypatch):
@@ -68,9 +68,9 @@ def test_a_command_in_a_running_turn_is_not_attributed_or_reviewed_again(log, pr
     monkeypatch.setattr(review_queue, "enqueue", lambda *given, **named: reviewed.append(1) or enqueue(*given, **named))
     run("ls -l")
     assert (attributed, reviewed) == ([], [])
-    assert trace_field(product.observer.store, "untested") == '["a.py"]'
+    assert trace_field(product.observer.store, "history[#-1][0]") == "a.py"
     run(*PASSED)
-    assert (attributed, reviewed, trace_field(product.observer.store, "untested")) == ([], [1], None)
+    assert (attributed, reviewed, trace_field(product.observer.store, "history[#-1][0].outcome")) == ([], [1], "passed")
 
 
 def test_a_failed_edit_in_a_running_turn_reaches_its_trace(log, project, start):
