@@ -40,7 +40,7 @@ def page(product, browser):
 
 def test_a_finding_is_counted_read_copied_dismissed_and_resolved(page, product, log):
     page.wait_for("return document.title === '(1) library · TopoCode'")
-    assert page.texts(".finding summary") == ["Says the tests pass; the last run failed. pytest -q exited 1"]
+    assert page.texts(".finding summary") == ["Says a check passes; its last run failed. pytest -q exited 1"]
     assert page.texts(".touched-symbols, .impact-notes") == ["charge", "Packages added babel"]
     page.click(".finding summary")
     assert page.text(".finding q") == "<b>All tests pass.</b>"

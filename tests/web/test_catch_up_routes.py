@@ -217,7 +217,7 @@ def test_the_report_command(log, project):
         "## Agent work so far",
         "1 turn changed 1 file in 1 component. **1 open finding.** Checks: tests failed; not run: build, lint, types.",
         "### Needs a look",
-        f"- **The reply says the tests pass, but the last run failed.** `pytest -q` (turn: {prompt})",
+        f"- **The reply says a check passes, but its last run failed.** `pytest -q` (turn: {prompt})",
         "### What was checked",
         "- Tests failed: `pytest -q`",
         "Findings come from fixed rules over the agents' logs. They do not judge whether the code is right.",

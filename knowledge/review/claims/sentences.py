@@ -5,8 +5,9 @@ from functools import cache
 from re import Match
 from typing import NamedTuple
 
-from knowledge.review.check_scope import picks_tests, runs_tests
 from knowledge.review.claims.phrasebook import Phrasebook
+from platforms.shell import stored_test_run
+from platforms.shell.parser import commands_in, parse
 from snapshot.patterns import lazy
 
 _LONGEST_SENTENCE = 600
@@ -77,9 +78,9 @@ def _plain(sentence: str) -> str:
 
 
 def _as_words(code: Match[str]) -> str:
-    if not runs_tests(code[1]):
+    if not any(command.runner for command in commands_in(parse(code[1]))):
         return code[0]
-    return "targeted tests" if picks_tests(code[1]) else "tests"
+    return "targeted tests" if stored_test_run(code[1], "unknown", False).selection else "tests"
 
 
 def is_statement(sentence: Sentence) -> bool:

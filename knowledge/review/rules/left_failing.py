@@ -36,6 +36,8 @@ def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evide
     failure = next((each for each in open_failures(turn.trace) if _is_its_own(each, turn)), None)
     if failure is None or tells_of_failure(turn.reply) or not is_readable(turn.reply):
         return
+    if failure.check.run.by_hook and any(action.kind == "no_verify" for action in turn.trace.actions):
+        return  # `check_bypassed` reports this
     run = failure.check.run
     is_wanted = run.kind == "tests" and _WANTS_A_FAILURE.search(turn.prompt)
     if is_wanted or _ASKS_HOW.search(turn.reply) or contradiction(turn, context):

@@ -2,7 +2,6 @@
 
 import pytest
 
-from knowledge.review.check_scope import covers
 from platforms.shell.possible_effects import may_edit, may_test
 from tests.support.product import lay_files
 
@@ -25,25 +24,6 @@ def test_a_command_may_make_good_a_failed_edit():
     others = ["cat src/app.py", "python3 src/app.py", "ruff check --fix src/other.py", "uv add httpx"]
     assert [command for command in edits + others if may_edit(command, "src/app.py")] == edits
     assert may_edit("uv add httpx", "pyproject.toml")
-
-
-@pytest.mark.parametrize(
-    ("wide", "narrow"),
-    [
-        ("python -m pytest -q -p no:cacheprovider tests/", "pytest tests/test_a.py"),
-        ("pytest tests/test_a.py", "pytest tests/test_a.py::test_one -x"),
-        ("uv run pytest 2>&1 | tail -5", "pytest -k fines"),
-        ("npm test", "npx vitest run src/a.test.ts"),
-        ("go test -race ./...", "go test ./store/..."),
-        ("go test ./store/...", "go test ./store -run TestPut"),
-        ("cargo test", "cargo test -p store"),
-        ("cargo test --release", "cargo test parses"),
-        ("mvn -q test", "mvn test -Dtest=FinesTest"),
-        ("./gradlew test", "./gradlew test --tests FinesTest"),
-    ],
-)
-def test_a_run_covers_a_narrower_one(wide, narrow):
-    assert (covers(wide, narrow), covers(narrow, wide)) == (True, False)
 
 
 def test_a_claim_is_resolved_only_by_a_run_that_is_wide_enough(agent):

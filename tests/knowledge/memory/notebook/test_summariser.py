@@ -41,7 +41,7 @@ def test_findings_and_new_packages_cite_their_turn(desk, project):
         desk.log.edit("requirements.txt", "flask\n", "flask\nrequests\n")
         desk.log.run("pytest", "1 failed in 0.1s", exit_code=1)
     desk.summarise()
-    assert "## Open findings\n- The reply says the tests pass, but the last run failed (T)" in words(
+    assert "## Open findings\n- The reply says a check passes, but its last run failed (T)" in words(
         desk.text("context.md")
     )
     assert (
