@@ -5,7 +5,10 @@ const FILTERS = ["changed", "findings", "dismissed", "mark", "agent", "component
 /** The fields that hold the timeline's filters. Each is "only_" and a parameter of /api/events. */
 export const FILTER_FIELDS = FILTERS.map((name) => `only_${name}`);
 
-const FIELDS = ["project", "view", "turn", "component", "inside", "file", "line", ...FILTER_FIELDS];
+/** The review: its branch or its session, and the file being read. */
+const REVIEW_FIELDS = ["review_branch", "review_session", "review_file"];
+
+const FIELDS = ["project", "view", "turn", "component", "inside", "file", "line", ...REVIEW_FIELDS, ...FILTER_FIELDS];
 const subscribers = new Set();
 
 /**
