@@ -1,6 +1,6 @@
 """Find the turn that last wrote each line. This uses stored hashes, so it works after the log is gone."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from knowledge.history.line_matching import writers
 from knowledge.store import Store, timeline, turns, writes
 from knowledge.store.database import Connection
 from platforms.turns.attribution import Projects
-from platforms.turns.steps import Change
+from platforms.turns.steps import Change, Step
 from snapshot.errors import UserError
 from snapshot.paths import SafePath
 from snapshot.source import read_unredacted
@@ -34,10 +34,12 @@ class Blame:
     turns: dict[str, Author]
 
 
-class _Write(NamedTuple):
+class Write(NamedTuple):
     order: tuple[str, str, int, int]  # time, turn, step, and place within the step
     event_id: str
     change: Change
+    step: Step
+    cwd: str
 
 
 def blame(store: Store, projects: Projects, file: SafePath, start: int, end: int) -> Blame:
@@ -49,7 +51,7 @@ def blame(store: Store, projects: Projects, file: SafePath, start: int, end: int
     if start > max(len(lines), 1):
         raise UserError("bad_range", f"{file.relative} has {len(lines)} lines, so there is no line {start}.")
     with store.read() as db:
-        history = list(_history(db, projects, project, file.relative))
+        history = list(writes_to(db, projects, project, file.relative))
         found = writers(lines, [write.change.digest for write in history])[start - 1 : end]
         event_ids = [None if index is None else history[index].event_id for index in found]
         events = [timeline.require(db, project, event_id) for event_id in dict.fromkeys(event_ids) if event_id]
@@ -57,10 +59,15 @@ def blame(store: Store, projects: Projects, file: SafePath, start: int, end: int
     return Blame(start, event_ids, {author.event_id: author for author in authors})
 
 
-def _history(db: Connection, projects: Projects, project: str, path: str) -> Iterator[_Write]:
-    """The writes to a file under each name it has had, from the newest back to when it was last deleted."""
+def writes_to(
+    db: Connection, projects: Projects, project: str, path: str, among: Container[str] | None = None
+) -> Iterator[Write]:
+    """The writes to a file under each name it has had, from the newest back to when it was last deleted.
+
+    `among` holds the event ids of the only turns that count.
+    """
     loaded: set[int] = set()
-    waiting = _load(db, project, path, loaded)
+    waiting = _load(db, project, path, loaded, among)
     renamed_in = None
     while waiting:
         write = waiting.pop()
@@ -76,17 +83,18 @@ def _history(db: Connection, projects: Projects, project: str, path: str) -> Ite
             if not (origin := projects.relative(project, change.moved_from)):
                 return
             path, renamed_in = origin + path.removeprefix(target), write.order[:3]
-            waiting += (older for older in _load(db, project, path, loaded) if older.order < write.order)
+            waiting += (older for older in _load(db, project, path, loaded, among) if older.order < write.order)
             waiting.sort(key=lambda older: older.order)
 
 
-def _load(db: Connection, project: str, path: str, loaded: set[int]) -> list[_Write]:
+def _load(db: Connection, project: str, path: str, loaded: set[int], among: Container[str] | None) -> list[Write]:
     """Every write, oldest first, of the turns that touched the file or a folder above it and are not yet loaded."""
     names = [path, *map(str, PurePosixPath(path).parents)]
     fresh = [turn for turn in writes.turns_changing(db, project, names) if turn.id not in loaded]
+    fresh = [turn for turn in fresh if among is None or turn.event_id in among]
     loaded.update(turn.id for turn in fresh)
     found = [
-        _Write((step.at, turn.sort_key, number, place), turn.event_id, change)
+        Write((step.at, turn.sort_key, number, place), turn.event_id, change, step, turn.cwd)
         for turn in fresh
         for number, step in enumerate(turns.steps_of(db, turn.id))
         for place, change in enumerate(step.evidence.changes if step.evidence else ())
