@@ -11,6 +11,7 @@ from snapshot.errors import UserError
 Side = Literal["old", "new"]
 
 _UNDO_SECONDS = 600
+_DRAFT_DAYS = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,7 @@ class StoredRemark:
 
 def add(db: Connection, project: str, change: str, anchor: Anchor, text: str) -> str:
     """Returns its id."""
-    _drop_deleted(db)
+    _drop_expired(db)
     remark_id = secrets.token_hex(8)
     place = (anchor.path, anchor.side, anchor.first_line, anchor.last_line, anchor.line_hashes)
     db.execute(
@@ -77,11 +78,12 @@ def set_deleted(db: Connection, project: str, remark_id: str, deleted: bool) -> 
 
 
 def _update(db: Connection, project: str, remark_id: str, column: str, value: object) -> None:
-    _drop_deleted(db)
+    _drop_expired(db)
     statement = f"UPDATE remarks SET {column} = ? WHERE project = ? AND id = ?"
     if not db.execute(statement, (value, project, remark_id)).rowcount:
         raise UserError("unknown_remark", f"There is no remark {remark_id} in this project.", 404)
 
 
-def _drop_deleted(db: Connection) -> None:
+def _drop_expired(db: Connection) -> None:
     db.execute("DELETE FROM remarks WHERE deleted_at < ?", (time.time() - _UNDO_SECONDS,))
+    db.execute("DELETE FROM remarks WHERE text = '' AND julianday() - julianday(created_at) > ?", (_DRAFT_DAYS,))

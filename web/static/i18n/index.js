@@ -11,6 +11,7 @@ import map from "./map.js";
 import memory from "./memory.js";
 import models from "./models.js";
 import projects from "./projects.js";
+import remarks from "./remarks.js";
 import review from "./review.js";
 import shell from "./shell.js";
 import timeline from "./timeline.js";
@@ -27,6 +28,7 @@ const AREAS = [
   memory,
   models,
   projects,
+  remarks,
   review,
   shell,
   timeline,

@@ -19,7 +19,7 @@ CREATE TABLE remarks (
     first_line INTEGER NOT NULL,
     last_line INTEGER NOT NULL,
     line_hashes BLOB NOT NULL,
-    text TEXT NOT NULL,
+    text TEXT NOT NULL,  -- empty for a draft, which only holds the place while the user types
     created_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ')),
     resolved INTEGER NOT NULL DEFAULT 0,
     deleted_at REAL  -- a deleted remark is kept for a while, so that it can be brought back
