@@ -8,10 +8,10 @@ from platforms.agents.prompts import derived_id
 from platforms.agents.tools import closing_code, failure, prompt_text, texts, tool_call
 from platforms.base import Record
 from platforms.digest.edits import Hunk
-from platforms.digest.line_diff import diff_lines
 from platforms.readers import beside
 from platforms.readers.lines import parse_record
 from platforms.turns.signals import Aside, Delegated, Ended, Prompt, Reply, Result, Signal, Unknown
+from snapshot.line_diff import diff_lines
 
 EXIT_CODE = re.compile(r"Command failed with exit code: (-?\d{1,9})\.")
 _BOOKKEEPING = (

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from platforms.digest.edits import Edit, FileStatus, Hunk, WholeText
-from platforms.digest.line_diff import diff_lines
+from snapshot.line_diff import diff_lines
 
 _HUNK_HEADER = re.compile(r"@@ -(\d{1,9})(?:,\d+)? \+(\d{1,9})(?:,\d+)? @@(.*)")
 _ENVELOPE_HEADER = re.compile(r"\*\*\* (Add|Update|Delete) File: (.+)")

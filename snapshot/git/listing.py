@@ -1,49 +1,31 @@
-"""Ask git for a folder's files, in the one way that writes nothing and runs nothing the repository names."""
+"""The files of a checkout as git sees them: tracked ones, and untracked ones that are not ignored."""
 
-import os
-import shutil
-import subprocess
 from collections.abc import Collection
 from pathlib import Path
 
+from snapshot.git.index import read_index
+from snapshot.git.runner import GitError, as_name, run_git
 from snapshot.git.special_files import would_block_git
-
-_TIMEOUT_SECONDS = 20
-_SAFE_OPTIONS = ("-c", "core.fsmonitor=false", "-c", "core.untrackedCache=false", "--no-optional-locks")
-# A partial clone would fetch what it lacks, through whatever transport program its config names.
-_SAFE_ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_TERMINAL_PROMPT": "0"}
 
 
 def git_files(folder: Path, repository: Path, skipped_names: Collection[str]) -> list[str]:
-    """Tracked files, and untracked ones that are not ignored; none when git is absent, refuses or would hang.
+    """None when git is absent, refuses or would hang.
 
     Deleted files are among them, and a submodule or nested repository is one entry.
     """
-    git = shutil.which("git")
-    if git is None or not os.path.isabs(git) or _has_split_index(repository):
-        return []
     if would_block_git(folder, repository, skipped_names):
         return []
-    listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    command = (git, "-C", str(folder), *_SAFE_OPTIONS, *listing, *(f"--exclude={name}/" for name in skipped_names))
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    prefix = "" if folder == repository else folder.relative_to(repository).as_posix() + "/"
     try:
-        output = subprocess.run(
-            command,
-            env=environment | _SAFE_ENVIRONMENT,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=_TIMEOUT_SECONDS,
-            check=True,
-        ).stdout
-    except (OSError, subprocess.SubprocessError):
+        on_disk = unignored_files(folder, skipped_names)
+        entries = read_index(repository).entries
+    except GitError:
         return []
-    return output.decode("utf-8", "surrogateescape").split("\0")[:-1]
+    tracked = (path[len(prefix) :] for path in entries if path.startswith(prefix) and path[-1] != "/")
+    return list(dict.fromkeys([*tracked, *on_disk]))
 
 
-def _has_split_index(repository: Path) -> bool:
-    """Git refreshes the time of a shared index whenever it reads one, and that is a write."""
-    try:
-        return any(name.startswith("sharedindex.") for name in os.listdir(repository / ".git"))
-    except OSError:  # `.git` is a file in work trees and submodules
-        return False
+def unignored_files(folder: Path, skipped_names: Collection[str] = ()) -> list[str]:
+    """Tracked or not, since git is given no index. A nested repository is one entry, ending in "/"."""
+    excludes = (f"--exclude={name}/" for name in skipped_names)
+    return as_name(run_git(folder, "ls-files", "-z", "--others", "--exclude-standard", *excludes)).split("\0")[:-1]

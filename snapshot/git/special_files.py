@@ -5,6 +5,7 @@ import stat
 from collections.abc import Container
 from pathlib import Path
 
+from snapshot.git.folders import common_folder, git_folder
 from snapshot.git.ignore import IgnoreRules
 
 _READ_BY_GIT = ("HEAD", "config", "index", "commondir", "packed-refs", "info/exclude")
@@ -13,9 +14,17 @@ _MAX_FOLDERS = 20_000  # beyond these, git's timeout is the only guard
 
 def would_block_git(folder: Path, repository: Path, skipped_names: Container[str]) -> bool:
     """Whether listing `folder` would make git open a special file, in `.git` or as a `.gitignore`."""
-    files = [repository / ".git", *(repository / ".git" / name for name in _READ_BY_GIT)]
-    files += [above / ".gitignore" for above in folder.parents if above.is_relative_to(repository)]
-    return any(map(_is_special, files)) or _holds_special_gitignore(folder, skipped_names)
+    outer = (above / ".gitignore" for above in folder.parents if above.is_relative_to(repository))
+    if has_special_records(repository) or any(map(_is_special, outer)):
+        return True
+    return _holds_special_gitignore(folder, skipped_names)
+
+
+def has_special_records(repository: Path) -> bool:
+    """Whether a file that any git command opens is special."""
+    folders = {git_folder(repository), common_folder(repository) or git_folder(repository)}
+    files = (folder / name for folder in folders for name in _READ_BY_GIT)
+    return any(map(_is_special, (repository / ".git", *files)))
 
 
 def _holds_special_gitignore(root: Path, skipped_names: Container[str]) -> bool:

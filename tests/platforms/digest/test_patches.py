@@ -1,8 +1,8 @@
 import random
 
 from platforms.digest.edits import Edit, Hunk
-from platforms.digest.line_diff import diff_lines
 from platforms.digest.patches import apply_patch, renamed, replacements, structured, unified, unified_files, whole_file
+from snapshot.line_diff import diff_lines
 
 
 def test_whole_file_breaks_only_at_line_ends():
