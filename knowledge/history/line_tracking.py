@@ -1,16 +1,18 @@
 """Compare a file with an earlier version of which only the hashes of its lines were kept."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
 from knowledge.history.line_matching import writers
 from platforms.digest import Digest, line_hash
+from snapshot.line_diff import line_marks
 
 State = Literal["current", "changed", "gone"]
 
 _HASH_BYTES = 4
+_RUN = re.compile(r"( *)(-*)(\+*)")
 _BLANK = line_hash("")
 _MOST_REPLACING = 10  # lines beyond their own number that changed lines are taken to have become
 
@@ -29,16 +31,15 @@ class Place:
 
 
 def differences(old_hashes: bytes, new_hashes: bytes) -> list[Difference]:
-    old, new = _unpack(old_hashes), _unpack(new_hashes)
-    # The matcher is slow on long files, and most of a file is usually the same at both ends.
-    head = _same_at_start(old, new)
-    tail = _same_at_start(old[head:][::-1], new[head:][::-1])
-    matcher = SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail])
-    return [
-        Difference(range(head + old_start, head + old_end), range(head + new_start, head + new_end))
-        for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes()
-        if tag != "equal"
-    ]
+    found = []
+    old_at = new_at = 0
+    for same, removed, added in _RUN.findall(line_marks(_unpack(old_hashes), _unpack(new_hashes))):
+        old = range(old_at + len(same), old_at + len(same) + len(removed))
+        new = range(new_at + len(same), new_at + len(same) + len(added))
+        if old or new:
+            found.append(Difference(old, new))
+        old_at, new_at = old.stop, new.stop
+    return found
 
 
 def hashes_of(lines: Sequence[str]) -> bytes:
@@ -85,11 +86,6 @@ def _moved(old: list[bytes], lines: Sequence[str], changes: list[Difference]) ->
         return None
     place = range(found[0], found[-1] + 1)
     return place if len(place) <= len(old) else None
-
-
-def _same_at_start(old: list[bytes], new: list[bytes]) -> int:
-    pairs = enumerate(zip(old, new, strict=False))
-    return next((at for at, (was, now) in pairs if was != now), min(len(old), len(new)))
 
 
 def _unpack(hashes: bytes) -> list[bytes]:

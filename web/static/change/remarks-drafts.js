@@ -74,7 +74,7 @@ export function createDrafts(target) {
     follow(placed) {
       for (const draft of drafts) {
         const now = placed.find(({ id }) => id === draft.id);
-        if (now) for (const field of ["file", "line", "end_line", "state"]) draft[field] = now[field];
+        if (now) for (const field of ["file", "side", "line", "end_line", "state"]) draft[field] = now[field];
       }
       keep();
     },

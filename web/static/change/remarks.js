@@ -17,6 +17,7 @@ export function createRemarks({ branch, session }, redraw) {
   const drafts = createDrafts(target);
   const newest = latest();
   const saving = new Set();
+  const shownLines = new Map(); // for each file, the review's test of whether a line is on show
   let answer = { comments: [], findings: 0 };
   let failure = null;
   let byFile = new Map(); // the remarks and drafts on show
@@ -102,8 +103,8 @@ export function createRemarks({ branch, session }, redraw) {
       cancel: () => cancel(draft),
       stretch(step) {
         if (picked?.draft !== draft) picked = { draft, from: draft.line };
-        const movingEnd = picked.from === draft.line ? draft.end_line : draft.line;
-        setRange(draft, picked.from, Math.max(1, movingEnd + step));
+        const to = (picked.from === draft.line ? draft.end_line : draft.line) + step;
+        if (shownLines.get(draft.file)?.(draft.side, to)) setRange(draft, picked.from, to);
       },
       mounted(area) {
         if (focus?.draft !== draft) return;
@@ -159,8 +160,10 @@ export function createRemarks({ branch, session }, redraw) {
     under: (path, side, line) => list(itemsOf(path).filter((item) => isAt(item, side) && item.end_line === line)),
 
     /** A file's remarks whose lines are gone, or not among those for which `isShown(side, line)` holds. */
-    outside: (path, isShown) =>
-      list(itemsOf(path).filter((item) => item.state === "gone" || !isShown(item.side, item.end_line))),
+    outside(path, isShown) {
+      shownLines.set(path, isShown);
+      return list(itemsOf(path).filter((item) => item.state === "gone" || !isShown(item.side, item.end_line)));
+    },
 
     /** The remarks on files other than these. */
     elsewhere(paths) {
