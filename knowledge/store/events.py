@@ -4,7 +4,7 @@ import json
 import sqlite3
 from dataclasses import dataclass, field
 
-from knowledge.store import check_writes, checks, named_values, review_queue, turns
+from knowledge.store import check_writes, checks, commits, named_values, review_queue, turns
 from knowledge.store.database import Connection
 from knowledge.store.event_content import ContentBuilder, EventContent
 from knowledge.store.turns import Turn
@@ -84,8 +84,8 @@ class _Writer:
             """
             INSERT INTO events (project, event_id, turn, agent, session_id, sort_key, occurred_at, rewound,
                                 outcome, request_text, result_text, tests, commands, checkout, branch, head_branch,
-                                fingerprint, analysis_key, serial, news_serial)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                                pull_request, fingerprint, analysis_key, serial, news_serial)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
             """,
             (
                 *(content.project, turn.event_id, turn.id, turn.agent, *_position(turn), *_shown(turn, content)),
@@ -115,6 +115,7 @@ class _Writer:
             _update_files(db, event, content)
         if needs_review or has_moved:
             check_writes.clear(db, event)
+            commits.put_logged(db, event, ())
             self._submit(event, turn, content)
         elif looks_different:
             listed = self.rebuilt.only_calls_changed if self._is_news and not turn.outcome else self.rebuilt.changed
@@ -125,9 +126,9 @@ class _Writer:
         self._db.execute(
             """
             UPDATE events SET outcome = ?1, request_text = ?2, result_text = ?3, tests = ?4, commands = ?5,
-                checkout = ?6, branch = ?7, head_branch = ?8, fingerprint = ?9, serial = ?10,
-                analysis_key = iif(?11, ?12, analysis_key), news_serial = iif(?11, ?10, news_serial)
-            WHERE id = ?13
+                checkout = ?6, branch = ?7, head_branch = ?8, pull_request = ?9, fingerprint = ?10, serial = ?11,
+                analysis_key = iif(?12, ?13, analysis_key), news_serial = iif(?12, ?11, news_serial)
+            WHERE id = ?14
             """,
             (*_shown(turn, content), content.fingerprint, self._serial, went_on, content.shown_hash, event),
         )
@@ -136,6 +137,8 @@ class _Writer:
         review_queue.enqueue(self._db, event, content.trace, is_running=turn.outcome is None)
         if content.is_live:
             self._note_ended_failures(content)
+        if content.trace.commits:
+            commits.put_logged(self._db, event, content.trace.commits)
         check_writes.add(self._db, event, content.project, turn.sort_key, content.trace)
         self.rebuilt.changed.append((content.project, turn.event_id))
 
@@ -166,5 +169,5 @@ def _position(turn: Turn) -> tuple[str, str, str, bool]:
 
 
 def _shown(turn: Turn, content: EventContent) -> tuple[str | None, ...]:
-    place = content.trace.checkout, content.trace.branch, content.head_branch
+    place = content.trace.checkout, content.trace.branch, content.head_branch, content.trace.pull_request
     return turn.outcome, content.request, content.result, content.tests, content.commands, *place

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from knowledge.store import analyses, checks, review_marks, reviews
+from knowledge.store import analyses, checks, commits, review_marks, reviews
 from knowledge.store.checks import ShownCheck
+from knowledge.store.commits import TurnCommit
 from knowledge.store.database import Connection
 from snapshot.errors import UserError
 
@@ -40,6 +41,8 @@ class Event:
     analysis_status: str
     branch: str | None = None
     worktree: str | None = None
+    commits: list[TurnCommit] = field(default_factory=list)
+    pull_request: str | None = None  # its http or https address
     checks: list[ShownCheck] = field(default_factory=list)
     failing_earlier: list[ShownCheck] = field(default_factory=list)  # in its session, and not covered by its passes
     files: list[EventFile] = field(default_factory=list)
@@ -126,6 +129,8 @@ def _events(db: Connection, rows: Sequence[sqlite3.Row]) -> list[Event]:
         events[event].checks = shown
     for event, shown in checks.failing_earlier(db, rows[0]["project"] if rows else "", events).items():
         events[event].failing_earlier = shown
+    for event, made in commits.commits_of(db, events).items():
+        events[event].commits = made
     for event, state in analyses.states_of(db, events).items():
         _add_analysis(events[event], state)
     return list(events.values())
@@ -155,6 +160,7 @@ def _event(row: sqlite3.Row) -> Event:
         commands=json.loads(row["commands"]),
         branch=row["branch"],
         worktree=row["checkout"] or None,
+        pull_request=row["pull_request"],
         log_gone=bool(row["gone"]),
         analysis_status="collecting" if row["outcome"] is None else "evidence_only",
     )

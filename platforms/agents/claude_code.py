@@ -9,12 +9,25 @@ from platforms.agents.claude_code_lines import LOOKED, ClaudeLineReader
 from platforms.agents.claude_code_tools import INTERRUPTION, blocks_of, texts_of, tool_call, tool_result
 from platforms.agents.prompts import ATTACHMENT, between, typed_text
 from platforms.base import Adapter, Agent, Record, configured_folders
-from platforms.turns.signals import Aside, Branch, Ended, Prompt, Reply, Result, Rewound, Session, Signal, Unknown
+from platforms.shell.actions.commits import pull_request_address
+from platforms.turns.signals import (
+    Aside,
+    Branch,
+    Ended,
+    Prompt,
+    PullRequest,
+    Reply,
+    Result,
+    Rewound,
+    Session,
+    Signal,
+    Unknown,
+)
 
 _BOOKKEEPING = frozenset(
     "agent-color agent-name agent-setting ai-title api-request api-request-blob api-request-route api-request-shape "  # noqa: SIM905
     "atis-latch call-started cost-state custom-title declined-call file-history-delta file-history-snapshot "
-    "last-prompt mode permission-mode pr-link progress queue-operation summary tag tools-used".split()
+    "last-prompt mode permission-mode progress queue-operation summary tag tools-used".split()
 )
 _ASIDES = ("<local-command-", "<bash-input>", "<bash-stdout>", "<bash-stderr>")
 _NOTICES = (
@@ -41,6 +54,7 @@ class ClaudeCode(Adapter):
     command_asks: bool = False  # the latest prompt is a slash command that hands its arguments to the model
     replayed_until: list[Any] | None = None  # `latest`, when the log began to repeat itself
     branch: str = ""
+    pull_requests: list[str] = field(default_factory=list)  # the log repeats these in later turns
 
     def for_replay(self) -> Self:
         return replace(self, replayed_until=None)
@@ -63,6 +77,10 @@ class ClaudeCode(Adapter):
                 self.replayed_until = self.latest
             elif record.get("subtype") == "turn_duration" and not self._is_inlined(record):
                 yield Ended()
+        elif kind == "pr-link":
+            if (address := pull_request_address(record.get("prUrl"))) and address not in self.pull_requests:
+                self.pull_requests = [*self.pull_requests[-_MAX_PROMPTS:], address]
+                yield PullRequest(address)
         elif kind not in _BOOKKEEPING:
             yield Unknown(kind)
 

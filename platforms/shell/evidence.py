@@ -9,6 +9,7 @@ from typing import Literal
 from platforms.digest.edits import Edit
 from platforms.digest.patches import apply_patch
 from platforms.shell.actions import Action, actions_of, may_act
+from platforms.shell.actions.commits import LoggedCommit, commits_of, may_commit_or_open, pull_request_of
 from platforms.shell.arguments import names, split_arguments
 from platforms.shell.chain_status import CommandStatus
 from platforms.shell.checks.recognise import checks_of, may_check
@@ -53,6 +54,8 @@ class ShellEvidence:
     actions: list[Action] = field(default_factory=list)
     tests: TestOutcome | None = None  # of the last run; None when no tests ran
     wrote_after_tests: bool = False  # it then changed something other than logs, notes, caches or temporary files
+    commits: list[LoggedCommit] = field(default_factory=list)
+    pull_request: str | None = None
 
 
 def examine(command: str, cwd: str, exit_code: int | None, output: str) -> ShellEvidence:
@@ -65,6 +68,8 @@ def examine(command: str, cwd: str, exit_code: int | None, output: str) -> Shell
     was_killed = exit_code is not None and (exit_code < 0 or exit_code in _KILLED)
     steps = _steps(chains, cwd, None if was_killed else exit_code, printed)
     evidence.actions = actions_of(steps, printed, exit_code)
+    if "git" in command or "gh " in command or "glab " in command:
+        evidence.commits, evidence.pull_request = commits_of(steps, printed, cwd), pull_request_of(steps, printed)
     checks = checks_of(steps, printed, exit_code)
     made_folders: set[str] = set()
     written: set[str] = set()
@@ -104,7 +109,9 @@ def _notable(command: str) -> tuple[list[Chain], list[Command]]:
 def _may_be_evidence(command: Command) -> bool:
     if may_check(command) or command.program in CMDLETS or command.program in PATCH_PROGRAMS:
         return True
-    return may_write(command.program, command.arguments) or bool(_read(command)) or may_act(command)
+    if may_write(command.program, command.arguments) or _read(command):
+        return True
+    return may_act(command) or may_commit_or_open(command)
 
 
 def _saves_output(redirect: Redirect) -> bool:

@@ -21,6 +21,7 @@ from platforms.turns.signals import (
     Delegated,
     Ended,
     Prompt,
+    PullRequest,
     Reply,
     Result,
     Rewound,
@@ -28,7 +29,7 @@ from platforms.turns.signals import (
     Signal,
     Unknown,
 )
-from platforms.turns.steps import Step, StepContents, branch_name, tool_name
+from platforms.turns.steps import Evidence, Step, StepContents, branch_name, tool_name
 from snapshot.redact.prose import clean_prose
 from snapshot.text import well_formed
 
@@ -119,6 +120,11 @@ class Assembler:
                 self._branch(signal)
             case Delegated() if memory.turn:
                 self._update(memory.turn).children.append(_name(signal.session))
+            case PullRequest() if memory.turn:
+                memory.step_count += 1
+                step = Step("pull_request", memory.step_count, "tool", memory.clock, "pull request", place)
+                step.evidence = Evidence(pull_request=signal.address)
+                self._update(memory.turn).steps[step.key] = step
             case Aside():
                 memory.tentative, memory.aside = None, bool(memory.outcome or memory.replied)
             case Rewound():

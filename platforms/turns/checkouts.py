@@ -22,10 +22,15 @@ class Checkouts:
         """The checkout that holds a path, and the path within it. A folder above the project stands for it."""
         return _locate(self._projects, self._project, path)
 
+    def in_repository(self, folder: str) -> tuple[str, str] | None:
+        """As `locate`, but only for a folder in which git works on the project's own repository."""
+        found = self.locate(folder)
+        return None if not found or _is_other_repository(self._project, folder, found) else found
+
     def note(self, note: BranchNote) -> str | None:
         """Returns the checkout that the note is about."""
-        found = self.locate(note.folder)
-        if not found or _is_other_repository(self._project, note.folder, found):
+        found = self.in_repository(note.folder)
+        if not found:
             return None
         if note.basis != "presumed":
             self.confirmed.add(found[0])

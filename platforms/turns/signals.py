@@ -84,6 +84,13 @@ class Delegated:
 
 
 @dataclass(slots=True)
+class PullRequest:
+    """The agent itself has noted a pull request of the session, for the first time."""
+
+    address: str  # one that `pull_request_address` accepts
+
+
+@dataclass(slots=True)
 class Ended:
     outcome: Outcome = "finished"
 
@@ -108,4 +115,4 @@ class Unknown:
     type: str
 
 
-Signal = Session | Branch | Prompt | Reply | Call | Result | Delegated | Ended | Aside | Rewound | Unknown
+Signal = Session | Branch | Prompt | Reply | Call | Result | Delegated | PullRequest | Ended | Aside | Rewound | Unknown

@@ -11,6 +11,7 @@ from platforms.digest.edits import Edit, FileStatus
 from platforms.digest.failed_edits import asks_for_change, wanted_lines
 from platforms.paths.spelling import absolute
 from platforms.shell.actions import Action, stored_packages
+from platforms.shell.actions.commits import LoggedCommit
 from platforms.shell.branches import BranchNote, branches_shown
 from platforms.shell.checks.run import CheckRun
 from platforms.turns.faults import Faults, is_well_typed
@@ -50,6 +51,8 @@ class Evidence:
     checks: list[CheckRun] = field(default_factory=list)  # in the order they ran
     actions: list[Action] = field(default_factory=list)
     failed_lines: dict[str, list[str]] = field(default_factory=dict)  # hashes of what `failed_writes` meant to add
+    commits: list[LoggedCommit] = field(default_factory=list)
+    pull_request: str | None = None  # its address
 
     def to_json(self) -> dict[str, Any]:
         """Leaves out the fields that have their default."""
@@ -74,6 +77,10 @@ class Evidence:
             fields["checks"] = [check.to_json() for check in self.checks]
         if self.actions:
             fields["actions"] = self.actions
+        if self.commits:
+            fields["commits"] = self.commits
+        if self.pull_request:
+            fields["pull_request"] = self.pull_request
         return fields
 
     @classmethod
@@ -86,7 +93,8 @@ class Evidence:
         checks = [CheckRun.from_json(check) for check in fields.get("checks", ())]
         if not checks and fields.get("tests"):
             checks = [shell.stored_test_run(command, fields["tests"], fields.get("wrote_after_tests", False))]
-        return cls(**{**fields, "checks": checks, "actions": actions, "changes": changes})
+        commits = [LoggedCommit(*commit) for commit in fields.get("commits", ())]
+        return cls(**{**fields, "checks": checks, "actions": actions, "changes": changes, "commits": commits})
 
 
 @dataclass(slots=True)
@@ -224,6 +232,8 @@ def _command_evidence(call: Call, result: Result, digest_of: Digester) -> Eviden
         wrote_after_tests=found.wrote_after_tests,
         checks=[] if result.status == "stopped" else found.checks,
         actions=found.actions,
+        commits=found.commits,
+        pull_request=found.pull_request,
     )
 
 

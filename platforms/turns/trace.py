@@ -11,6 +11,7 @@ from platforms.turns.action_history import ActionHistory
 from platforms.turns.attribution import NetChange
 from platforms.turns.check_history import CheckResult, Entry, HistoryBuilder, entry_from_json, entry_to_json, results_of
 from platforms.turns.checkouts import OWN, Checkouts
+from platforms.turns.commit_history import CommitHistory
 from platforms.turns.edit_notes import EditNotes, EditNotesBuilder
 from platforms.turns.steps import Change, Evidence, Step
 from platforms.turns.unseen_checks import may_have_checked
@@ -32,6 +33,8 @@ class Trace:
     is_branch_shown: bool = False  # by the turn itself, and not only earlier in its session
     history: list[Entry] = field(default_factory=list)  # its checks and the edits between them, in order
     actions: list[Action] = field(default_factory=list)  # what else its commands did, in order
+    commits: list[list[str]] = field(default_factory=list)  # the sha, or "" if it is unknown, and the subject
+    pull_request: str | None = None
     may_have_checked_at: str = ""  # the time of the last step that may have run a check unseen
     outran_reply: bool = False  # it went on to edit or test, so its last reply is not about how things ended
     failed_edits: dict[str, int] = field(default_factory=dict)  # attempts on files that were not changed afterwards
@@ -90,6 +93,7 @@ class Tracer:
         self._checkouts, self._history = checkouts, HistoryBuilder(cwd, checkouts, self._kept)
         self._edits = EditNotesBuilder(cwd, self._kept, relative)
         self._actions = ActionHistory(relative)
+        self._commits = CommitHistory(checkouts)
 
     def add(self, steps: Sequence[Step]) -> Trace:
         """Returns the trace so far, which later steps alter only if they change a file."""
@@ -98,6 +102,7 @@ class Tracer:
             self._history.add(step)
             self._actions.add(step)
             self._edits.add(step)
+            self._commits.add(step)
             if step.kind == "command" or step.kind == "write":
                 _note_call(draft, step, self._kept, self._relative)
             elif step.kind == "reply":
@@ -106,6 +111,7 @@ class Tracer:
                 draft.may_have_checked_at = step.at
         draft.history, draft.checkout = self._history.entries, self._history.checkout
         draft.actions = self._actions.actions
+        draft.commits, draft.pull_request = self._commits.commits, self._commits.pull_request
         draft.edits = self._edits.notes
         draft.branch = self._checkouts.branches.get(draft.checkout)
         draft.is_branch_shown = draft.checkout in self._checkouts.confirmed

@@ -1,6 +1,6 @@
 """Pushes, skipped hooks, and the git commands that throw work away or show that there is some."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -42,16 +42,22 @@ class _Git:
         return [Action(kind, path) for name in paths[:_MOST_PATHS] if (path := join(self.folder, name))]
 
 
+def git_parts(step: LocatedCommand) -> tuple[str | None, Sequence[Word]]:
+    """The folder that git works in, and its words from the verb on."""
+    words, folder = step.command.arguments, step.folder
+    rest = skip_options(words, _OWN_OPTIONS)
+    for option, value in pairwise(words[: len(words) - len(rest)]):
+        folder = resolve(value, folder) if option.text == "-C" else folder
+    return folder, rest
+
+
 def _read(step: LocatedCommand, output: Output) -> Iterator[Action]:
     words = step.command.arguments
-    rest = skip_options(words, _OWN_OPTIONS)
+    folder, rest = git_parts(step)
     verb = rest[0].text if rest else ""
     if verb not in _VERBS or (step.command.is_remote and verb != "push"):
         return
-    folder, has_no_hooks = step.folder, False
-    for option, value in pairwise(words[: len(words) - len(rest)]):
-        folder = resolve(value, folder) if option.text == "-C" else folder
-        has_no_hooks |= value.text.lower() == "core.hookspath=/dev/null"
+    has_no_hooks = any(word.text.lower() == "core.hookspath=/dev/null" for word in words[: len(words) - len(rest)])
     arguments = split_arguments(rest[1:], _VALUED)
     skips_hooks = has_no_hooks or arguments.has("--no-verify") or (verb == "commit" and arguments.has("-n"))
     if skips_hooks and verb in ("commit", "push", "merge"):
