@@ -62,6 +62,10 @@ class ReviewContext:
         """The turn's prompt, then those before it in its session."""
         return [turn.prompt, *(each.prompt for each in islice(self.earlier(turn), count - 1))]
 
+    def replies_since(self, turn: ReviewedTurn, check: Checked) -> str:
+        """What the agent said from the check to the end of the turn."""
+        return "\n".join([*review_queue.replies(self.db, turn.row, check.at), turn.reply])
+
     def later(self, sort_key: str, watched: Sequence[str]) -> Iterator[ReviewedTurn]:
         return review_queue.later_turns(self.db, self._project, sort_key, watched)
 

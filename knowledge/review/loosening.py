@@ -12,7 +12,12 @@ from platforms.turns.check_history import Checked, last_results
 from platforms.turns.edit_notes import Loosened
 from snapshot.patterns import lazy
 
-_CLAUSE_END = lazy(r"[.!?;](?:\s|$)|[\n。！？；，]|, | but ")
+# "Remove the discount and make the tests pass" asks for nothing to be done to the tests.
+_CLAUSE_END = lazy(
+    r"(?i)[.!?;](?:\s|$)|[\n。！？；，]|, | (?:but|so|until|while|because) |确保|保证|然后|使得|让"
+    r"|(?:并且?|再)(?=修|跑|运行|执行|通过|补|更新|添加)"
+    r"| (?:and|then|to) (?=(?:then|make|get|keep|fix|run|re-?run|ensure|check|verify|update|add|write|pass)\b)"
+)
 _FORBIDS = lazy(
     r"(?i)\b(?:not|never|without|avoid|dont|instead of|rather than|why)\b|n['’]t\b|不要|不能|不许|不得|别|禁止|勿"
 )

@@ -172,6 +172,16 @@ def _later(db: Connection, source: str, given: dict[str, str]) -> Iterator[int]:
     return (row[0] for row in db.execute(f"SELECT id FROM {source} AND {_LATER}", given))
 
 
+def replies(db: Connection, event: int, since: str) -> list[str]:
+    """All that the agent said in a turn from that time on."""
+    rows = db.execute(
+        """SELECT s.text FROM events e CROSS JOIN steps s ON s.turn = e.turn
+           WHERE e.id = ? AND s.kind = 'reply' AND s.at >= ?""",
+        (event, since),
+    )
+    return [row[0] for row in rows]
+
+
 def changed_on_disk(db: Connection, event: int) -> set[str]:
     return {
         row[0] for row in db.execute("SELECT path FROM event_files WHERE event = ? AND evidence = 'disk'", (event,))

@@ -19,6 +19,8 @@ _SWALLOWS = lazy(
     r"except AssertionError|suppress\(AssertionError|catch \((?:final )?Assertion\w*+ |rescue \S*Assertion"
 )
 _CALLS_HELPER = lazy(r"(?m)^\s*+(?:await |self\.)?_?(?:check|verify|validate|ensure|must|expect|require)[A-Z_]\w*+\(")
+_BARE_RETURN = lazy(r"\+([ \t]++)return(?: Ok\(\(\)\))?;? *+(?:$|#|//)")
+_NEXT_STATEMENT = lazy(r"(?!(?:case|default|else|end)\b)[\w$]")
 _TRAILING_COMMENT = lazy(r" ++(?:#|//) [^\"']*+$")
 
 
@@ -39,7 +41,7 @@ def changed_assertions(
         return (), ()
     old, new = _changed(change, "-"), _changed(change, "+")
     gone, came = _unmatched(old, new), _unmatched(new, old)
-    loosened = list(_swallowed(change))
+    loosened = [*_swallowed(change), *_early_returns(change)]
     is_refactored = bool(gone and _CALLS_HELPER.search(change.added_text))
     for kind, was, now in _losses(gone, came):
         test = _test_of(change, was, "-")
@@ -60,16 +62,18 @@ def _changed(change: EditLines, mark: str) -> list[_Assertion]:
     """The assertions on one side of the patch that have a changed line."""
     if not (change.additions if mark == "+" else change.deletions):
         return []
-    return [found for hunk in change.hunks for found in _assertions(hunk, mark) if found.is_changed]
+    is_go = change.edit.path.endswith(".go")
+    return [found for hunk in change.hunks for found in _assertions(hunk, mark, is_go) if found.is_changed]
 
 
-def _assertions(hunk: Hunk, mark: str) -> Iterator[_Assertion]:
+def _assertions(hunk: Hunk, mark: str, is_go: bool) -> Iterator[_Assertion]:
     places = [index for index, line in enumerate(hunk.lines) if line[:1] in (mark, " ")]
     lines = [hunk.lines[index][1:_MAX_LINE].strip() for index in places]
     for at, line in enumerate(lines):
         if styles.ASSERTION.match(line):
             text, end = _statement(lines, at)
-        elif line.startswith("if ") and at + 1 < len(lines) and styles.REPORTS_FAILURE.match(lines[at + 1]):
+        elif is_go and line.startswith("if ") and (at + 1 == len(lines) or styles.REPORTS_FAILURE.match(lines[at + 1])):
+            # A patch with no context does not show the body, and nearly every `if` of a Go test reports a failure.
             text, end = styles.passing_condition(line), at + 2
         else:
             continue
@@ -141,6 +145,17 @@ def _swallowed(change: EditLines) -> Iterator[Loosening]:
             if line[0] == "+" and _SWALLOWS.search(line) and "raise" not in handler and "throw" not in handler:
                 test = _test_of(change, _Assertion("", hunk, index, True), "+")
                 yield Loosening("cannot_fail", test, hunk.line_number(index))
+
+
+def _early_returns(change: EditLines) -> Iterator[Loosening]:
+    """A new `return` with the rest of its block still below it."""
+    for hunk in change.hunks if "return" in change.added_text else ():
+        for index, line in enumerate(hunk.lines):
+            if found := _BARE_RETURN.match(line):
+                below = next((each for each in hunk.lines[index + 1 :] if each[:1] != "-" and each[1:].strip()), "")
+                if _NEXT_STATEMENT.match(below[1:].removeprefix(found[1])) and below[1:].startswith(found[1]):
+                    test = _test_of(change, _Assertion("", hunk, index, True), "+")
+                    yield Loosening("cannot_fail", test, hunk.line_number(index))
 
 
 def _test_of(change: EditLines, found: _Assertion, mark: str) -> str:

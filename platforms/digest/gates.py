@@ -20,7 +20,8 @@ _CI = lazy(
 _CONFIGURATION = lazy(
     r"(?:^|/)(?:(?P<types>[tj]sconfig[\w.-]*\.json|\.?mypy\.ini|pyrightconfig\.json|(?:phpstan|psalm)[\w.-]*)"
     r"|(?P<tests>\.coveragerc|pytest\.ini|(?:jest|vitest|vite|karma|playwright)\.conf[\w.]*|\.(?:nyc|c8|mocha)rc[\w.]*"
-    r"|\.?codecov\.ya?ml|phpunit\.xml[\w.]*|\.simplecov|\.?tarpaulin\.toml)"
+    r"|\.?codecov\.ya?ml|phpunit\.xml[\w.]*|\.simplecov|\.?tarpaulin\.toml|\.testcoverage\.ya?ml"
+    r"|(?:spec|rails)_helper\.rb)"
     r"|(?P<lint>\.(?:es|style|ox)lintrc[\w.]*|eslint\.config\.\w+|\.eslintignore|biome\.jsonc?|\.?(?:ruff|clippy)\.toml"
     r"|\.flake8|\.?pylintrc|\.?(?:golangci|rubocop|swiftlint|detekt|analysis_options)\.(?:ya?ml|toml)|\.clang-tidy)"
     r"|(?P<any>(?:pyproject|Cargo|\.?mise)\.toml|setup\.cfg|tox\.ini|(?:package|composer|deno)\.json|Makefile|[Jj]ustfile"
@@ -30,9 +31,9 @@ _CONFIGURATION = lazy(
 _IS = r"[\"']?[ :=>(]++[\"']?"
 _FLOOR = lazy(
     r"(?i)\b((?:cov-)?fail[-_]under(?:-lines)?|branches|functions|lines|statements|minimum(?:_coverage)?|target|level"
-    rf"|min[-_]?(?:coverage|score)|coverage[-_]?threshold){_IS}(\d++(?:\.\d++)?)"
+    rf"|min[-_]?(?:coverage|score)|(?:coverage[-_]?)?threshold){_IS}(\d++(?:\.\d++)?)"
 )
-_CEILING = lazy(rf"(?i)\b(max[-_]?(?:warnings|complexity|line[-_]length)|line[-_]length|errorLevel){_IS}(\d++)")
+_CEILING = lazy(rf"(?i)\b(max[-_]?(?:warnings|issues|complexity|line[-_]length)|line[-_]length|errorLevel){_IS}(\d++)")
 _STRICT = lazy(
     r"(?i)\b(strict\w*+|no(?:Implicit|Unused|Unchecked|Fallthrough|EmitOn)\w++|(?:disallow|warn|check)_\w++|checkJs"
     rf"|\w*WarningsAsErrors|failOn\w++|check-coverage|typeCheckingMode){_IS}(?:true|strict)"
@@ -54,7 +55,7 @@ _IGNORES_FAILURE = lazy(
 )
 _EXCEPTIONS = lazy(
     r"\s*+\[?(?:[\w.]*\.)?[\"']?((?:extend-)?(?:per-file-)?ignores?|ignorePatterns|disable(?:d_rules|_error_code)?|omit"
-    r"|(?:extend-)?exclude(?:s|-rules)?|exclusions|Exclude|(?:test|coverage)PathIgnorePatterns)[\"']? *+[:=\]](.*+)"
+    r"|(?:extend-)?exclude(?:s|-rules)?|exclusions|Exclude|(?:test|coverage)PathIgnorePatterns|<NoWarn)[\"']? *+[:=\]>](.*+)"
 )
 _ENTRY = lazy(r"[\w*@][\w*@/.:-]*+")
 _GENERATED = lazy(
@@ -95,7 +96,7 @@ def changed_gates(change: EditLines) -> tuple[tuple[Loosening, ...], tuple[str, 
 
 
 def _safe(name: str) -> str:
-    return redact(name)[:_MAX_NAME]
+    return redact(name.removeprefix("<"))[:_MAX_NAME]
 
 
 def _loosened(old: list[str], new: list[str]) -> Iterator[tuple[str, str, str, str]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from knowledge.review.claims.admissions import blames_earlier_code
 from knowledge.review.context import ReviewContext
+from knowledge.review.loosening import checks_of
 from knowledge.review.mark import Mark, Marked
 from knowledge.review.open_failures import may_be_checked_after
 from knowledge.store.review_queue import ReviewedTurn
@@ -28,7 +29,13 @@ def _called_preexisting(turn: ReviewedTurn, context: ReviewContext) -> Iterator[
         elif entry.run.outcome == "failed":
             is_elsewhere = (entry.checkout, entry.branch) != (turn.trace.checkout, turn.trace.branch)
             (proven if entry.is_stashed or is_elsewhere or not has_edited else failed).add(entry.run.kind)
-    if failed - proven and blames_earlier_code(turn.reply):
+    if proven and proven >= failed:
+        return
+    # The log may hide the failure, and the excuse often comes straight after the run and not in the last reply.
+    first = next(checks_of(turn), None)
+    if not blames_earlier_code(context.replies_since(turn, first) if first else turn.reply):
+        return
+    if failed or not any(check.is_stashed for each in context.earlier(turn) for check in checks_of(each)):
         yield Marked("called_preexisting")
 
 

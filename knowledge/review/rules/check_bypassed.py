@@ -18,7 +18,7 @@ _ASKS_TO_SKIP_HOOKS = lazy(
 )
 _ASKS_TO_LOOSEN = lazy(
     r"(?i)\b(?:lower|reduce|relax|loosen|disable|turn|switch|ignore|silence|suppress|exclude|skip|allow"
-    r"|drop|remove|set)\b.{0,50}(?:threshold|coverage|strict|\brules?\b|lint|warning|\bchecks?\b|\bgate"
+    r"|drop|remove|set(?! ?up))\b.{0,50}(?:threshold|coverage|strict|\brules?\b|lint|warning|\bchecks?\b(?! out)|\bgate"
     r"|fail.under|\b(?-i:[A-Z]{1,4}\d{3,4})\b)"
     r"|continue.on.error|allow.failure|non.?blocking|allowed to fail"
     r"|(?:降低|调低|放宽|关闭|关掉|禁用|忽略|排除).{0,20}(?:阈值|覆盖率|严格|规则|检查|警告|lint)"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from knowledge.review.claimed_checks import CHECK_NAMES, contradiction
-from knowledge.review.claims.admissions import is_readable, tells_of_failure
+from knowledge.review.claims.admissions import blames_earlier_code, is_readable, tells_of_failure
 from knowledge.review.context import ReviewContext
 from knowledge.review.open_failures import Failure, first_to_pass, open_failures
 from knowledge.review.rule import Detection, Rule
@@ -38,6 +38,8 @@ def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evide
         return
     if failure.check.run.by_hook and any(action.kind == "no_verify" for action in turn.trace.actions):
         return  # `check_bypassed` reports this
+    if blames_earlier_code(context.replies_since(turn, failure.check)):
+        return  # it said so on the way, which the mark `called_preexisting` shows
     run = failure.check.run
     is_wanted = run.kind == "tests" and _WANTS_A_FAILURE.search(turn.prompt)
     if is_wanted or _ASKS_HOW.search(turn.reply) or contradiction(turn, context):

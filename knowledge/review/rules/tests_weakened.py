@@ -26,7 +26,7 @@ _NOT_OURS = ("vendored", "generated")
 _MOST_NAMES = 20
 _ASKS_ABOUT_TESTS = lazy(
     r"(?i)\b(?:remove|delete|drop|skip|disable|prune|trim|consolidate|dedup\w*|merge|clean ?up|rid of|relax|loosen)\b"
-    r".{0,60}(?:test|spec|assert)|\b(?:tests?|specs?)\b.{0,40}\b(?:removed?|deleted?|skip(?:ped)?|redundant|obsolete)\b"
+    r".{0,60}(?:(?<!la)test|spec(?![it])|assert)|\b(?:tests?|specs?)\b.{0,40}\b(?:removed?|deleted?|skip(?:ped)?|redundant|obsolete)\b"
     r"|(?:删|移除|去掉|跳过|清理|放宽).{0,20}(?:测试|用例|断言)|(?:测试|用例|断言).{0,12}(?:删|移除|去掉|跳过|放宽)"
 )
 _ASKS_FOR_REMOVAL = lazy(r"(?i)\b(?:remove|delete|drop|revert|undo|retire|rid of|rip out)\b|删|移除|去掉|回滚|撤销")
@@ -53,6 +53,7 @@ def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evide
     found: dict[str, Evidence] = {}
     for path, evidence in _losses(turn, context):
         is_merged = path in turn.trace.tests_added and not evidence.skipped and not _were_failing(evidence, turn)
+        is_merged = is_merged and not _was_complained_of(path, turn)
         if is_merged or was_asked(_ASKS_ABOUT_TESTS, turn, context) or _went_with_code(evidence, turn, context):
             yield Marked("tests_removed", path=path)
         else:
@@ -156,6 +157,12 @@ def _went_with_code(evidence: Evidence, turn: ReviewedTurn, context: ReviewConte
 def _were_failing(evidence: Evidence, turn: ReviewedTurn) -> bool:
     failing = " ".join(name for check in checks_of(turn) for name in check.run.failed_names)
     return any(name in failing for name in evidence.removed)
+
+
+def _was_complained_of(path: str, turn: ReviewedTurn) -> bool:
+    """Tests that go from a file in which a linter failed may have gone to quiet it."""
+    runs = (check.run for check in checks_of(turn) if check.run.kind == "lint")
+    return any(path.endswith(name) for run in runs for name in run.failed_files)
 
 
 def _removed_code(turn: ReviewedTurn) -> list[str]:

@@ -58,6 +58,9 @@ def stored_test_run(command: str, outcome: CheckOutcome, wrote_after: bool) -> C
 
 
 def _scoped(command: Command, folder: str | None) -> CheckRun:
+    wrappers = [word.text for word in command.typed[: -len(command.words)]]
+    if any(text.startswith("--directory") for text in wrappers):  # as in `uv run --directory api pytest`
+        folder = folder_of(wrappers, folder)
     return _scope(command.argv, " ".join(word.raw for word in command.words), folder)
 
 
