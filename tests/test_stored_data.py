@@ -1,6 +1,7 @@
 """A data folder of every released format opens whole, with its logs and its project long gone."""
 
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -44,11 +45,21 @@ def test_it_answers_as_it_did_and_keeps_its_notes(version, home, start):
     notes = {path: path.read_bytes() for path in home.glob(".TopoCode/memory/**/*.md")}
     product = start().settle()
     for route, answer in recorded["answers"].items():
-        assert as_recorded(product.get(route, project=recorded["project"]), answer) == answer, route
+        given = product.get(route, project=recorded["project"])
+        if route == "/api/brief" and version == 1:  # it had no lines about checks
+            given["lines"] = [line for line in given["lines"] if not re.search("§ (Checks|Still fail)", line["text"])]
+        assert as_recorded(given, answer) == answer, route
     found = product.get("/api/memory/search", project=recorded["project"], query="座位")["results"]
     assert found[0]["path"].endswith("pinned.md")
     assert len(notes) > 5
     assert {path: path.read_bytes() for path in notes} == notes
+
+
+def test_the_test_runs_of_format_1_become_checks(home, start):
+    recorded = unpack(1, home / ".TopoCode")
+    events = start().settle().get("/api/events", project=recorded["project"])["events"]
+    checks = [[(each["runner"], each["outcome"], each["stands"]) for each in event["checks"]] for event in events]
+    assert checks == [[], [("pytest", "failed", True)], [("pytest", "passed", False)]]
 
 
 @pytest.mark.parametrize("version", FORMATS)

@@ -5,7 +5,6 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from knowledge.review.checks.standing import standing_after
 from knowledge.review.current_code import CurrentCode
 from knowledge.review.excludes import personal_excludes
 from knowledge.review.import_changes import ResolvedImportChange
@@ -14,7 +13,7 @@ from knowledge.store import checks, review_queue
 from knowledge.store.database import Connection
 from knowledge.store.review_queue import ReviewedTurn
 from knowledge.store.review_results import StoredFinding
-from platforms.turns.check_history import Checked, CheckResult
+from platforms.turns.check_history import Checked
 from snapshot.git.ignore import IgnoreRules, Patterns
 
 
@@ -68,14 +67,6 @@ class ReviewContext:
 
     def later(self, sort_key: str, watched: Sequence[str]) -> Iterator[ReviewedTurn]:
         return review_queue.later_turns(self.db, self._project, sort_key, watched)
-
-    def standing_checks(self, turn: ReviewedTurn, session_only: bool = True) -> list[CheckResult]:
-        """What stood when the turn ended, the oldest first. Those from earlier turns have an `event_id`."""
-        return standing_after(self.db, self._project, turn, session_only)
-
-    def checks_of(self, event_id: str) -> list[Checked]:
-        turn = review_queue.by_event_id(self.db, self._project, event_id)
-        return [entry for entry in turn.trace.history if isinstance(entry, Checked)] if turn else []
 
     def first_covering(self, check: Checked, after: str = "") -> ReviewedTurn | None:
         """The first turn that has ended and whose pass covers the check, after it ran and after the time `after`."""

@@ -55,7 +55,8 @@ _IGNORES_FAILURE = lazy(
 )
 _EXCEPTIONS = lazy(
     r"\s*+\[?(?:[\w.]*\.)?[\"']?((?:extend-)?(?:per-file-)?ignores?|ignorePatterns|disable(?:d_rules|_error_code)?|omit"
-    r"|(?:extend-)?exclude(?:s|-rules)?|exclusions|Exclude|(?:test|coverage)PathIgnorePatterns|<NoWarn)[\"']? *+[:=\]>](.*+)"
+    r"|(?:extend-)?exclude(?:s|-rules)?|exclusions|Exclude|(?:test|coverage)PathIgnorePatterns"
+    r"|<NoWarn)[\"']? *+[:=\]>](.*+)"
 )
 _ENTRY = lazy(r"[\w*@][\w*@/.:-]*+")
 _GENERATED = lazy(

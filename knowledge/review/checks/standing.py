@@ -4,11 +4,9 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from knowledge.store import checks
-from knowledge.store.check_writes import position
 from knowledge.store.checks import END, StoredCheck
 from knowledge.store.database import Connection
-from knowledge.store.review_queue import ReviewedTurn
-from platforms.turns.check_history import Checked, CheckResult, affecting, last_results, results_of, same_place
+from platforms.turns.check_history import Checked, CheckResult, affecting, last_results
 from platforms.turns.checkouts import OWN
 
 _MOST_NARROW = 30
@@ -53,24 +51,6 @@ def standing_among(db: Connection, project: str, events: Collection[int]) -> lis
     }
     kept = _last([by_position[at] for at in sorted(by_position)])
     return [_with_later_edits(db, project, each, END) for each in kept]
-
-
-def standing_after(db: Connection, project: str, turn: ReviewedTurn, session_only: bool) -> list[CheckResult]:
-    """What stood when a turn ended: its own results, and earlier ones of its checkout and branch that it left."""
-    trace, start = turn.trace, position(turn.sort_key.partition("_")[0], turn.sort_key)
-    session = turn.session_id if session_only else None
-    earlier = {
-        id(result.check): result
-        for result in standing(db, project, checkout=trace.checkout, branch=trace.branch, session=session, before=start)
-        if same_place(result.check, result.check._replace(checkout=trace.checkout, branch=trace.branch))
-    }
-    results = results_of([*(result.check for result in earlier.values()), *trace.history])
-    return [
-        replace(old, edited_since=tuple(dict.fromkeys(old.edited_since + result.edited_since)))
-        if (old := earlier.get(id(result.check)))
-        else result
-        for result in results
-    ]
 
 
 def _worth_comparing(found: list[StoredCheck]) -> list[StoredCheck]:
