@@ -59,7 +59,8 @@ def last_serial(db: Connection, project: str) -> int:
 
 
 def ended_since(db: Connection, project: str, serial: int, most: int) -> int:
-    query = f"SELECT count(*) FROM (SELECT 1 FROM events WHERE {_ENDED} AND serial > ? LIMIT ?)"
+    """A turn that was only derived again, as after an upgrade, is not new. `outdated_notes` has it wait for a map."""
+    query = f"SELECT count(*) FROM (SELECT 1 FROM events WHERE {_ENDED} AND serial > ?2 AND news_serial > ?2 LIMIT ?3)"
     return int(db.execute(query, (project, serial, most)).fetchone()[0])
 
 
