@@ -6,7 +6,7 @@ CREATE TABLE outdated_notes (
 
 CREATE VIEW summarised_events AS
 SELECT e.id FROM events e JOIN project_marks m ON m.project = e.project AND m.name = 'memory_summarised_to'
-WHERE e.outcome IS NOT NULL AND e.serial <= m.value;
+WHERE e.outcome IS NOT NULL AND e.news_serial <= m.value;
 
 CREATE TRIGGER notes_follow_reviews AFTER UPDATE OF trace, structure ON reviews
 WHEN OLD.trace != NEW.trace OR OLD.structure != NEW.structure BEGIN
