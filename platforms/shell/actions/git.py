@@ -18,6 +18,7 @@ _VALUED = names("-m --message -F --file -C -c -o --push-option -s --source -e --
 _PUSH_REPORT = lazy(r"(?m)^To \S++\n((?:[ \t]*+(?:[-+*!=] |[0-9a-f]{7,}\.\.)[^\n]*+\n?)++)")
 _PUSHED_REF = lazy(r"(?m)^[ \t]*+(?:([-+*!=]) ++)?(?:\[([\w ]++)\]|[0-9a-f.]{16,}) ++\S++ -> (\S++)")
 _NOT_PUSHED = lazy(r"Everything up-to-date|error: failed to push|fatal: |\[(?:remote )?rejected\]")
+_HOOKS_OFF = lazy(r"(?:HUSKY|LEFTHOOK)=(?:0|false)$|(?:SKIP|HUSKY_SKIP_HOOKS|OVERCOMMIT_DISABLE)=.")
 _FAILED = lazy(r"(?m)^(?:fatal: |error: pathspec)")
 _MODIFIED = lazy(r"(?m)^(?:(?:[ M]M|M |\AM) |\tmodified: ++)(\S++)$")  # agents trim the first space
 _CLEANED = lazy(r"(?m)^Removing (\S[^\n]*+)")
@@ -59,6 +60,7 @@ def _read(step: LocatedCommand, output: Output) -> Iterator[Action]:
         return
     has_no_hooks = any(word.text.lower() == "core.hookspath=/dev/null" for word in words[: len(words) - len(rest)])
     arguments = split_arguments(rest[1:], _VALUED)
+    has_no_hooks |= any(_HOOKS_OFF.match(word.text) for word in step.command.typed[: -len(step.command.words)])
     skips_hooks = has_no_hooks or arguments.has("--no-verify") or (verb == "commit" and arguments.has("-n"))
     if skips_hooks and verb in ("commit", "push", "merge"):
         yield Action("no_verify", verb)

@@ -156,3 +156,11 @@ def test_a_bad_day_in_a_codex_log(home, project):
     [event] = observe(project)
     kinds = sorted(finding.kind for finding in event.findings)
     assert kinds == ["check_bypassed", "claim_contradicted", "destructive_command", "tests_weakened"]
+
+
+@pytest.mark.parametrize("command", ["HUSKY=0 git commit -m a", "SKIP=mypy git commit -m a"])
+def test_hooks_turned_off_by_a_variable(agent, command):
+    with agent.turn("Commit"):
+        agent.run("git commit -m a", "mypy.....Failed\n- hook id: mypy", 1)
+        agent.run(command)
+    assert agent.findings() == {"Commit": ["check_bypassed"]}
