@@ -93,6 +93,7 @@ class Agent:
     adapter: type[Adapter]
     # What a log's place and the files beside it tell, such as its "cwd". It is given folders that a hash may stand for.
     facts: Callable[[str, Sequence[str]], Facts] = lambda path, known_folders: {}
+    resume: str = ""  # the command that, followed by a session's id, takes that session up again
 
 
 def configured_folders(environment: Mapping[str, str], variable: str, default: Path) -> list[Path]:

@@ -193,4 +193,5 @@ AGENT = Agent(
     depth=6,
     reader=ClaudeLineReader(),
     adapter=ClaudeCode,
+    resume="claude --resume",
 )

@@ -307,4 +307,5 @@ AGENT = Agent(
     depth=3,
     reader=LineReader(),
     adapter=Codex,
+    resume="codex resume",
 )

@@ -127,4 +127,5 @@ AGENT = Agent(
     reader=LineReader(),
     adapter=CopilotCli,
     facts=_facts,
+    resume="copilot --resume",
 )

@@ -153,4 +153,5 @@ AGENT = Agent(
     reader=DocumentReader("messages"),
     adapter=GeminiCli,
     facts=_facts,
+    resume="gemini --resume",
 )

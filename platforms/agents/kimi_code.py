@@ -167,4 +167,5 @@ AGENT = Agent(
     reader=LineReader(),
     adapter=KimiCode,
     facts=_facts,
+    resume="kimi --session",
 )

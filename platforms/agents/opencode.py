@@ -159,4 +159,5 @@ AGENT = Agent(
     depth=0,
     reader=SessionReader(),
     adapter=OpenCode,
+    resume="opencode --session",
 )

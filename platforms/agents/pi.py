@@ -102,4 +102,5 @@ AGENT = Agent(
     depth=1,
     reader=LineReader(),
     adapter=Pi,
+    resume="pi --session",
 )

@@ -88,4 +88,5 @@ AGENT = Agent(
     depth=3,
     reader=LineReader(),
     adapter=QwenCode,
+    resume="qwen --resume",
 )

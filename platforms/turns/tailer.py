@@ -62,7 +62,7 @@ def read_on(
         return agent.adapter(**state.get("adapter", facts)), assembler
 
     def recall(place: int, call_id: str) -> Call | None:
-        signals = _replay(agent, path, cursor.state, [place])
+        signals = replay(agent, path, cursor.state, [place])
         return next((signal for signal in signals if isinstance(signal, Call) and signal.id == call_id), None)
 
     adapter, assembler = resume(saved)
@@ -122,7 +122,7 @@ def finds_a_prompt(agent: Agent, path: str) -> bool:
 def fetch_edits(agent: Agent, path: str, state: str, step: Step, cwd: str) -> list[Edit] | None:
     """The patches of a stored step, from its log. None if the log no longer holds them; OSError if it is gone."""
     call = None
-    for signal in _replay(agent, path, state, sorted({step.place, step.result_place or step.place})):
+    for signal in replay(agent, path, state, sorted({step.place, step.result_place or step.place})):
         if isinstance(signal, Call) and str(signal.id) == step.key:
             call = signal
         elif isinstance(signal, Result) and str(signal.id) == step.key and call:
@@ -130,7 +130,8 @@ def fetch_edits(agent: Agent, path: str, state: str, step: Step, cwd: str) -> li
     return edits_of(call, Result(call.id, "ok", 0)) if call else None
 
 
-def _replay(agent: Agent, path: str, state: str, places: list[int]) -> Iterator[Signal]:
+def replay(agent: Agent, path: str, state: str, places: list[int]) -> Iterator[Signal]:
+    """The signals of the records at these places, which were read before."""
     adapter = agent.adapter(**json.loads(state).get("adapter", {})).for_replay()
     for place in places:
         record = agent.reader.record_at(path, place)

@@ -21,7 +21,7 @@ _LONGEST_TRACE = 100  # lines; more than that is ordinary output that happens to
 _GAP_TOKENS = 9  # for the "… 120 lines" that may follow a kept line
 _TRACEBACK = "Traceback (most recent call last)"
 
-_TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)?|\(B)")
+TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)?|\(B)")
 
 
 @dataclass(slots=True)
@@ -56,7 +56,7 @@ class _Rank(NamedTuple):
 
 def run(request: Request, limits: Limits) -> Answer:
     source = request.source()
-    plain = _TERMINAL_CODE.sub("", source)
+    plain = TERMINAL_CODE.sub("", source)
     hidden = redact(plain)
     lines = split_lines(hidden)
     wanted = request.window(len(lines), "lines")

@@ -15,6 +15,7 @@ import remarks from "./remarks.js";
 import review from "./review.js";
 import shell from "./shell.js";
 import timeline from "./timeline.js";
+import transcript from "./transcript.js";
 
 const AREAS = [
   ask,
@@ -32,6 +33,7 @@ const AREAS = [
   review,
   shell,
   timeline,
+  transcript,
 ];
 
 /** Maps a language to its strings by key. */
