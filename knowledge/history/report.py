@@ -2,11 +2,12 @@
 
 from knowledge.history.catch_up import CatchUp
 from knowledge.history.markdown import code, text
+from knowledge.history.net_files import NetFile
 from knowledge.review.checks.wording import state
 from knowledge.review.coverage import coverage
 from knowledge.review.marks import mark_wording
 from knowledge.review.rules import detail_of, wording_of
-from knowledge.store.periods import PeriodFile, PeriodTurn
+from knowledge.store.periods import PeriodTurn
 from knowledge.store.reviews import Finding
 from platforms.agents.registry import agent_named
 
@@ -20,11 +21,14 @@ _LIMITS = "Findings come from fixed rules over the agents' logs. They do not jud
 def markdown(summary: CatchUp) -> str:
     totals = summary.totals
     title = f"## Agent work since {_time(summary.since)} UTC" if summary.since else "## Agent work so far"
+    if summary.filtered:
+        title = "## Agent work in the chosen turns"
     if not totals.turns:
         return f"{title}\n\nNo turns."
     prompts = {turn.event_id: _prompt(turn) for turn in summary.turns}
     components = [f"**{text(one.name)}**: {_count(one.files, 'file')}" for one in summary.components]
     marks = [f"{mark_wording(kind).capitalize()}: {_count(turns, 'turn')}" for kind, turns in summary.marks.items()]
+    folders = [f"{code(one.path + '/')} {one.status}" for one in summary.folders]
     sections = [
         _section("Needs a look", [_finding(one, prompts[one.event_id]) for one in summary.findings], totals.findings),
         _checked(summary),
@@ -32,6 +36,7 @@ def markdown(summary: CatchUp) -> str:
         _section("Turns", [_turn(turn) for turn in summary.turns], totals.turns),
         _section("Components", components, totals.components),
         _section("Files", [_file(file) for file in summary.files], totals.files),
+        _section("Folders", folders, len(folders)),
     ]
     return "\n\n".join([title, _headline(summary), *filter(None, sections)])
 
@@ -72,9 +77,11 @@ def _turn(turn: PeriodTurn) -> str:
     return f"{line}\n  - {', '.join(names)}" if names else line
 
 
-def _file(file: PeriodFile) -> str:
+def _file(file: NetFile) -> str:
     counts = [f"{sign}{count}" for sign, count in (("+", file.additions), ("-", file.deletions)) if count is not None]
     notes = [f"in {file.turns} turns"] if file.turns > 1 else []
+    if file.status == "deleted":
+        notes = ["(deleted)"]
     return " ".join([code(file.path), *counts, *notes, *(["(seen only on disk)"] if file.on_disk_only else [])])
 
 

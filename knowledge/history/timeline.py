@@ -1,8 +1,9 @@
 """A project's turns and sessions, as the page, the commands and the MCP tools read them."""
 
+import json
 from dataclasses import dataclass
 
-from knowledge.store import Store, file_history, sessions, timeline
+from knowledge.store import Store, file_history, search, sessions, timeline
 from knowledge.store.file_history import FileTurn
 from knowledge.store.sessions import Session
 from knowledge.store.timeline import Event, Filter
@@ -10,6 +11,7 @@ from knowledge.store.timeline import Event, Filter
 __all__ = ["Event", "EventPage", "Filter", "SessionPage", "Timeline"]
 
 LARGEST_PAGE = 500
+_MOST_FOUND = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,10 @@ class Timeline:
     def events(self, wanted: Filter, limit: int, before: str = "") -> EventPage:
         with self.store.read() as db:
             return EventPage(*timeline.page(db, self.project, wanted, min(limit, LARGEST_PAGE), before))
+
+    def holding(self, words: str) -> str:
+        """The turns that hold every word, as `Filter.among` takes them."""
+        return json.dumps(search.find_events(self.store, self.project, words, _MOST_FOUND))
 
     def find(self, event_id: str) -> Event | None:
         with self.store.read() as db:

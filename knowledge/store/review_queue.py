@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from knowledge.store import named_values
 from knowledge.store.database import Connection
-from knowledge.store.periods import LAST_ACTIVE
+from knowledge.store.seen import LAST_ACTIVE
 from platforms.turns.trace import Trace
 
 _AMONG = "IN (SELECT value FROM json_each(?))"

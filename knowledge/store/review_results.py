@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from knowledge.store import periods
+from knowledge.store import seen
 from knowledge.store.database import Connection
 from knowledge.store.review_queue import ImportChange, ReviewedTurn
 
@@ -72,7 +72,7 @@ def _save_findings(db: Connection, project: str, turn: ReviewedTurn, findings: S
     """A finding that was there before keeps its `resolved_by`. A new one on work that the user has seen is seen too."""
     old = dict(db.execute("SELECT id, seen FROM shown_findings WHERE event = ?", (turn.row,)).fetchall())
     ids = [finding.id for finding in findings]
-    if turn.is_repeat and (any(old.values()) or (turn.last_step_at or "") <= periods.unseen(db, project).after):
+    if turn.is_repeat and (any(old.values()) or (turn.last_step_at or "") <= seen.last_look(db, project).until):
         db.executemany(
             "INSERT OR IGNORE INTO finding_states (project, id, seen) VALUES (?, ?, 1)",
             [(project, each) for each in ids if each not in old],

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from knowledge.store.database import Connection
+from knowledge.store.seen import IS_NEW
 from snapshot.errors import UserError
 
 
@@ -15,6 +16,9 @@ class Session:
     last_at: str
     turns: int
     hidden: bool
+    new_turns: int
+    open_findings: int
+    branch: str | None  # the one that it was last on
 
 
 def page(db: Connection, project: str, limit: int | None, before: str = "") -> tuple[list[Session], str | None]:
@@ -28,7 +32,9 @@ def page(db: Connection, project: str, limit: int | None, before: str = "") -> t
         SELECT last.session_id, first.agent, substr(first.request_text, 1, 200), first.occurred_at, last.occurred_at,
                (SELECT count(*) {same_session}),
                EXISTS (SELECT 1 FROM hidden_sessions WHERE project = :project AND session_id = last.session_id),
-               last.sort_key
+               (SELECT count(*) FROM events e
+                WHERE e.project = :project AND e.session_id = last.session_id AND {IS_NEW}),
+               last.branch, last.sort_key
         FROM events last
         CROSS JOIN events first ON first.id = (SELECT id {same_session} ORDER BY sort_key LIMIT 1)
         WHERE last.project = :project {"AND last.sort_key < :before" if before else ""}
@@ -37,7 +43,12 @@ def page(db: Connection, project: str, limit: int | None, before: str = "") -> t
         """,
         {"project": project, "before": before, "limit": limit + 1 if limit else -1},
     ).fetchall()
-    found = [Session(row[0], row[1], row[2], row[3], row[4], row[5], bool(row[6])) for row in rows[:limit]]
+    counted = "SELECT session_id, count(*) FROM shown_findings WHERE project = ? AND is_open GROUP BY session_id"
+    findings = dict(db.execute(counted, (project,)).fetchall())
+    found = [
+        Session(row[0], row[1], row[2], row[3], row[4], row[5], bool(row[6]), row[7], findings.get(row[0], 0), row[8])
+        for row in rows[:limit]
+    ]
     return found, rows[len(found) - 1]["sort_key"] if len(rows) > len(found) else None
 
 

@@ -10,6 +10,7 @@ from knowledge.store import analyses, checks, commits, review_marks, reviews
 from knowledge.store.checks import ShownCheck
 from knowledge.store.commits import TurnCommit
 from knowledge.store.database import Connection
+from knowledge.store.seen import IS_NEW, LAST_ACTIVE
 from snapshot.errors import UserError
 
 
@@ -39,6 +40,7 @@ class Event:
     commands: list[dict[str, Any]]  # {text, status, exit_code, tests}, and {check, checks} if it ran any
     log_gone: bool
     analysis_status: str
+    is_new: bool = False  # it began, went on or was first read since the user last looked
     branch: str | None = None
     worktree: str | None = None
     commits: list[TurnCommit] = field(default_factory=list)
@@ -61,10 +63,14 @@ class Filter:
     agent: str = ""
     session: str = ""
     file: str = ""  # a path, or a folder that holds one
+    path_part: str = ""  # any part of a changed path
     component: str = ""
     since: str = ""  # times as the store writes them; both ends count
     until: str = ""
+    active_since: str = ""  # as `since`, but a turn that began earlier and went on counts too
+    among: str = ""  # event ids, as a JSON list
     mark: str = ""  # a kind
+    only_new: bool = False
     with_dismissed: bool = False
     with_findings: bool = False  # open ones
     with_changes: bool = False
@@ -76,10 +82,14 @@ _CONDITIONS = {
     "session": "e.session_id = :session",
     "file": """e.id IN (SELECT event FROM event_files
                         WHERE path = :file OR (path > :file || '/' AND path < :file || '0'))""",  # "0" follows "/"
+    "path_part": "EXISTS (SELECT 1 FROM event_files WHERE event = e.id AND instr(lower(path), lower(:path_part)))",
     "component": """EXISTS (SELECT 1 FROM event_files f CROSS JOIN placements p ON p.path = f.path
                             WHERE f.event = e.id AND p.project = :project AND p.component = :component)""",
     "since": "e.occurred_at >= :since",
     "until": "e.occurred_at <= :until",
+    "active_since": f"(e.occurred_at >= :active_since OR {LAST_ACTIVE} >= :active_since)",
+    "among": "e.event_id IN (SELECT value FROM json_each(:among))",
+    "only_new": IS_NEW,
     "with_findings": "e.id IN (SELECT event FROM shown_findings WHERE is_open)",
     "with_dismissed": "e.id IN (SELECT event FROM shown_findings WHERE dismissed)",
     "mark": "e.id IN (SELECT event FROM findings WHERE severity = 'mark' AND kind = :mark)",
@@ -87,19 +97,27 @@ _CONDITIONS = {
     "visible_only": "e.session_id NOT IN (SELECT session_id FROM hidden_sessions WHERE project = :project)",
     "before": "e.sort_key < :before",
 }
-_SELECT = "SELECT e.*, turn_id, gone FROM events e JOIN turns ON turns.id = e.turn JOIN logs ON logs.id = turns.log"
+_SELECT = f"""SELECT e.*, turn_id, gone, {IS_NEW} AS is_new
+              FROM events e JOIN turns ON turns.id = e.turn JOIN logs ON logs.id = turns.log"""
+
+
+def where(project: str, wanted: Filter, before: str = "") -> tuple[str, dict[str, object]]:
+    """The condition on `events e`, and its values. The list, its totals, the walk and the report all use it."""
+    values = {**vars(wanted), "project": project, "before": before}
+    return " AND ".join(["e.project = :project", *(sql for name, sql in _CONDITIONS.items() if values[name])]), values
 
 
 def page(db: Connection, project: str, wanted: Filter, limit: int, before: str = "") -> tuple[list[Event], str | None]:
     """Events from the newest, and the `before` of the following page."""
-    values = {**vars(wanted), "project": project, "before": before, "limit": limit + 1}
-    where = " AND ".join(["e.project = :project", *(sql for name, sql in _CONDITIONS.items() if values[name])])
-    rows = db.execute(f"{_SELECT} WHERE {where} ORDER BY e.sort_key DESC LIMIT :limit", values).fetchall()
+    condition, values = where(project, wanted, before)
+    query = f"{_SELECT} WHERE {condition} ORDER BY e.sort_key DESC LIMIT :limit"
+    rows = db.execute(query, {**values, "limit": limit + 1}).fetchall()
     return _events(db, rows[:limit]), rows[limit - 1]["sort_key"] if len(rows) > limit else None
 
 
 def get(db: Connection, project: str, event_id: str) -> Event | None:
-    rows = db.execute(f"{_SELECT} WHERE e.project = ? AND e.event_id = ?", (project, event_id)).fetchall()
+    query = f"{_SELECT} WHERE e.project = :project AND e.event_id = :id"
+    rows = db.execute(query, {"project": project, "id": event_id}).fetchall()
     return _events(db, rows)[0] if rows else None
 
 
@@ -158,6 +176,7 @@ def _event(row: sqlite3.Row) -> Event:
         result_text=row["result_text"],
         tests=row["tests"],
         commands=json.loads(row["commands"]),
+        is_new=bool(row["is_new"]),
         branch=row["branch"],
         worktree=row["checkout"] or None,
         pull_request=row["pull_request"],

@@ -135,7 +135,7 @@ def test_marking_as_seen_leaves_what_came_in_meanwhile(fines, log, project, star
     shown = product.get("/api/catch_up")
     assert shown["since"] is None
     assert shown["totals"] == {"turns": 2, "files": 1, "components": 1, "findings": 0, "need_a_look": 0}
-    assert [(file["path"], file["turns"], file["additions"]) for file in shown["files"]] == [("library/fines.py", 2, 6)]
+    assert [(file["path"], file["turns"], file["additions"]) for file in shown["files"]] == [("library/fines.py", 2, 5)]
 
     log.prompt("Still going")
     product.settle()

@@ -1,19 +1,35 @@
 """Routes for catching up: the summary, diffs, search of turns, and the author of a line."""
 
+from dataclasses import replace
+
 from knowledge.history import catch_up, report
 from knowledge.history.authors import blame
 from knowledge.history.diffs import turn_diff
 from knowledge.history.search_turns import search_turns
+from knowledge.history.timeline import Filter
 from knowledge.pipeline.jobs.logs import tracked_projects
 from snapshot.source import MAX_BLOCK_LINES
+from web.api.events import FILTERS, filter_of
 from web.api.exchange import Request
 
 
 def summary(request: Request) -> catch_up.CatchUp:
-    observer, project, since = request.observer, request.project, request.text("since", "")
+    observer, project = request.observer, request.project
     mapped = observer.maps.peek(project)  # the sum does not wait for a first scan
     names = {component.id: component.name for component in mapped.components} if mapped else {}
-    return catch_up.catch_up(observer.store, project, names, catch_up.parse_since(since) if since else None)
+    return catch_up.catch_up(observer.store, project, names, _wanted(request))
+
+
+def walk(request: Request) -> object:
+    return catch_up.walk(request.observer.store, request.project, _wanted(request))
+
+
+def _wanted(request: Request) -> Filter:
+    """The filters of the list. With none, the new turns; `since` on its own is read as `report --since` is."""
+    if FILTERS.intersection(request.parameters) - {"since"}:
+        return replace(filter_of(request), visible_only=True)
+    since = request.text("since", "")
+    return catch_up.active_since(catch_up.parse_since(since) if since else None)
 
 
 def markdown(request: Request) -> object:
@@ -22,7 +38,11 @@ def markdown(request: Request) -> object:
 
 def mark_seen(request: Request) -> object:
     observer, project = request.observer, request.project
-    for event_id in catch_up.mark_seen(observer.store, project, request.integer("serial", 2**53)):
+    if request.flag("undo"):
+        changed = catch_up.undo_mark_seen(observer.store, project)
+    else:
+        changed = catch_up.mark_seen(observer.store, project, request.integer("serial", 2**53))
+    for event_id in changed:
         observer.hub.publish(project, "turn", event_id)
     observer.hub.publish(project, "catch_up")
     observer.hub.publish(None, "status")

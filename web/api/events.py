@@ -7,12 +7,21 @@ from knowledge.review.impact import with_reach
 from snapshot.errors import UserError
 from web.api.exchange import Request
 
+FILTERS = {
+    *("agent", "session", "file", "path", "q", "component", "since", "until", "mark"),
+    *("new", "findings", "dismissed", "changed", "visible"),
+}
 
-def page(request: Request) -> object:
-    wanted = Filter(
+
+def filter_of(request: Request) -> Filter:
+    words = request.text("q", "")
+    return Filter(
         agent=request.text("agent", ""),
         session=request.text("session", ""),
         file=request.text("file", "").removeprefix("./").rstrip("/"),
+        path_part=request.text("path", ""),
+        among=words and request.timeline.holding(words),
+        only_new=request.flag("new"),
         component=request.text("component", ""),
         since=_time(request, "since", "T00:00"),
         until=_time(request, "until", "T23:59:59.999"),
@@ -22,7 +31,11 @@ def page(request: Request) -> object:
         with_changes=request.flag("changed"),
         visible_only=request.flag("visible"),
     )
-    return request.timeline.events(wanted, request.integer("limit", 50, lowest=1), request.text("before", ""))
+
+
+def page(request: Request) -> object:
+    limit = request.integer("limit", 50, lowest=1)
+    return request.timeline.events(filter_of(request), limit, request.text("before", ""))
 
 
 def one(request: Request) -> object:

@@ -2,7 +2,7 @@
 
 import argparse
 
-from knowledge.history.catch_up import catch_up, parse_since
+from knowledge.history.catch_up import active_since, catch_up, parse_since
 from knowledge.history.report import markdown
 from web.cli.common import add_common_options, caught_up, show
 
@@ -17,5 +17,5 @@ def run(arguments: argparse.Namespace) -> None:
     since = None if arguments.since is None else parse_since(arguments.since)
     with caught_up(arguments.project) as (observer, project):
         names = {component.id: component.name for component in observer.maps.current(project).components}
-        summary = catch_up(observer.store, project, names, since)
+        summary = catch_up(observer.store, project, names, active_since(since))
     show(arguments, summary, markdown(summary))

@@ -13,7 +13,7 @@ from knowledge.pipeline.observer import Observer
 from knowledge.review import reviewer
 from knowledge.review.marks import MARKS
 from knowledge.review.rules import RULES
-from knowledge.store import Store, periods, review_queue, reviews, timeline
+from knowledge.store import Store, review_queue, reviews, seen, timeline
 from tests.support.logs import ClaudeLog
 from tests.support.product import ROOT, lay_files, observe
 
@@ -88,7 +88,7 @@ def test_a_new_rule_reaches_old_turns_and_is_news_only_on_unseen_ones(log, proje
     with rule_changed("claim_contradicted"):
         with started(project) as observer:
             with observer.store.read() as db:
-                serial = periods.latest_serial(db)
+                serial = seen.latest_serial(db)
             catch_up.mark_seen(observer.store, str(project), serial)
         false_claim(log, "not seen")
         assert kinds(observe(project)) == [[], []]
