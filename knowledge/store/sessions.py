@@ -18,7 +18,6 @@ class Session:
     hidden: bool
     new_turns: int
     open_findings: int
-    branch: str | None  # the one that it was last on
 
 
 def page(db: Connection, project: str, limit: int | None, before: str = "") -> tuple[list[Session], str | None]:
@@ -34,7 +33,7 @@ def page(db: Connection, project: str, limit: int | None, before: str = "") -> t
                EXISTS (SELECT 1 FROM hidden_sessions WHERE project = :project AND session_id = last.session_id),
                (SELECT count(*) FROM events e
                 WHERE e.project = :project AND e.session_id = last.session_id AND {IS_NEW}),
-               last.branch, last.sort_key
+               last.sort_key
         FROM events last
         CROSS JOIN events first ON first.id = (SELECT id {same_session} ORDER BY sort_key LIMIT 1)
         WHERE last.project = :project {"AND last.sort_key < :before" if before else ""}
@@ -46,7 +45,7 @@ def page(db: Connection, project: str, limit: int | None, before: str = "") -> t
     counted = "SELECT session_id, count(*) FROM shown_findings WHERE project = ? AND is_open GROUP BY session_id"
     findings = dict(db.execute(counted, (project,)).fetchall())
     found = [
-        Session(row[0], row[1], row[2], row[3], row[4], row[5], bool(row[6]), row[7], findings.get(row[0], 0), row[8])
+        Session(row[0], row[1], row[2], row[3], row[4], row[5], bool(row[6]), row[7], findings.get(row[0], 0))
         for row in rows[:limit]
     ]
     return found, rows[len(found) - 1]["sort_key"] if len(rows) > len(found) else None
