@@ -1,0 +1,88 @@
+// The review's sidebar: checks, files in reading order, turns, commits, impact and overlaps.
+
+import { h, memo } from "../core/dom.js";
+import { lineCounts } from "../core/file-marks.js";
+import { language, t } from "../core/i18n.js";
+import { link } from "../core/links.js";
+import { checkRows } from "../review/checks.js";
+import { impactNotes } from "../review/impact.js";
+import { markWords } from "../review/kinds.js";
+import { viewedBox } from "./file.js";
+import { reviewPlace } from "./open.js";
+import { turnButton } from "./turn.js";
+
+const SHORT_SHA = 7;
+
+/** @param {import("./file-list.js").FileList} list */
+export function sidebar(review, list) {
+  const { change } = review;
+  const fileGroups = [...Map.groupBy(change.files, groupName)];
+  const turnRow = ({ event_id: id, undone }) =>
+    h("li", turnButton(review.turn(id), { class: ["change-turn-row clip", undone && "muted"] }));
+  const impact = impactNotes(change);
+  return [
+    part("checks", t("change.checks"), checkRows(change.checks)),
+    fileGroups.map(([name, files]) => {
+      const rows = files.map((file) => fileRow(review, list, file));
+      return part(`files ${name}`, name, rows);
+    }),
+    part("turns", t("change.turns"), change.turns.map(turnRow)),
+    part("commits", t("change.commits"), change.commits.map(commitRow)),
+    part("marks", t("change.marks"), [...change.marks.map(markRow), ...(impact ? [h("li", impact)] : [])]),
+    part(
+      "overlaps",
+      t("change.overlaps"),
+      change.overlaps.map((overlap) => overlapRow(overlap, list)),
+    ),
+  ];
+}
+
+function part(key, title, rows) {
+  return rows.length > 0 && h("section", { key }, h("h2", { class: "caption" }, title), h("ul", rows));
+}
+
+function groupName({ group, component_name: component }) {
+  return (group === "component" && component) || t(`change.group.${group}`);
+}
+
+/** J, K and V do what these rows do, so hundreds of them are kept out of the way of the Tab key. */
+function fileRow(review, list, file) {
+  const current = file.path === list.current;
+  const severities = review.findingsIn(file.path).map(({ severity }) => severity);
+  const remarks = review.remarks.count(file.path);
+  const dot = (colour, label) => h("span", { class: ["dot", colour], role: "img", title: label, "aria-label": label });
+  const draw = () => {
+    const [name, folder] = file.path.split("/").reverse();
+    return h(
+      "li",
+      { class: ["change-file-row", file.viewed && "viewed", file.status], "aria-current": current },
+      viewedBox(review, file, { tabindex: current ? 0 : -1 }),
+      h(
+        "button",
+        { class: "row grow", title: file.path, tabindex: current ? 0 : -1, onclick: () => list.show(file.path) },
+        h("span", { class: "mono clip" }, name),
+        severities.length > 0 && dot(severities.includes("high") ? "bad" : "warn", t("change.reason.finding")),
+        file.changed_since_viewed && dot("", t("change.changed_since")),
+        h("small", { class: "muted clip grow" }, folder),
+        remarks > 0 && h("small", { class: "tag", title: t("change.remarks", { count: remarks }) }, remarks),
+        lineCounts({ additions: file.additions || null, deletions: file.deletions || null }),
+      ),
+    );
+  };
+  return memo(file.path, [JSON.stringify(file), current, severities.join(), remarks, language.value], draw);
+}
+
+function commitRow({ sha, subject }) {
+  return h("li", { class: "clip", title: subject }, h("code", { class: "muted" }, sha.slice(0, SHORT_SHA)), " ", subject);
+}
+
+function markRow({ kind, details, paths }) {
+  const { label, help } = markWords(kind);
+  const names = (details.length > 0 ? details : paths).join(", ");
+  return h("li", { class: "clip", title: `${help}\n${names}` }, label, " ", h("code", { class: "muted" }, names));
+}
+
+function overlapRow({ branch, paths }, list) {
+  const file = (path) => h("button", { class: "mono muted clip change-overlap", onclick: () => list.show(path) }, path);
+  return h("li", link(reviewPlace({ branch }), { class: "mono" }, branch), paths.map(file));
+}
