@@ -4,6 +4,7 @@ import { openBank, searchBank } from "./ask/bank.js";
 import { explainTyped, followSelection } from "./ask/selection.js";
 import { searchTurns } from "./catch-up/search.js";
 import { copyReport, stepThroughDiffs } from "./catch-up/summary.js";
+import { followReview } from "./change/view.js";
 import { openContext } from "./context/panel.js";
 import { t } from "./core/i18n.js";
 import { switchLanguage } from "./core/settings.js";
@@ -57,4 +58,5 @@ export const SERVICES = [
   followGuide,
   followFindings,
   followSelection,
+  followReview,
 ];

@@ -17,6 +17,7 @@ const LOOK_AHEAD = 4; // added lines that are tried as the replacement of a remo
  * @property {?string} author  the turn that added or removed it
  * @property {boolean} startsRun  it is changed, and the line before it is not or has another author
  * @property {import("../core/syntax.js").Token[]} tokens
+ * @property {string} [key]  tells it from the other lines of its file; side by side needs it
  * @property {number[][]} changed  ranges of the text
  */
 

@@ -3,6 +3,7 @@
 import ask from "./ask.js";
 import brief from "./brief.js";
 import catchUp from "./catch-up.js";
+import change from "./change.js";
 import common from "./common.js";
 import context from "./context.js";
 import errors from "./errors.js";
@@ -21,6 +22,7 @@ const AREAS = [
   ask,
   brief,
   catchUp,
+  change,
   common,
   context,
   errors,

@@ -28,9 +28,23 @@ export function checkChips(checks, { notRun = false } = {}) {
   return notRun && missing.length > 0 ? [...chips, notRunChip(missing)] : chips;
 }
 
+/** The checks as items of a list, with one for each kind that did not run. */
+export function checkRows(checks) {
+  const row = (kind, { colour, sign }, ...detail) =>
+    h("li", h("span", { class: colour }, sign), " ", t(`review.check.${kind}`), " ", h("small", { class: "muted" }, detail));
+  return KINDS.flatMap((kind) => {
+    const runs = checks.filter((check) => check.kind === kind).sort(worstFirst);
+    if (runs.length === 0) return row(kind, { colour: "muted", sign: "–" }, t("change.not_run"));
+    return runs.slice(0, MOST_LISTED).map((check) => row(kind, STATES[stateOf(check)], runLine(check)));
+  });
+}
+
+function worstFirst(one, other) {
+  return WORST_FIRST.indexOf(stateOf(one)) - WORST_FIRST.indexOf(stateOf(other));
+}
+
 function checkChip(kind, checks) {
-  const rank = (check) => WORST_FIRST.indexOf(stateOf(check));
-  const runs = checks.filter((check) => check.kind === kind).sort((one, other) => rank(one) - rank(other));
+  const runs = checks.filter((check) => check.kind === kind).sort(worstFirst);
   const state = stateOf(runs[0]);
   const { colour, sign } = STATES[state];
   const label = [
