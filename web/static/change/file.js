@@ -76,7 +76,7 @@ function diffBody(review, file, diff) {
   const hooks = {
     sideBySide: review.sideBySide && file.status === "modified",
     props: (line) => lineProps(review, path, diff, line),
-    beside: (line) => line.startsRun && author(review, line.author),
+    beside: (line) => line.startsRun && author(review, line.author, path),
     under: (line) => notes(`under ${line.key}`, drawFindings(line), remarks.under(path, ...placeOf(line))),
   };
   const isShown = (side, number) => lines.some((line) => placeOf(line)[0] === side && line[side] === number);
@@ -114,9 +114,9 @@ function lineProps(review, path, diff, line) {
   };
 }
 
-function author(review, eventId) {
+function author(review, eventId, path) {
   const turn = review.turn(eventId);
-  if (turn) return turnButton(turn, { class: "line-author clip", tabindex: -1 });
+  if (turn) return turnButton(turn, { class: "line-author clip", tabindex: -1 }, path);
   return h("span", { class: "line-author muted" }, t(eventId ? "change.other_turn" : "change.no_turn"));
 }
 

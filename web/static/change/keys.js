@@ -106,5 +106,5 @@ function remark(list, extend) {
 
 function showTurn({ review }, file) {
   const turn = file && review.turn(cursor() ? cursor().dataset.author : file.turns.at(-1));
-  if (turn) openTurn(turn);
+  if (turn) openTurn(turn, file.path);
 }

@@ -5,24 +5,25 @@ import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { link } from "../core/links.js";
 import { agentAndTime, firstLine } from "../core/names.js";
+import { transcript } from "../transcript/view.js";
 import { NO_REVIEW } from "./open.js";
 
 let drawer = null;
 
 /** "4 · Let a teammate open my link" */
-export function turnButton(turn, props) {
+export function turnButton(turn, props, file) {
   const title = firstLine(turn.request_text);
   return h(
     "button",
-    { ...props, title, onclick: () => openTurn(turn) },
+    { ...props, title, onclick: () => openTurn(turn, file) },
     h("span", { class: "turn-number" }, turn.number),
     title,
     turn.undone && ` ${t("change.undone")}`,
   );
 }
 
-/** Show a turn in a drawer, in place of the one before. */
-export function openTurn(turn) {
+/** Show a turn in a drawer, in place of the one before, at its last edit of `file` if that is given. */
+export function openTurn(turn, file) {
   closeTurn();
   const body = () =>
     h(
@@ -34,10 +35,10 @@ export function openTurn(turn) {
         h("span", { class: "grow muted" }, agentAndTime(turn.agent_id, turn.occurred_at)),
         link({ ...NO_REVIEW, turn: turn.event_id }, {}, t("change.show_in_timeline")),
       ),
-      h("p", { class: "card prose" }, turn.request_text || t("timeline.no_prompt")),
-      h("p", { class: "prose" }, turn.result_text),
+      transcript(turn.event_id, { file }),
     );
-  drawer = openDrawer({ name: "change-turn", title: () => t("change.turn", { number: turn.number }), body });
+  const title = () => `${t("change.turn", { number: turn.number })} · ${firstLine(turn.request_text)}`;
+  drawer = openDrawer({ name: "change-turn", title, body });
 }
 
 /** Close that drawer, if it is open. */

@@ -5,7 +5,8 @@ const SINGLE = /'(?:\\.|[^'\\\n])*'/;
 const CHARACTER = /'(?:\\[^'\n]+|\\'|[^'\\\n])'/;
 const BACKTICK = /`(?:\\[^]|[^`\\])*`/;
 // An excerpt may begin inside a long string, so quotes that end a line open one only where a value is due.
-const long = (quotes) => new RegExp(`${quotes}(?:(?!\\n)|(?<=[=(,:]\\s{0,40}\\w{0,2}${quotes}))[^]*?(?:${quotes}|$)`);
+const long = (quotes) =>
+  new RegExp(`${quotes}(?:(?:(?!\\n)|(?<=[=(,:]\\s{0,40}\\w{0,2}${quotes}))[^]*?(?:${quotes}|$))?`);
 const LONG = [long('"""'), long("'''")];
 
 const HASH = /(?<![^\s])#.*/;
