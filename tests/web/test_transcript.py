@@ -123,3 +123,13 @@ def test_without_its_log_a_turn_gives_its_stored_steps(home, project, start):
 )
 def test_the_resume_command_is_safe_to_paste(session, folder, command):
     assert resume_command(agent_named("claude-code"), session, folder) == command
+
+
+def test_search_finds_commands_and_commit_subjects(log, project, start):
+    with log.turn("Move on"):
+        log.run("alembic upgrade head")
+    with log.turn("Save it"):
+        log.run("git commit -F notes.txt", "[main 1a2b3c4] Waive fines on holidays\n 1 file changed\n")
+    product = start(project)
+    found = [product.get("/api/search", q=words)["results"] for words in ("alembic upgr", "waive holidays")]
+    assert [(one["title"], one["matched"]) for (one,) in found] == [("Move on", "command"), ("Save it", "commit")]
