@@ -1,4 +1,4 @@
-"""Search the prompts, replies, paths and marks of a project's turns."""
+"""Search the prompts, replies, paths, commits, commands and marks of a project's turns."""
 
 from dataclasses import dataclass
 
@@ -18,7 +18,7 @@ class FoundTurn:
     session_id: str
     occurred_at: str
     title: str  # the start of its prompt
-    matched: str  # where the snippet is from: "prompt", "reply", "path" or "mark"
+    matched: str  # where the snippet is from: "prompt", "reply", "path", "mark", "commit" or "command"
     snippet: str
 
 
@@ -45,6 +45,8 @@ def _found(event: Event, query: str) -> FoundTurn:
     title = " ".join(event.request_text.split())[:_TITLE_CHARS]
     texts = [("prompt", event.request_text), ("reply", event.result_text), *(("path", f.path) for f in event.files)]
     texts += [("mark", _mark_text(mark)) for mark in event.marks]
+    texts += [("commit", commit.subject) for commit in event.commits]
+    texts += [("command", command["text"]) for command in event.commands]
     snippets = [(where, shown) for where, text in texts if (shown := snippet(text, query))]
     words = bare_words(query.casefold())
     matched, shown = max(

@@ -13,10 +13,12 @@ from knowledge.store.database import Connection, Database
 GLOBAL = ""
 EVENT = "event"  # the kind of a turn: its key is the event id, its title the prompt
 
-_INDEXED_SERIAL = "search_serial"
+_INDEXED_SERIAL = "search_serial_2"  # renamed whenever `_EVENT_TEXT` changes, which has every turn indexed again
 _EVENTS_AT_ONCE = 300
 _EVENT_TEXT = """result_text || char(10) ||
-    coalesce((SELECT group_concat(path, char(10)) FROM event_files WHERE event = events.id), '')"""
+    coalesce((SELECT group_concat(path, char(10)) FROM event_files WHERE event = events.id), '') || char(10) ||
+    coalesce((SELECT group_concat(json_extract(value, '$.text'), char(10)) FROM json_each(commands)), '') || char(10) ||
+    coalesce((SELECT group_concat(subject, char(10)) FROM event_commits WHERE event = events.id), '')"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +103,17 @@ def find_events(store: Database, project: str, text: str, limit: int) -> list[st
             """,
             (project, named_values.get(db, _INDEXED_SERIAL, 0, project), *words, limit),
         )
-        return list(dict.fromkeys([*ranked, *(row[0] for row in scanned)]))[:limit]
+        # A commit of the repository may be tied to a turn after that was indexed.
+        committed = db.execute(
+            f"""
+            SELECT DISTINCT event_id FROM (
+                SELECT event_id, sort_key, lower(subject) AS words
+                FROM event_commits CROSS JOIN events ON events.id = event WHERE project = ? AND tied_by != 'log'
+            ) WHERE {holds} ORDER BY sort_key DESC LIMIT ?
+            """,
+            (project, *words, limit),
+        )
+        return list(dict.fromkeys([*ranked, *(row[0] for row in [*scanned, *committed])]))[:limit]
 
 
 def _index_some_events(store: Database, project: str) -> None:
