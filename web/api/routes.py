@@ -22,6 +22,8 @@ ROUTES: dict[tuple[str, str], str] = {
     ("GET", "/api/events/stream"): "stream.stream",
     ("GET", "/api/sessions"): "events.sessions",
     ("POST", "/api/sessions/hide"): "events.hide_session",
+    ("GET", "/api/sessions/resume"): "transcript.resume",
+    ("GET", "/api/transcript"): "transcript.transcript",
     ("POST", "/api/findings/dismiss"): "findings.dismiss",
     ("POST", "/api/findings/seen"): "findings.seen",
     ("GET", "/api/findings/kinds"): "findings.kinds",
