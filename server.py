@@ -1,6 +1,7 @@
 """Start TopoCode: `python3 server.py --project DIR`. Old Pythons must be able to parse this file."""
 
 import os
+import signal
 import sys
 
 
@@ -11,6 +12,7 @@ def main() -> int:
     sys.path.insert(0, os.path.dirname(os.path.abspath(__file__)))
     from web.cli import run
 
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that a running git is ended too
     return run(sys.argv[1:])
 
 

@@ -130,15 +130,16 @@ def _tidy(lines: Sequence[AnyStr], changed: bytearray, other: bytearray) -> None
                     end += 1
         if start > highest:
             steps = range(min(start - highest, _NEARBY) + 1)
-            up = min(steps, key=lambda up: (not others[unchanged - up], _depth(lines[start - up])))
+            up = min(steps, key=lambda up: (not others[unchanged - up], *_start_cost(lines, start - up)))
             changed[start:end] = bytes(size)
             end, unchanged = end - up, unchanged - up
             changed[end - size : end] = b"\1" * size
 
 
-def _depth(line: AnyStr) -> int:
-    """A block reads best when it begins at its least indented line, and not at a blank one."""
-    return len(line) - len(text) if (text := line.lstrip()) else 1000
+def _start_cost(lines: Sequence[AnyStr], at: int) -> tuple[bool, int, bool]:
+    """A block reads best when it begins at a line that is not blank, is least indented, and follows a blank one."""
+    text = lines[at].lstrip()
+    return not text, len(lines[at]) - len(text), at > 0 and bool(lines[at - 1].strip())
 
 
 def _anchors(old: Sequence[AnyStr], new: Sequence[AnyStr]) -> list[tuple[int, int]]:

@@ -9,45 +9,46 @@ from platforms.paths.spelling import absolute
 from platforms.shell.lexer import Word
 from platforms.shell.parser import commands_in, parse
 from platforms.shell.paths import resolve
+from snapshot.git.folders import common_folder, git_folder, read_pointer, read_small
+from snapshot.git.ignore import enclosing_repository
 
 _BARE = re.compile(r"^\s*bare\s*=\s*true\s*$", re.MULTILINE | re.IGNORECASE)
 # Where editors and agents keep worktrees under a home folder. They name the repository, and little else outlasts them.
 _MANAGED = re.compile(r".*?/\.(?:codex/worktrees/[^/]+/([^/]+)|cursor/worktrees/([^/]+)/[^/]+)(?=/|$)")
 _TAKE_A_VALUE = ("-b", "-B", "--reason")
-_MAX_BYTES = 2**16
 
 
 def linked_to(repository: Path) -> list[Path]:
     """The worktrees that a main checkout lists, whether or not they are still there."""
-    git = _git_folder(repository)
+    git = git_folder(repository)
     try:
         names = os.listdir(git / "worktrees")
     except OSError:
         return []
-    pointers = [] if _is_bare(git) else [_pointer(git / "worktrees" / name / "gitdir") for name in sorted(names)]
+    pointers = [] if _is_bare(git) else [read_pointer(git / "worktrees" / name / "gitdir") for name in sorted(names)]
     return [pointer.parent for pointer in pointers if pointer]
 
 
 def records_folder(repository: Path) -> Path:
     """Where git lists a repository's worktrees. It changes when one is added or removed."""
-    return _git_folder(repository) / "worktrees"
+    return git_folder(repository) / "worktrees"
 
 
 def main_checkout(folder: Path) -> Path | None:
     """None unless `folder` is the top of a linked worktree. Those of a bare repository have no main checkout."""
-    common = _common_folder(folder)
+    common = common_folder(folder)
     return common.parent if common and common.name == ".git" and not _is_bare(common) else None
 
 
 def is_worktree_of(folder: Path, repository: Path) -> bool:
-    common = _common_folder(folder)
-    return common is not None and os.path.realpath(common) == os.path.realpath(_git_folder(repository))
+    common = common_folder(folder)
+    return common is not None and os.path.realpath(common) == os.path.realpath(git_folder(repository))
 
 
 def head_branch(folder: Path) -> str | None:
     """The branch that the checkout around a folder is on now. None if its head is detached or kept in a reftable."""
-    top = next((each for each in (folder, *folder.parents) if os.path.lexists(each / ".git")), None)
-    head = _read(_git_folder(top) / "HEAD").strip() if top and os.path.isdir(folder) else ""
+    top = enclosing_repository(folder)
+    head = read_small(git_folder(top) / "HEAD").strip() if top and os.path.isdir(folder) else ""
     name = head.removeprefix("ref: refs/heads/")
     return name if name not in (head, ".invalid") else None
 
@@ -81,32 +82,5 @@ def _first_operand(words: Sequence[Word]) -> Word | None:
     return next(operands, None)
 
 
-def _git_folder(checkout: Path) -> Path:
-    """In a submodule or a worktree, `.git` is a file that names it."""
-    return _pointer(checkout / ".git", "gitdir:") or checkout / ".git"
-
-
-def _common_folder(worktree: Path) -> Path | None:
-    return _pointer(_git_folder(worktree) / "commondir")
-
-
 def _is_bare(git: Path) -> bool:
-    return _BARE.search(_read(git / "config")) is not None
-
-
-def _pointer(file: Path, label: str = "") -> Path | None:
-    """The path in a one-line file, which may be relative to that file."""
-    text = _read(file)
-    if not (text and text.startswith(label)):
-        return None
-    return Path(absolute(text.removeprefix(label).strip(), file.parent.as_posix()))
-
-
-def _read(file: Path) -> str:
-    if not os.path.isfile(file):
-        return ""
-    try:
-        with file.open("rb") as opened:
-            return opened.read(_MAX_BYTES).decode(errors="replace")
-    except OSError:  # git is removing it, or it is not ours to read
-        return ""
+    return _BARE.search(read_small(git / "config")) is not None

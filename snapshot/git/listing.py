@@ -9,7 +9,7 @@ from snapshot.git.special_files import would_block_git
 
 
 def git_files(folder: Path, repository: Path, skipped_names: Collection[str]) -> list[str]:
-    """None when git is absent, refuses or would hang.
+    """The list is empty when git is absent, refuses or would hang.
 
     Deleted files are among them, and a submodule or nested repository is one entry.
     """

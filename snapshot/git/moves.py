@@ -1,63 +1,61 @@
-"""When git last rewrote a working tree, and which branch is the default. It reads git's files and runs nothing."""
+"""When git last rewrote a working tree, and which branch is the default, read from git's own files."""
 
 import os
 import re
 from pathlib import Path
 
+from snapshot.git.folders import common_folder, git_folder, read_small
 from snapshot.git.ignore import enclosing_repository
+from snapshot.git.repository import Repository
 
-_TAIL_BYTES = 8192
-_REFLOG_ENTRY = re.compile(rb"^(\w++) (\w++) [^\t\n]* (\d++) [-+]\d++\t(\w++)", re.MULTILINE)
+_REFLOG_ENTRY = re.compile(r"^(\w++) (\w++) [^\t\n]* (\d++) [-+]\d++\t(\w++)", re.MULTILINE)
+_SAME_COMMAND = 2.0  # seconds between two files that one git command writes
 
 
 def last_git_move(root: Path) -> float:
     """In seconds since 1970; 0 outside a repository. A commit leaves the files as they are, so it is no move."""
-    folder = _git_folder(root)
-    if folder is None:
+    top = enclosing_repository(root)
+    if top is None:
         return 0
-    entries = _REFLOG_ENTRY.findall(_tail(folder / "logs" / "HEAD"))
+    own = git_folder(top)
+    common = common_folder(top) or own
+    # `git stash pop` moves no head. It leaves the result of its merge, and rewrites the list of stashes, which all
+    # worktrees share. A reftable holds both with all other refs, so there a commit counts as a move too.
+    listed = max(
+        map(_modified_at, (common / "logs/refs", common / "reftable/tables.list", own / "reftable/tables.list"))
+    )
+    was_here = _modified_at(own / "index") >= listed - _SAME_COMMAND
+    return max(_last_head_move(own), _modified_at(own / "AUTO_MERGE"), listed if was_here else 0)
+
+
+def is_git_at_work(root: Path) -> bool:
+    top = enclosing_repository(root)
+    return top is not None and os.path.lexists(git_folder(top) / "index.lock")
+
+
+def remote_default_branch(root: Path) -> str | None:
+    """The branch that `origin/HEAD` names."""
+    top = enclosing_repository(root)
+    if top is None:
+        return None
+    common = common_folder(top) or git_folder(top)
+    if os.path.isdir(common / "reftable") and (repository := Repository.find(top)):
+        return repository.refs().default
+    return read_small(common / "refs/remotes/origin/HEAD").partition("refs/remotes/origin/")[2].strip() or None
+
+
+def _last_head_move(folder: Path) -> float:
+    entries = _REFLOG_ENTRY.findall(read_small(folder / "logs" / "HEAD", from_end=True))
     if not entries:
         return _modified_at(folder / "HEAD")
     moves = [
         # The log keeps whole seconds, and its own time is more exact for the last entry.
         _modified_at(folder / "logs" / "HEAD") if number == len(entries) else int(seconds) + 1
         for number, (old, new, seconds, action) in enumerate(entries, 1)
-        if action != b"commit" and (old != new or action != b"checkout")
+        if action != "commit" and (old != new or action != "checkout")
     ]
     is_logged = _modified_at(folder / "HEAD") <= _modified_at(folder / "logs" / "HEAD") + 1
     return max(moves, default=0) if is_logged else _modified_at(folder / "HEAD")
-
-
-def is_git_at_work(root: Path) -> bool:
-    folder = _git_folder(root)
-    return folder is not None and os.path.lexists(folder / "index.lock")
-
-
-def remote_default_branch(root: Path) -> str | None:
-    """The branch that `origin/HEAD` names."""
-    folder = _git_folder(root)
-    pointer = os.fsdecode(_tail(folder / "refs/remotes/origin/HEAD")) if folder else ""
-    return pointer.partition("refs/remotes/origin/")[2].strip() or None
-
-
-def _git_folder(root: Path) -> Path | None:
-    repository = enclosing_repository(root)
-    if repository is None:
-        return None
-    # In a linked work tree or a submodule, `.git` is a file that names the folder.
-    pointer = os.fsdecode(_tail(repository / ".git")).partition("gitdir:")[2].strip()
-    return repository / (pointer if pointer and "\0" not in pointer else ".git")
-
-
-def _tail(path: Path) -> bytes:
-    if not os.path.isfile(path):
-        return b""
-    try:
-        with path.open("rb") as file:
-            file.seek(max(0, os.fstat(file.fileno()).st_size - _TAIL_BYTES))
-            return file.read(_TAIL_BYTES)
-    except OSError:  # git could not use it either
-        return b""
 
 
 def _modified_at(path: Path) -> float:

@@ -4,6 +4,7 @@ import atexit
 import os
 import shutil
 import subprocess
+import threading
 from pathlib import Path
 
 from snapshot.errors import UserError
@@ -41,6 +42,7 @@ _ENVIRONMENT = {
     "LC_ALL": "C",
 }
 _running: set[subprocess.Popen[bytes]] = set()
+_starting = threading.Lock()
 
 
 class GitError(UserError):
@@ -54,8 +56,9 @@ def run_git(folder: Path, *arguments: str, stdin: bytes = b"", may_find_nothing:
     """What the command prints. With `may_find_nothing`, exit status 1 is an empty answer and no failure."""
     if not any(arguments[: len(allowed)] == allowed for allowed in _ALLOWED):
         raise ValueError(f"git {' '.join(arguments[:2])} is not known to be read-only")
-    process = _start(folder, arguments)
-    _running.add(process)
+    with _starting:
+        process = _start(folder, arguments)
+        _running.add(process)
     with process:
         try:
             output, complaint = process.communicate(stdin, TIMEOUT_SECONDS)
@@ -81,8 +84,9 @@ def as_bytes(name: str) -> bytes:
 
 
 @atexit.register
-def end_running() -> None:
-    """End the calls that other threads still wait for."""
+def _end_running() -> None:
+    """End the calls that other threads still wait for. The lock is kept, so that they can start no more."""
+    _starting.acquire(timeout=1)
     for process in tuple(_running):
         process.kill()
 

@@ -1,10 +1,8 @@
-import shutil
-import subprocess
-
 import pytest
 
 from knowledge.review.disk_changes import sole_turn
 from knowledge.store.disk_evidence import TurnTime
+from tests.support.checkouts import git, init_repository, needs_git
 from tests.support.logs import ClaudeLog
 from tests.support.product import lay_files
 
@@ -65,23 +63,29 @@ def test_the_log_outranks_the_disk(agent, project, product):
     assert files(product) == {"work": [("library/kept.py", "added", "tool")]}
 
 
-@pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
+@needs_git
 def test_a_branch_switch_is_not_the_agents_work_but_a_commit_hides_nothing(agent, project, start):
-    def git(*words):
-        identity = ("-c", "user.name=T", "-c", "user.email=t@example.com")
-        subprocess.run(["git", *identity, *words], cwd=project, check=True, capture_output=True)
-
-    git("init", "-b", "main")
-    git("add", ".")
-    git("commit", "-m", "One")
-    git("switch", "-c", "other")
+    init_repository(project)
+    git(project, "switch", "-c", "other")
     lay_files(project, {"library/other.py": "", "library/shelf.py": ""})
-    git("add", ".")
-    git("commit", "-m", "Two")
+    git(project, "add", ".")
+    git(project, "commit", "-m", "Two")
     agent.prompt("work")
     product = start(project)
     lay_files(project, {"README.md": "Formatted\n"})
-    git("commit", "-am", "Three")
+    git(project, "commit", "-am", "Three")
     assert files(product) == {"work": [("README.md", "modified", "disk")]}
-    git("switch", "main")
+    git(project, "switch", "main")
     assert files(product) == {"work": [("README.md", "modified", "disk")]}
+
+
+@needs_git
+@pytest.mark.parametrize("verb", ["pop", "apply"])
+def test_what_comes_out_of_the_stash_is_not_the_agents_work(agent, project, start, verb):
+    init_repository(project)
+    lay_files(project, {"README.md": "Half done\n"})
+    git(project, "stash")
+    agent.prompt("work")
+    product = start(project)
+    git(project, "stash", verb)
+    assert files(product) == {"work": []}
