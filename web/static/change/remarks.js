@@ -1,7 +1,7 @@
 // The remarks of the change under review. The review asks here what to draw under each line.
 
 import { get, latest, post } from "../core/api.js";
-import { copyText, frontDialog, toast, toastError } from "../core/dialog.js";
+import { copyText, toast, toastError } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { state } from "../core/state.js";
@@ -66,8 +66,8 @@ export function createRemarks({ branch, session }, redraw) {
   /** Without this the focus would fall out of the review, along with the element that had it. */
   function returnFocus() {
     focus = picked = null;
-    if (document.activeElement !== document.body && !document.activeElement.closest(".remark")) return;
-    (cameFrom?.isConnected ? cameFrom : frontDialog())?.focus({ preventScroll: true });
+    const section = document.activeElement.closest(".remark")?.closest(".change-file");
+    (section?.contains(cameFrom) ? cameFrom : section)?.focus({ preventScroll: true });
   }
 
   function setRange(draft, one, other) {
@@ -110,9 +110,11 @@ export function createRemarks({ branch, session }, redraw) {
         if (focus?.draft !== draft) return;
         area.focus({ preventScroll: !focus.isNew });
         if (focus.caret) area.setSelectionRange(...focus.caret);
+        focus = { draft };
       },
       left(area) {
-        focus = { draft, caret: [area.selectionStart, area.selectionEnd], ...(focus?.isNew && focus) };
+        if (focus?.isNew) return;
+        focus = { draft, caret: [area.selectionStart, area.selectionEnd] };
         // If it is still on the page by then, it was the user who left it.
         queueMicrotask(() => area.isConnected && focus?.draft === draft && (focus = null));
       },
@@ -122,14 +124,10 @@ export function createRemarks({ branch, session }, redraw) {
   function card(remark) {
     const { id } = remark;
     const undo = () => send("delete", { id, deleted: false }).catch(toastError);
-    const onDeleted = () => {
-      returnFocus();
-      offerUndo(t("remarks.deleted"), undo);
-    };
     return remarkCard(remark, {
       edit: () => openEditor(drafts.add({ ...remark, isEdit: true })),
       resolve: (resolved) => send("resolve", { id, resolved }).catch(toastError),
-      remove: () => send("delete", { id }).then(onDeleted, toastError),
+      remove: () => send("delete", { id }).then(() => offerUndo(t("remarks.deleted"), undo), toastError),
     });
   }
 
