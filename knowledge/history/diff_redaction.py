@@ -30,13 +30,13 @@ def _redact_hunk(marked: Sequence[str], known: dict[str, str]) -> list[str]:
     for other_side in "+-":
         places = [place for place, line in enumerate(lines) if line[:1] != other_side]
         plain = [lines[place][1:] for place in places]
-        for place, was, now in zip(places, plain, _redact_side(plain), strict=False):
+        for place, was, now in zip(places, plain, redact_side(plain), strict=False):
             if now != was:
                 texts[place] = now if texts[place] in (was, now) else MARKER
     return [line[:1] + text for line, text in zip(lines, texts, strict=True)]
 
 
-def _redact_side(lines: list[str]) -> list[str]:
+def redact_side(lines: list[str]) -> list[str]:
     """A hunk may begin inside a key, below the header by which the redactor knows it."""
     redacted = redact("\n".join(lines)).split("\n")
     in_key = False

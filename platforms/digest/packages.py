@@ -40,10 +40,6 @@ def added_packages(change: EditLines) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for name in found if _canonical(name) not in known))
 
 
-def lists_packages(path: str) -> bool:
-    return _reader(path) is not None
-
-
 def _reader(path: str) -> _Reader | None:
     path = path.replace("\\", "/")
     if path.endswith((".txt", ".in")):

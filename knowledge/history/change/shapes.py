@@ -6,6 +6,7 @@ from typing import Literal
 from knowledge.store.checks import ShownCheck
 from knowledge.store.reviews import Finding, Impact
 from snapshot.errors import UserError
+from snapshot.line_diff import diff_lines, with_marks
 
 Kind = Literal["branch", "session"]
 Group = Literal["first", "component", "generated"]
@@ -32,7 +33,7 @@ class Subject:
 @dataclass(slots=True)
 class ChangeFile:
     path: str
-    status: str  # "added", "modified" or "deleted"
+    status: str  # "added", "modified" or "deleted"; from the logs also "written", when what it replaced is unknown
     additions: int | None  # None for a binary file, and where the logs do not tell
     deletions: int | None
     content_hash: str  # changes whenever the file's new text does
@@ -51,7 +52,7 @@ class ChangeFile:
     changed_since_viewed: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class ChangeTurn:
     event_id: str
     agent_id: str
@@ -128,7 +129,13 @@ class FileLines:
 
     old: list[str]
     new: list[str]
-    gap: str | None = None  # why there are no lines: sensitive, binary, too_large, submodule or unknown
+    gap: str | None = None  # why there are no lines: one of `net_diff.GAPS`
+    is_whole: bool = True  # otherwise they are only the pieces that patches in the logs show
+    marks: str | None = None  # of each line of the diff, where git's comparison gave them
+
+    def marked(self) -> list[str]:
+        """All lines of both sides, each starting with "+", "-" or " "."""
+        return diff_lines(self.old, self.new) if self.marks is None else with_marks(self.marks, self.old, self.new)
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,6 +154,7 @@ class ChangeDiff:
     language: str | None = None
     hunks: list[ChangeHunk] = field(default_factory=list)
     new_lines: int = 0  # the length of the new text, up to which context unfolds
+    numbered: bool = True  # false when the logs show only pieces of the file, whose line numbers are unknown
     truncated: bool = False
     gap: str | None = None
     message: str | None = None

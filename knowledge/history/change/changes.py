@@ -1,0 +1,162 @@
+"""Read a branch or a session as one change. Every front door comes through `Changes`."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from knowledge.history import viewed
+from knowledge.history.change import evidence, net_diff, of_branch, reading_order
+from knowledge.history.change.compared import Compared
+from knowledge.history.change.git_view import GitView
+from knowledge.history.change.net_facts import NetFactsCache
+from knowledge.history.change.net_impact import net_impact
+from knowledge.history.change.of_session import compare_turns
+from knowledge.history.change.shapes import BranchEntry, Change, ChangeDiff, ChangeFile, FileLines, Subject
+from knowledge.history.diffs import MAX_FILE_LINES
+from knowledge.map.cache import MapCache
+from knowledge.store import change_turns, timeline
+from platforms.turns.attribution import Projects
+from snapshot.errors import UserError
+from snapshot.git.cache import GitCache, Kept
+from snapshot.git.repository import Repository
+from snapshot.git.runner import GitError
+
+_MOST_LINES_IN_WHOLE = 50_000
+
+
+class Changes:
+    """Keeps only ids, counts and names between requests, so that each answer is of the files as they are now."""
+
+    def __init__(self, maps: MapCache, projects: Callable[[], Projects]) -> None:
+        self._maps, self._store, self._projects = maps, maps.store, projects
+        self._git_cache, self._bases, self._facts = GitCache(), Kept[str](2000), NetFactsCache()
+
+    def of(self, project: str, subject: Subject) -> Change:
+        git = self._git(project)
+        compared = self._compare(project, subject, git)
+        change, current = self._summarise(project, subject, compared), self._maps.current(project)
+        facts = self._facts.of(compared, [file.path for file in change.files if not file.generated])
+        for file in change.files:
+            file.generated |= file.path in facts and facts[file.path].is_generated
+        with self._store.read() as db:
+            evidence.note_rewritten_turns(db, self._projects(), project, change, facts)
+        reading_order.place_on_map(change.files, current)
+        reading_order.put_in_order(change, current, {path for path, each in facts.items() if each.packages_added})
+        change.impact = net_impact(change.files, facts, current)
+        if git and not change.merged:
+            paths = {file.path for file in change.files}
+            change.overlaps = of_branch.overlaps(paths, of_branch.touched_files(git, change.branch), change.branch)
+        return change
+
+    def summary(self, project: str, subject: Subject) -> Change:
+        """As `of`, without what needs the files' lines or the map: their order, the impact and the overlaps."""
+        return self._summarise(project, subject, self.compare(project, subject))
+
+    def compare(self, project: str, subject: Subject) -> Compared:
+        """The changed files, with a reader of their old and new lines."""
+        return self._compare(project, subject, self._git(project))
+
+    def branches(self, project: str) -> list[BranchEntry]:
+        git = self._git(project)
+        return of_branch.branch_entries(git) if git else []
+
+    def subject_for(self, project: str, session_id: str, branch: str | None) -> Subject:
+        """What a session's work is reviewed as: its branch while that has work of its own, and else itself."""
+        if branch and _has_own_work(self._git(project), branch):
+            return Subject("branch", branch)
+        return Subject("session", session_id)
+
+    def of_checkout(self, project: str, folder: str | Path) -> Subject | None:
+        """The change of the checkout that holds a folder: its branch, or else its latest session."""
+        git = self._git(project)
+        worktree = git and git.worktree_at(folder)
+        if worktree and worktree.branch and _has_own_work(git, worktree.branch):
+            return Subject("branch", worktree.branch)
+        checkout = worktree.folder.as_posix() if git and worktree and worktree.top != git.repository.top else ""
+        with self._store.read() as db:
+            session = change_turns.latest_session(db, project, checkout)
+        return Subject("session", session) if session else None
+
+    def file(self, project: str, subject: Subject, path: str) -> ChangeFile:
+        return self.compare(project, subject).file(path)
+
+    def lines(self, project: str, subject: Subject, path: str) -> FileLines:
+        compared = self.compare(project, subject)
+        return compared.read_lines([compared.file(path).path])[path]
+
+    def shown_lines(self, project: str, subject: Subject, path: str) -> list[str]:
+        """The file's new lines, redacted."""
+        return net_diff.shown(self.lines(project, subject, path).new)
+
+    def diffs(
+        self, project: str, subject: Subject, paths: Sequence[str], context: int, whole: bool = False
+    ) -> list[ChangeDiff]:
+        """A path that has left the change gets a gap, so that it does not fail the others."""
+        compared = self.compare(project, subject)
+        files = {file.path: file for file in compared.change.files}
+        lines = compared.read_lines([path for path in paths if path in files])
+        marked = viewed.viewed_files(self._store, project, subject.key)
+        most_lines = _MOST_LINES_IN_WHOLE if whole else MAX_FILE_LINES
+        with self._store.read() as db:
+            reader = net_diff.DiffReader(db, self._projects(), project, compared)
+            found = {path: reader.read(files[path], each, context, most_lines) for path, each in lines.items()}
+        for path, diff in found.items():
+            if marked.get(path, diff.content_hash) != diff.content_hash:
+                diff.new_since_viewed = viewed.new_since_viewed(
+                    self._store, project, subject.key, path, lines[path].new
+                )
+        gone = f"This {subject.kind} does not change"
+        return [
+            found.get(path) or ChangeDiff(path, "", gap="not_in_change", message=f"{gone} {path}.") for path in paths
+        ]
+
+    def _git(self, project: str) -> GitView | None:
+        repository = Repository.find(Path(project))
+        try:
+            return GitView(repository, self._git_cache, self._bases) if repository else None
+        except GitError:  # the logs still tell a session's change
+            return None
+
+    def _compare(self, project: str, subject: Subject, git: GitView | None) -> Compared:
+        """A branch that is merged or gone is told by its turns, as a session is."""
+        name = subject.name
+        with self._store.read() as db:
+            live = of_branch.compare_branch(db, project, git, name) if git and subject.kind == "branch" else None
+            if live and (live.change.files or not live.change.merged):
+                return live
+            is_branch = subject.kind == "branch"
+            rows = (
+                change_turns.of_branch(db, project, name, None)
+                if is_branch
+                else change_turns.of_session(db, project, name)
+            )
+            events = timeline.by_rows(db, rows)
+            if live and not any(event.commits for event in events):
+                live.change.merged = False  # it has no work yet, or all of that was undone
+                return live
+            if not events:
+                what = f"no branch named {name}" if is_branch else f"no session with the id {name}"
+                raise UserError(f"unknown_{subject.kind}", f"This project has {what}.", 404)
+            change = Change(
+                subject.kind, name, name, "logs", name if is_branch else events[-1].branch, merged=bool(live)
+            )
+            return compare_turns(db, self._projects(), project, git, change, events)
+
+    def _summarise(self, project: str, subject: Subject, compared: Compared) -> Change:
+        change, marked = compared.change, viewed.viewed_files(self._store, project, subject.key)
+        with self._store.read() as db:
+            evidence.add_evidence(db, project, change, compared.events)
+        for file in change.files:
+            file.generated = reading_order.is_generated(file.path)
+            file.viewed = marked.get(file.path) == file.content_hash
+            file.changed_since_viewed = file.path in marked and not file.viewed
+            change.additions += file.additions or 0
+            change.deletions += file.deletions or 0
+            change.uncommitted += file.uncommitted
+            change.partial |= file.partial
+        return change
+
+
+def _has_own_work(git: GitView | None, branch: str) -> bool:
+    if git is None or branch == git.refs.default or branch not in git.refs.branches:
+        return False
+    return not of_branch.is_merged(git, branch)

@@ -1,0 +1,67 @@
+"""The turn behind each added and removed line of a net diff."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from knowledge.history.authors import Write
+from knowledge.history.line_matching import writers
+from knowledge.history.patches import PatchReader
+from platforms.digest.edits import Edit
+from platforms.digest.shape import line_hashes
+
+
+def line_authors(marked: Sequence[str], writes: Sequence[Write], patches: PatchReader) -> list[str | None]:
+    """`marked` is the whole diff, and `writes` come newest first. An unchanged line has no author."""
+    authors: list[str | None] = [None] * len(marked)
+    if not writes:
+        return authors
+    kept = [place for place, line in enumerate(marked) if line[0] != "-"]
+    found = writers([marked[place][1:] for place in kept], [write.change.digest for write in writes])
+    for place, index in zip(kept, found, strict=True):
+        if index is not None and marked[place][0] == "+":
+            authors[place] = writes[index].event_id
+    runs = [(mark, list(places)) for mark, places in groupby(range(len(marked)), lambda place: marked[place][0])]
+    removers = _removers(writes, patches) if any(mark == "-" for mark, _ in runs) else {}
+    for mark, places in runs:
+        lines = [marked[place][1:].strip() for place in places] if mark != " " else []
+        if mark == "-":
+            authors[places[0] : places[-1] + 1] = _with_blank_lines(_removed_by(lines, removers), lines)
+        elif mark == "+":
+            run = authors[places[0] : places[-1] + 1]
+            authors[places[0] : places[-1] + 1] = _with_blank_lines(
+                run if any(run) else _added_by(lines, writes), lines
+            )
+    return authors
+
+
+def _added_by(lines: list[str], writes: Sequence[Write]) -> list[str | None]:
+    """Lines too common to be placed by their neighbours are still a write's, if it added that whole run."""
+    hashes = line_hashes("\n".join(lines))
+    author = next((write.event_id for write in writes if hashes and hashes in write.change.digest.line_hashes), None)
+    return [author] * len(lines)
+
+
+def _removers(writes: Sequence[Write], patches: PatchReader) -> dict[str, list[str]]:
+    """For the text of each line that a patch removed, the turns that did so, the oldest first."""
+    removers: dict[str, list[str]] = {}
+    for write in reversed(writes):
+        edit = patches.edit(write.step, write.change, write.cwd) if write.change.digest.deletions else None
+        for hunk in (edit.hunks or ()) if isinstance(edit, Edit) else ():
+            for text in {line[1:].strip() for line in hunk.lines if line[:1] == "-"} - {""}:
+                removers.setdefault(text, []).append(write.event_id)
+    return removers
+
+
+def _removed_by(lines: list[str], removers: dict[str, list[str]]) -> list[str | None]:
+    """A line that several turns removed somewhere, such as `}`, goes to the one that removed most of this run."""
+    votes = [turn for line in lines for turn in dict.fromkeys(removers.get(line, ()))]
+    counts = {turn: votes.count(turn) for turn in set(votes)}
+    return [max(removers.get(line, ()), key=counts.__getitem__, default=None) for line in lines]
+
+
+def _with_blank_lines(authors: list[str | None], lines: list[str]) -> list[str | None]:
+    """A blank line goes with the line above it or, at the start of the run, with the first that is not blank."""
+    above = next((author for author, line in zip(authors, lines, strict=True) if line), None)
+    for place, line in enumerate(lines):
+        above = authors[place] = authors[place] if line else authors[place] or above
+    return authors
