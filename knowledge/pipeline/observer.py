@@ -15,7 +15,7 @@ from knowledge.pipeline.jobs.all_logs import AllLogsJob
 from knowledge.pipeline.jobs.analysis import AnalysisJob
 from knowledge.pipeline.jobs.data_folder import DataFolderJob
 from knowledge.pipeline.jobs.decisions import DecisionsJob
-from knowledge.pipeline.jobs.logs import LogsJob
+from knowledge.pipeline.jobs.logs import LogsJob, tracked_projects
 from knowledge.pipeline.jobs.map import MapJob
 from knowledge.pipeline.jobs.notes import NotesJob
 from knowledge.pipeline.jobs.review import ReviewJob
@@ -27,6 +27,7 @@ from snapshot.errors import UserError
 
 if TYPE_CHECKING:
     from knowledge.explanations import Explainer
+    from knowledge.history.change.changes import Changes
 
 
 class Observer:
@@ -71,6 +72,12 @@ class Observer:
         from knowledge.explanations import Explainer  # loaded on first use, to keep the start quick
 
         return Explainer(self.maps, self.models)
+
+    @cached_property
+    def changes(self) -> "Changes":
+        from knowledge.history.change.changes import Changes  # loaded on first use too
+
+        return Changes(self.maps, lambda: tracked_projects(self.store))
 
     def start(self) -> None:
         self.scheduler.start()

@@ -121,6 +121,12 @@ def get(db: Connection, project: str, event_id: str) -> Event | None:
     return _events(db, rows)[0] if rows else None
 
 
+def by_rows(db: Connection, project: str, rows: Sequence[int]) -> list[Event]:
+    """The events with these row ids, the oldest first."""
+    query = f"{_SELECT} WHERE e.id IN (SELECT value FROM json_each(:rows)) ORDER BY e.sort_key"
+    return _events(db, db.execute(query, {"project": project, "rows": json.dumps(rows)}).fetchall())
+
+
 def require(db: Connection, project: str, event_id: str) -> Event:
     event = get(db, project, event_id)
     if event is None:

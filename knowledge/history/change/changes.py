@@ -129,7 +129,7 @@ class Changes:
                 if is_branch
                 else change_turns.of_session(db, project, name)
             )
-            events = timeline.by_rows(db, rows)
+            events = timeline.by_rows(db, project, rows)
             if live and not any(event.commits for event in events):
                 live.change.merged = False  # it has no work yet, or all of that was undone
                 return live

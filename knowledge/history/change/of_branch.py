@@ -25,7 +25,7 @@ def compare_branch(db: Connection, project: str, git: GitView, name: str) -> Com
     rows = change_turns.of_branch(db, project, name, _linked_folder(git, worktree), since)
     rows += change_turns.behind_commits(db, project, [commit.sha for commit in commits]) if commits else []
     rows += change_turns.carried_onto(db, project, rows, git.compare(base, target).entries, git.refs.default, began)
-    events = _not_merged(git, timeline.by_rows(db, rows), base, began)
+    events = _not_merged(git, timeline.by_rows(db, project, rows), base, began)
     change = Change("branch", name, name, "git", name, git.refs.default, base, tip)
     change.commits, change.merged = shown_commits(commits, events), is_merged(git, name)
     return git.compared(change, events, target)
