@@ -1,0 +1,42 @@
+// A turn's commits and its pull request.
+
+import { h } from "../core/dom.js";
+import { t } from "../core/i18n.js";
+
+const SHOWN = 5;
+
+/** A section of the card. */
+export function commitList({ commits, pull_request: address }) {
+  if (!commits.length && !address) return null;
+  const earlier = commits.slice(0, -SHOWN);
+  const subjects = earlier.map(({ subject }) => subject).join("\n");
+  return h(
+    "ul",
+    { key: "commits", class: "turn-commits" },
+    earlier.length > 0 && h("li", { class: "muted", title: subjects }, t("commits.earlier", { count: earlier.length })),
+    commits.slice(-SHOWN).map(commitRow),
+    address && h("li", pullRequestLink(address)),
+  );
+}
+
+/** "Pull request #7". Anything but an http or https address stays text. */
+export function pullRequestLink(address) {
+  const label = t("commits.pull_request", { number: address.split("/").at(-1) });
+  const props = { href: address, title: address, target: "_blank", rel: "noopener noreferrer" };
+  return /^https?:\/\//.test(address) ? h("a", props, label) : h("span", label);
+}
+
+/** What a turn that changed no file did instead, such as "1 commit". Null if it did neither. */
+export function committedLabel({ commits, pull_request: address }) {
+  if (commits.length) return t("commits.count", { count: commits.length });
+  return address ? t("commits.opened") : null;
+}
+
+function commitRow({ sha, subject, tied_by: tie }) {
+  return h(
+    "li",
+    h("span", { class: "muted", title: t(`commits.help.${tie}`) }, t(`commits.tied_by.${tie}`)),
+    sha && h("code", { title: sha }, sha.slice(0, 7)),
+    h("span", { class: "grow clip", title: subject }, subject),
+  );
+}
