@@ -1,7 +1,9 @@
+// A turn's commits and pull request, and files of worktrees.
+
 export default {
   en: {
-    "commits.count": "{count} commit|{count} commits",
-    "commits.earlier": "{count} earlier commit|{count} earlier commits",
+    "commits.count": { one: "{count} commit", other: "{count} commits" },
+    "commits.earlier": { one: "{count} earlier commit", other: "{count} earlier commits" },
     "commits.opened": "pull request",
     "commits.pull_request": "Pull request #{number}",
     "commits.tied_by.log": "Committed",
