@@ -9,6 +9,8 @@ from knowledge.store import Store, checkouts, reviews
 from knowledge.store.checks import ShownCheck
 from knowledge.store.reviews import Finding
 
+__all__ = ["Finding", "Verdict", "verdict"]
+
 
 @dataclass(frozen=True, slots=True)
 class Verdict:

@@ -8,10 +8,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from knowledge.history.checkouts import file_in_any_checkout
 from knowledge.history.timeline import Timeline
 from knowledge.store.settings import Settings
 from snapshot.errors import UserError
-from snapshot.paths import SafePath, safe_path
+from snapshot.paths import SafePath
 from snapshot.text import well_formed
 
 if TYPE_CHECKING:  # commands use `to_json` too, and some must start quickly
@@ -45,7 +46,7 @@ class Request:
         return self.observer.store.settings
 
     def file(self, name: str = "file") -> SafePath:
-        return safe_path(Path(self.project), self.text(name))
+        return file_in_any_checkout(self.observer.store, self.project, self.text(name))
 
     def text(self, name: str, default: str | None = None, longest: int = 10_000) -> str:
         value = self._value(name, default)

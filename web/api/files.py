@@ -52,6 +52,7 @@ def guide(request: Request) -> object:
         "imported_by": navigation.importers(current.graph.imports, path),
         "history": history,
         "concepts": _concepts(found, request.text("lang", "en")),
+        "worktree": None if missing else _worktree(request),
         "missing": missing,
         "unreadable": refusal.message if refusal and not missing else None,
     }
@@ -71,6 +72,12 @@ def _read_guide(request: Request) -> tuple[Guide, UserError | None]:
             raise
         path = request.file().relative if error.code in _NO_TEXT else request.text("file")
         return Guide(path, role_of(path), language_of(path), "", 0, None, (), ()), error
+
+
+def _worktree(request: Request) -> str | None:
+    """The folder that the file is read from, if it is not the project's own."""
+    root = str(request.file().root)
+    return None if root == request.project else root
 
 
 def _concepts(found: Guide, lang: str) -> list[dict[str, object]]:

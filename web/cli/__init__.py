@@ -13,6 +13,7 @@ from snapshot.errors import UserError
 COMMANDS: dict[str, str] = {
     "why": "Name the turn and the prompt that last wrote FILE:LINE.",
     "report": "Print what the agents did since you last looked, as Markdown.",
+    "check": "Print this checkout's checks and open findings; exit 1 if one has failed or is open.",
     "brief": "Print a session's hand-over brief, within a budget of tokens.",
     "memory": "Search, ask, edit and roll back the project's notebook.",
     "context": "Fold code, JSON and logs before an agent reads them.",
@@ -29,8 +30,9 @@ class _Parser(argparse.ArgumentParser):
 
 def run(words: list[str]) -> int:
     _speak_utf8()
+    code = 0
     try:
-        _dispatch(words)
+        code = _dispatch(words)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
@@ -39,10 +41,10 @@ def run(words: list[str]) -> int:
     except (UserError, OSError) as error:
         print(f"topocode: {' '.join(str(error).splitlines())}", file=sys.stderr)
         return 2
-    return 0
+    return code
 
 
-def _dispatch(words: list[str]) -> None:
+def _dispatch(words: list[str]) -> int:
     # `--project DIR` may also stand before the command's name.
     at = 2 if words[:1] == ["--project"] else 0
     name = words[at] if len(words) > at and words[at] in COMMANDS else None
@@ -58,7 +60,7 @@ def _dispatch(words: list[str]) -> None:
         )
     command = import_module(f"web.cli.{name or 'serve'}")
     command.configure(parser)
-    command.run(parser.parse_args(words))
+    return command.run(parser.parse_args(words)) or 0
 
 
 def _speak_utf8() -> None:

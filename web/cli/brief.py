@@ -3,17 +3,18 @@
 import argparse
 import sys
 
+from knowledge.history.checkouts import latest_session
 from knowledge.memory.brief import tags
 from knowledge.memory.brief.session import SessionMemory
 from snapshot.errors import UserError
 from snapshot.text import well_formed
-from web.cli.common import add_common_options, caught_up, show
+from web.cli.common import add_common_options, caught_up, checkout_of, show
 
 _CHOICE_HELP = {"keep": "keep an item to the last", "drop": "leave an item out", "auto": "undo --keep or --drop"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--session", metavar="ID", help="default: the latest")
+    parser.add_argument("--session", metavar="ID", help="default: the latest in this checkout")
     parser.add_argument("--budget", metavar="TOKENS", type=int, help="default: the setting memory.token_budget")
     for choice, told in _CHOICE_HELP.items():
         parser.add_argument(f"--{choice}", metavar="TAG", type=_tag, action="append", default=[], help=told)
@@ -32,7 +33,8 @@ def run(arguments: argparse.Namespace) -> None:
             files = "".join(f"\n{file.status} {file.path}" for file in turn.files)
             show(arguments, turn, f"{turn.occurred_at}\nUser: {turn.request_text}\nAgent: {turn.result_text}{files}")
             return
-        session = well_formed(arguments.session or "")
+        root = checkout_of(arguments.project, observer.projects())
+        session = well_formed(arguments.session or "") or latest_session(observer.store, project, root)
         brief = SessionMemory(observer.store, project, session, observer.models).build_context_summary(arguments.budget)
     show(arguments, brief, brief.text)
     if not arguments.json:  # beside the text, so that a pipe gets the brief alone

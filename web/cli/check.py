@@ -2,11 +2,10 @@
 
 import argparse
 
-from knowledge.history.verdict import Verdict, verdict
+from knowledge.history.verdict import Finding, Verdict, verdict
 from knowledge.review.checks.wording import state
 from knowledge.review.coverage import coverage
 from knowledge.review.rules import detail_of, wording_of
-from knowledge.store.reviews import Finding
 from web.cli.common import add_common_options, caught_up, checkout_of, show
 
 _ADVICE = "A failure stands until an agent's run of that check passes. Findings can be dismissed on the page."

@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from knowledge.history.checkouts import checkout_holding
 from knowledge.store import Store
 from knowledge.store.settings import Settings
 from snapshot.errors import UserError
@@ -31,6 +32,11 @@ def project_holding(folder: str, tracked: list[str]) -> Path:
     if not real.is_dir():
         raise UserError("no_such_folder", f"There is no folder at {real}.", 404)
     return next((path for path in (real, *real.parents) if str(path) in tracked), real)
+
+
+def checkout_of(folder: str, tracked: list[str]) -> Path:
+    """As `project_holding`, but within a worktree it is the project's folder there."""
+    return checkout_holding(project_holding(folder, []), tracked)
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from knowledge.store.settings import Settings
 from snapshot.context.request import MAX_INPUT_BYTES
 from snapshot.errors import UserError
 from snapshot.text import decode
-from web.cli.common import add_common_options, mention_problem, project_holding, show
+from web.cli.common import add_common_options, checkout_of, mention_problem, show
 from web.mcp.context_tools import CONTEXT_TOOLS, Parameter, run_tool
 
 _SHORT_FLAGS = {"fixed": ["-F"], "ignore_case": ["-i"]}
@@ -40,7 +40,7 @@ def run(arguments: argparse.Namespace) -> None:
         given |= {"path": None, "text": _standard_input()}
     with opened_engine() as engine:
         root, start = (
-            project_holding(arguments.project, engine.projects()),
+            checkout_of(arguments.project, engine.projects()),
             Path(arguments.project).expanduser().resolve(),
         )
         answer = run_tool(engine, arguments.operation, given, root, arguments.agent, start)

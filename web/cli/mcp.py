@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
+from knowledge.history.checkouts import latest_session
 from snapshot.errors import UserError
-from web.cli.common import caught_up, project_holding
+from web.cli.common import caught_up, checkout_of, project_holding
 from web.cli.context import opened_engine
 from web.mcp.context_tools import CONTEXT_TOOLS, run_tool
 from web.mcp.knowledge_tools import KNOWLEDGE_TOOLS
@@ -31,11 +32,15 @@ def _call(folder: Path, name: str, given: Mapping[str, object], client: str) -> 
     """Each call opens the store anew, as a command would, so an idle server holds no lock and nothing goes stale."""
     if name in CONTEXT_TOOLS:
         with opened_engine() as engine:
-            return run_tool(engine, name, given, project_holding(str(folder), engine.projects()), client, folder).text
+            return run_tool(engine, name, given, checkout_of(str(folder), engine.projects()), client, folder).text
     tell, tool = KNOWLEDGE_TOOLS[name]
     arguments = tool.check(given)
     path = Path(arguments.get("path") or "")
-    if path.parts and not path.anchor and os.path.lexists(folder / path):  # as in the other tools, from here first
-        arguments["path"] = os.path.abspath(folder / path)
     with caught_up(str(folder)) as (observer, project):
+        root = checkout_of(str(folder), observer.projects())
+        start = next((each for each in (folder, root) if os.path.lexists(each / path)), None)  # as in the other tools
+        if start and path.parts and not path.anchor:
+            arguments["path"] = os.path.abspath(start / path)
+        if name == "brief" and not arguments.get("session"):
+            arguments["session"] = latest_session(observer.store, project, root)
         return tell(observer, project, **arguments)

@@ -8,6 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from knowledge.history.authors import Author, blame
+from knowledge.history.checkouts import checkout_holding
 from knowledge.pipeline.jobs.logs import tracked_projects
 from knowledge.store import Store
 from platforms.agents.registry import agent_named
@@ -41,10 +42,11 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _find(name: str, project: str) -> Path:
-    """Look for the file in the named project, the current folder, and then the tracked project above."""
+    """Look for the file in the named project, the current folder, and then the top of the checkout above."""
     named, given = Path(project).expanduser().resolve(), Path(name).expanduser()
-    above = _tracked_project_of(named)
-    for folder in (named, Path.cwd(), Path(above or named)):
+    with closing(Store()) as store:
+        above = checkout_holding(named, tracked_projects(store).names)
+    for folder in (named, Path.cwd(), above):
         if (folder / given).exists():
             return (folder / given).resolve()
     raise UserError("file_not_found", f"There is no file at {named / given}.", 404)

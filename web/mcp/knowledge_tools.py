@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from knowledge.history.authors import blame
+from knowledge.history.checkouts import checkout_holding
 from knowledge.history.timeline import Event, Filter, Timeline
 from knowledge.memory.brief.session import SessionMemory
 from knowledge.memory.notebook.project import ProjectMemory
@@ -33,8 +34,9 @@ def architecture(observer: Observer, project: str, component: str = "") -> str:
 
 def recent_turns(observer: Observer, project: str, limit: int = 10, path: str = "", before: str = "") -> str:
     file = Path(path)
-    if file.is_absolute() and file.is_relative_to(project):  # not looked for on disk, since a turn may have deleted it
-        file = file.relative_to(project)
+    found = tracked_projects(observer.store).locate(file.as_posix()) if file.is_absolute() else None
+    if found and found[0] == project:  # not looked for on disk, since a turn may have deleted it
+        file = Path(found[1])
     wanted = Filter(file=file.as_posix() if file.parts else "", visible_only=True)
     timeline = Timeline(observer.store, project)
     page = timeline.events(wanted, limit, timeline.require(before).sort_key if before else "")
@@ -46,7 +48,9 @@ def recent_turns(observer: Observer, project: str, limit: int = 10, path: str = 
 
 
 def why(observer: Observer, project: str, path: str, line: int) -> str:
-    file = safe_path_from(Path(project), path)
+    root = checkout_holding(Path(project, path), [project])
+    is_worktree = tracked_projects(observer.store).locate(root.as_posix()) == (project, "")
+    file = safe_path_from(root if is_worktree else Path(project), path)
     found = blame(observer.store, tracked_projects(observer.store), file, line, line)
     if not found.turns:
         return f"No observed turn is known to have written {file.relative}:{line}."
@@ -72,6 +76,8 @@ def _turn(event: Event, width: int = _WORDS_WIDTH) -> str:
         "files": _some(files),
         "tests": event.tests if event.tests != "none" else "",
         "checks": coverage([*event.failing_earlier, *event.checks]) if event.checks or event.files else "",
+        "commits": _some([commit.subject for commit in event.commits]),
+        "pull request": event.pull_request,
         "marks": ", ".join(mark.kind for mark in event.marks),
         "findings": ", ".join(finding.kind for finding in event.findings if finding.is_open),
     }

@@ -21,10 +21,10 @@ export const EDITORS = {
   pycharm: { name: "PyCharm", url: byQuery("pycharm") },
 };
 
-/** "Open in VS Code", or nothing when the user wants no editor links. */
-export function editorLink(path, line, className) {
+/** "Open in VS Code", or nothing when the user wants no editor links. `folder` is a worktree that holds the file. */
+export function editorLink(path, line, className, folder = null) {
   const editor = EDITORS[settings.value.editor];
   if (!editor) return null;
-  const file = `${state.project.replaceAll("\\", "/").replace(/\/$/, "")}/${path}`;
+  const file = `${(folder ?? state.project).replaceAll("\\", "/").replace(/\/$/, "")}/${path}`;
   return h("a", { class: className, href: editor.url(file, line) }, t("guide.open_in", { editor: editor.name }));
 }

@@ -41,12 +41,13 @@ function whyNoText({ missing }) {
   return h("p", { class: "notice warn" }, t(missing ? "guide.missing" : "guide.no_text"));
 }
 
-function overview({ path, role, language, lines, summary, component }) {
+function overview({ path, role, language, lines, summary, component, worktree }) {
   const action = (label, onclick) => h("button", { class: "button small", onclick }, label);
   const onMap = { view: null, component, inside: null, file: null, line: null };
   return h(
     "section",
     { key: "overview", class: "guide-overview stack" },
+    worktree && h("p", { class: "notice" }, t("guide.only_in_worktree", { folder: worktree })),
     summary && h("p", { class: "prose" }, summary),
     h(
       "div",
@@ -58,9 +59,9 @@ function overview({ path, role, language, lines, summary, component }) {
     h(
       "div",
       { class: "wrap" },
-      editorLink(path, Number(state.line) || 1, "button small"),
+      editorLink(path, Number(state.line) || 1, "button small", worktree),
       component && link(onMap, { class: "button small" }, t("guide.show_on_map")),
-      action(t("guide.show_in_tree"), () => showInTree(path)),
+      !worktree && action(t("guide.show_in_tree"), () => showInTree(path)),
       action(t("guide.copy_path"), () => copyText(path)),
     ),
   );

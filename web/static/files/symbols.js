@@ -36,7 +36,7 @@ function startsByName({ symbols }) {
   return new Map(symbols.map(({ name, start }) => [name, start]));
 }
 
-function symbolFold(props, label, { kind, start, end, calls }, { path }, starts) {
+function symbolFold(props, label, { kind, start, end, calls }, { path, worktree }, starts) {
   const summary = [
     label,
     h("small", { class: "grow muted" }, kind && tOr(`guide.kind.${kind}`, kind)),
@@ -45,7 +45,7 @@ function symbolFold(props, label, { kind, start, end, calls }, { path }, starts)
   return fold(props, summary, () => [
     end === null && h("p", { class: "notice warn" }, t("guide.partial")),
     codeBlock(path, start, end ?? start + PREVIEW_LINES - 1),
-    h("div", { class: "symbol-foot" }, callList(calls, path, starts), editorLink(path, start, "small")),
+    h("div", { class: "symbol-foot" }, callList(calls, path, starts), editorLink(path, start, "small", worktree)),
   ]);
 }
 

@@ -5,6 +5,7 @@ import { toastError } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { status } from "../core/live.js";
+import { committedLabel } from "../timeline/commits.js";
 
 /** "none", "ready", or the code of what holds requests back. Cards read differently when it changes. */
 export function modelState() {
@@ -17,7 +18,7 @@ export function analysisStatus(event) {
   if (event.dialogue) return null;
   const count = event.files.length;
   const stage = stageOf(event);
-  const files = count ? t("common.files", { count }) : t("models.no_files_changed");
+  const files = count ? t("common.files", { count }) : (committedLabel(event) ?? t("models.no_files_changed"));
   return h("small", { class: "analysis-status" }, files, stage && ` · ${t(`models.stage.${stage}`)}`);
 }
 

@@ -13,9 +13,10 @@ import { chipRow } from "../review/chip.js";
 import { findings } from "../review/findings.js";
 import { impactNotes, touchedSymbols } from "../review/impact.js";
 import { markChips } from "../review/marks.js";
+import { commitList } from "./commits.js";
 import { evidence } from "./evidence.js";
 
-const SECTIONS = [heading, branch, analysis, analysisFailure, changedFiles, impactNotes, chips, findingList, evidence];
+const SECTIONS = [heading, branch, analysis, analysisFailure, changedFiles, commitList, impactNotes, chips, findingList, evidence];
 
 const STATE_COLOURS = { interrupted: "warn", failed: "bad", abandoned: "muted", rewound: "muted" };
 

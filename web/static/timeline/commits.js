@@ -13,7 +13,7 @@ export function commitList({ commits, pull_request: address }) {
   return h(
     "ul",
     { key: "commits", class: "turn-commits" },
-    earlier.length > 0 && h("li", { class: "muted", title: subjects }, t("commits.earlier", { count: earlier.length })),
+    earlier.length > 0 && h("li", { class: "muted", title: subjects }, t("review.commits.earlier", { count: earlier.length })),
     commits.slice(-SHOWN).map(commitRow),
     address && h("li", pullRequestLink(address)),
   );
@@ -21,21 +21,21 @@ export function commitList({ commits, pull_request: address }) {
 
 /** "Pull request #7". Anything but an http or https address stays text. */
 export function pullRequestLink(address) {
-  const label = t("commits.pull_request", { number: address.split("/").at(-1) });
+  const label = t("review.commits.pull_request", { number: address.split("/").at(-1) });
   const props = { href: address, title: address, target: "_blank", rel: "noopener noreferrer" };
   return /^https?:\/\//.test(address) ? h("a", props, label) : h("span", label);
 }
 
 /** What a turn that changed no file did instead, such as "1 commit". Null if it did neither. */
 export function committedLabel({ commits, pull_request: address }) {
-  if (commits.length) return t("commits.count", { count: commits.length });
-  return address ? t("commits.opened") : null;
+  if (commits.length) return t("review.commits.count", { count: commits.length });
+  return address ? t("review.commits.opened") : null;
 }
 
 function commitRow({ sha, subject, tied_by: tie }) {
   return h(
     "li",
-    h("span", { class: "muted", title: t(`commits.help.${tie}`) }, t(`commits.tied_by.${tie}`)),
+    h("span", { class: "muted", title: t(`review.commits.help.${tie}`) }, t(`review.commits.tied_by.${tie}`)),
     sha && h("code", { title: sha }, sha.slice(0, 7)),
     h("span", { class: "grow clip", title: subject }, subject),
   );

@@ -117,6 +117,7 @@ function runs(events, folds) {
 }
 
 function isQuiet(event) {
+  if (event.commits.length || event.pull_request) return false;
   const hasFailure = event.checks.some(({ outcome }) => outcome === "failed");
   return event.is_completed && !event.files.length && !event.findings.length && !event.marks.length && !hasFailure;
 }
