@@ -22,7 +22,7 @@ export function remarkCard(remark, actions) {
   return h("div", { key: id, class: ["remark", resolved && "resolved"] }, head, body);
 }
 
-/** `actions` has type(text), save(), cancel(), stretch(step), and mounted(textarea) and left(textarea) for the focus. */
+/** `actions` has type(text), save(), cancel(), stretch(step), and mounted, entered and left, which take the textarea. */
 export function remarkEditor(draft, actions) {
   const onkeydown = (event) => {
     if (event.isComposing) return event.stopPropagation(); // these keys then belong to the input method
@@ -38,6 +38,7 @@ export function remarkEditor(draft, actions) {
     placeholder: t("remarks.placeholder"),
     "aria-label": `${t("remarks.yours")}, ${linesOf(draft)}`,
     oninput: (event) => actions.type(event.currentTarget.value),
+    onfocus: (event) => actions.entered(event.currentTarget),
     onblur: (event) => actions.left(event.currentTarget),
     mount: (element) => {
       element.value = draft.text;

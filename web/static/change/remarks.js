@@ -23,7 +23,7 @@ export function createRemarks({ branch, session }, redraw) {
   let byFile = new Map(); // the remarks and drafts on show
   let drawn = new Map(); // the same as text, to tell which files need drawing again
   let picked = null; // {draft, from}: the draft that a range is being picked for, and the line where that began
-  let focus = null; // {draft, caret}: the editor in use, which keeps the focus when its row is drawn anew
+  let focus = null; // {draft, area}: the editor in use, which keeps the focus when its row is drawn anew
   let cameFrom = null;
 
   async function load() {
@@ -58,7 +58,7 @@ export function createRemarks({ branch, session }, redraw) {
 
   function openEditor(draft) {
     if (!document.activeElement?.closest(".remark")) cameFrom = document.activeElement;
-    focus = { draft, isNew: true };
+    focus = { draft };
     update();
     document.querySelector(`[data-draft="${draft.key}"] textarea`)?.focus();
   }
@@ -108,16 +108,13 @@ export function createRemarks({ branch, session }, redraw) {
       },
       mounted(area) {
         if (focus?.draft !== draft) return;
-        area.focus({ preventScroll: !focus.isNew });
-        if (focus.caret) area.setSelectionRange(...focus.caret);
-        focus = { draft };
+        const before = focus.area;
+        area.focus({ preventScroll: Boolean(before) });
+        if (before) area.setSelectionRange(before.selectionStart, before.selectionEnd);
       },
-      left(area) {
-        if (focus?.isNew) return;
-        focus = { draft, caret: [area.selectionStart, area.selectionEnd] };
-        // If it is still on the page by then, it was the user who left it.
-        queueMicrotask(() => area.isConnected && focus?.draft === draft && (focus = null));
-      },
+      entered: (area) => (focus = { draft, area }),
+      // If it is still on the page by then, it was the user who left it.
+      left: (area) => queueMicrotask(() => area.isConnected && focus?.area === area && (focus = null)),
     });
   }
 
