@@ -6,7 +6,7 @@ import { t } from "../core/i18n.js";
 import { closeReview } from "./open.js";
 import { openTurn } from "./turn.js";
 
-const LABELS = { ArrowDown: "↓", ArrowUp: "↑", Escape: "Esc", C: "Shift C" };
+const LABELS = { ArrowDown: "↓", ArrowUp: "↑", Escape: "Esc" };
 
 /** Each row of the legend, with what its keys do to the list of files. */
 const KEYS = {
@@ -17,8 +17,7 @@ const KEYS = {
   viewed: { v: markViewed },
   fold: { x: ({ review }, file) => file && review.setFolded(file, !review.isFolded(file)) },
   unfold: { e: unfoldNearest },
-  remark: { c: (list) => remark(list, false) },
-  range: { C: (list) => remark(list, true) },
+  remark: { c: remark },
   turn: { t: showTurn },
   layout: { s: ({ review }) => review.toggleSideBySide() },
   legend: { "?": showKeys },
@@ -98,10 +97,10 @@ function unfoldNearest(list) {
   buttons.sort((one, other) => distance(one) - distance(other))[0]?.click();
 }
 
-function remark(list, extend) {
+function remark(list) {
   if (!cursor()) stepLine(list, 1, ":is(.added, .removed)");
   const place = cursor()?.dataset;
-  if (place) list.review.remarks.pick(cursor().closest(".change-file").dataset.path, place.side, Number(place.line), extend);
+  if (place) list.review.remarks.pick(cursor().closest(".change-file").dataset.path, place.side, Number(place.line));
 }
 
 function showTurn({ review }, file) {

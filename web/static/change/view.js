@@ -76,6 +76,7 @@ function mountReview(subject) {
   addEventListener("focus", reload, { signal }); // the reader may have edited or committed elsewhere
   const stops = [
     ...["turn", "removed", "resync", "map"].map((name) => onLive(name, reload)),
+    onLive("remarks", () => review.remarks.load()),
     language.subscribe(review.redraw),
     subscribe(["review_file"], () => state.review_file !== list.current && list.show(state.review_file)),
     // What the palette or a finding leads to lies under the review.
