@@ -100,6 +100,7 @@ def test_every_tool_answers_over_standard_input(home, project):
         "why": ({"path": "fines.py", "line": 2}, "asked: Charge fines for late books"),
         "brief": ({}, "Charge fines for late books"),
         "memory_search": ({"query": "cents"}, "Fines are whole cents"),
+        "remarks": ({}, "has no open remarks or findings"),
     }
     messages = [
         request("initialize", clientInfo={"name": "codex"}),

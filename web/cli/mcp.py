@@ -43,4 +43,6 @@ def _call(folder: Path, name: str, given: Mapping[str, object], client: str) -> 
             arguments["path"] = os.path.abspath(start / path)
         if name == "brief" and not arguments.get("session"):
             arguments["session"] = latest_session(observer.store, project, root)
+        if name == "remarks":
+            arguments["folder"] = folder
         return tell(observer, project, **arguments)

@@ -4,7 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from knowledge.history.authors import blame
+from knowledge.history.change.shapes import Subject
 from knowledge.history.checkouts import checkout_holding
+from knowledge.history.remark_prompt import remark_prompt
+from knowledge.history.remarks import ChangeRemarks
 from knowledge.history.timeline import Event, Filter, Timeline
 from knowledge.memory.brief.session import SessionMemory
 from knowledge.memory.notebook.project import ProjectMemory
@@ -66,6 +69,16 @@ def memory_search(observer: Observer, project: str, query: str) -> str:
     memory = ProjectMemory(observer.store, project, models=None, code=lambda: observer.maps.current(project))
     passages = [f"{one.path}:{one.line} {one.title}\n{one.text}\n" for one in memory.search(query).results]
     return _capped(observer, "\n".join(passages).splitlines(), "lines") or "Nothing in the notebook matches."
+
+
+def remarks(observer: Observer, project: str, folder: Path, branch: str = "", session: str = "") -> str:
+    changes = observer.changes
+    subject = Subject.of(branch, session) if branch or session else changes.of_checkout(project, folder)
+    if subject is None:
+        return "No work has been observed in this checkout. Name a branch or a session."
+    review = ChangeRemarks(observer.store, changes, project, subject)
+    prompt = remark_prompt(review, review.open(), changes.summary(project, subject).findings)
+    return prompt or f"The {subject.kind} {subject.name} has no open remarks or findings."
 
 
 def _turn(event: Event, width: int = _WORDS_WIDTH) -> str:
@@ -151,6 +164,16 @@ KNOWLEDGE_TOOLS: dict[str, tuple[Callable[..., str], Tool]] = {
         Tool(
             "Search the project's notebook of decisions, conventions and pinned notes.",
             (Parameter("query", str, "a few words", required=True),),
+        ),
+    ),
+    "remarks": (
+        remarks,
+        Tool(
+            "Give the user's open review remarks, each with its place and code, and the open findings.",
+            (
+                Parameter("branch", str, "by default, the work of the checkout that you run in"),
+                Parameter("session", str, "an id from recent_turns, in place of a branch"),
+            ),
         ),
     ),
 }
