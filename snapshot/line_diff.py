@@ -115,7 +115,7 @@ def _tidy(lines: Sequence[AnyStr], changed: bytearray, other: bytearray) -> None
     end = unchanged = 0
     while run := _CHANGED_RUN.search(changed, end):
         unchanged += run.start() - end
-        start, end = run.span()
+        start, end = run.start(), run.end()
         size = 0
         while size != end - start:
             size = end - start
@@ -130,7 +130,7 @@ def _tidy(lines: Sequence[AnyStr], changed: bytearray, other: bytearray) -> None
                     end += 1
         if start > highest:
             steps = range(min(start - highest, _NEARBY) + 1)
-            up = min(steps, key=lambda up: (not others[unchanged - up], *_start_cost(lines, start - up)))
+            _, _, up = min((not others[unchanged - up], _start_cost(lines, start - up), up) for up in steps)
             changed[start:end] = bytes(size)
             end, unchanged = end - up, unchanged - up
             changed[end - size : end] = b"\1" * size

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from snapshot.git.runner import as_bytes, as_name, run_git
 
-_SETTINGS = r"^(core\.(autocrlf|filemode|symlinks|ignorecase)|extensions\.objectformat|filter\.lfs\.(clean|process))$"
+_SETTINGS = r"^(core\.(autocrlf|filemode|symlinks|ignorecase|sparsecheckout)$|extensions\.|filter\.lfs\.)"
 _ATTRIBUTES = ("text", "eol", "filter", "ident", "working-tree-encoding", "diff")
 _LFS_VERSION = b"version https://git-lfs.github.com/spec/v1\n"
 _NOT_TEXT = re.compile(rb"\0|\r(?!\n)")
@@ -21,6 +21,7 @@ class Settings(NamedTuple):
     has_modes: bool
     has_symlinks: bool
     ignores_case: bool
+    is_sparse: bool
     has_lfs: bool
     algorithm: str
 
@@ -48,6 +49,7 @@ def read_settings(top: Path) -> Settings:
         has_modes=is_on("core.filemode", True),
         has_symlinks=is_on("core.symlinks", True),
         ignores_case=is_on("core.ignorecase"),
+        is_sparse=is_on("core.sparsecheckout"),
         has_lfs=is_on("filter.lfs.clean") or is_on("filter.lfs.process"),
         algorithm="sha256" if values.get("extensions.objectformat") == "sha256" else "sha1",
     )

@@ -4,7 +4,6 @@ import atexit
 import os
 import shutil
 import subprocess
-import threading
 from pathlib import Path
 
 from snapshot.errors import UserError
@@ -26,7 +25,7 @@ _ALLOWED = (
     ("rev-parse",),
     ("worktree", "list"),
 )
-_SETTINGS = ("core.fsmonitor=false", "core.untrackedCache=false", "core.sparseCheckout=false", "index.sparse=false")
+_SETTINGS = ("core.fsmonitor=false", "core.untrackedCache=false")
 _OPTIONS = ("--no-pager", "--no-optional-locks", *(word for setting in _SETTINGS for word in ("-c", setting)))
 _ENVIRONMENT = {
     # A partial clone would fetch what it lacks, through whatever transport program its config names.
@@ -42,7 +41,7 @@ _ENVIRONMENT = {
     "LC_ALL": "C",
 }
 _running: set[subprocess.Popen[bytes]] = set()
-_starting = threading.Lock()
+_is_exiting = False
 
 
 class GitError(UserError):
@@ -56,9 +55,10 @@ def run_git(folder: Path, *arguments: str, stdin: bytes = b"", may_find_nothing:
     """What the command prints. With `may_find_nothing`, exit status 1 is an empty answer and no failure."""
     if not any(arguments[: len(allowed)] == allowed for allowed in _ALLOWED):
         raise ValueError(f"git {' '.join(arguments[:2])} is not known to be read-only")
-    with _starting:
-        process = _start(folder, arguments)
-        _running.add(process)
+    if _is_exiting:
+        raise GitError("TopoCode is stopping.")
+    process = _start(folder, arguments)
+    _running.add(process)
     with process:
         try:
             output, complaint = process.communicate(stdin, TIMEOUT_SECONDS)
@@ -85,8 +85,9 @@ def as_bytes(name: str) -> bytes:
 
 @atexit.register
 def _end_running() -> None:
-    """End the calls that other threads still wait for. The lock is kept, so that they can start no more."""
-    _starting.acquire(timeout=1)
+    """End the calls that are still waited for, and refuse those that would follow them."""
+    global _is_exiting
+    _is_exiting = True
     for process in tuple(_running):
         process.kill()
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from snapshot.git import conversion
 from snapshot.git.cache import GitCache
 from snapshot.git.conversion import Attributes
-from snapshot.git.index import IndexEntry, index_version, read_index, stamp_of
+from snapshot.git.index import Index, IndexEntry, index_version, read_index, stamp_of
 from snapshot.git.listing import unignored_files
 from snapshot.git.objects import EXECUTABLE, FILE, MAX_BLOB_BYTES, SUBMODULE, SYMLINK, Entry, blob_id, read_tree
 from snapshot.git.repository import Repository
@@ -26,7 +26,7 @@ class WorkingFiles:
     def __init__(self, top: Path, prefix: str, cache: GitCache) -> None:
         self._repository, self._cache = Repository(top, prefix), cache
         self._base = f"{top}/{prefix}"
-        self._index = cache.indexes.get_or_make(index_version(top), lambda: read_index(top))
+        self._index = cache.indexes.get_or_make(index_version(top), lambda: _whole_index(top))
         self._settings = conversion.read_settings(top)
         self._attributes: dict[str, Attributes] = {}
         self._real_folders = {"": True}
@@ -39,7 +39,8 @@ class WorkingFiles:
         tracked = self._tracked()
         for path, staged in tracked.items():
             status = self._status(path)
-            if staged.is_assumed or staged.is_skipped or (status and self._is_as_staged(status, staged)):
+            is_skipped = staged.is_skipped and not (status and self._settings.is_sparse)
+            if staged.is_assumed or is_skipped or (status and self._is_as_staged(status, staged)):
                 files[path] = Entry(staged.mode, staged.id)
             elif status and stat.S_ISDIR(status.st_mode):
                 if staged.mode == SUBMODULE:
@@ -81,16 +82,10 @@ class WorkingFiles:
         return conversion.as_stored(data, attributes, self._settings, is_guessed and self._has_staged_crlf(path, data))
 
     def _tracked(self) -> dict[str, IndexEntry]:
-        top, prefix = self._repository.top, self._repository.prefix
-        entries = self._index.entries
-        for folder in [path for path in entries if path[-1] == "/"]:  # a sparse index names a whole tree
-            tree = entries[folder].id
-            files = self._cache.trees.get((tree, "")) or read_tree(top, tree)
-            self._cache.trees.put((tree, ""), files)
-            entries = entries | {folder + path: IndexEntry(*each, None, False, True) for path, each in files.items()}
-        return {
-            path[len(prefix) :]: each for path, each in entries.items() if path.startswith(prefix) and path[-1] != "/"
-        }
+        prefix, entries = self._repository.prefix, self._index.entries
+        if not prefix:
+            return entries
+        return {path[len(prefix) :]: each for path, each in entries.items() if path.startswith(prefix)}
 
     def _untracked(self, tracked: Collection[str]) -> list[str]:
         if not os.path.isdir(self._base):
@@ -162,6 +157,15 @@ class WorkingFiles:
         top = Path(self._base + path)
         inner = Repository.find(top) if os.path.lexists(top / ".git") else None
         return inner.resolve("HEAD") if inner else None
+
+
+def _whole_index(top: Path) -> Index:
+    """With the files of each folder that a sparse index names only by its tree."""
+    index = read_index(top)
+    for folder in [path for path in index.entries if path.endswith("/")]:
+        for path, entry in read_tree(top, index.entries.pop(folder).id).items():
+            index.entries[folder + path] = IndexEntry(*entry, stamp=None, is_assumed=False, is_skipped=True)
+    return index
 
 
 def _digest(location: str, algorithm: str, header: bytes = b"") -> str:

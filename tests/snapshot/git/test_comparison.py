@@ -156,6 +156,8 @@ def test_every_kind_of_index_is_read_and_left_alone(shop, command):
     assert counts(shop) == {"app/cart.py": (0, 2), "app/new.log": (1, 0), "app/tax.py": (0, 1)}
     assert sorted(git_files(shop / "app", shop, ())) == ["cart.py", "new.log"]
     assert stamps(shop) == before
+    lay_files(shop, {"docs/use.md": "Use\nit\n"})
+    assert counts(shop)["docs/use.md"] == (1, 0)
 
 
 def test_a_partial_clone_fetches_nothing(shop, home):
