@@ -135,7 +135,8 @@ class Changes:
                 return live
             if not events:
                 what = f"no branch named {name}" if is_branch else f"no session with the id {name}"
-                raise UserError(f"unknown_{subject.kind}", f"This project has {what}.", 404)
+                cause = ", and no repository that git can read" if is_branch and git is None else ""
+                raise UserError(f"unknown_{subject.kind}", f"This project has {what}{cause}.", 404)
             change = Change(
                 subject.kind, name, name, "logs", name if is_branch else events[-1].branch, merged=bool(live)
             )

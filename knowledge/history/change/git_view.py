@@ -11,6 +11,7 @@ from knowledge.store.timeline import Event
 from snapshot.git.cache import GitCache, Kept
 from snapshot.git.comparison import ChangedFile, Comparison
 from snapshot.git.repository import Commit, Repository, Worktree
+from snapshot.paths import is_sensitive
 from snapshot.redact.redactor import redact
 from snapshot.text import well_formed
 
@@ -58,13 +59,15 @@ class GitView:
             for file in change.files:
                 file.uncommitted = committed.get(file.path) != comparison.entries[file.path]
         _pair_moves(change.files, changed, events)
+        once_secret = {file.path for file in change.files if file.moved_from and is_sensitive(file.moved_from)}
 
         def read_lines(paths: Sequence[str]) -> dict[str, FileLines]:
-            found = comparison.lines(path for path in paths if not changed[path].unreadable)
+            gaps = {path: "sensitive" if path in once_secret else changed[path].unreadable for path in paths}
+            found = comparison.lines(path for path in paths if not gaps[path])
             return {
                 path: FileLines(each.old, each.new, marks=each.marks)
                 if (each := found.get(path))
-                else FileLines([], [], changed[path].unreadable or "missing")
+                else FileLines([], [], gaps[path] or "missing")
                 for path in paths
             }
 
