@@ -1,0 +1,60 @@
+"""Find the turns behind a commit that no log shows: the user's own, or one that was amended, rebased or squashed."""
+
+from collections.abc import Sequence
+
+from knowledge.history.authors import writes_to
+from knowledge.history.line_matching import writers
+from knowledge.store import Store, commits
+from knowledge.store.commits import Ties
+from platforms.shell.actions.commits import subject_of
+from platforms.turns.assembler import utc
+from platforms.turns.attribution import Projects
+from snapshot.git.cache import GitCache
+from snapshot.git.comparison import Comparison
+from snapshot.git.repository import Commit, Repository
+
+_SHORTEST_SHA = 7
+_MOST_FILES = 100
+
+
+class CommitTies:
+    """`live` are the commits that the branches hold now."""
+
+    def __init__(
+        self, store: Store, projects: Projects, project: str, repository: Repository, live: Sequence[Commit]
+    ) -> None:
+        self._store, self._projects, self._project, self._repository = store, projects, project, repository
+        with store.read() as db:
+            logged = commits.logged(db, project)
+        starts = {commit.sha[:_SHORTEST_SHA] for commit in live}
+        self._shown = {each.sha[:_SHORTEST_SHA] for each in logged}
+        self._unplaced = [each for each in logged if each.sha[:_SHORTEST_SHA] not in starts]
+
+    def of(self, commit: Commit) -> Ties:
+        # Git drops the fraction of a second.
+        ties = Ties(commit.sha, subject_of(commit.subject), commit.committed_at, utc(commit.committed_at + 1) or "")
+        if commit.sha[:_SHORTEST_SHA] in self._shown:
+            return ties
+        authored = utc(commit.authored_at + 1) or ""  # a rebase or an amend keeps this time
+        makers = [each for each in self._unplaced if each.subject == ties.subject and each.occurred_at <= authored]
+        was_only_quiet = makers and not makers[-1].sha and commit.authored_at == commit.committed_at
+        if len(commit.parents) < 2 and not was_only_quiet:
+            ties.turns.update(dict.fromkeys(self._by_lines(commit, ties.until), "lines"))
+        if makers:
+            self._unplaced.remove(makers[-1])
+            ties.turns[makers[-1].event_id] = "subject"
+        return ties
+
+    def _by_lines(self, commit: Commit, until: str) -> set[str]:
+        comparison = Comparison(self._repository, next(iter(commit.parents), None), commit.sha, GitCache())
+        with self._store.read() as db:
+            candidates = commits.turns_changing(db, self._project, comparison.entries, until)
+        found: set[str] = set()
+        for path, lines in (comparison.lines(list(candidates)[:_MOST_FILES]) if candidates else {}).items():
+            with self._store.read() as db:
+                history = writes_to(db, self._projects, self._project, path, candidates[path])
+                writes = [write for write in history if write.order[0] <= until]
+            owners = writers(lines.new, [write.change.digest for write in writes])
+            marks = zip(lines.marks.replace("-", ""), owners, strict=True)
+            found.update(writes[owner].event_id for mark, owner in marks if mark == "+" and owner is not None)
+        return found
