@@ -26,3 +26,12 @@ def code(logged: str) -> str:
     fence = "`" * (max(map(len, _BACKTICKS.findall(line)), default=0) + 1)
     padding = " " if "`" in line else ""
     return f"{fence}{padding}{line}{padding}{fence}"
+
+
+def section(title: str, items: list[str], total: int) -> str:
+    rest = [f"and {total - len(items):,} more"] if total > len(items) else []
+    return "\n".join([f"### {title}", "", *(f"- {item}" for item in items + rest)]) if items else ""
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

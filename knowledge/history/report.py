@@ -1,7 +1,7 @@
 """A catch-up as Markdown for a pull request."""
 
 from knowledge.history.catch_up import CatchUp
-from knowledge.history.markdown import code, text
+from knowledge.history.markdown import code, count, section, text
 from knowledge.history.net_files import NetFile
 from knowledge.review.checks.wording import state
 from knowledge.review.coverage import coverage
@@ -26,27 +26,27 @@ def markdown(summary: CatchUp) -> str:
     if not totals.turns:
         return f"{title}\n\nNo turns."
     prompts = {turn.event_id: _prompt(turn) for turn in summary.turns}
-    components = [f"**{text(one.name)}**: {_count(one.files, 'file')}" for one in summary.components]
-    marks = [f"{mark_wording(kind).capitalize()}: {_count(turns, 'turn')}" for kind, turns in summary.marks.items()]
+    components = [f"**{text(one.name)}**: {count(one.files, 'file')}" for one in summary.components]
+    marks = [f"{mark_wording(kind).capitalize()}: {count(turns, 'turn')}" for kind, turns in summary.marks.items()]
     folders = [f"{code(one.path + '/')} {one.status}" for one in summary.folders]
     sections = [
-        _section("Needs a look", [_finding(one, prompts[one.event_id]) for one in summary.findings], totals.findings),
+        section("Needs a look", [_finding(one, prompts[one.event_id]) for one in summary.findings], totals.findings),
         _checked(summary),
-        _section("Marks", marks, len(marks)),
-        _section("Turns", [_turn(turn) for turn in summary.turns], totals.turns),
-        _section("Components", components, totals.components),
-        _section("Files", [_file(file) for file in summary.files], totals.files),
-        _section("Folders", folders, len(folders)),
+        section("Marks", marks, len(marks)),
+        section("Turns", [_turn(turn) for turn in summary.turns], totals.turns),
+        section("Components", components, totals.components),
+        section("Files", [_file(file) for file in summary.files], totals.files),
+        section("Folders", folders, len(folders)),
     ]
     return "\n\n".join([title, _headline(summary), *filter(None, sections)])
 
 
 def _headline(summary: CatchUp) -> str:
     totals = summary.totals
-    files = _count(totals.files, "file") if totals.files else "no files"
-    where = f" in {_count(totals.components, 'component')}" if totals.components else ""
-    findings = f"**{_count(totals.findings, 'open finding')}.**" if totals.findings else "No finding is open."
-    return f"{_count(totals.turns, 'turn')} changed {files}{where}. {findings} Checks: {coverage(summary.checks)}."
+    files = count(totals.files, "file") if totals.files else "no files"
+    where = f" in {count(totals.components, 'component')}" if totals.components else ""
+    findings = f"**{count(totals.findings, 'open finding')}.**" if totals.findings else "No finding is open."
+    return f"{count(totals.turns, 'turn')} changed {files}{where}. {findings} Checks: {coverage(summary.checks)}."
 
 
 def _checked(summary: CatchUp) -> str:
@@ -54,13 +54,8 @@ def _checked(summary: CatchUp) -> str:
     checks = sorted(summary.checks, key=lambda check: check.outcome == "failed")[::-1]
     lines = [f"{state(check).capitalize()}: {code(check.command)}" for check in checks[:_CHECKS]]
     silenced = f" Silenced in this project: {', '.join(map(code, summary.silenced))}." if summary.silenced else ""
-    listed = _section("What was checked", lines or ["No check shows in the logs."], len(checks))
+    listed = section("What was checked", lines or ["No check shows in the logs."], len(checks))
     return f"{listed}\n\n{_LIMITS}{silenced}"
-
-
-def _section(title: str, items: list[str], total: int) -> str:
-    rest = [f"and {total - len(items):,} more"] if total > len(items) else []
-    return "\n".join([f"### {title}", "", *(f"- {item}" for item in items + rest)]) if items else ""
 
 
 def _finding(finding: Finding, prompt: str) -> str:
@@ -78,7 +73,7 @@ def _turn(turn: PeriodTurn) -> str:
 
 
 def _file(file: NetFile) -> str:
-    counts = [f"{sign}{count}" for sign, count in (("+", file.additions), ("-", file.deletions)) if count is not None]
+    counts = [f"{sign}{lines}" for sign, lines in (("+", file.additions), ("-", file.deletions)) if lines is not None]
     notes = [f"in {file.turns} turns"] if file.turns > 1 else []
     if file.status == "deleted":
         notes = ["(deleted)"]
@@ -87,10 +82,6 @@ def _file(file: NetFile) -> str:
 
 def _prompt(turn: PeriodTurn) -> str:
     return text(turn.title) or "no prompt"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _time(stored: str) -> str:

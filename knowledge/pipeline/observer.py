@@ -13,6 +13,7 @@ from knowledge.pipeline.hub import Hub
 from knowledge.pipeline.jobs.aliases import AliasesJob
 from knowledge.pipeline.jobs.all_logs import AllLogsJob
 from knowledge.pipeline.jobs.analysis import AnalysisJob
+from knowledge.pipeline.jobs.commits import CommitsJob
 from knowledge.pipeline.jobs.data_folder import DataFolderJob
 from knowledge.pipeline.jobs.decisions import DecisionsJob
 from knowledge.pipeline.jobs.logs import LogsJob, tracked_projects
@@ -48,6 +49,7 @@ class Observer:
         self.scheduler.add("map", self.map_job.step)
         self.review_job = ReviewJob(self.maps, self.hub, lambda: self.logs_job.caught_up)
         self.scheduler.add("review", self.review_job.step, wakes=("notes",))
+        self.scheduler.add("commits", CommitsJob(store, self.hub, lambda: self.logs_job.caught_up).step)
         self.analysis_job = AnalysisJob(self.maps, self.models, self.hub, lambda: self.logs_job.caught_up)
         self.scheduler.add("analysis", self.analysis_job.step)
         self.revision_job = RevisionJob(self.maps, self.reviser, self.models, self.hub, self._is_read)

@@ -77,6 +77,6 @@ def _branch_stamps(project: Path) -> Iterator[int]:
     if top is None:
         return
     git = common_folder(top) or git_folder(top)
-    for path in (git / "packed-refs", git / "reftable", *(folder for folder, _, _ in os.walk(git / "refs/heads"))):
+    for path in (git / "packed-refs", git / "reftable", *(Path(each[0]) for each in os.walk(git / "refs/heads"))):
         with suppress(OSError):  # a repository has only some of these
             yield os.stat(path).st_mtime_ns
