@@ -30,6 +30,9 @@ def test_from_since_you_last_looked_through_a_finding_to_its_diff(log, project, 
     product = start(project)
     browser.open(product.url)
     browser.click(".catch-up button", "Mark as seen")
+    browser.click(".toast button", "Undo")
+    browser.find(".catch-up", "So far: 3 turns")
+    browser.click(".catch-up button", "Mark as seen")
     browser.find(".catch-up", "Nothing new since you last looked")
 
     with log.turn("Make the suite green"):
@@ -39,39 +42,44 @@ def test_from_since_you_last_looked_through_a_finding_to_its_diff(log, project, 
         pass
     product.settle()
     browser.find(".catch-up", "Since you last looked")
-    browser.find(".catch-up-sum", "2 turns changed 2 files in 2 components. 1 needs a look.")
+    browser.find(".catch-up-sum", "2 turns")
+    browser.find(".work-facts", "5 turns")
+    browser.find(".session-toggle", "2 new · 1 finding")
     labels = "return [...document.querySelectorAll('.turn-when')].map((when) => when.dataset.label).join()"
     assert browser.run(labels) == "new,new,,,"
     browser.press("d")
-    browser.find(".diff-file", "tests/test_loans.py")
-    browser.press("k")
     browser.find(".diff-file", "library/loans.py")
     browser.press("f")
     browser.find(".diff-file", "tests/test_loans.py")
     browser.press("Escape")
     browser.wait_gone(".drawer")
-    browser.click(".catch-up button", "1 needs a look")
+    browser.click(".filters .chip", "New")
+    shows(browser, "Thanks", "Make the suite green")
+    browser.click(".filters .chip", "Needs a look")
     shows(browser, "Make the suite green")
-    browser.click(".turn.selected .finding summary")
-    browser.click(".turn.selected .finding button", "diff")
+    browser.click(".turn .finding summary")
+    browser.click(".turn .finding button", "diff")
 
     assert browser.text(".patch ins") == "@pytest.mark.skip"
     assert browser.text(".diff-file .path") == "tests/test_loans.py"
     browser.click(".diff .finding summary")
     browser.click(".diff .finding button", "Dismiss")
     browser.find(".diff .finding.dismissed")
-    browser.wait_gone(".catch-up button", "needs a look")
     browser.find("#timeline .empty", "No turn matches")
 
 
 def test_the_keyboard_steps_through_the_new_diffs(log, project, start, browser):
     product = start(project)
     browser.open(product.url)
-    browser.find(".catch-up-sum", "3 turns changed 3 files")
+    browser.find(".catch-up-sum", "So far: 3 turns")
     browser.press("d")
     browser.find(".patch ins", "RATE = 25")
     assert browser.text(".diff-controls small") == "Turn 1 of 2 · File 1 of 2"
     browser.press("j")
+    browser.find(".patch del")
+    browser.press("Escape")
+    browser.wait_gone(".drawer")
+    browser.press("d")
     browser.find(".patch del")
     assert browser.texts(".patch mark") == ["old_book", "book"]
     browser.press("j")
@@ -116,10 +124,11 @@ def test_filters_narrow_the_timeline_and_admit_live_turns(log, project, start, b
 
     choose_filter(browser, "Time")
     browser.click(".menu button", "The last hour")
-    browser.find(".catch-up h2", "Since ")
+    browser.find(".catch-up h2", "Filtered: 1 turn, 2 files")
     browser.run("navigator.clipboard.writeText = async (text) => { window.copied = text; }")
-    browser.click(".catch-up button", "Copy as Markdown")
-    assert browser.wait_for("return window.copied").startswith("## Agent work since ")
+    browser.click(".catch-up .icon-button")
+    browser.click(".menu button", "Copy as Markdown")
+    assert browser.wait_for("return window.copied").startswith("## Agent work in the chosen turns\n\n1 turn ")
 
     browser.click(".filters .chip", "Since")
     browser.click(".menu button", "Choose days")
@@ -150,3 +159,17 @@ def test_the_palette_finds_a_turn_and_a_guide_says_who_wrote_a_line(log, project
     browser.fill(".palette input", "罚款")
     browser.click(".option", "Add fines")
     browser.find(".turn.selected", "Add fines")
+
+
+def test_long_lists_fold_or_lead_on(home, project, start, browser):
+    log = ClaudeLog(home, project)
+    for number in range(10):
+        with log.turn(f"Zeppelin {number}"):
+            for page in range(30 if number == 9 else 1):
+                log.write(f"pages/{number}-{page}.md")
+    browser.open(start(project).url)
+    browser.find(".more-files", "22 more files")
+    browser.press("Control+k")
+    browser.fill(".palette input", "zeppelin")
+    browser.click(".option", "Show all matching turns")
+    shows(browser, *(f"Zeppelin {number}" for number in reversed(range(10))))

@@ -13,7 +13,7 @@ def test_checks_and_marks_are_shown_filtered_raised_and_undone(home, project, st
         log.run("git push --force origin tidy")
     browser.open(start(project).url)
 
-    browser.find(".catch-up .chip", "not run: build, lint, types")
+    browser.find(".work .chip", "not run: build, lint, types")
     assert browser.texts(".turn .chip.check") == ["✗tests · from earlier", "✗tests"]
     browser.hover(".turn .chip.check", "from earlier")
     browser.find(".chip-detail", "pytest tests/test_shelf.py passed")

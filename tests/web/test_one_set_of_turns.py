@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.checkouts import branch_off, init_repository, needs_git
 from tests.support.logs import ClaudeLog, CodexLog
 
 
@@ -85,3 +86,24 @@ def test_the_report_lists_what_is_left(log, project, start):
         "- `spike/` deleted",
     ]
     assert "draft.py" not in report
+
+
+@needs_git
+def test_each_branch_or_session_with_new_changes_has_a_card(home, log, project, start):
+    init_repository(project)
+    with log.turn("On the default branch"):
+        log.write("notes.md")
+    for name in ("fines", "paging"):
+        with branch_off(home, project, name).turn(f"Add {name}") as worker:
+            worker.create("shared.py", f"{name} = 1\n")
+            worker.commit(name)
+    with ClaudeLog(home, project).turn("Only a question"):
+        pass
+    product = start(project)
+    answer = product.get("/api/catch_up/cards", limit=2)
+    facts = [(card["name"], card["title"], card["commits"], card["additions"]) for card in answer["cards"]]
+    assert (facts, answer["more"]) == ([("paging", "Add paging", 1, 1), ("fines", "Add fines", 1, 1)], True)
+    assert answer["cards"][0]["overlaps"] == [{"branch": "fines", "paths": ["shared.py"]}]
+    assert [card["kind"] for card in product.get("/api/catch_up/cards")["cards"]] == ["branch", "branch", "session"]
+    product.post("/api/catch_up/seen")
+    assert product.get("/api/catch_up/cards") == {"cards": [], "more": False}

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from knowledge.history import catch_up, report
 from knowledge.history.authors import blame
+from knowledge.history.cards import cards
 from knowledge.history.diffs import turn_diff
 from knowledge.history.search_turns import search_turns
 from knowledge.history.timeline import Filter
@@ -18,6 +19,11 @@ def summary(request: Request) -> catch_up.CatchUp:
     mapped = observer.maps.peek(project)  # the sum does not wait for a first scan
     names = {component.id: component.name for component in mapped.components} if mapped else {}
     return catch_up.catch_up(observer.store, project, names, _wanted(request))
+
+
+def new_work(request: Request) -> object:
+    observer = request.observer
+    return cards(observer.store, observer.changes, request.project, request.integer("limit", 3, lowest=1, highest=1000))
 
 
 def walk(request: Request) -> object:

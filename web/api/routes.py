@@ -34,6 +34,7 @@ ROUTES: dict[tuple[str, str], str] = {
     ("GET", "/api/search"): "catch_up.search",
     ("GET", "/api/catch_up"): "catch_up.summary",
     ("GET", "/api/catch_up/report"): "catch_up.markdown",
+    ("GET", "/api/catch_up/cards"): "catch_up.new_work",
     ("GET", "/api/catch_up/walk"): "catch_up.walk",
     ("POST", "/api/catch_up/seen"): "catch_up.mark_seen",
     ("GET", "/api/branches"): "change.branches",

@@ -2,6 +2,7 @@
 
 import { openBank, searchBank } from "./ask/bank.js";
 import { explainTyped, followSelection } from "./ask/selection.js";
+import { searchBranches } from "./catch-up/cards.js";
 import { searchTurns } from "./catch-up/search.js";
 import { copyReport, stepThroughDiffs } from "./catch-up/summary.js";
 import { followReview } from "./change/view.js";
@@ -46,6 +47,7 @@ export const COMMANDS = [
 
 /** What else the palette searches: {label(), search(query)}, which resolves to [{label, detail?, run()}]. */
 export const SEARCHES = [
+  { label: () => t("catch_up.branches"), search: searchBranches },
   { label: () => t("palette.files"), search: searchFiles },
   { label: () => t("catch_up.turns"), search: searchTurns },
   { label: () => t("review.marks"), search: searchMarks },

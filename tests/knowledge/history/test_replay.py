@@ -14,11 +14,21 @@ def test_a_new_file_is_replayed_without_the_disk():
 
 
 def test_edits_are_undone_from_the_file_as_it_is_now():
-    assert replay([edit("a = 1", "a = 2"), edit("a = 2", "a = 3")], "top\na = 3\n") == (["top", "a = 1"], ["top", "a = 3"], True)
+    assert replay([edit("a = 1", "a = 2"), edit("a = 2", "a = 3")], "top\na = 3\n") == (
+        ["top", "a = 1"],
+        ["top", "a = 3"],
+        True,
+    )
 
 
 def test_a_file_that_has_moved_on_gives_only_the_pieces():
-    edits = [edit("a = 1", "a = 2"), edit("b = 1", "b = 2"), edit("c = 1", "c = 2"), edit("a = 2", "a = 3"), edit("b = 2", "b = 1")]
+    edits = [
+        edit("a = 1", "a = 2"),
+        edit("b = 1", "b = 2"),
+        edit("c = 1", "c = 2"),
+        edit("a = 2", "a = 3"),
+        edit("b = 2", "b = 1"),
+    ]
     assert replay(edits, "other\n") == (["a = 1", "⋯", "c = 1"], ["a = 3", "⋯", "c = 2"], False)
 
 

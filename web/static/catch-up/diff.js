@@ -33,8 +33,9 @@ export function openDiff(event, path = null) {
 /**
  * Step through the diffs of these turns.
  * @param {string[]} turns  event ids
- * @param {{path?: string, flagged?: string[], finish?: {label(): string, run(): void}}} [options]
- *   `flagged` are the turns that F leads to; `finish` is offered at the end
+ * @param {{turn?: string, path?: string, flagged?: string[], finish?: {label(): string, run(): void}, onMove?: Function}} [options]
+ *   It starts at `turn` and `path`. `flagged` are the turns that F leads to, and `finish` is offered at the end.
+ *   `onMove` is told each `{turn, path}`, and null at the end.
  */
 export function openTour(turns, options = {}) {
   current?.panel.close();
@@ -58,8 +59,8 @@ export function diffPart(event) {
 class DiffDrawer {
   #place = ""; // the turn and file that were drawn last
 
-  constructor(turns, { path = null, flagged = [], finish = null }) {
-    Object.assign(this, { flagged, finish, tour: new Tour(turns, () => this.#update()) });
+  constructor(turns, { turn = turns[0], path = null, flagged = [], finish = null, onMove = null }) {
+    Object.assign(this, { flagged, finish, onMove, tour: new Tour(turns, () => this.#update()) });
     const stops = [onLive("turn", (event) => this.tour.put(event)), subscribe(["project"], () => this.panel.close())];
     this.panel = openDrawer({
       name: "diff",
@@ -68,14 +69,14 @@ class DiffDrawer {
       onClose: () => stops.forEach((stop) => stop()),
     });
     this.panel.element.addEventListener("keydown", (event) => this.#onKey(event));
-    this.tour.visit(turns[0], path);
+    this.tour.visit(turn, path);
   }
 
   /** The next turn that needs a look, going round after the last. */
   nextFlagged() {
     const { turns, index } = this.tour;
     const next = [...turns.slice(index + 1), ...turns].find((id) => this.flagged.includes(id));
-    if (next) this.tour.visit(next);
+    if (next) this.tour.visitFinding(next);
   }
 
   #onKey(event) {
@@ -99,6 +100,7 @@ class DiffDrawer {
     this.#place = place;
     element.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
     body.scrollTop = 0;
+    if (event) this.onMove?.(this.tour.canStep(1) ? { turn: event.event_id, path } : null);
     if (event && turns.length > 1) navigate({ turn: event.event_id }, { replace: true });
   }
 

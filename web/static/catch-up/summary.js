@@ -1,4 +1,4 @@
-// What happened since the reader last looked, or since the time that the timeline is filtered to. Kept live.
+// What happened since the reader last looked, or else in the turns that pass the timeline's filters. Kept live.
 
 import { get, latest, post } from "../core/api.js";
 import { copyText, toast, toastError } from "../core/dialog.js";
@@ -7,14 +7,14 @@ import { chosenFilters } from "../core/filters.js";
 import { t } from "../core/i18n.js";
 import { isTracked, onLive, status } from "../core/live.js";
 import { signal } from "../core/signal.js";
-import { FILTER_FIELDS, subscribe } from "../core/state.js";
+import { FILTER_FIELDS, recall, remember, subscribe } from "../core/state.js";
+import { forgetCards, loadCards } from "./cards.js";
 import { openTour } from "./diff.js";
 
-/** `{data, since, error}`: the answer of /api/catch_up, and the time that it was asked for, if any. */
+/** `{data, filtered, error}`: the answer of /api/catch_up, and whether it covers other turns than the new ones. */
 export const summary = signal({});
 
 const newest = latest();
-let askedSince; // of the latest request, which may still be under way
 let underWay = 0;
 
 /** Begin to load it, and follow the server from then on. */
@@ -27,20 +27,22 @@ export function followSummary() {
   }
   subscribe(["project"], () => {
     summary.set({});
+    forgetCards();
     loadSummary();
   });
-  subscribe(FILTER_FIELDS, () => chosenSince() !== askedSince && loadSummary());
+  subscribe(FILTER_FIELDS, loadSummary);
   loadSummary();
 }
 
 /** Ask for it now. */
 export async function loadSummary() {
   if (!isTracked()) return;
-  const since = chosenSince();
-  askedSince = since;
+  const filtered = isFiltered();
+  const asked = get("/api/catch_up", parameters());
   underWay++;
+  Promise.allSettled([asked, !filtered && loadCards()]).then(() => underWay--);
   try {
-    summary.set({ data: await newest(get("/api/catch_up", { since }).finally(() => underWay--)), since });
+    summary.set({ data: await newest(asked), filtered });
   } catch (error) {
     summary.set({ ...summary.value, error });
   }
@@ -48,38 +50,44 @@ export async function loadSummary() {
 
 /** Mark as seen what `shown` covers, and nothing that has come in since. */
 export function markSeen(shown) {
-  return post("/api/catch_up/seen", { serial: shown.serial }).then(loadSummary, toastError);
+  const send = (body) => post("/api/catch_up/seen", body).then(() => void loadSummary());
+  const action = { label: t("common.undo"), run: () => send({ undo: true }).catch(toastError) };
+  remember("walk", null);
+  return send({ serial: shown.serial }).then(() => toast(t("catch_up.marked"), { action }), toastError);
 }
 
-/** Open the diffs of the summary's turns, oldest first. */
-export function stepThroughDiffs() {
-  const { data, since } = summary.value;
-  const turns = data ? turnsToReview(data) : [];
-  if (turns.length === 0) return toast(t("catch_up.no_diffs"));
-  const finish = since ? null : { label: () => t("catch_up.mark_seen"), run: () => markSeen(data) };
-  return openTour(turns, { flagged: data.findings.map(({ event_id: id }) => id), finish });
+/** Open the diffs of the summary's turns, oldest first, or where the same walk was left. */
+export async function stepThroughDiffs() {
+  const { data } = summary.value;
+  const filters = JSON.stringify(parameters());
+  const finish = data && !isFiltered() ? { label: () => t("catch_up.mark_seen"), run: () => markSeen(data) } : null;
+  try {
+    const { turns, flagged } = await get("/api/catch_up/walk", parameters());
+    if (turns.length === 0) return toast(t("catch_up.no_diffs"));
+    const left = recall("walk", {});
+    const place = left.filters === filters && turns.includes(left.turn) ? left : {};
+    const onMove = (now) => remember("walk", now && { ...now, filters });
+    openTour(turns, { turn: place.turn, path: place.path, flagged, finish, onMove });
+  } catch (error) {
+    toastError(error);
+  }
 }
 
-/** Copy the report that the command `report` prints. */
+/** Copy the report of the summary's turns. */
 export function copyReport() {
-  const { since } = summary.value;
-  return get("/api/catch_up/report", { since }).then(({ markdown }) => copyText(markdown), toastError);
+  return get("/api/catch_up/report", parameters()).then(({ markdown }) => copyText(markdown), toastError);
 }
 
-/** The ids of the turns that changed a file or have an open finding. */
-export function turnsToReview({ turns, findings }) {
-  const flagged = new Set(findings.map(({ event_id: id }) => id));
-  return turns.filter(({ event_id: id, files }) => files.length || flagged.has(id)).map(({ event_id: id }) => id);
+/** Before the first look every turn is new, and saying so on each would be noise. */
+export function hasLooked() {
+  return Boolean(summary.value.data?.last_looked);
 }
 
-/** The ids of the turns that are new since the reader last looked; none before the first look. */
-export function newTurns() {
-  const { data, since } = summary.value;
-  return new Set(data?.since && !since ? data.turns.map(({ event_id: id }) => id) : []);
+function isFiltered() {
+  return Object.keys(chosenFilters()).some((name) => name !== "new");
 }
 
-/** A summary always runs up to now, so a range with an end leaves it alone. */
-function chosenSince() {
-  const { since, until } = chosenFilters();
-  return until ? undefined : since;
+/** Those of the list. Without any, the server takes the new turns. */
+function parameters() {
+  return isFiltered() ? { ...chosenFilters(), visible: true } : {};
 }

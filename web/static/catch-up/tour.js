@@ -42,7 +42,13 @@ export class Tour {
     this.#move(() => this.#enter(this.index + direction, () => null));
   }
 
-  /** Go to a turn: to `path`, else to the file of its first open finding, else to its first file. */
+  /** Go to the file of a turn's first open finding. */
+  visitFinding(id) {
+    const flaggedPath = ({ findings }) => findings.filter(isOpen).find(({ path }) => path)?.path;
+    this.#move(() => this.#enter(this.turns.indexOf(id), flaggedPath));
+  }
+
+  /** Go to a turn: to `path`, or else to its first file. */
   visit(id, path = null) {
     this.#move(() => this.#enter(this.turns.indexOf(id), () => path));
   }
@@ -77,7 +83,7 @@ export class Tour {
     try {
       const event = await get("/api/event", { event_id: this.turns[index] });
       Object.assign(this, { index, event });
-      const wanted = [choosePath(event), ...event.findings.filter(isOpen).map(({ path }) => path), this.paths[0]];
+      const wanted = [choosePath(event), this.paths[0]];
       this.showFile(wanted.find((path) => this.paths.includes(path)) ?? null);
     } catch (error) {
       this.#newestDiff(null);

@@ -1,6 +1,9 @@
 // Where the reader is. It lives in the URL, so Back and bookmarks work.
 
-const FILTERS = ["changed", "findings", "dismissed", "mark", "agent", "component", "file", "since", "until"];
+const FILTERS = [
+  ...["new", "changed", "findings", "dismissed"],
+  ...["mark", "agent", "component", "file", "path", "q", "since", "until"],
+];
 
 /** The fields that hold the timeline's filters. Each is "only_" and a parameter of /api/events. */
 export const FILTER_FIELDS = FILTERS.map((name) => `only_${name}`);

@@ -27,7 +27,7 @@ let components = []; // as the menu last listed them
 /** The row of chips. */
 export function filterChips() {
   const props = { key: "filters", class: "filters wrap", role: "group", "aria-label": t("timeline.filters") };
-  const { changed, findings, dismissed } = chosenFilters();
+  const { new: fresh, changed, findings, dismissed, q: words } = chosenFilters();
   const choosers = CHOOSERS.map((chooser) => chooser(chosenFilters()));
   const count = summary.value.data?.need_a_look;
   const needALook = [t("filter.findings"), count > 0 && h("span", { class: "bad" }, formatNumber(count))];
@@ -35,9 +35,11 @@ export function filterChips() {
     "div",
     props,
     toggle(t("timeline.all"), Object.keys(chosenFilters()).length === 0, clearFilters),
-    toggle(t("timeline.with_changes"), changed, () => setFilters({ changed: !changed })),
+    toggle(t("filter.new"), fresh, () => setFilters({ new: !fresh })),
     toggle(needALook, findings, () => setFilters({ findings: !findings })),
     moreChip(choosers),
+    changed && toggle(t("timeline.with_changes"), true, () => setFilters({ changed: null })),
+    words && toggle(h("span", { class: "clip" }, `“${words}”`), true, () => setFilters({ q: null })),
     dismissed && toggle(t("review.only_dismissed"), true, () => setFilters({ dismissed: null })),
     choosers.filter(({ chosen }) => chosen).map(chosenChip),
   );
@@ -60,8 +62,8 @@ function componentChooser({ component }) {
   return { name: t("filter.component"), chosen, choose: (anchor) => choose(anchor).catch(toastError) };
 }
 
-function fileChooser({ file }) {
-  return { name: t("filter.file"), chosen: file, choose: askForFile };
+function fileChooser({ file, path }) {
+  return { name: t("filter.file"), chosen: path ?? file, choose: askForFile };
 }
 
 function markChooser({ mark }) {
@@ -93,6 +95,7 @@ function toggle(label, pressed, onclick) {
 function moreChip(choosers) {
   const items = (anchor) => [
     ...choosers.map(({ name, choose }) => ({ label: `${name}…`, run: () => choose(anchor) })),
+    { label: t("timeline.with_changes"), run: () => setFilters({ changed: true }) },
     { label: t("review.only_dismissed"), run: () => setFilters({ dismissed: true, findings: null }) },
   ];
   return menuChip({ key: "more", class: "chip" }, t("filter.more"), (anchor) => openMenu(anchor, items(anchor)));

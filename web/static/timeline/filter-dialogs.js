@@ -8,7 +8,7 @@ import { chosenFilters, setFilters } from "../core/filters.js";
 import { t } from "../core/i18n.js";
 import { state } from "../core/state.js";
 
-/** Ask for a path, suggesting the project's files and folders. One that has since been deleted can still be typed. */
+/** Ask for any part of a path, suggesting the project's files and folders. One that has since been deleted can still be typed. */
 export function askForFile() {
   const newest = latest();
   let [suggestions, problem] = [[], null];
@@ -20,7 +20,7 @@ export function askForFile() {
     }
     panel.redraw();
   }, 120);
-  const input = { name: "file", value: chosenFilters().file, list: "filter-paths", oninput: suggest };
+  const input = { name: "file", value: chosenFilters().path ?? chosenFilters().file, list: "filter-paths", oninput: suggest };
   const fields = () => [
     inputField(t("filter.file_label"), { ...input, autofocus: true, autocomplete: "off", spellcheck: "false" }),
     h(
@@ -30,7 +30,7 @@ export function askForFile() {
     ),
     problem && h("p", { class: "notice bad" }, problem),
   ];
-  const panel = openForm("filter.file_title", fields, ({ file }) => ({ file: withinProject(file.trim()) }));
+  const panel = openForm("filter.file_title", fields, ({ file }) => ({ path: withinProject(file.trim()), file: null }));
 }
 
 /** Ask for a first and a last day, in the browser's time zone. Either may be left open. */
@@ -60,7 +60,7 @@ export function localDay(time) {
 /** A pasted path may be absolute, or have the slashes of Windows. */
 function withinProject(typed) {
   const [path, root] = [typed, `${state.project}/`].map((text) => text.replaceAll("\\", "/"));
-  return (path.startsWith(root) ? path.slice(root.length) : path).replace(/^\.\/|\/+$/g, "");
+  return (path.startsWith(root) ? path.slice(root.length) : path).replace(/^\.\//, "");
 }
 
 async function pathsLike(text) {

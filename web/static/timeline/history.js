@@ -33,6 +33,7 @@ export class History {
   #loading = Promise.resolve();
   #loadSoon = batched(() => this.loadSessions(), 250);
   #loadLater = batched(() => this.loadSessions(), 3000);
+  #searchLater = batched(() => this.matches?.refresh(), 1000);
   #waiting = false;
 
   constructor(project, changed) {
@@ -64,11 +65,14 @@ export class History {
 
   /** Take in a turn from the stream; `event` is null when it was removed. */
   put(id, event) {
-    for (const feed of this.#allFeeds()) feed.put(id, event);
+    const searched = this.matches?.parameters.q && this.matches;
+    for (const feed of this.#allFeeds()) if (feed !== searched) feed.put(id, event);
+    if (searched) this.#searchLater();
     if (event && isRunning(event) && !this.#open.has(event.session_id)) this.#open.set(event.session_id, true);
     const session = this.sessions?.get(event?.session_id);
     if (!session || event.occurred_at > session.last_at || event.occurred_at <= session.started_at)
       this.#sessionsChanged();
+    else this.#loadLater(); // its counts of new turns and findings may have changed
     this.changed();
   }
 
@@ -96,9 +100,11 @@ export class History {
 
   /** A turn that is already loaded. */
   find(id) {
-    return this.#allFeeds()
-      .flatMap((feed) => feed.events)
-      .find((event) => event.event_id === id);
+    return this.turns.find((event) => event.event_id === id);
+  }
+
+  get turns() {
+    return this.#allFeeds().flatMap((feed) => feed.events);
   }
 
   get hiddenSessions() {

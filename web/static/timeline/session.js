@@ -1,17 +1,19 @@
 // One session as a group of cards, in which runs of turns without changes are folded.
 
 import { copyBriefAction, openBriefAction } from "../brief/drawer.js";
+import { hasLooked } from "../catch-up/summary.js";
+import { openReview } from "../change/open.js";
 import { openMenu, toast, toastError } from "../core/dialog.js";
 import { h, memo } from "../core/dom.js";
 import { formatFullTime, language, t } from "../core/i18n.js";
-import { agentAndTime, firstLine } from "../core/names.js";
+import { agentAndTime, agentName, firstLine } from "../core/names.js";
 import { state } from "../core/state.js";
 import { errorState, loadingState } from "../core/states.js";
 import { modelState } from "../models/analysis-status.js";
 import { turnCard } from "./card.js";
 
 /** The session's menu: each gives an item for openMenu(). */
-const ACTIONS = [copyBriefAction, openBriefAction, hideAction];
+const ACTIONS = [reviewAction, copyBriefAction, openBriefAction, hideAction];
 
 /** Which turns are out of their folds. A turn that has been on show is never folded away by an update. */
 export class Folds {
@@ -33,9 +35,7 @@ export function sessionGroup(group, history, folds) {
       heading(group, history),
       open && [turns(group, history, folds), feed && feedEnd(feed)],
     );
-  return open
-    ? build()
-    : memo(session.session_id, [session.title, session.started_at, session.turns, wording()], build);
+  return open ? build() : memo(session.session_id, [JSON.stringify(session), hasLooked(), wording()], build);
 }
 
 /** "Claude Code · today 14:02" */
@@ -64,7 +64,7 @@ function heading({ session, open }, history) {
       { class: "session-toggle", "aria-expanded": open, onclick: toggle },
       h("span", { class: ["caret", open && "down"] }),
       h("span", { class: "session-title clip", title }, title),
-      h("small", { title: details }, sessionOrigin(session)),
+      h("small", { title: details }, origin(session)),
     ),
     h(
       "button",
@@ -72,6 +72,20 @@ function heading({ session, open }, history) {
       "⋯",
     ),
   );
+}
+
+/** The counts take the place of the time, so that the title keeps its room. */
+function origin(session) {
+  const { new_turns: fresh, open_findings: findings } = session;
+  const counts = [
+    hasLooked() && fresh > 0 && h("span", { class: "session-new" }, t("catch_up.new_turns", { count: fresh })),
+    findings > 0 && h("span", { class: "bad" }, t("catch_up.findings", { count: findings })),
+  ].filter(Boolean);
+  return counts.length > 0 ? [counts.map((count) => [count, " · "]), agentName(session.agent_id)] : sessionOrigin(session);
+}
+
+function reviewAction({ session_id: session }) {
+  return { label: t("catch_up.review_session"), run: () => openReview({ session }) };
 }
 
 function hideAction({ session_id: id }, history) {

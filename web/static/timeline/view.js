@@ -1,8 +1,9 @@
 // The left-hand pane: sessions and their turns, kept live, and the selected turn brought into view.
 
 import { openDiff } from "../catch-up/diff.js";
+import { work } from "../catch-up/cards.js";
 import { catchUpStrip } from "../catch-up/strip.js";
-import { followSummary, newTurns, stepThroughDiffs, summary } from "../catch-up/summary.js";
+import { followSummary, hasLooked, stepThroughDiffs, summary } from "../catch-up/summary.js";
 import { get, latest } from "../core/api.js";
 import { toastError } from "../core/dialog.js";
 import { batched, fold, h, render } from "../core/dom.js";
@@ -33,10 +34,10 @@ export function mountTimeline(root) {
     timeline.history.project === state.project ? timeline.history.setFilters(activeFilters()) : timeline.start(),
   );
   subscribe(["turn"], () => timeline.reveal());
-  for (const source of [language, status, summary]) source.subscribe(timeline.drawSoon);
+  for (const source of [language, status, summary, work]) source.subscribe(timeline.drawSoon);
   onLive("turn", (event) => timeline.put(event.event_id, event));
   onLive("removed", ({ key }) => timeline.put(key, null));
-  onLive("resync", () => timeline.refresh());
+  for (const name of ["resync", "catch_up"]) onLive(name, () => timeline.refresh());
   onLive("sessions", () => timeline.history.loadSessions());
   document.addEventListener("keydown", (event) => onKey(event, root));
   root.addEventListener("scroll", () => root.scrollTop === 0 && timeline.drawSoon());
@@ -124,7 +125,8 @@ class Timeline {
 
   /** A card depends on its event alone, so that it is seldom rebuilt. This label is laid on afterwards. */
   labelNewTurns() {
-    const fresh = newTurns();
+    const loaded = [...this.history.turns, this.apart];
+    const fresh = new Set(hasLooked() ? loaded.filter((event) => event?.is_new).map((event) => event.event_id) : []);
     for (const card of this.root.querySelectorAll(".turn")) {
       card.querySelector(".turn-when").dataset.label = fresh.has(card.dataset.turn) ? t("catch_up.new") : "";
     }

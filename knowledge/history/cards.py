@@ -1,0 +1,76 @@
+"""A card for each branch or session with new work: what it does and where it stands."""
+
+from dataclasses import dataclass
+
+from knowledge.history.catch_up import NEW_TURNS
+from knowledge.history.change.changes import Changes
+from knowledge.history.change.shapes import Change, ChangeMark, Overlap, Subject
+from knowledge.store import Store, periods, reviews
+from knowledge.store.checks import ShownCheck
+from knowledge.store.reviews import Finding
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    kind: str
+    name: str
+    title: str
+    agent_id: str | None  # of its last turn, as is the time
+    last_at: str | None
+    turns: int
+    commits: int
+    pull_request: str | None
+    files: int
+    additions: int
+    deletions: int
+    checks: list[ShownCheck]
+    marks: list[ChangeMark]
+    findings: list[Finding]
+    overlaps: list[Overlap]
+
+
+@dataclass(frozen=True, slots=True)
+class Cards:
+    cards: list[Card]  # the most recently active first
+    more: bool
+
+
+def cards(store: Store, changes: Changes, project: str, limit: int) -> Cards:
+    """Only the changes on show are worked out, so hundreds of new sessions cost no more than a few.
+
+    A session that only talked gets no card.
+    """
+    with store.read() as db:
+        matches = periods.matching(db, project, NEW_TURNS)
+        flagged = {finding.event_id for finding in reviews.open_findings(db, project)}
+    places = dict.fromkeys((one.session_id, one.branch) for one in matches if one.has_files or one.event_id in flagged)
+    subjects: dict[Subject, None] = {}
+    for session, branch in places:
+        subjects[changes.subject_for(project, session, branch)] = None
+        if len(subjects) > limit:
+            break
+    shown = list(subjects)[:limit]
+    branches = changes.branches(project) if any(subject.kind == "branch" for subject in shown) else []
+    overlaps = {Subject("branch", branch.name): branch.overlaps for branch in branches}
+    return Cards([_card(changes.summary(project, one), overlaps.get(one, [])) for one in shown], len(subjects) > limit)
+
+
+def _card(change: Change, overlaps: list[Overlap]) -> Card:
+    last = change.turns[-1] if change.turns else None
+    return Card(
+        kind=change.kind,
+        name=change.name,
+        title=change.title,
+        agent_id=last.agent_id if last else None,
+        last_at=last.occurred_at if last else None,
+        turns=len(change.turns),
+        commits=len(change.commits),
+        pull_request=change.pull_request,
+        files=len(change.files),
+        additions=change.additions,
+        deletions=change.deletions,
+        checks=change.checks,
+        marks=change.marks,
+        findings=change.findings,
+        overlaps=overlaps,
+    )

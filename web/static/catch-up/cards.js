@@ -1,0 +1,118 @@
+// A card for each branch or session with new work: what it does, where it stands, and the way into its review.
+
+import { openReview } from "../change/open.js";
+import { get, latest } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { lineCounts } from "../core/file-marks.js";
+import { t } from "../core/i18n.js";
+import { agentAndTime, firstLine, projectName } from "../core/names.js";
+import { signal } from "../core/signal.js";
+import { navigate } from "../core/state.js";
+import { checkChips } from "../review/checks.js";
+import { chipRow, detailedChip } from "../review/chip.js";
+import { describe, titleOf } from "../review/kinds.js";
+import { markChips } from "../review/marks.js";
+
+const AT_FIRST = 3;
+const STEP = 5;
+const MOST = { findings: 2, marks: 3, overlaps: 2, paths: 6 };
+
+/** `{cards, more, error}`: the answer of /api/catch_up/cards. */
+export const work = signal({ cards: [] });
+
+const newest = latest();
+let limit = AT_FIRST;
+
+/** Drop them, as for another project. */
+export function forgetCards() {
+  limit = AT_FIRST;
+  newest(null);
+  work.set({ cards: [] });
+}
+
+/** Ask for them now. It resolves even when a later request overtakes it. */
+export function loadCards() {
+  const asked = get("/api/catch_up/cards", { limit });
+  newest(asked).then(
+    (answer) => work.set(answer),
+    (error) => work.set({ ...work.value, error }),
+  );
+  return Promise.allSettled([asked]);
+}
+
+/** The cards, and the line that leads to the rest. */
+export function workCards() {
+  const { cards, more, error } = work.value;
+  const onclick = () => {
+    limit += STEP;
+    loadCards();
+  };
+  return [
+    cards.map(workCard),
+    error && h("p", { class: "notice bad", role: "alert" }, error.message),
+    more && h("button", { key: "more", class: "link small more-work", onclick }, t("catch_up.more_work")),
+  ];
+}
+
+/** For the palette: the unmerged branches that the query names. */
+export async function searchBranches(query) {
+  const words = query.toLowerCase().split(/\s+/);
+  const { branches } = await get("/api/branches");
+  return branches
+    .filter(({ base, merged }) => base && !merged)
+    .map(({ name: branch }) => ({ label: t("catch_up.review_branch", { branch }), run: () => openReview({ branch }) }))
+    .filter(({ label }) => words.every((word) => label.toLowerCase().includes(word)));
+}
+
+function workCard(card, index) {
+  const { kind, name, checks, marks, findings, overlaps } = card;
+  const title = firstLine(card.title || name);
+  const review = { class: ["button small", index === 0 && "primary"], onclick: () => openReview({ [kind]: name }) };
+  const rest = findings.length - MOST.findings;
+  return h(
+    "article",
+    { key: `${kind} ${name}`, class: "work card" },
+    h("header", h("h3", { class: "clip grow", title }, title), h("button", review, t("catch_up.review"))),
+    h("p", { class: "work-facts small muted" }, facts(card)),
+    chipRow(
+      checkChips(checks, { notRun: card.files > 0 }),
+      markChips(marks, findings).slice(0, MOST.marks),
+      overlaps.slice(0, MOST.overlaps).map(overlapChip),
+    ),
+    findings.slice(0, MOST.findings).map(findingLine),
+    rest > 0 && h("small", { class: "muted" }, t("catch_up.more_findings", { count: rest })),
+  );
+}
+
+function facts(card) {
+  const { kind, name, turns, commits, files, additions, deletions } = card;
+  const counts = additions + deletions > 0 && lineCounts(card).map((count) => [" ", count]);
+  const parts = [
+    kind === "branch" ? h("code", name) : card.agent_id && agentAndTime(card.agent_id, card.last_at),
+    t("common.turns", { count: turns }),
+    commits > 0 && t("catch_up.commits", { count: commits }),
+    pullRequest(card.pull_request),
+    files > 0 ? [t("common.files", { count: files }), counts] : t("catch_up.no_net_change"),
+  ];
+  return parts.filter(Boolean).map((part, index) => [index > 0 && " · ", h("span", part)]);
+}
+
+function pullRequest(address) {
+  const number = address?.match(/^https?:\/\/.*\/(\d+)\/?$/)?.[1];
+  return number && h("a", { href: address, target: "_blank", rel: "noreferrer" }, `PR ${number}`);
+}
+
+function overlapChip({ branch, paths }) {
+  const files = paths.length === 1 ? projectName(paths[0]) : t("common.files", { count: paths.length });
+  const label = h("span", { class: "clip" }, t("catch_up.shares", { files, branch }));
+  return detailedChip({ key: `shares ${branch}` }, label, paths.slice(0, MOST.paths).map((path) => h("code", path)));
+}
+
+function findingLine(finding) {
+  const props = {
+    key: finding.id,
+    class: ["work-finding notice clip", finding.severity === "high" ? "bad" : "warn"],
+    onclick: () => navigate({ turn: finding.event_id }),
+  };
+  return h("button", props, h("strong", titleOf(finding)), " ", describe(finding).gist);
+}
