@@ -26,9 +26,10 @@ export function projectName(path) {
   return path.split(/[\\/]/).findLast(Boolean) ?? path;
 }
 
-/** The first line of a prompt, fit for a title. */
+/** The first line of a prompt, fit for a title. One that only leads into a pasted plan gives way to its heading. */
 export function firstLine(prompt) {
-  const [line] = prompt.trimStart().split("\n", 1);
+  const heading = prompt.match(/^[^\n]{1,60}[:：]\s*\n#{1,2} ([^\n]+)/)?.[1];
+  const line = heading ?? prompt.trimStart().split("\n", 1)[0];
   return line.trim().slice(0, LONGEST_TITLE) || t("timeline.no_prompt");
 }
 
