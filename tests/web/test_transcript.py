@@ -42,8 +42,8 @@ def test_it_gives_whole_messages_commands_and_output_and_stores_none(home, log, 
 
 def test_long_output_is_folded_around_its_failures_and_can_be_had_whole(log, project, start):
     passing = [f"tests/test_shelf.py::test_{number} PASSED" for number in range(400)]
-    failure = "FAILED tests/test_loans.py::test_lend - assert 1 == 2"
-    output = "\n".join([*passing[:200], failure, *passing[200:], "1 failed, 400 passed in 0.3s"])
+    failure, summary = "E   assert 1 == 2", "FAILED tests/test_loans.py::test_lend\n1 failed, 400 passed in 0.3s"
+    output = "\n".join([*passing[:200], failure, *passing[200:], summary])
     with log.turn("Run them"):
         log.run("pytest -v", output, exit_code=1)
     product = start(project)

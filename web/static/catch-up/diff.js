@@ -7,10 +7,10 @@ import { language, t } from "../core/i18n.js";
 import { breakable, pathLink } from "../core/links.js";
 import { onLive } from "../core/live.js";
 import { agentAndTime, firstLine } from "../core/names.js";
+import { patchView } from "../core/patch.js";
 import { navigate, subscribe } from "../core/state.js";
 import { emptyState, errorState, loadingState } from "../core/states.js";
 import { findings } from "../review/findings.js";
-import { patchView } from "./patch.js";
 import { Tour } from "./tour.js";
 
 const KEYS = {
@@ -47,13 +47,6 @@ export function diffButton(event, file) {
   const label = t("diff.show_file", { path: file.path });
   const props = { class: "diff-button", title: label, "aria-label": label, onclick: () => openDiff(event, file.path) };
   return h("button", props, lineCounts(file));
-}
-
-/** The diff as a part of a card's evidence. */
-export function diffPart(event) {
-  const label = t("diff.show_turn", { count: event.files.length });
-  const body = () => h("button", { class: "link small", onclick: () => openDiff(event) }, label);
-  return event.files.length > 0 && { name: t("diff.part"), title: t("diff.title"), body };
 }
 
 class DiffDrawer {

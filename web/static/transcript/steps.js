@@ -1,11 +1,11 @@
 // The rows of a transcript. Commands and output are in `pre` or `.code`, so that they cannot be sent to a model.
 
-import { patchView } from "../catch-up/patch.js";
 import { get } from "../core/api.js";
 import { toastError } from "../core/dialog.js";
 import { fold, h, memo } from "../core/dom.js";
 import { formatFullTime, language, t, tOr } from "../core/i18n.js";
 import { markdown } from "../core/markdown.js";
+import { patchView } from "../core/patch.js";
 import { loaded } from "../core/states.js";
 
 const LONGEST_SUMMARY = 240;

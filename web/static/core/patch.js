@@ -1,8 +1,8 @@
 // Draws what a turn did to one file: its edits in the order they were made.
 
 import { drawLines, linesOf } from "../change/lines.js";
-import { h } from "../core/dom.js";
-import { t, tOr } from "../core/i18n.js";
+import { h } from "./dom.js";
+import { t, tOr } from "./i18n.js";
 
 /** @param {object} diff  one of the `files` of /api/diff */
 export function patchView({ path, hunks, gap, message, truncated, moved_from: origin }) {
