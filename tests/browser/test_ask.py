@@ -4,7 +4,7 @@ from tests.support.logs import ClaudeLog
 from tests.support.model import ANALYSIS, Raw, ScriptedModel
 from tests.support.product import lay_files, wait_for
 
-REPLY = "I made `lend` idempotent, so the overnight returns trolley may retry."
+REPLY = "I made lend() idempotent, so the overnight returns trolley may retry."
 ANSWER = {"general": "A place where <b>work</b> waits.", "project": "Books rest there until morning."}
 _ENDS = """
     const [element, words] = arguments;
@@ -70,7 +70,7 @@ def test_with_no_model_a_selection_gives_the_bank_and_the_projects_facts(product
     browser.run("document.querySelector('#timeline').dispatchEvent(new Event('scroll'))")
     assert offers_nothing(browser)
 
-    drag_over(browser, ".evidence .prose", "made `lend` idempotent")
+    drag_over(browser, ".evidence .prose", "made lend() idempotent")
     browser.click(".ask-button")
     browser.find(".ask-concept", "safe to retry")
     browser.find(".ask-foot", "With a model")
