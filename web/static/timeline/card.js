@@ -14,6 +14,7 @@ import { findings } from "../review/findings.js";
 import { impactNotes, touchedSymbols } from "../review/impact.js";
 import { markChips } from "../review/marks.js";
 import { commitList } from "./commits.js";
+import { openTranscript } from "../transcript/dialog.js";
 import { evidence } from "./evidence.js";
 
 const SECTIONS = [heading, branch, analysis, analysisFailure, changedFiles, commitList, impactNotes, chips, findingList, evidence];
@@ -107,7 +108,7 @@ function fileRow(event, file) {
 }
 
 function findingList(event) {
-  return findings(event, openDiff);
+  return findings(event, openDiff, openTranscript);
 }
 
 function branch({ branch: name }) {

@@ -10,10 +10,11 @@ import { agentAndTime, agentName, firstLine } from "../core/names.js";
 import { state } from "../core/state.js";
 import { errorState, loadingState } from "../core/states.js";
 import { modelState } from "../models/analysis-status.js";
+import { resumeAction } from "../transcript/resume.js";
 import { turnCard } from "./card.js";
 
 /** The session's menu: each gives an item for openMenu(). */
-const ACTIONS = [reviewAction, copyBriefAction, openBriefAction, hideAction];
+const ACTIONS = [reviewAction, copyBriefAction, openBriefAction, resumeAction, hideAction];
 
 /** Which turns are out of their folds. A turn that has been on show is never folded away by an update. */
 export class Folds {
