@@ -18,6 +18,8 @@ export default {
     "transcript.still_cut": "It is too long to show whole. The rest is in the agent's log.",
     "transcript.sub_agent": "Sub-agent",
     "transcript.title": "Transcript",
+    "transcript.to_end": "Skip to the end",
+    "transcript.widen": "Open wide",
     "transcript.withheld": "Withheld: this step may show the environment, or a file that holds credentials.",
   },
   zh: {
@@ -39,6 +41,8 @@ export default {
     "transcript.still_cut": "内容过长，无法完整显示。其余部分见智能体的日志。",
     "transcript.sub_agent": "子智能体",
     "transcript.title": "对话记录",
+    "transcript.to_end": "跳到结尾",
+    "transcript.widen": "放大查看",
     "transcript.withheld": "已隐去：这一步可能显示环境变量或含有凭据的文件。",
   },
 };

@@ -4,6 +4,7 @@ import { openDiff } from "../catch-up/diff.js";
 import { fold, h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { analysisStatus } from "../models/analysis-status.js";
+import { openTranscript } from "../transcript/dialog.js";
 import { transcript } from "../transcript/view.js";
 
 /** The log is read only once the fold is opened. */
@@ -11,11 +12,16 @@ export function evidence(event) {
   const count = event.commands.length;
   const label = [t("transcript.title"), count > 0 && ` · ${t("timeline.part.commands", { count })}`];
   const summary = h("span", { class: "turn-foot grow" }, h("span", label), analysisStatus(event));
-  return fold({ class: "evidence" }, summary, () => [transcript(event.event_id), wholeDiff(event)]);
+  return fold({ class: "evidence" }, summary, () => [links(event), transcript(event.event_id)]);
 }
 
-function wholeDiff(event) {
+function links(event) {
   const count = event.files.length;
-  const props = { class: "link small", onclick: () => openDiff(event) };
-  return count > 0 && h("button", props, t("diff.show_turn", { count }));
+  const link = (label, onclick) => h("button", { class: "link small", onclick }, label);
+  return h(
+    "div",
+    { class: "transcript-links wrap" },
+    link(t("transcript.widen"), () => openTranscript(event.event_id)),
+    count > 0 && link(t("diff.show_turn", { count }), () => openDiff(event)),
+  );
 }

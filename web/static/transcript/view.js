@@ -9,6 +9,7 @@ import { errorState, loadingState } from "../core/states.js";
 import { stepRows } from "./steps.js";
 
 const PAGE = 100;
+const LAST_STEPS = 10;
 const REFRESH_MILLISECONDS = 500;
 
 /**
@@ -75,6 +76,13 @@ class View {
     }
   }
 
+  async #skipToEnd() {
+    this.steps = [];
+    await this.open({ offset: Math.max(this.total - LAST_STEPS, 0) });
+    this.element.scrollIntoView({ block: "nearest" });
+    this.element.querySelector("button")?.focus({ preventScroll: true });
+  }
+
   /** Calls that were waiting may have their results, and a reader who has the last step gets the new ones. */
   #refresh() {
     const last = this.steps.at(-1)?.index;
@@ -89,12 +97,14 @@ class View {
     const gap = steps.find((step) => step.gap?.startsWith("log_"))?.gap;
     const more = (key, label, from, to) =>
       h("button", { key, class: "link small", onclick: () => this.#extend(Math.max(from, 0), to) }, label);
+    const later = more("later", t("transcript.later", { count: this.total - end }), end, end + PAGE);
+    const toEnd = h("button", { class: "link small", onclick: () => this.#skipToEnd() }, t("transcript.to_end"));
     render(
       this.element,
       gap && h("p", { key: "gap", class: "notice" }, t(`transcript.gap.${gap}`)),
       start > 0 && more("earlier", t("transcript.earlier", { count: start }), start - PAGE, start),
       h("ol", { key: "steps", class: "steps" }, stepRows(steps, this)),
-      end < this.total && more("later", t("transcript.later", { count: this.total - end }), end, end + PAGE),
+      end < this.total && h("div", { key: "onward", class: "transcript-links wrap" }, later, toEnd),
       this.resume && resumeLine(this.resume),
     );
   }
