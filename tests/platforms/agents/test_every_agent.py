@@ -192,3 +192,15 @@ def test_damaged_rows_never_stop_the_database_adapter(home, project, seed):
     for statement, *values, data in [row for row in log.statements if row[0].startswith("REPLACE")]:
         log.execute(statement, *values, damaged(data, dice) if dice.random() < 0.5 else data)
     assert_reading_goes_on(log, project)
+
+
+@every_format
+def test_the_transcript_is_read_back_from_the_log(name, home, project, start):
+    age(busy(FORMATS[name](home, project)).path, 60)
+    product = start(project)
+    transcript = product.get("/api/transcript", event_id=product.events()[0]["event_id"])
+    steps = transcript["steps"]
+    assert [step["gap"] for step in steps if step["gap"]] == []
+    assert (steps[0]["text"], steps[-2]["text"], steps[-1]["text"]) == ("Add 说明", "pytest", "Added.")
+    assert "1 failed in 0.1s MARKER" in steps[-2]["output"]
+    assert agent_named(name.partition(":")[0]).resume in transcript["resume"]
