@@ -1,7 +1,8 @@
 from tests.support.logs import ClaudeLog
 
 REPLY = """## Done
-All **tests pass** for `lend`, in snake_case_names. See [docs](https://example.org/a_(b)) or [this](javascript:alert(1)).
+All **tests pass** for `lend`, in snake_case_names.
+See [docs](https://example.org/a_(b)) or [this](javascript:alert(1)).
 ![pixel](https://example.org/p.png) <img src=x>
 
 1. One
