@@ -18,7 +18,7 @@ def test_checks_and_marks_are_shown_filtered_raised_and_undone(home, project, st
     browser.hover(".turn .chip.check", "from earlier")
     browser.find(".chip-detail", "pytest tests/test_shelf.py passed")
     browser.click(".turn:not(:has(.changed-files)) .evidence > summary")
-    browser.find(".commands li", "pytest -q | tailcheck failed")
+    browser.find(".step-call", "pytest -q | tailcheck failed")
 
     browser.click(".turn .chip.mark", "force push")
     browser.click(".menu button", "Show turns with this mark")

@@ -28,7 +28,7 @@ def test_a_card_shows_its_evidence_and_keeps_markup_as_text(log, project, start,
     assert browser.texts(".turn .chip.check") == ["✗tests"]
     assert browser.texts(".evidence .prose") == []
     browser.click(".evidence > summary")
-    browser.find(".commands li", "pytest -qexited 1")
+    browser.find(".step-call", "pytest -qexited 1")
     assert browser.texts(".evidence .prose") == [
         "<img src=x> Add fines\nThey are <b>daily</b>.",
         "<script>alert(1)</script>",
