@@ -5,7 +5,6 @@ import { toastError } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { status } from "../core/live.js";
-import { committedLabel } from "../timeline/commits.js";
 
 /** "none", "ready", or the code of what holds requests back. Cards read differently when it changes. */
 export function modelState() {
@@ -18,7 +17,7 @@ export function analysisStatus(event) {
   if (event.dialogue) return null;
   const count = event.files.length;
   const stage = stageOf(event);
-  const files = count ? t("common.files", { count }) : (committedLabel(event) ?? t("models.no_files_changed"));
+  const files = count ? t("common.files", { count }) : withoutFiles(event);
   return h("small", { class: "analysis-status" }, files, stage && ` · ${t(`models.stage.${stage}`)}`);
 }
 
@@ -29,6 +28,11 @@ export function analysisFailure(event) {
   const retry = h("button", { class: "link", onclick }, t("common.retry"));
   const cause = t("models.no_answer", { cause: event.analysis_error });
   return h("p", { class: "analysis-failure small warn" }, cause, " ", retry);
+}
+
+function withoutFiles({ commits, pull_request: address }) {
+  if (commits.length) return t("review.commits.count", { count: commits.length });
+  return t(address ? "review.commits.opened" : "models.no_files_changed");
 }
 
 function stageOf({ is_completed: completed, analysis_queued: queued, analysis_error: error }) {

@@ -26,12 +26,6 @@ export function pullRequestLink(address) {
   return /^https?:\/\//.test(address) ? h("a", props, label) : h("span", label);
 }
 
-/** What a turn that changed no file did instead, such as "1 commit". Null if it did neither. */
-export function committedLabel({ commits, pull_request: address }) {
-  if (commits.length) return t("review.commits.count", { count: commits.length });
-  return address ? t("review.commits.opened") : null;
-}
-
 function commitRow({ sha, subject, tied_by: tie }) {
   return h(
     "li",
