@@ -66,7 +66,9 @@ def of_change(db: Connection, project: str, change: str) -> list[StoredRemark]:
 
 
 def set_text(db: Connection, project: str, remark_id: str, text: str) -> None:
+    """It also brings back a remark that was deleted elsewhere while the user was typing."""
     _update(db, project, remark_id, "text", text)
+    set_deleted(db, project, remark_id, False)
 
 
 def set_resolved(db: Connection, project: str, remark_id: str, resolved: bool) -> None:

@@ -53,8 +53,12 @@ export function createRemarks({ branch, session }, redraw) {
   }
 
   const itemsOf = (path) => byFile.get(path) ?? [];
-  const send = (action, body) => post(`/api/comments/${action}`, { project: target.project, ...body }).then(load);
   const offerUndo = (message, run) => toast(message, { action: { label: t("review.undo"), run } });
+
+  async function send(action, body) {
+    await post(`/api/comments/${action}`, { project: target.project, ...body });
+    load(); // not awaited, since a load that a live update overtakes never ends
+  }
 
   function openEditor(draft) {
     if (!document.activeElement?.closest(".remark")) cameFrom = document.activeElement;
