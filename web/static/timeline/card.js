@@ -1,7 +1,7 @@
 // One turn as a card. Each section is a function of the event, and may return nothing.
 
 import { diffButton, openDiff } from "../catch-up/diff.js";
-import { h } from "../core/dom.js";
+import { fold, h } from "../core/dom.js";
 import { evidenceChip, statusLetter } from "../core/file-marks.js";
 import { formatClock, formatFullTime, formatTime, t } from "../core/i18n.js";
 import { pathLink } from "../core/links.js";
@@ -18,6 +18,9 @@ import { openTranscript } from "../transcript/dialog.js";
 import { evidence } from "./evidence.js";
 
 const SECTIONS = [heading, branch, analysis, analysisFailure, changedFiles, commitList, impactNotes, chips, findingList, evidence];
+
+const FILES_SHOWN = 8;
+const FEWEST_FOLDED = 3;
 
 const STATE_COLOURS = { interrupted: "warn", failed: "bad", abandoned: "muted", rewound: "muted" };
 
@@ -90,8 +93,12 @@ function analysis({ dialogue }) {
 }
 
 function changedFiles(event) {
-  const rows = event.files.map((file) => fileRow(event, file));
-  return rows.length > 0 && h("ul", { class: "changed-files" }, rows);
+  const { files } = event;
+  const list = (some) => some.length > 0 && h("ul", { class: "changed-files" }, some.map((file) => fileRow(event, file)));
+  const rest = files.slice(FILES_SHOWN);
+  if (rest.length < FEWEST_FOLDED) return list(files);
+  const label = t("catch_up.more_files", { count: rest.length });
+  return [list(files.slice(0, FILES_SHOWN)), fold({ key: "more-files", class: "more-files" }, label, () => list(rest))];
 }
 
 function fileRow(event, file) {
