@@ -45,7 +45,7 @@ function heading(review, file, folded) {
       { class: "wrap grow muted small" },
       file.moved_from && tag(t("diff.moved_from", { path: file.moved_from })),
       file.moved_to && tag(t("change.moved_to", { path: file.moved_to })),
-      file.status !== "modified" && !file.moved_from && !file.moved_to && tag(tOr(`change.${file.status}`, file.status)),
+      ["added", "deleted"].includes(file.status) && !file.moved_from && !file.moved_to && tag(t(`change.${file.status}`)),
       file.generated && tag(t("change.group.generated")),
       file.uncommitted && tag(t("change.uncommitted")),
       file.partial && tag(t("change.partial"), "warn"),
@@ -70,7 +70,7 @@ function diffBody(review, file, diff) {
   const { path } = file;
   const { remarks } = review;
   const { lines } = diff;
-  const { gap, message, truncated } = diff.answer;
+  const { gap, message, numbered, truncated } = diff.answer;
   const findings = Map.groupBy(review.findingsIn(path), (finding) => lineOf(finding, lines));
   const drawFindings = (line) => findings.get(line)?.map((finding) => findingRow(finding, [], null));
   const hooks = {
@@ -89,7 +89,7 @@ function diffBody(review, file, diff) {
     { key: "diff", class: "change-diff" },
     notes("top", drawFindings(undefined), remarks.outside(path, isShown)),
     (gap || lines.length === 0) && h("p", { class: "change-gap muted" }, why),
-    h("div", { class: "patch mono numbered" }, diff.parts.map(drawPart)),
+    h("div", { class: ["patch mono", numbered && "numbered"] }, diff.parts.map(drawPart)),
     truncated && h("p", { class: "change-gap muted" }, t("diff.truncated"), " ", !review.entry(path).whole && whole),
   );
 }
@@ -140,6 +140,7 @@ function lineOf({ event_id: turn, evidence }, lines) {
 function foldRow(review, path, fold, hasAbove, hasBelow) {
   const { start, end, heading } = fold;
   const count = end - start + 1;
+  if (!review.entry(path).diff.answer.numbered) return h("div", { class: "change-fold" }, "⋯");
   const button = (label, from, to) => h("button", { onclick: () => review.unfold(path, fold, from, to) }, label);
   const step = { count: UNFOLD_STEP };
   return h(

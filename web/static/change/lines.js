@@ -82,15 +82,21 @@ function blocksOf(lines) {
 
 function markChangedWords(removed, added) {
   let next = 0;
-  for (const line of removed) {
+  for (const [index, line] of removed.entries()) {
     for (const [offset, other] of added.slice(next, next + LOOK_AHEAD).entries()) {
       const ranges = changedWords(line.text, other.text);
       if (!ranges) continue;
+      const rival = removed[index + 1] && changedWords(removed[index + 1].text, other.text);
+      if (rival && 2 * sizeOf(rival[1]) < sizeOf(ranges[1])) break; // it replaced the next line, not this one
       [line.changed, other.changed] = ranges;
       next += offset + 1;
       break;
     }
   }
+}
+
+function sizeOf(ranges) {
+  return ranges.reduce((sum, [start, end]) => sum + end - start, 0);
 }
 
 /** Numbers and marks are drawn by the style sheet, so that copying gives only the code. */

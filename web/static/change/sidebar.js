@@ -17,15 +17,16 @@ const SHORT_SHA = 7;
 export function sidebar(review, list) {
   const { change } = review;
   const fileGroups = [...Map.groupBy(change.files, groupName)];
+  const fileGroup = ([name, files]) => {
+    const rows = files.map((file) => fileRow(review, list, file));
+    return part(name, name, rows);
+  };
   const turnRow = ({ event_id: id, undone }) =>
     h("li", turnButton(review.turn(id), { class: ["change-turn-row clip", undone && "muted"] }));
   const impact = impactNotes(change);
   return [
     part("checks", t("change.checks"), checkRows(change.checks)),
-    fileGroups.map(([name, files]) => {
-      const rows = files.map((file) => fileRow(review, list, file));
-      return part(`files ${name}`, name, rows);
-    }),
+    h("div", { class: "change-groups" }, fileGroups.map(fileGroup)),
     part("turns", t("change.turns"), change.turns.map(turnRow)),
     part("commits", t("change.commits"), change.commits.map(commitRow)),
     part("marks", t("change.marks"), [...change.marks.map(markRow), ...(impact ? [h("li", impact)] : [])]),
