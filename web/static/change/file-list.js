@@ -3,8 +3,7 @@
 import { h, memo, render } from "../core/dom.js";
 import { language, t } from "../core/i18n.js";
 import { emptyState, errorState, loadingState } from "../core/states.js";
-import { findingRow } from "../review/findings.js";
-import { fileSection } from "./file.js";
+import { fileSection, findingAtHand } from "./file.js";
 
 const NEAR = "1500px 0px";
 const READING_LINE = 60; // pixels under the top, just below a file's heading
@@ -79,7 +78,7 @@ export class FileList {
       h(
         "div",
         { class: "change-general stack" },
-        general.map((finding) => findingRow(finding, [], null)),
+        general.map(findingAtHand),
         remarks.elsewhere(paths),
       ),
       change.files.map(section),

@@ -5,6 +5,7 @@ import { lineCounts } from "../core/file-marks.js";
 import { t, tOr } from "../core/i18n.js";
 import { errorState } from "../core/states.js";
 import { findingRow } from "../review/findings.js";
+import { openTranscript } from "../transcript/dialog.js";
 import { drawLines } from "./lines.js";
 import { turnButton } from "./turn.js";
 
@@ -25,6 +26,11 @@ export function viewedBox(review, file, props = {}) {
   const label = t("change.mark_viewed", { path: file.path });
   const box = { class: "viewed-box", role: "checkbox", "aria-checked": file.viewed, "aria-label": label };
   return h("button", { ...box, ...props, onclick: () => review.toggleViewed(review.file(file.path)) });
+}
+
+/** A finding that needs no way to its diff, but has one to its run. */
+export function findingAtHand(finding) {
+  return findingRow(finding, [], null, (command) => openTranscript(finding.event_id, { command }));
 }
 
 function heading(review, file, folded) {
@@ -72,7 +78,7 @@ function diffBody(review, file, diff) {
   const { lines } = diff;
   const { gap, message, numbered, truncated } = diff.answer;
   const findings = Map.groupBy(review.findingsIn(path), (finding) => lineOf(finding, lines));
-  const drawFindings = (line) => findings.get(line)?.map((finding) => findingRow(finding, [], null));
+  const drawFindings = (line) => findings.get(line)?.map(findingAtHand);
   const hooks = {
     sideBySide: review.sideBySide && file.status === "modified",
     props: (line) => lineProps(review, path, diff, line),

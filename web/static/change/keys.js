@@ -16,7 +16,7 @@ const KEYS = {
   finding: { f: nextFinding },
   viewed: { v: markViewed },
   fold: { x: ({ review }, file) => file && review.setFolded(file, !review.isFolded(file)) },
-  unfold: { e: unfoldNearest },
+  unfold: { u: unfoldNearest },
   remark: { c: remark },
   turn: { t: showTurn },
   layout: { s: ({ review }) => review.toggleSideBySide() },
