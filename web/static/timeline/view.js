@@ -213,7 +213,7 @@ function hiddenSessions(history) {
 function onKey(event, root) {
   const typing = event.target.closest("input, textarea, select, dialog, [role=menu]");
   const taken = typing || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented;
-  if (event.key in KEYS && !taken) KEYS[event.key](root);
+  if (event.key in KEYS && !taken && !root.closest("[inert]")) KEYS[event.key](root);
 }
 
 function selectNeighbour(root, direction) {
