@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from snapshot.system_facts import SystemFact
+
 Role = Literal["source", "test", "docs", "tooling", "asset", "vendored", "generated"]
 
 
@@ -36,6 +38,7 @@ class FileFacts:
     package: str = ""  # as declared, in languages and manifests that declare one
     startup: tuple[int, int] | None = None  # the lines of its `main` function or block
     settings: Mapping[str, Any] = field(default_factory=dict)  # JSON-shaped names and paths that resolvers need
+    system: tuple[SystemFact, ...] = ()  # see `snapshot.frameworks.with_system_facts`
 
 
 @dataclass(frozen=True, slots=True)

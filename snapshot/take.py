@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from snapshot.facts import FileFacts, ProjectFile, Role, Snapshot
+from snapshot.frameworks import concerns_a_framework, with_system_facts
 from snapshot.git.ignore import Patterns
 from snapshot.languages import has_facts, language_of, read_facts
 from snapshot.project_roles import imported_tools, roles_of
@@ -20,6 +21,7 @@ from snapshot.text import decode, well_formed
 MAX_PARSED_BYTES = 2 * 1024 * 1024
 
 _PROGRESS_STEP = 100
+_OUTSIDE_THE_SYSTEM = ("test", "docs")
 _NO_FACTS = FileFacts()
 
 
@@ -71,7 +73,8 @@ def _is_current(file: ProjectFile, stamp: FileStamp, role: Role) -> bool:
 
 def _read_file(root: Path, path: str, stamp: FileStamp, role: Role) -> ProjectFile:
     facts = _NO_FACTS
-    if role != "vendored" and has_facts(path) and not (role == "generated" and is_build_output(path)):
+    is_readable = has_facts(path) or (role not in _OUTSIDE_THE_SYSTEM and concerns_a_framework(path))
+    if role != "vendored" and is_readable and not (role == "generated" and is_build_output(path)):
         try:
             role, facts = _examine(os.path.join(root, path), path, stamp.size, role)
         except OSError:  # locked, forbidden or just removed: it keeps its place in the tree
@@ -93,4 +96,6 @@ def _examine(location: str, path: str, size: int, role: Role) -> tuple[Role, Fil
         role = "generated"
     elif role == "source" and is_left_out_of_build(path, text):
         role = "tooling"
-    return role, read_facts(path, well_formed(text))
+    text = well_formed(text)
+    facts = read_facts(path, text)
+    return role, facts if role in _OUTSIDE_THE_SYSTEM else with_system_facts(path, text, facts)

@@ -9,6 +9,8 @@ from graph.components import Level, Plan, Survey, can_open, parts_of, realise
 from graph.components.architecture import Component, Edge, with_inferred
 from graph.components.reading_order import Stop, reading_route
 from graph.imports import ImportGraph, Resolver
+from graph.system import build_system
+from graph.system.model import System
 from snapshot.errors import UserError
 from snapshot.facts import Snapshot
 
@@ -80,6 +82,10 @@ class ProjectMap:
     @cached_property
     def resolver(self) -> Resolver:
         return Resolver(self.snapshot)
+
+    @cached_property
+    def system(self) -> System:
+        return build_system(self.snapshot, self.resolver)
 
     @cached_property
     def languages(self) -> list[str]:

@@ -44,7 +44,7 @@ def has_facts(path: str) -> bool:
 
 def read_facts(path: str, text: str) -> FileFacts:
     """The facts of a file, which may be half-edited or only a fragment of a patch."""
-    text = _normalized(text)
+    text = normalized(text)
     language = language_for(path)
     read = manifest_reader(path) or (language.read if language else None)
     lines = text.count("\n") + (text[-1:] not in ("", "\n"))
@@ -54,7 +54,7 @@ def read_facts(path: str, text: str) -> FileFacts:
 
 def read_imports(syntax: ImportSyntax, text: str) -> list[Import]:
     """The imports that `read_facts` would give, at a fraction of its cost."""
-    return list(map(_redacted, syntax.read(_normalized(text)))) if text else []
+    return list(map(_redacted, syntax.read(normalized(text)))) if text else []
 
 
 def spans_of(path: str, text: str) -> list[Span] | None:
@@ -80,7 +80,7 @@ def traits_of(path: str) -> Language:
     return language_for(path) or _PLAIN_TEXT
 
 
-def _normalized(text: str) -> str:
+def normalized(text: str) -> str:
     text = text.removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 

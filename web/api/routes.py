@@ -48,6 +48,7 @@ ROUTES: dict[tuple[str, str], str] = {
     ("POST", "/api/comments/edit"): "remarks.edit",
     ("POST", "/api/comments/resolve"): "remarks.resolve",
     ("POST", "/api/comments/delete"): "remarks.delete",
+    ("GET", "/api/system"): "system.whole",
     ("GET", "/api/map"): "architecture.whole",
     ("GET", "/api/map/edge"): "architecture.edge",
     ("GET", "/api/map/export"): "architecture.export",

@@ -1,0 +1,168 @@
+"""The system facts of a project by kind, and what the names in them refer to."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple, TypeVar
+
+from graph.imports import Resolver
+from graph.imports.base import folders_above
+from snapshot.facts import Import, Snapshot
+from snapshot.paths import folder_of
+from snapshot.patterns import lazy
+from snapshot.system_facts import Alias, Constant, Handler, Ref, Router, Table, UrlPath
+
+Fact = TypeVar("Fact")
+
+_CONSTANT = lazy(r"\$\{([^}]*)\}")
+_SHARE_A_FOLDER = ("go", "java", "kotlin")
+_MOST_STEPS = 12  # ends a circle of names
+
+
+class Name(NamedTuple):
+    """A definition. `file` is "" for one outside the project."""
+
+    file: str
+    name: str
+
+
+class FactIndex:
+    """Tests, documentation and vendored code contribute nothing."""
+
+    def __init__(self, snapshot: Snapshot, resolver: Resolver) -> None:
+        self.snapshot = snapshot
+        self.resolver = resolver
+        self._by_kind: dict[type, list[tuple[str, Any]]] = defaultdict(list)
+        self._defined: dict[Name, dict[type, Any]] = defaultdict(dict)
+        self._files_defining: dict[str, list[str]] = defaultdict(list)
+        self._passed_on: dict[str, list[Ref]] = defaultdict(list)
+        self._resolved: dict[tuple[str, Ref], Name] = {}
+        self._homes = {folder_of(path) for path in snapshot.files if _is_manifest(path)}
+        for path in sorted(path for path, file in snapshot.files.items() if file.facts.system):
+            if snapshot.files[path].role not in ("test", "docs", "vendored"):
+                self._add(path)
+
+    def all(self, kind: type[Fact]) -> list[tuple[str, Fact]]:
+        """Each fact of a kind with its file, in the order of paths."""
+        return self._by_kind.get(kind, [])
+
+    def definition(self, name: Name, kind: type[Fact]) -> Fact | None:
+        """The `Constant`, `Router`, `Handler` or `Table` of that name."""
+        found: Fact | None = self._defined.get(name, {}).get(kind)
+        return found
+
+    def resolve(self, path: str, ref: Ref) -> Name:
+        """Follows imports and aliases. Two references to one thing give the same name, whether it has facts or not."""
+        if (path, ref) not in self._resolved:
+            self._resolved[path, ref] = Name(path, ref)
+            self._resolved[path, ref] = self._follow(path, ref, _MOST_STEPS)
+        return self._resolved[path, ref]
+
+    def text(self, path: str, text: UrlPath, steps: int = _MOST_STEPS) -> UrlPath:
+        """With its constants filled in. One that is not found stays as "${ref}"."""
+
+        def filled(ref: Ref) -> str:
+            name = self.resolve(path, ref)
+            found = self.definition(name, Constant) if steps else None
+            return self.text(name.file, found.text, steps - 1) if found else f"${{{ref}}}"
+
+        return _CONSTANT.sub(lambda found: filled(found[1]), text) if "${" in text else text
+
+    def home(self, path: str) -> str:
+        """The nearest folder with a manifest, which bounds what holds for a whole app."""
+        return next((folder for folder in folders_above(path) if folder in self._homes), "")
+
+    def _add(self, path: str) -> None:
+        for fact in self.snapshot.files[path].facts.system:
+            self._by_kind[type(fact)].append((path, fact))
+            if isinstance(fact, Alias) and fact.name == "*":
+                self._passed_on[path].append(fact.target)
+            elif isinstance(fact, Constant | Alias | Router | Handler | Table):
+                name = fact.model if isinstance(fact, Table) else fact.name
+                self._defined[Name(path, name)][type(fact)] = fact
+                self._files_defining[name].append(path)
+
+    def _follow(self, path: str, ref: Ref, steps: int) -> Name:
+        module, colon, name = ref.rpartition(":")
+        if not steps or not ref:
+            return Name(path, name)
+        if colon:
+            return self._in_module(path, Import(module), name, steps - 1) or Name("", name or module)
+        if ref[0] == "@":
+            files = [file for file in self._files_defining.get(ref, ()) if self.home(file) == self.home(path)]
+            return self._in_file(files[0], ref, steps - 1) if files else Name(self.home(path), ref)
+        return self._in_file(path, ref, steps - 1)
+
+    def _in_file(self, path: str, name: str, steps: int) -> Name:
+        file = self.snapshot.files[path]
+        shares_folder = file.language in _SHARE_A_FOLDER
+        for head, rest in _splits(name):
+            owner = self._owner(path, head, shares_folder)
+            alias = self.definition(Name(owner, head), Alias) if owner else None
+            if alias and alias.target != head:
+                target = alias.target + rest
+                return self._follow(owner, target.replace(":.", ":"), steps)
+            if owner and not rest:
+                return Name(owner, name)
+        first = name.partition(".")[0]
+        if not self._declares(path, first):
+            for imported in file.facts.imports:
+                names_it = first in imported.names or imported.module.endswith(f".{first}")
+                if names_it and (found := self._in_module(path, imported, name, steps)):
+                    return found
+            for module in self._passed_on.get(path, ()):
+                found = self._follow(path, f"{module.removesuffix(':')}:{name}", steps // 2)
+                if found in self._defined or (found.file and self._declares(found.file, first)):
+                    return found
+            if shares_folder:
+                path = next((other for other in self._neighbours(path) if self._declares(other, first)), path)
+        return Name(path, name)
+
+    def _in_module(self, path: str, imported: Import, name: str, steps: int) -> Name | None:
+        resolver = self.resolver.for_file(path)
+        if resolver is None or not steps:
+            return None
+        first, _, rest = name.partition(".")
+        whole = resolver.targets(path, imported._replace(names=()))
+        imported = imported._replace(names=(first,) if first else ())
+        targets = resolver.targets(path, imported) or whole
+        files = resolver.linked_files(path, imported, targets)
+        if not files:
+            return None
+        if targets != whole and self.snapshot.files[files[0]].language == "python":  # `first` is a module in a package
+            module = f"{imported.module}{'' if imported.module.endswith('.') else '.'}{first}"
+            return self._in_module(path, Import(module), rest, steps - 1)
+        return self._in_file(next((file for file in files if self._declares(file, first)), files[0]), name, steps - 1)
+
+    def _owner(self, path: str, name: str, shares_folder: bool) -> str:
+        files = self._files_defining.get(name, ())
+        if Name(path, name) in self._defined:
+            return path
+        return next((file for file in files if folder_of(file) == folder_of(path)), "") if shares_folder else ""
+
+    def _declares(self, path: str, name: str) -> bool:
+        file = self.snapshot.files.get(path)
+        symbols = file.facts.symbols if file else ()
+        return Name(path, name) in self._defined or any(symbol.name == name for symbol in symbols)
+
+    def _neighbours(self, path: str) -> Iterator[str]:
+        folder = folder_of(path)
+        files = self.snapshot.files
+        return (
+            other
+            for other in files
+            if other.startswith(folder) and folder_of(other) == folder and files[other].role != "test"
+        )
+
+
+def _splits(name: str) -> Iterator[tuple[str, str]]:
+    """Each leading part of a dotted name with what follows it, the longest first."""
+    head = name
+    while head:
+        yield head, name[len(head) :]
+        head = head.rpartition(".")[0]
+
+
+def _is_manifest(path: str) -> bool:
+    return path.endswith(
+        ("package.json", "pyproject.toml", "manage.py", "go.mod", "Cargo.toml", "pom.xml", "Gemfile", "composer.json")
+    ) or path.endswith(("build.gradle", "build.gradle.kts", ".csproj"))

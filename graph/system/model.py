@@ -1,0 +1,102 @@
+"""The application as an engineer would describe it: apps, routes, tables and what lies outside."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+AppKind = Literal["web", "service", "worker", "cli", "library"]
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    file: str
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
+class App:
+    id: str
+    name: str
+    root: str  # "" for the project's own folder
+    kind: AppKind
+
+
+@dataclass(frozen=True, slots=True)
+class Resource:
+    id: str
+    name: str
+    places: tuple[Place, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    source: str  # an app's id
+    target: str  # an app's or a resource's id
+    kind: Literal["http", "imports", "uses"]
+    places: tuple[Place, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    method: str  # "ANY" where none is bound
+    path: str  # with all its prefixes, and each parameter in braces
+    file: str  # where it is declared
+    line: int
+    guards: tuple[str, ...] = ()  # what demands a login
+    kind: Literal["api", "page"] = "api"
+    handler: str = ""
+    handler_file: str = ""  # "" when it is not known
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    name: str
+    columns: tuple[str, ...]
+    file: str
+    line: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    file: str
+    line: int
+    method: str
+    path: str  # that of the route it reaches
+    route_file: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    name: str
+    file: str
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    name: str
+    kind: str
+    file: str
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
+class Unresolved:
+    """Something that was seen but could not be followed to its end."""
+
+    kind: Literal["route", "table", "call"]
+    name: str
+    file: str
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
+class System:
+    apps: tuple[App, ...] = ()
+    resources: tuple[Resource, ...] = ()
+    links: tuple[Link, ...] = ()
+    routes: tuple[Route, ...] = ()
+    tables: tuple[Table, ...] = ()
+    calls: tuple[Call, ...] = ()
+    settings: tuple[Setting, ...] = ()
+    commands: tuple[Command, ...] = ()
+    unresolved: tuple[Unresolved, ...] = ()

@@ -1,0 +1,35 @@
+"""The registry of frameworks: what a file's text says about routes, tables, calls, settings and resources."""
+
+from dataclasses import replace
+
+from snapshot.facts import FileFacts
+from snapshot.frameworks.base import Framework, SourceFile
+from snapshot.languages import normalized
+
+FRAMEWORKS: list[Framework] = [
+    # Python
+    # JavaScript and TypeScript
+    # Go, Java, Kotlin and Rust
+    # SQL
+    # Any stack
+]
+
+_ENDINGS = tuple({ending for framework in FRAMEWORKS for ending in framework.endings})
+
+
+def concerns_a_framework(path: str) -> bool:
+    return path.endswith(_ENDINGS)
+
+
+def with_system_facts(path: str, text: str, facts: FileFacts) -> FileFacts:
+    """Adds to the facts that `read_facts` gave for the same text."""
+    readers = [
+        framework.read
+        for framework in FRAMEWORKS
+        if path.endswith(framework.endings) and (not framework.marks or any(map(text.__contains__, framework.marks)))
+    ]
+    if not readers:
+        return facts
+    source = SourceFile(path, normalized(text), facts)
+    found = {(type(fact), fact): fact for read in readers for fact in read(source)}
+    return replace(facts, system=tuple(found.values()))

@@ -1,0 +1,47 @@
+"""What a framework's reader must offer, and the spelling of URL paths that readers share."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from snapshot.facts import FileFacts
+from snapshot.patterns import lazy
+from snapshot.system_facts import Ref, SystemFact, UrlPath
+
+HTTP_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
+
+_PARAMETER = lazy(
+    r"""\$\{[^}]*\}
+    |\{\*{0,2}(\w+)(?:[^{}]|\{[^{}]*\})*\}
+    |<(?:\w+(?:\([^)]*\))?:)?(\w+)>
+    |\[{1,2}(?:\.\.\.)?(\w+)(?:=\w+)?\]{1,2}
+    |(?<!\w)[:*]([A-Za-z_]\w*)(?:\([^)]*\)|\{[^}]*\})?[?*+]?""".replace("\n    ", "")
+)
+
+
+@dataclass(frozen=True, eq=False)
+class SourceFile:
+    """One object is handed to every reader of a file, so a shared parse can be kept with `lru_cache(maxsize=1)`."""
+
+    path: str
+    text: str  # with "\n" line ends
+    facts: FileFacts  # its imports and symbols
+
+
+@dataclass(frozen=True, slots=True)
+class Framework:
+    """`read` accepts half-edited files and never raises."""
+
+    name: str
+    endings: tuple[str, ...]  # how the paths of its files end
+    marks: tuple[str, ...]  # a file is read only if its text has one of these; none means always
+    read: Callable[[SourceFile], Iterable[SystemFact]]
+
+
+def constant(ref: Ref) -> UrlPath:
+    """Stands in a path for a constant. If the join cannot find it, the route is listed as unresolved."""
+    return f"${{{ref}}}"
+
+
+def in_braces(path: str) -> UrlPath:
+    """Writes ":id", "*id", "<int:id>", "[...id]" and "{id:[0-9]+}" all as "{id}"."""
+    return _PARAMETER.sub(lambda found: f"{{{found[found.lastindex]}}}" if found.lastindex else found[0], path)

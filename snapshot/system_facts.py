@@ -1,0 +1,160 @@
+"""What one file says about the application: its routes, tables, calls, settings and resources.
+
+These hold names, paths and lines, never values or code. `graph.system` joins them across files. A field is text, a
+number, None or a plain tuple of those, so that `snapshot.cache` can keep it.
+"""
+
+from typing import Literal, NamedTuple
+
+# A dotted name as a file can refer to it:
+#   "router"                 defined in this file (in Go, Java and Kotlin, in its folder), or imported by that name
+#   "./users:default"        a name in a module, which is written as in the import; "./users:" is the module itself
+#   "@global_prefix"         a name that holds for a whole app, whichever of its files defines it
+# A name inside a function is qualified by it, as in "create_app.app". "setup.0" is the first parameter of `setup`.
+Ref = str
+# A URL path with each parameter in braces. "${ref}" in it stands for a `Constant`; see `frameworks.base.constant`.
+UrlPath = str
+
+
+class Constant(NamedTuple):
+    """Text that is a URL path or a part of one. No other value is ever kept."""
+
+    name: str
+    text: UrlPath
+
+
+class Alias(NamedTuple):
+    """Another name for something: a default export, a re-export, an instance of a class, what a function returns."""
+
+    name: str  # "*" passes on every name of the module `target`
+    target: Ref
+
+
+class Router(NamedTuple):
+    """An application, router, group or controller. One that has nothing of its own to say needs no such fact."""
+
+    name: str
+    line: int
+    prefix: UrlPath = ""
+    guards: tuple[Ref, ...] = ()
+    needs_mount: bool = False  # if nothing mounts it, its routes are listed as unresolved
+
+
+class Mount(NamedTuple):
+    """`child` is served under `parent`. A router passed to a function is the parent of that function's parameter."""
+
+    parent: Ref  # "" for the top
+    child: Ref
+    line: int
+    prefix: UrlPath = ""
+    guards: tuple[Ref, ...] = ()
+    replaces_prefix: bool = False  # the child's own prefix no longer counts
+
+
+class Route(NamedTuple):
+    method: str  # upper case; "ANY" where none is bound
+    path: UrlPath
+    line: int
+    router: Ref = ""  # "" when the path is already whole
+    handler: Ref = ""
+    guards: tuple[Ref, ...] = ()  # all its middleware and decorators: the join keeps those that demand a login
+    kind: Literal["api", "page"] = "api"
+    is_public: bool = False  # marked as exempt from the guards that it would inherit
+    action: str = ""  # the route exists only if the handler, a class, has a member of this name
+
+
+class Middleware(NamedTuple):
+    """Guards that are added to a router after it is made, or to the paths that match a pattern."""
+
+    router: Ref  # "" for every route of the app
+    guards: tuple[Ref, ...]
+    line: int
+    # Below the router. "*" and "{name}" are one segment, "**" is any number. A "!" in front excludes. None means all.
+    patterns: tuple[UrlPath, ...] = ()
+    methods: tuple[str, ...] = ()  # none means all
+    covers: Literal["all", "later", "earlier"] = "all"  # which routes and mounts of the same file, by line
+    first_match: bool = False  # of a file's rules so marked only the first that matches counts; it may have no guards
+
+
+class Handler(NamedTuple):
+    """A function or class that serves a route or guards one. A member is named "Class.member"."""
+
+    name: str
+    line: int
+    guards: tuple[Ref, ...] = ()  # its decorators and dependencies
+    demands_login: bool | None = None  # None leaves it to its name and its own guards
+    bases: tuple[Ref, ...] = ()  # it has their members and, unless `replaces_guards`, their guards
+    replaces_guards: bool = False
+
+
+class Command(NamedTuple):
+    """A way in that is no route."""
+
+    name: str
+    line: int
+    kind: Literal["command", "job"] = "command"
+
+
+class Table(NamedTuple):
+    """A table as a model declares it."""
+
+    name: str  # as in the database; "" for a base or mixin, which only lends its columns
+    line: int
+    columns: tuple[str, ...] = ()
+    model: str = ""  # the name by which other models refer to it
+    bases: tuple[Ref, ...] = ()
+
+
+class TableChange(NamedTuple):
+    """One step of a migration or schema script."""
+
+    action: Literal["create", "drop", "rename", "add_columns", "drop_columns", "rename_column"]
+    table: str
+    line: int
+    columns: tuple[str, ...] = ()
+    new_name: str = ""
+
+
+class HttpCall(NamedTuple):
+    method: str  # "ANY" when it is not known
+    path: UrlPath
+    line: int
+    client: Ref = ""  # the wrapper or instance that it goes through
+    host: str = ""  # when the URL names one
+
+
+class Setting(NamedTuple):
+    name: str
+    line: int
+
+
+class ResourceUse(NamedTuple):
+    resource: str  # its id, such as "postgres"
+    line: int
+
+
+class Unresolved(NamedTuple):
+    """Something that the file declares in a way that cannot be read without running it."""
+
+    kind: Literal["route", "table", "call"]
+    line: int
+    name: str = ""
+
+
+# A new kind of fact is listed here, and is then cached like the others.
+SystemFact = (
+    Constant
+    | Alias
+    | Router
+    | Mount
+    | Route
+    | Middleware
+    | Handler
+    | Command
+    | Table
+    | TableChange
+    | HttpCall
+    | Setting
+    | ResourceUse
+    | Unresolved
+)
