@@ -1,6 +1,6 @@
 // One file's diff in the review: its hunks, and the unchanged lines between them that the reader has unfolded.
 
-import { linesOf } from "./lines.js";
+import { linesOf } from "../core/diff-lines.js";
 
 /** @typedef {{start: number, end: number, shift: number, heading: string}} Fold  hidden lines, by their new numbers */
 

@@ -1,12 +1,12 @@
 // One file of the review: its heading, and its diff with the turns, findings and remarks at their lines.
 
+import { drawLines } from "../core/diff-lines.js";
 import { h } from "../core/dom.js";
 import { lineCounts } from "../core/file-marks.js";
 import { t, tOr } from "../core/i18n.js";
 import { errorState } from "../core/states.js";
 import { findingRow } from "../review/findings.js";
 import { openTranscript } from "../transcript/dialog.js";
-import { drawLines } from "./lines.js";
 import { turnButton } from "./turn.js";
 
 const LINE_PIXELS = 20;

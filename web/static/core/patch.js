@@ -1,6 +1,6 @@
 // Draws what a turn did to one file: its edits in the order they were made.
 
-import { drawLines, linesOf } from "../change/lines.js";
+import { drawLines, linesOf } from "./diff-lines.js";
 import { h } from "./dom.js";
 import { t, tOr } from "./i18n.js";
 

@@ -1,7 +1,7 @@
 // Draws the lines of a diff, for the review and for a turn: syntax colour, changed words, in one column or two.
 
-import { h } from "../core/dom.js";
-import { drawTokens, tokenize } from "../core/syntax.js";
+import { h } from "./dom.js";
+import { drawTokens, tokenize } from "./syntax.js";
 import { changedWords } from "./changed-words.js";
 
 const KINDS = { "+": "added", "-": "removed" };
@@ -16,7 +16,7 @@ const LOOK_AHEAD = 4; // added lines that are tried as the replacement of a remo
  * @property {?number} new
  * @property {?string} author  the turn that added or removed it
  * @property {boolean} startsRun  it is changed, and the line before it is not or has another author
- * @property {import("../core/syntax.js").Token[]} tokens
+ * @property {import("./syntax.js").Token[]} tokens
  * @property {string} [key]  tells it from the other lines of its file; side by side needs it
  * @property {number[][]} changed  ranges of the text
  */
