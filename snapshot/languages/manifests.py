@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 
 from snapshot.facts import FileFacts
-from snapshot.languages import cargo, go, node_manifests, python_manifests, readme
+from snapshot.languages import cargo, containers, go, node_manifests, python_manifests, readme
 
 Reader = Callable[[str], FileFacts]
 
@@ -20,6 +20,13 @@ MANIFESTS: dict[str, Reader] = {
     "go.mod": go.read_module,
     "go.work": go.read_module,
     "cargo.toml": cargo.read_cargo,
+    "dockerfile": containers.read_dockerfile,
+    "dockerfile.prod*": containers.read_dockerfile,
+    "*.dockerfile": containers.read_dockerfile,
+    "containerfile": containers.read_dockerfile,
+    "procfile": containers.read_procfile,
+    "compose*.y*ml": containers.read_compose,
+    "docker-compose*.y*ml": containers.read_compose,
     "readme": readme.read,
     "readme.md": readme.read,
     "readme.mdx": readme.read,

@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from snapshot.facts import FileFacts
+from snapshot.languages.containers import programs_in
 from snapshot.languages.shapes import string_of, strings_of, table_at
 from snapshot.languages.summary import doc_summary
 
@@ -16,6 +17,8 @@ _PNPM_PACKAGES = re.compile(r"^packages:((?:.*+)(?:\n(?:[ \t#-].*+)?)*+)", re.MU
 _MAIN_FIELDS = ("source", "module", "main", "svelte", "browser", "types", "typings")
 _DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 _KEEP_IMPORTS = ("verbatimModuleSyntax", "preserveValueImports", "importsNotUsedAsValues")
+_START_SCRIPTS = ("start", "dev", "serve", "start:dev", "start:prod")
+_LINKS = ("workspace:", "file:", "link:", "portal:", ".", "*")  # versions that ask for a local package
 _DEEPEST_CONDITION = 8
 
 
@@ -27,13 +30,20 @@ def read_package(text: str) -> FileFacts:
         exports = {".": package.get("exports")}
     workspaces = package.get("workspaces")
     entries = _leaves(package.get("bin")) + _leaves(exports.get(".")) + main
+    starts = strings_of([table_at(package, "scripts").get(name) for name in _START_SCRIPTS])
+    entries += (program for script in starts for program in programs_in(script))
+    versions = {name: version for field in _DEPENDENCY_FIELDS for name, version in table_at(package, field).items()}
     settings = {
         "entries": list(dict.fromkeys(map(posixpath.normpath, entries))),
         "main": main,
         "exports": _path_map(exports),
         "imports": _path_map(table_at(package, "imports")),
         "workspaces": strings_of(workspaces) or strings_of(table_at(workspaces).get("packages")),
-        "dependencies": sorted({name for field in _DEPENDENCY_FIELDS for name in table_at(package, field)}),
+        "dependencies": sorted(versions),
+        "linked": sorted(name for name, version in versions.items() if string_of(version).startswith(_LINKS)),
+        "peers": sorted(table_at(package, "peerDependencies")),
+        "starts": bool(starts),
+        "has_command": bool(package.get("bin")),
     }
     return FileFacts(
         summary=doc_summary(string_of(package.get("description"))),
@@ -46,9 +56,12 @@ def read_tsconfig(text: str) -> FileFacts:
     config = _parse(text)
     options, references = table_at(config, "compilerOptions"), config.get("references")
     references = references if isinstance(references, list) else []
+    suffixes = options.get("moduleSuffixes")
     settings = {
         "extends": strings_of(config.get("extends")),
         "references": strings_of([table_at(reference).get("path") for reference in references]),
+        "rootDirs": strings_of(options.get("rootDirs")),
+        "moduleSuffixes": [each for each in suffixes if isinstance(each, str)] if isinstance(suffixes, list) else [],
         "paths": _path_map(table_at(options, "paths")),
         **{name: string_of(options.get(name)) for name in ("baseUrl", "rootDir", "outDir")},
         "keeps_imports": {name: options[name] not in (False, "remove") for name in _KEEP_IMPORTS if name in options},

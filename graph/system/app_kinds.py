@@ -1,0 +1,58 @@
+"""The tables that tell an app: the files that mark its folder, and the packages that say what kind it is."""
+
+from typing import Literal, NamedTuple
+
+AppKind = Literal["web", "service", "worker", "cli", "library"]
+
+
+class Stack(NamedTuple):
+    name: str
+    kind: AppKind
+    packages: tuple[str, ...]  # as they are imported, or listed in package.json
+
+
+MANIFESTS = frozenset(
+    "package.json deno.json pyproject.toml setup.py requirements.txt Pipfile manage.py go.mod Cargo.toml pom.xml"
+    " build.gradle build.gradle.kts Gemfile composer.json mix.exs pubspec.yaml".split()
+)
+MANIFEST_ENDINGS = (".csproj",)
+TEMPLATE_ENDINGS = (".html", ".jinja", ".jinja2", ".j2", ".tmpl", ".gohtml", ".templ", ".ejs", ".pug", ".hbs", ".jsp")
+
+# The first that an app uses names it, so a framework stands before those it is built on.
+STACKS = (
+    Stack("Next.js", "web", ("next",)),
+    Stack("Nuxt", "web", ("nuxt",)),
+    Stack("SvelteKit", "web", ("@sveltejs/kit",)),
+    Stack("Remix", "web", ("@remix-run/react", "@react-router/dev")),
+    Stack("Astro", "web", ("astro",)),
+    Stack("Django", "service", ("django",)),
+    Stack("FastAPI", "service", ("fastapi",)),
+    Stack("Flask", "service", ("flask",)),
+    Stack("Starlette", "service", ("starlette",)),
+    Stack("Litestar", "service", ("litestar",)),
+    Stack("Streamlit", "web", ("streamlit",)),
+    Stack("Spring", "service", ("org.springframework",)),
+    Stack("Ktor", "service", ("io.ktor.server",)),
+    Stack("Gin", "service", ("github.com/gin-gonic/gin",)),
+    Stack("Echo", "service", ("github.com/labstack/echo",)),
+    Stack("chi", "service", ("github.com/go-chi/chi",)),
+    Stack("Fiber", "service", ("github.com/gofiber/fiber",)),
+    Stack("Gorilla", "service", ("github.com/gorilla/mux",)),
+    Stack("axum", "service", ("axum",)),
+    Stack("Actix", "service", ("actix_web",)),
+    Stack("Rocket", "service", ("rocket",)),
+    Stack("NestJS", "service", ("@nestjs/core",)),
+    Stack("Fastify", "service", ("fastify",)),
+    Stack("Hono", "service", ("hono",)),
+    Stack("Express", "service", ("express",)),
+    Stack("Koa", "service", ("koa",)),
+    Stack("Angular", "web", ("@angular/core",)),
+    Stack("React Native", "web", ("react-native",)),
+    Stack("Vue", "web", ("vue",)),
+    Stack("Svelte", "web", ("svelte",)),
+    Stack("Solid", "web", ("solid-js",)),
+    Stack("React", "web", ("react", "react-dom", "preact")),
+    Stack("Celery", "worker", ("celery",)),
+    Stack("RQ", "worker", ("rq",)),
+    Stack("BullMQ", "worker", ("bullmq", "bull")),
+)

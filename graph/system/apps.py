@@ -1,0 +1,140 @@
+"""A project's apps: the parts that are run or shipped on their own, as its manifests and container files tell."""
+
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass
+
+from graph.imports.base import folders_above, join
+from graph.system.app_kinds import MANIFEST_ENDINGS, MANIFESTS, STACKS, TEMPLATE_ENDINGS, AppKind, Stack
+from snapshot.facts import ProjectFile, Snapshot
+from snapshot.paths import folder_of
+
+_SEPARATOR = re.compile(r"[./:]")
+_SERVER_FILES = ("main", "app", "server", "wsgi", "asgi", "manage", "worker")
+_COMPILED = ("go", "rust", "java", "kotlin", "c", "cpp")
+_NOT_PROGRAMS = ("", "css", "html", "shell", "sql")
+_FEWEST_TEMPLATES = 3
+_MOST_LOOSE_FILES = 3  # beside other apps, so few files at the root only configure them
+
+
+@dataclass(frozen=True, slots=True)
+class App:
+    id: str
+    name: str
+    root: str  # "" for the project's own folder
+    kind: AppKind
+    framework: str = ""
+
+
+def find_apps(snapshot: Snapshot, project_name: str = "") -> tuple[App, ...]:
+    """Sorted by root. A project with source and no manifest is one app."""
+    started = set(_started_folders(snapshot))
+    roots = {"", *(folder_of(path) for path in snapshot.files if _is_manifest(path))}
+    # A container file marks an app only where it does not just package a part of one.
+    roots |= {folder for folder in started if not any(above in roots for above in folders_above(folder) if above)}
+    owned: dict[str, list[ProjectFile]] = defaultdict(list)
+    nearest = {folder: _nearest(f"{folder}/.", roots) for folder in set(map(folder_of, snapshot.files))}
+    for path, file in snapshot.files.items():
+        owned[nearest[folder_of(path)]].append(file)
+    sources = {root: code for root, files in owned.items() if (code := list(filter(_is_program_source, files)))}
+    started |= {_nearest(folder, sources) for folder in started if folder not in sources}
+    apps: list[App] = []
+    for root in sorted(sources):
+        kind, framework = _kind(snapshot, root, owned[root], sources[root], root in started)
+        if root or len(sources) == 1 or (framework and kind != "library") or len(sources[root]) > _MOST_LOOSE_FILES:
+            name = root.rpartition("/")[2] or project_name or snapshot.root.name
+            taken = {app.id for app in apps}
+            slug = next(each for each in (_slug(name), _slug(root), _slug(f"{root}-{len(apps)}")) if each not in taken)
+            apps.append(App(slug, _title(name) if root else name, root, kind, framework))
+    return tuple(apps)
+
+
+def app_of(path: str, apps: Iterable[App]) -> App | None:
+    """The innermost app that holds the file or folder."""
+    holders = (app for app in apps if not app.root or f"{path}/".startswith(f"{app.root}/"))
+    return max(holders, key=lambda app: len(app.root), default=None)
+
+
+def built_folder(compose_path: str, service: dict[str, str]) -> str:
+    """The folder of the Dockerfile that a compose service is built from."""
+    return folder_of(join(folder_of(compose_path), service["context"], service.get("dockerfile", "Dockerfile")))
+
+
+def _is_manifest(path: str) -> bool:
+    return path.rpartition("/")[2] in MANIFESTS or path.endswith(MANIFEST_ENDINGS)
+
+
+def _is_program_source(file: ProjectFile) -> bool:
+    return file.role == "source" and file.language not in _NOT_PROGRAMS
+
+
+def _nearest(path: str, roots: Container[str]) -> str:
+    return next((folder for folder in folders_above(path) if folder in roots), "")
+
+
+def _started_folders(snapshot: Snapshot) -> Iterator[str]:
+    for path, file in snapshot.files.items():
+        if file.role == "tooling" and not path.startswith("."):
+            if file.facts.settings.get("starts") and not path.endswith("package.json"):
+                yield folder_of(path)
+            services = file.facts.settings.get("services", {}).values()
+            yield from (built_folder(path, service) for service in services if "context" in service)
+
+
+def _kind(
+    snapshot: Snapshot, root: str, files: list[ProjectFile], sources: list[ProjectFile], in_container: bool
+) -> tuple[AppKind, str]:
+    manifests = {file.path.rpartition("/")[2]: file.facts for file in files if folder_of(file.path) == root}
+    package = manifests["package.json"].settings if "package.json" in manifests else {}
+    has_main = any(file.facts.startup and file.language in _COMPILED for file in sources)
+    has_command = package.get("has_command") or any(
+        manifests[name].settings.get("entries") for name in ("pyproject.toml", "setup.cfg") if name in manifests
+    )
+    is_published = bool(package.get("peers") or package.get("exports"))
+    stack = _stack(snapshot, root, sources, () if is_published else package.get("dependencies", ()))
+    is_run = (
+        has_main
+        or "manage.py" in manifests
+        or (not is_published and (in_container or package.get("starts") or "index.html" in manifests))
+        or any(_is_server_file(file, stack) for file in sources if not is_published)
+        or not any(facts.package for facts in manifests.values())
+    )
+    serves = has_main and in_container and any(each.module == "net/http" for f in sources for each in f.facts.imports)
+    if not (is_run and (stack or serves)):
+        if has_command or has_main:
+            return "cli", ""
+        return "service" if in_container and is_run else "library", ""
+    kind = stack.kind if stack else "service"
+    templates = sum(file.path.endswith(TEMPLATE_ENDINGS) and "mail" not in file.path for file in files)
+    return "web" if kind == "service" and templates >= _FEWEST_TEMPLATES else kind, stack.name if stack else ""
+
+
+def _stack(snapshot: Snapshot, root: str, sources: list[ProjectFile], dependencies: Iterable[str]) -> Stack | None:
+    modules = {each.module for file in sources for each in file.facts.imports}
+    used = {name for module in modules for name in package_prefixes(module)}
+    # File-based frameworks need no import. A framework's own repository is no app of it.
+    used |= {name for stack in STACKS[:5] for name in stack.packages} & set(dependencies)
+    for stack in STACKS:
+        own = (join(root, top, stack.packages[0], "__init__.py") for top in ("", "src"))
+        if used.intersection(stack.packages) and not any(path in snapshot.files for path in own):
+            return stack
+    return None
+
+
+def package_prefixes(module: str) -> list[str]:
+    """The module, then each shorter name that may be its package."""
+    return [module, *(module[: match.start()] for match in reversed(list(_SEPARATOR.finditer(module))))]
+
+
+def _is_server_file(file: ProjectFile, stack: Stack | None) -> bool:
+    is_named = file.path.rpartition("/")[2].partition(".")[0] in _SERVER_FILES
+    return bool(stack and is_named and any(each.module in stack.packages for each in file.facts.imports))
+
+
+def _slug(name: str) -> str:
+    return re.sub(r"[\W_]+", "-", name.lower()).strip("-") or "app"
+
+
+def _title(name: str) -> str:
+    return name.upper() if name in ("api", "ui", "cli", "sdk", "db") else name[:1].upper() + name[1:]
