@@ -12,8 +12,24 @@ class Stack(NamedTuple):
 
 
 MANIFESTS = frozenset(
-    "package.json deno.json pyproject.toml setup.py requirements.txt Pipfile manage.py go.mod Cargo.toml pom.xml"
-    " build.gradle build.gradle.kts Gemfile composer.json mix.exs pubspec.yaml".split()
+    [
+        "package.json",
+        "deno.json",
+        "pyproject.toml",
+        "setup.py",
+        "requirements.txt",
+        "Pipfile",
+        "manage.py",
+        "go.mod",
+        "Cargo.toml",
+        "pom.xml",
+        "build.gradle",
+        "build.gradle.kts",
+        "Gemfile",
+        "composer.json",
+        "mix.exs",
+        "pubspec.yaml",
+    ]
 )
 MANIFEST_ENDINGS = (".csproj",)
 TEMPLATE_ENDINGS = (".html", ".jinja", ".jinja2", ".j2", ".tmpl", ".gohtml", ".templ", ".ejs", ".pug", ".hbs", ".jsp")

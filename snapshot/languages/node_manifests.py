@@ -43,7 +43,7 @@ def read_package(text: str) -> FileFacts:
         "linked": sorted(name for name, version in versions.items() if string_of(version).startswith(_LINKS)),
         "peers": sorted(table_at(package, "peerDependencies")),
         "starts": bool(starts),
-        "has_command": bool(package.get("bin")),
+        "has_command": bool(_leaves(package.get("bin"))),
     }
     return FileFacts(
         summary=doc_summary(string_of(package.get("description"))),

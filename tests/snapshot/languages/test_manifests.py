@@ -18,6 +18,7 @@ def test_package_json_keeps_names_and_paths_but_no_scripts():
     facts = read_facts("package.json", json.dumps(package))
     assert (facts.package, facts.summary) == ("@shop/cart", "A cart.")
     assert facts.settings == {
+        "has_command": True,
         "entries": ["cli.js", "a.mjs", "a.cjs"],
         "exports": {".": ["./a.mjs", "./a.cjs"]},
         "workspaces": ["apps/*"],
