@@ -85,6 +85,8 @@ class Handler(NamedTuple):
     demands_login: bool | None = None  # None leaves it to its name and its own guards
     bases: tuple[Ref, ...] = ()  # it has their members and, unless `replaces_guards`, their guards
     replaces_guards: bool = False
+    methods: tuple[str, ...] = ()  # with those of its bases, what a route that binds no method answers to
+    is_public: bool = False  # as for a route
 
 
 class Command(NamedTuple):

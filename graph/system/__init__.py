@@ -3,6 +3,7 @@
 from graph.imports import Resolver
 from graph.system.index import FactIndex
 from graph.system.model import Command, System, Unresolved
+from graph.system.routes import join_routes
 from snapshot import system_facts as facts
 from snapshot.facts import Snapshot
 
@@ -10,8 +11,10 @@ from snapshot.facts import Snapshot
 def build_system(snapshot: Snapshot, resolver: Resolver | None = None) -> System:
     """Uses the snapshot's facts alone, so it also serves for the project as it once was."""
     index = FactIndex(snapshot, resolver or Resolver(snapshot))
-    unresolved = [Unresolved(fact.kind, fact.name, path, fact.line) for path, fact in index.all(facts.Unresolved)]
+    routes, unresolved = join_routes(index)
+    unresolved += [Unresolved(fact.kind, fact.name, path, fact.line) for path, fact in index.all(facts.Unresolved)]
     return System(
+        routes=routes,
         commands=tuple(Command(fact.name, fact.kind, path, fact.line) for path, fact in index.all(facts.Command)),
         unresolved=tuple(unresolved),
     )

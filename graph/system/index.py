@@ -15,6 +15,10 @@ Fact = TypeVar("Fact")
 
 _CONSTANT = lazy(r"\$\{([^}]*)\}")
 _SHARE_A_FOLDER = ("go", "java", "kotlin")
+_MANIFESTS = (
+    *("package.json", "pyproject.toml", "manage.py", "go.mod", "Cargo.toml", "pom.xml", "build.gradle"),
+    *("build.gradle.kts", "Gemfile", "composer.json", ".csproj"),
+)
 _MOST_STEPS = 12  # ends a circle of names
 
 
@@ -36,7 +40,7 @@ class FactIndex:
         self._files_defining: dict[str, list[str]] = defaultdict(list)
         self._passed_on: dict[str, list[Ref]] = defaultdict(list)
         self._resolved: dict[tuple[str, Ref], Name] = {}
-        self._homes = {folder_of(path) for path in snapshot.files if _is_manifest(path)}
+        self._homes = {folder_of(path) for path in snapshot.files if path.endswith(_MANIFESTS)}
         for path in sorted(path for path, file in snapshot.files.items() if file.facts.system):
             if snapshot.files[path].role not in ("test", "docs", "vendored"):
                 self._add(path)
@@ -60,10 +64,13 @@ class FactIndex:
     def text(self, path: str, text: UrlPath, steps: int = _MOST_STEPS) -> UrlPath:
         """With its constants filled in. One that is not found stays as "${ref}"."""
 
-        def filled(ref: Ref) -> str:
+        def filled(written: str) -> str:
+            ref, has_default, default = written.partition("|")
             name = self.resolve(path, ref)
             found = self.definition(name, Constant) if steps else None
-            return self.text(name.file, found.text, steps - 1) if found else f"${{{ref}}}"
+            if found:
+                return self.text(name.file, found.text, steps - 1)
+            return default if has_default else f"${{{ref}}}"
 
         return _CONSTANT.sub(lambda found: filled(found[1]), text) if "${" in text else text
 
@@ -98,7 +105,7 @@ class FactIndex:
         for head, rest in _splits(name):
             owner = self._owner(path, head, shares_folder)
             alias = self.definition(Name(owner, head), Alias) if owner else None
-            if alias and alias.target != head:
+            if alias and not f"{name}.".startswith(f"{alias.target}."):
                 target = alias.target + rest
                 return self._follow(owner, target.replace(":.", ":"), steps)
             if owner and not rest:
@@ -109,7 +116,8 @@ class FactIndex:
                 names_it = first in imported.names or imported.module.endswith(f".{first}")
                 if names_it and (found := self._in_module(path, imported, name, steps)):
                     return found
-            for module in self._passed_on.get(path, ()):
+            starred = [each.module for each in file.facts.imports if "*" in each.names and file.language == "python"]
+            for module in (*self._passed_on.get(path, ()), *starred):
                 found = self._follow(path, f"{module.removesuffix(':')}:{name}", steps // 2)
                 if found in self._defined or (found.file and self._declares(found.file, first)):
                     return found
@@ -160,9 +168,3 @@ def _splits(name: str) -> Iterator[tuple[str, str]]:
     while head:
         yield head, name[len(head) :]
         head = head.rpartition(".")[0]
-
-
-def _is_manifest(path: str) -> bool:
-    return path.endswith(
-        ("package.json", "pyproject.toml", "manage.py", "go.mod", "Cargo.toml", "pom.xml", "Gemfile", "composer.json")
-    ) or path.endswith(("build.gradle", "build.gradle.kts", ".csproj"))

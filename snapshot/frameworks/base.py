@@ -37,9 +37,9 @@ class Framework:
     read: Callable[[SourceFile], Iterable[SystemFact]]
 
 
-def constant(ref: Ref) -> UrlPath:
-    """Stands in a path for a constant. If the join cannot find it, the route is listed as unresolved."""
-    return f"${{{ref}}}"
+def constant(ref: Ref, default: str | None = None) -> UrlPath:
+    """Stands in a path for a constant. If the join cannot find it and it has no default, the route is listed as unresolved."""
+    return f"${{{ref}}}" if default is None else f"${{{ref}|{default}}}"
 
 
 def in_braces(path: str) -> UrlPath:

@@ -1,0 +1,77 @@
+"""Tell which middleware, decorators and dependencies demand a login."""
+
+from collections.abc import Iterable, Iterator
+
+from graph.system.index import FactIndex, Name
+from snapshot.patterns import lazy
+from snapshot.system_facts import Handler, Ref
+
+_WORD = lazy(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_LOGIN = lazy(
+    r"\b(?:o?auth[nz]?|authed|authenticat\w+|authori[sz]\w+|jwt|bearer|protect|protected|secured|(?:logged|signed) in"
+    r"|current (?:\w+ )?(?:user|superuser|admin|account)|user passes test|(?:admin|staff) only|only admin|http basic"
+    r"|is (?:admin|staff|superuser|owner)|has (?:any )?(?:roles?|permissions?|authority)|model permissions"
+    r"|(?:login|admin|staff|member|user|superuser|roles?|permissions?|token|key|session) (?:required|guard|accepted)"
+    r"|(?:requires?|required|ensure|verify|check|must|needs?) (?:\w+ )?"
+    r"(?:login|sign in|user|admin|staff|superuser|roles?|permissions?|token|session|api key|scopes?)"
+    r"|validate (?:\w+ )?(?:token|session|api key)|roles allowed)\b"
+)
+_LETS_ANYONE_IN = lazy(r"\b(?:optional\w*|maybe|or none|anonymous|guest|public|skip|exempt|no|not|without|try)\b")
+_SOMETHING_ELSE = lazy(
+    r"\b(?:limit\w*|throttl\w+|csrf|xsrf|cors|captcha|log|logger|service|repository|form|schema|config|settings)\b"
+)
+# These say nothing alone, as in `auth.required`, so the name before them counts too.
+_PLAIN_MEMBERS = ("required", "optional", "handle", "handler", "middleware", "use", "verify", "check", "wrap")
+_READS = ("GET", "HEAD", "OPTIONS")
+
+
+class Guards:
+    def __init__(self, index: FactIndex) -> None:
+        self._index = index
+
+    def among(self, path: str, refs: Iterable[Ref], method: str, seen: frozenset[Name] = frozenset()) -> list[str]:
+        """The names, as the file writes them, of those that demand a login."""
+        return [self._shown(path, ref) for ref in refs if self._demands_login(path, ref, method, seen)]
+
+    def of_handler(self, name: Name, method: str, seen: frozenset[Name] = frozenset()) -> list[str]:
+        """Its own guards, then those of its class and of what that inherits from."""
+        owner = Name(name.file, name.name.rpartition(".")[0])
+        found = []
+        for each, handler in (*self.lineage(name), *self.lineage(owner)):
+            found += self.among(each.file, handler.guards, method, seen | {name, each})
+            if handler.replaces_guards:
+                break
+        return found
+
+    def lineage(self, name: Name, seen: frozenset[Name] = frozenset()) -> Iterator[tuple[Name, Handler]]:
+        """A handler and its bases, the nearest first."""
+        handler = self._index.definition(name, Handler)
+        if handler and name not in seen:
+            yield name, handler
+            for base in handler.bases:
+                yield from self.lineage(self._index.resolve(name.file, base), seen | {name})
+
+    def _demands_login(self, path: str, ref: Ref, method: str, seen: frozenset[Name]) -> bool:
+        name = self._index.resolve(path, ref)
+        handler = self._index.definition(name, Handler)
+        if handler and handler.demands_login is not None:
+            return handler.demands_login
+        words = f"{_words(self._shown(path, ref))}, {_words(name.name)}"
+        if _LETS_ANYONE_IN.search(words) or ("read only" in words and method in _READS):
+            return False
+        if _LOGIN.search(words) and not _SOMETHING_ELSE.search(words):
+            return True
+        return handler is not None and name not in seen and bool(self.of_handler(name, method, seen))
+
+    def _shown(self, path: str, ref: Ref) -> str:
+        module, _, name = ref.rpartition(":")
+        if name not in ("", "default"):
+            return name
+        defined = self._index.resolve(path, ref).name
+        return defined if defined not in ("", "default") else module.rpartition("/")[2].partition(".")[0]
+
+
+def _words(name: str) -> str:
+    parts = name.split(".")
+    kept = parts[-2:] if parts[-1].lower() in _PLAIN_MEMBERS else parts[-1:]
+    return " ".join(_WORD.findall(" ".join(kept))).lower()

@@ -1,0 +1,149 @@
+"""Give each route its whole path and its guards, by following the mounts from its router up to the app."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from graph.system.guards import Guards
+from graph.system.index import FactIndex, Name
+from graph.system.model import Route, Unresolved
+from snapshot import system_facts as facts
+from snapshot.system_facts import Middleware, Mount, Router
+
+_MOST_MOUNTS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class _Partial:
+    """A route on its way up. `file` and `line` are where it joins the router at hand."""
+
+    method: str
+    path: str
+    file: str
+    line: int
+    guards: tuple[str, ...] = ()
+    is_mounted: bool = True
+
+
+def join_routes(index: FactIndex) -> tuple[tuple[Route, ...], list[Unresolved]]:
+    join = _Join(index)
+    routes: dict[tuple[str, str, str], Route] = {}
+    unresolved = []
+    for path, fact in index.all(facts.Route):
+        for route, is_whole in join.routes(path, fact):
+            if is_whole:
+                routes.setdefault((route.path, route.method, path), route)
+            else:
+                unresolved.append(Unresolved("route", f"{route.method} {route.path}", path, fact.line))
+    if not routes and all(router.needs_mount for _, router in index.all(Router)):
+        return (), []  # a library, whose routers are for others to mount
+    return tuple(routes[key] for key in sorted(routes)), list(dict.fromkeys(unresolved))
+
+
+class _Join:
+    def __init__(self, index: FactIndex) -> None:
+        self._index = index
+        self._guards = Guards(index)
+        self._mounts: dict[Name, list[tuple[str, Mount]]] = defaultdict(list)
+        self._middleware: dict[Name, list[tuple[str, Middleware]]] = defaultdict(list)
+        for path, mount in index.all(Mount):
+            self._mounts[index.resolve(path, mount.child)].append((path, mount))
+        for path, middleware in index.all(Middleware):
+            self._middleware[self._router(path, middleware.router)].append((path, middleware))
+
+    def routes(self, path: str, fact: facts.Route) -> Iterator[tuple[Route, bool]]:
+        """One for each method and each place where it is mounted, with whether its path is known to the end."""
+        named = self._index.resolve(path, fact.handler) if fact.handler else Name("", "")
+        for method, handler in self._methods(fact, named):
+            own = self._guards.among(path, fact.guards, method) + self._guards.of_handler(handler, method)
+            if fact.action and not any(each.replaces_guards for _, each in self._guards.lineage(handler)):
+                own = self._guards.among(path, fact.guards, method) + self._member_guards(named, handler, method)
+            is_public = fact.is_public or any(each.is_public for _, each in self._guards.lineage(handler))
+            start = _Partial(method, self._index.text(path, fact.path), path, fact.line)
+            for whole in self._up(start, self._router(path, fact.router), ()):
+                guards = tuple(dict.fromkeys((*(() if is_public else whole.guards), *own)))
+                url = "/" + "/".join(filter(None, whole.path.split("/")))
+                route = Route(method, url, path, fact.line, guards, fact.kind, handler.name, handler.file)
+                yield route, whole.is_mounted and "${" not in url
+
+    def _methods(self, fact: facts.Route, handler: Name) -> list[tuple[str, Name]]:
+        lineage = list(self._guards.lineage(handler))
+        if fact.action:
+            members = (Name(name.file, f"{name.name}.{fact.action}") for name, _ in lineage)
+            return [(fact.method, member) for member in members if self._index.definition(member, facts.Handler)][:1]
+        methods = dict.fromkeys(method for _, each in lineage for method in each.methods)
+        if fact.method != "ANY" or not methods or "ANY" in methods:
+            return [(fact.method, handler)]
+        members = (Name(handler.file, f"{handler.name}.{method.lower()}") for method in methods)
+        return [
+            (method, member if self._index.definition(member, facts.Handler) else handler)
+            for method, member in zip(methods, members, strict=True)
+        ]
+
+    def _member_guards(self, owner: Name, member: Name, method: str) -> list[str]:
+        """An inherited member is guarded by the class that is served, not by the one that defines it."""
+        own = [ref for _, each in self._guards.lineage(member) for ref in each.guards]
+        return self._guards.among(member.file, own, method) + self._guards.of_handler(owner, method)
+
+    def _router(self, path: str, ref: str) -> Name:
+        """The top of an app has no name."""
+        return self._index.resolve(path, ref) if ref else Name(self._index.home(path), "")
+
+    def _up(self, route: _Partial, name: Name, below: tuple[Name, ...]) -> Iterator[_Partial]:
+        route = replace(route, guards=(*self._middleware_guards(route, name), *route.guards))
+        if name == self._router(route.file, ""):
+            yield route
+            return
+        router = self._index.definition(name, Router) or Router(name.name, 0)
+        prefix = self._index.text(name.file, router.prefix)
+        guards = (*self._guards.among(name.file, router.guards, route.method), *route.guards)
+        below = (*below, name)
+        mounts = [(path, mount) for path, mount in self._mounts[name] if self._router(path, mount.parent) not in below]
+        if not mounts or len(below) > _MOST_MOUNTS:
+            top = replace(route, path=f"{prefix}/{route.path}", guards=guards, is_mounted=not router.needs_mount)
+            yield from self._up(top, self._router(route.file, ""), below)
+            return
+        for path, mount in mounts:
+            url = f"{self._index.text(path, mount.prefix)}/{'' if mount.replaces_prefix else prefix}/{route.path}"
+            added = self._guards.among(path, mount.guards, route.method)
+            mounted = _Partial(route.method, url, path, mount.line, (*added, *guards))
+            yield from self._up(mounted, self._router(path, mount.parent), below)
+
+    def _middleware_guards(self, route: _Partial, router: Name) -> Iterator[str]:
+        decided = set()
+        for path, middleware in self._middleware[router]:
+            if (middleware.first_match and path in decided) or not _is_in_reach(route, path, middleware):
+                continue
+            if _matches([self._index.text(path, pattern) for pattern in middleware.patterns], route.path):
+                if middleware.first_match:
+                    decided.add(path)
+                yield from self._guards.among(path, middleware.guards, route.method)
+
+
+def _is_in_reach(route: _Partial, path: str, middleware: Middleware) -> bool:
+    if middleware.methods and route.method not in middleware.methods:
+        return False
+    if middleware.covers == "all" or path != route.file:
+        return True
+    return route.line >= middleware.line if middleware.covers == "later" else route.line <= middleware.line
+
+
+def _matches(patterns: Sequence[str], path: str) -> bool:
+    path = "".join(f"/{segment}" for segment in path.split("/") if segment)
+    wanted = [pattern for pattern in patterns if not pattern.startswith("!")]
+    if any(_compiled(pattern[1:]).fullmatch(path) for pattern in patterns if pattern.startswith("!")):
+        return False
+    return not wanted or any(_compiled(pattern).fullmatch(path) for pattern in wanted)
+
+
+@lru_cache(maxsize=512)
+def _compiled(pattern: str) -> re.Pattern[str]:
+    segments = filter(None, re.sub(r"\{[^}]*\}", "*", pattern).split("/"))
+    return re.compile(
+        "".join(
+            "(?:/.*)?" if segment == "**" else "/" + "[^/]*".join(map(re.escape, re.split(r"\*+", segment)))
+            for segment in segments
+        )
+    )
