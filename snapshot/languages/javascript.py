@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from snapshot.facts import FileFacts, Import, Symbol
 from snapshot.languages.base import ImportSyntax, Language
@@ -42,9 +42,20 @@ _NOT_JAVASCRIPT = lazy(r"""\b(?:lang|type)=["']?+(?![jt]sx?\b|module|(?:text/)?(
 _ANY_TAG = lazy(r"^<[a-z]", re.MULTILINE)
 
 
-def _read(find_spans: SpanFinder, text: str) -> FileFacts:
+def code_of(language: Language, text: str) -> str:
+    """The file's script with its comments and strings blanked. It costs nothing right after the file was read."""
+    return _component_code(text) if language.is_component else _lexed(language.spans, text)[1]
+
+
+@lru_cache(maxsize=1)
+def _lexed(find_spans: SpanFinder, text: str) -> tuple[list[Span], str]:
     spans = list(find_spans(text))
-    return replace(_code_facts(text, blank(text, spans)), summary=header_summary(text, spans))
+    return spans, blank(text, spans)
+
+
+def _read(find_spans: SpanFinder, text: str) -> FileFacts:
+    spans, code = _lexed(find_spans, text)
+    return replace(_code_facts(text, code), summary=header_summary(text, spans))
 
 
 def _read_imports(find_spans: SpanFinder, text: str) -> Iterable[Import]:
@@ -109,13 +120,18 @@ def _component_spans(text: str) -> Iterator[Span]:
         yield from (Span(kind, offset + start, offset + end) for kind, start, end in find_spans(script["body"]))
 
 
+@lru_cache(maxsize=1)
+def _component_code(text: str) -> str:
+    edges = [0, *(edge for script in _scripts(text) for edge in script.span("body")), len(text)]
+    markup = [Span("comment", start, end) for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    return blank(blank(text, _component_spans(text)), markup)
+
+
 def _read_component(text: str) -> FileFacts:
     scripts = _scripts(text)
     if not scripts and not _ANY_TAG.search(text):  # a fragment from inside a script
         return _code_facts(text, blank(text, javascript_spans(text)))
-    edges = [0, *(edge for script in scripts for edge in script.span("body")), len(text)]
-    markup = [Span("comment", start, end) for start, end in zip(edges[::2], edges[1::2], strict=True)]
-    facts = _code_facts(text, blank(blank(text, _component_spans(text)), markup))
+    facts = _code_facts(text, _component_code(text))
     lines = LineIndex(text)
     sources = tuple(
         Import(source[1], (), lines.line_at(script.start()))

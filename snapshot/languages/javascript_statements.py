@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 _BRACKET = re.compile(r"[][(){}]")
@@ -37,15 +38,15 @@ class Statements:
 
     def tokens(self, group: Token | None = None) -> list[Token]:
         """The tokens directly inside a group, or at the top of the file."""
-        position, limit = (group.start + 1, group.end - 1) if group else (0, len(self._code))
-        tokens = []
+        return list(self.between(group.start + 1, group.end - 1) if group else self.between(0, len(self._code)))
+
+    def between(self, position: int, limit: int) -> Iterator[Token]:
         while match := _TOKEN.match(self._code, position, limit):
             gap, text, start = match[1], match[2], match.start(2)
             indent = len(gap) - gap.rfind("\n") - 1 if "\n" in gap or position == 0 else -1
             position = self._closers.get(start, match.end())
             is_closed = text not in "([{" or start in self._closers
-            tokens.append(Token('"' if text[0] == '"' else text, start, position, indent, is_closed))
-        return tokens
+            yield Token('"' if text[0] == '"' else text, start, position, indent, is_closed)
 
     def inside(self, group: Token | None = None) -> Iterator[list[Token]]:
         """The statements or class members directly inside a group, without their decorators."""
@@ -57,6 +58,12 @@ class Statements:
             if end > first:
                 yield tokens[first:end]
             first = end
+
+
+@lru_cache(maxsize=1)
+def statements_of(code: str) -> Statements:
+    """Kept for the readers of frameworks, which come to the same file next."""
+    return Statements(code)
 
 
 def is_body(tokens: list[Token], index: int) -> bool:

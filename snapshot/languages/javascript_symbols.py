@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise, takewhile
 
 from snapshot.facts import Symbol
-from snapshot.languages.javascript_statements import MODIFIERS, Statements, Token, is_body
+from snapshot.languages.javascript_statements import MODIFIERS, Token, is_body, statements_of
 from snapshot.languages.lexer import LineIndex
 
 _DEEPEST = 12  # levels of namespaces, wrappers and objects that are opened
@@ -22,7 +22,7 @@ def symbols_of(code: str, lines: LineIndex) -> list[Symbol]:
 
 class _Reader:
     def __init__(self, code: str, lines: LineIndex) -> None:
-        self._statements, self._lines = Statements(code), lines
+        self._statements, self._lines = statements_of(code), lines
 
     def scope(self, group: Token | None, prefix: str, depth: int) -> Iterator[Symbol]:
         if depth < _DEEPEST and (group is None or group.closed):
