@@ -7,9 +7,10 @@ from pathlib import Path
 
 from knowledge.review.current_code import CurrentCode
 from knowledge.review.excludes import personal_excludes
+from knowledge.review.forbidden_imports import Forbidden
 from knowledge.review.import_changes import ResolvedImportChange
 from knowledge.review.import_history import ImportHistory
-from knowledge.store import checks, review_queue
+from knowledge.store import checks, import_rules, review_queue
 from knowledge.store.database import Connection
 from knowledge.store.review_queue import ReviewedTurn
 from knowledge.store.review_results import StoredFinding
@@ -44,6 +45,10 @@ class ReviewContext:
         stored = review_queue.import_changes(self.db, self._project, without=self.import_changes)
         fresh = (change.as_stored() for changes in self.import_changes.values() for change in changes)
         return ImportHistory(self.code, [*stored, *fresh])
+
+    @cached_property
+    def forbidden(self) -> list[Forbidden]:
+        return list(map(Forbidden, import_rules.load(self.db, self._project)))
 
     def is_ignored(self, path: str) -> bool:
         """Whether git would leave the file out."""

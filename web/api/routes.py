@@ -29,6 +29,8 @@ ROUTES: dict[tuple[str, str], str] = {
     ("GET", "/api/findings/kinds"): "findings.kinds",
     ("POST", "/api/findings/silence"): "findings.silence",
     ("POST", "/api/marks/raise"): "findings.raise_mark",
+    ("GET", "/api/rules"): "rules.listing",
+    ("POST", "/api/rules"): "rules.replace",
     ("GET", "/api/diff"): "catch_up.diff",
     ("GET", "/api/why"): "catch_up.why",
     ("GET", "/api/search"): "catch_up.search",

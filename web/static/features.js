@@ -11,6 +11,7 @@ import { t } from "./core/i18n.js";
 import { switchLanguage } from "./core/settings.js";
 import { followGuide } from "./files/guide.js";
 import { searchFiles } from "./files/search.js";
+import { followRules } from "./map/rules.js";
 import { offerToAsk, openMemory } from "./memory/drawer.js";
 import { openDiscovery } from "./projects/discovery.js";
 import { openDoctor } from "./projects/doctor.js";
@@ -61,4 +62,5 @@ export const SERVICES = [
   followFindings,
   followSelection,
   followReview,
+  followRules,
 ];

@@ -12,6 +12,7 @@ from knowledge.review.rules import (
     edit_failed,
     left_failing,
     new_cycle,
+    rule_broken,
     secret_written,
     tests_weakened,
 )
@@ -23,6 +24,7 @@ RULES: list[Rule[Any]] = [
     left_failing.RULE,
     edit_failed.RULE,
     new_cycle.RULE,
+    rule_broken.RULE,
     tests_weakened.RULE,
     check_bypassed.RULE,
     secret_written.RULE,

@@ -1,5 +1,6 @@
 // Every string of the page. An area's file exports {en, zh} by default, and its keys start with the area's name.
 
+import application from "./application.js";
 import ask from "./ask.js";
 import brief from "./brief.js";
 import catchUp from "./catch-up.js";
@@ -19,6 +20,7 @@ import timeline from "./timeline.js";
 import transcript from "./transcript.js";
 
 const AREAS = [
+  application,
   ask,
   brief,
   catchUp,

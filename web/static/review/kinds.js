@@ -6,6 +6,7 @@
 
 import { h } from "../core/dom.js";
 import { language, t } from "../core/i18n.js";
+import * as application from "./kinds/application.js";
 import * as claims from "./kinds/claims.js";
 import * as commands from "./kinds/commands.js";
 import * as editFailed from "./kinds/edit-failed.js";
@@ -14,7 +15,7 @@ import * as newCycle from "./kinds/new-cycle.js";
 import * as secretWritten from "./kinds/secret-written.js";
 import { file, listed, say } from "./words.js";
 
-const GROUPS = [claims, commands, editFailed, edits, newCycle, secretWritten];
+const GROUPS = [application, claims, commands, editFailed, edits, newCycle, secretWritten];
 const KINDS = Object.assign({}, ...GROUPS.map((group) => group.findings));
 const MARKS = Object.assign({}, ...GROUPS.map((group) => group.marks));
 

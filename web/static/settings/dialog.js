@@ -9,12 +9,14 @@ import { status } from "../core/live.js";
 import { settings } from "../core/settings.js";
 import { modelSettings } from "../models/settings.js";
 import { kindSettings } from "../review/choices.js";
+import { ruleSettings } from "../review/rules.js";
 import { generalSettings } from "./general.js";
 
 /** Its pages: {id, label(), body(panel)}. `body` returns children for render(). */
 const SECTIONS = [
   { id: "general", label: () => t("settings.general"), body: generalSettings },
   { id: "findings", label: () => t("review.settings"), body: kindSettings },
+  { id: "rules", label: () => t("application.rules.title"), body: ruleSettings },
   { id: "models", label: () => t("models.title"), body: modelSettings },
   { id: "brief", label: () => t("brief.settings"), body: briefSettings },
   { id: "context", label: () => t("context.title"), body: contextSettings },
