@@ -105,6 +105,20 @@ class Table(NamedTuple):
     columns: tuple[str, ...] = ()
     model: str = ""  # the name by which other models refer to it
     bases: tuple[Ref, ...] = ()
+    # Where its subclasses are stored: in its own table, or their own columns in one each. By default each has them all.
+    subclasses: Literal["", "share", "join"] = ""
+    discriminator: str = ""  # the column that it gains when subclasses share it
+    belongs_to: Ref = ""  # these columns lie in the table of that model
+    is_doubtful: bool = False  # a table only if something uses it as one, or it has an `id` and is no base
+
+
+class TableUse(NamedTuple):
+    """A query, by the name of its table or of its model."""
+
+    line: int
+    access: Literal["read", "write", "model"]  # "model" when it is not known which
+    table: str = ""
+    model: Ref = ""
 
 
 class TableChange(NamedTuple):
@@ -155,6 +169,7 @@ SystemFact = (
     | Command
     | Table
     | TableChange
+    | TableUse
     | HttpCall
     | Setting
     | ResourceUse

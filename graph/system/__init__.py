@@ -4,6 +4,7 @@ from graph.imports import Resolver
 from graph.system.index import FactIndex
 from graph.system.model import Command, System, Unresolved
 from graph.system.routes import join_routes
+from graph.system.tables import join_tables
 from snapshot import system_facts as facts
 from snapshot.facts import Snapshot
 
@@ -15,6 +16,7 @@ def build_system(snapshot: Snapshot, resolver: Resolver | None = None) -> System
     unresolved += [Unresolved(fact.kind, fact.name, path, fact.line) for path, fact in index.all(facts.Unresolved)]
     return System(
         routes=routes,
+        tables=join_tables(index),
         commands=tuple(Command(fact.name, fact.kind, path, fact.line) for path, fact in index.all(facts.Command)),
         unresolved=tuple(unresolved),
     )

@@ -48,11 +48,19 @@ class Route:
 
 
 @dataclass(frozen=True, slots=True)
+class TableUse:
+    file: str
+    line: int
+    access: Literal["read", "write", "model"]  # "model" when the file uses its model, to read or to write
+
+
+@dataclass(frozen=True, slots=True)
 class Table:
     name: str
     columns: tuple[str, ...]
     file: str
     line: int = 0
+    uses: tuple[TableUse, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

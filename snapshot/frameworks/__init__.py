@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from snapshot.facts import FileFacts
 from snapshot.frameworks.base import Framework, SourceFile
+from snapshot.frameworks.sql import SQL_SCRIPTS, SQL_STRINGS
 from snapshot.languages import normalized
 
 FRAMEWORKS: list[Framework] = [
@@ -11,6 +12,8 @@ FRAMEWORKS: list[Framework] = [
     # JavaScript and TypeScript
     # Go, Java, Kotlin and Rust
     # SQL
+    SQL_SCRIPTS,
+    SQL_STRINGS,
     # Any stack
 ]
 

@@ -1,0 +1,71 @@
+"""The tables that are left when a project's migrations and schema scripts are applied in order."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from graph.system.index import FactIndex
+from graph.system.model import Table
+from snapshot.patterns import lazy
+from snapshot.system_facts import TableChange
+
+_DIALECT = lazy(r"(?<![a-z])(postgres|pg(?![a-z])|mysql|mariadb|sqlite|h2|hsql|mssql|sqlserver|oracle|cockroach)")
+_VERSION = lazy(r"(\d+(?:[._-]\d+)*)")
+_NUMBER = lazy(r"\d+")
+
+
+def migrated_tables(index: FactIndex) -> Iterator[Table]:
+    """A table comes once for each app and dialect that makes it."""
+    histories: dict[tuple[str, str], list[tuple[str, TableChange]]] = defaultdict(list)
+    for path, change in sorted(index.all(TableChange), key=lambda found: _order(found[0])):
+        # A numbered file is a step of its folder's history, whatever dialect its title mentions.
+        folder, _, name = path.lower().rpartition("/")
+        named = _DIALECT.search(folder) or (not _NUMBER.search(name[:2]) and _DIALECT.search(name))
+        histories[index.home(path), named[1] if named else ""].append((path, change))
+    for (home, dialect), history in histories.items():
+        shared = histories.get((home, ""), []) if dialect else []
+        if shared and not any(change.action == "create" for _, change in history):
+            history = shared + history
+        yield from _applied(history)
+
+
+def with_columns(table: Table, columns: Iterable[str]) -> Table:
+    """Adds those that it lacks. A spelling that differs only in case or underscores is the same column."""
+    known = {spelling(column): column for column in table.columns}
+    for column in columns:
+        known.setdefault(spelling(column), column)
+    return replace(table, columns=tuple(known.values()))
+
+
+def spelling(name: str) -> str:
+    return name.lower().replace("_", "")
+
+
+def _applied(history: list[tuple[str, TableChange]]) -> Iterable[Table]:
+    tables: dict[str, Table] = {}
+    for path, change in history:
+        key, named = change.table.lower(), {column.lower() for column in change.columns}
+        if change.action == "create":
+            tables.setdefault(key, Table(change.table, (), path, change.line))
+        if (table := tables.get(key)) is None:
+            continue
+        if change.action in ("create", "add_columns"):
+            tables[key] = with_columns(table, change.columns)
+        elif change.action == "drop_columns":
+            tables[key] = replace(table, columns=tuple(name for name in table.columns if name.lower() not in named))
+        elif change.action == "rename_column":
+            columns = (change.new_name if name.lower() in named else name for name in table.columns)
+            tables[key] = replace(table, columns=tuple(columns))
+        else:
+            del tables[key]
+            if change.action == "rename":
+                tables[change.new_name.lower()] = replace(table, name=change.new_name)
+    return tables.values()
+
+
+def _order(path: str) -> list[tuple[str, list[int]]]:
+    """Versions compare as numbers, so that V2 comes before V2_1 and V10."""
+    parts = [*_VERSION.split(path), ""]
+    return [
+        (text, list(map(int, _NUMBER.findall(version)))) for text, version in zip(parts[::2], parts[1::2], strict=True)
+    ]

@@ -1,0 +1,86 @@
+"""One list of tables from models and migrations, each with the files that use it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from graph.system.index import FactIndex, Name
+from graph.system.migrations import migrated_tables, spelling, with_columns
+from graph.system.model import Table, TableUse
+from snapshot import system_facts as facts
+
+_MOST_ANCESTORS = 50
+
+Model = tuple[str, facts.Table]  # with its file
+
+
+def join_tables(index: FactIndex) -> tuple[Table, ...]:
+    """A table that both declare is spelled as its migration has it, and placed at its model, where it is edited."""
+    tables: dict[str, Table] = {}
+    for table in migrated_tables(index):
+        tables[spelling(table.name)] = with_columns(tables.get(spelling(table.name), table), table.columns)
+    models: dict[Name, str] = {}
+    placed = set()
+    for path, model, table in _modelled_tables(index):
+        key = spelling(table.name)
+        known = tables.get(key, replace(table, columns=()))
+        if key not in placed:
+            known = replace(known, file=table.file, line=table.line)
+        tables[key] = with_columns(known, table.columns)
+        placed.add(key)
+        if model.model:
+            models[Name(path, model.model)] = key
+    uses = _uses(index, models)
+    return tuple(replace(tables[key], uses=tuple(uses[key].values())) for key in sorted(tables))
+
+
+def _modelled_tables(index: FactIndex) -> Iterator[tuple[str, facts.Table, Table]]:
+    """Each model with the table that its columns go to, which may be that of another model."""
+    models = [(path, model, _ancestors(index, path, model)) for path, model in index.all(facts.Table)]
+    bases = {base for _, _, ancestors in models for base in ancestors}
+    used = {index.resolve(path, use.model) for path, use in index.all(facts.TableUse) if use.model}
+    for path, model, ancestors in models:
+        columns = [column for _, owner in [*reversed(ancestors), (path, model)] for column in owner.columns]
+        home: Model | None = path, model
+        root = next((base for base in reversed(ancestors) if base[1].name and base[1].subclasses), None)
+        if model.belongs_to:
+            home = _model(index, path, model.belongs_to)
+        elif root and model.name and root[1].subclasses == "share":
+            home, columns = root, [*columns, root[1].discriminator]
+        elif root and model.name:
+            columns = ["id", *model.columns]
+        elif model.is_doubtful and Name(path, model.model) not in used:
+            home = home if "id" in columns and home not in bases else None
+        if home and home[1].name:
+            yield path, model, Table(home[1].name, tuple(filter(None, columns)), home[0], home[1].line)
+
+
+def _model(index: FactIndex, path: str, ref: facts.Ref) -> Model | None:
+    name = index.resolve(path, ref)
+    found = index.definition(name, facts.Table)
+    return (name.file, found) if found else None
+
+
+def _ancestors(index: FactIndex, path: str, model: facts.Table) -> list[Model]:
+    """The nearest first."""
+    found = [(path, model)]
+    for file, child in found:
+        for base in child.bases:
+            if (parent := _model(index, file, base)) and parent not in found and len(found) < _MOST_ANCESTORS:
+                found.append(parent)
+    return found[1:]
+
+
+def _uses(index: FactIndex, models: dict[Name, str]) -> dict[str, dict[tuple[str, str], TableUse]]:
+    """By table, one use for each file and kind of access."""
+    uses: dict[str, dict[tuple[str, str], TableUse]] = defaultdict(dict)
+    for path, use in index.all(facts.TableUse):
+        key = models.get(index.resolve(path, use.model), "") if use.model else spelling(use.table)
+        uses[key].setdefault((path, use.access), TableUse(path, use.line, use.access))
+    names = {model.name for model in models}
+    for path, file in sorted(index.snapshot.files.items()) if names else ():
+        for imported in file.facts.imports if file.role == "source" else ():
+            for name in sorted(names.intersection((*imported.names, imported.module.rpartition(".")[2]))):
+                if key := models.get(index.resolve(path, name), ""):
+                    uses[key].setdefault((path, "model"), TableUse(path, imported.line, "model"))
+    return uses
