@@ -1,4 +1,4 @@
-"""Turn files and their imports into components that a maintainer would recognise.
+"""Turn files and their imports into components, each an app, a package, a folder or a file of the project.
 
 `draw` makes a `Plan` afresh, `follow` carries one over a change, and `realise` fills it in from the current files.
 """
@@ -7,16 +7,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from graph.components.architecture import LAYERS, Component, Edge, derive_edges
-from graph.components.descriptions import blocks_of, summary_of
-from graph.components.new_plan import draw, draw_groups
-from graph.components.plan import Group, Plan
-from graph.components.plan_update import follow
+from graph.components.descriptions import blocks_of, own_words
+from graph.components.grouping import divide_inside
+from graph.components.plan import Group, Label, Plan
+from graph.components.planning import draw, follow, groups_for, restore
 from graph.components.survey import Survey
-from graph.components.words import stem_of
 
-__all__ = ["Group", "Level", "Plan", "Survey", "can_open", "draw", "follow", "parts_of", "realise"]
-
-_SMALLEST_TO_OPEN = 4  # modules
+__all__ = ["Group", "Label", "Level", "Plan", "Survey", "can_open", "draw", "follow", "parts_of", "realise", "restore"]
 
 
 class Level(NamedTuple):
@@ -27,27 +24,31 @@ class Level(NamedTuple):
 
 
 def realise(groups: Sequence[Group], survey: Survey) -> Level:
+    """The components come by layer, and within a layer the most prominent first."""
     edges = derive_edges(Plan(tuple(groups)).owners(), survey.links)
+    ranked = sorted(groups, key=lambda group: (1 if group.layer == "alongside" else -survey.prominence(group.files)))
     components = (
         Component(
             id=group.id,
             name=group.name,
             layer=group.layer,
-            summary=summary_of(group, survey),
+            summary=group.summary or own_words(group, survey),
             files=group.files,
             depends_on=tuple(edge.target for edge in edges if edge.source == group.id),
             blocks=blocks_of(group, survey),
+            kind=group.kind,
+            home=group.home,
+            rank=rank,
         )
-        for group in sorted(groups, key=lambda group: LAYERS.index(group.layer))
+        for rank, group in enumerate(ranked)
     )
-    return Level(tuple(components), edges)
+    return Level(tuple(sorted(components, key=lambda component: LAYERS.index(component.layer))), edges)
 
 
 def can_open(component: Component, survey: Survey) -> bool:
-    modules = {(path.rpartition("/")[0], stem_of(path)) for path in component.files if survey.weight([path])}
-    return len(modules) >= _SMALLEST_TO_OPEN
+    return sum(survey.weight(part.files) > 0 for part in divide_inside(component.files)) > 1
 
 
 def parts_of(component: Component, survey: Survey) -> Level:
-    """The inside of a component, by the same rules as the whole."""
-    return realise(sorted(draw_groups(component.files, survey), key=lambda group: group.id), survey)
+    """The subfolders and files inside a component."""
+    return realise(groups_for(divide_inside(component.files), survey), survey)

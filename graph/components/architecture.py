@@ -10,6 +10,9 @@ from graph.imports import Link
 Layer = Literal["entry", "core", "collaborator", "base", "alongside"]
 LAYERS: tuple[Layer, ...] = ("entry", "core", "collaborator", "base", "alongside")
 
+# A folder with all in it, the files that lie directly in a folder, one module, or the files of one role.
+Kind = Literal["folder", "files", "file", "role"]
+
 Links = Mapping[str, Sequence[Link]]  # for each file, the files that it imports
 
 
@@ -22,21 +25,35 @@ class Block:
 
 
 @dataclass(frozen=True, slots=True)
+class Fact:
+    """One thing that a component does, in a form that can be said in any language."""
+
+    kind: Literal["routes", "pages", "commands", "tables", "uses_tables", "calls"]
+    count: int
+    names: tuple[str, ...] = ()  # what the routes are for
+
+
+@dataclass(frozen=True, slots=True)
 class Component:
-    id: str  # kebab-case, and stable while most of its files stay together
+    id: str  # kebab-case, and stable while its folder or file exists
     name: str
     layer: Layer
     summary: str = ""
     files: tuple[str, ...] = ()
     depends_on: tuple[str, ...] = ()
     blocks: tuple[Block, ...] = ()
+    kind: Kind | None = None
+    home: str | None = None  # the folder or file that it stands for
+    app: str | None = None  # the id of the app that it lies in
+    facts: tuple[Fact, ...] = ()  # when there are any, `summary` is their English
+    rank: int = 0  # 0 for the most prominent of its picture
 
 
 @dataclass(frozen=True, slots=True)
 class Edge:
     source: str  # the id of the component that imports
     target: str
-    weight: int  # the number of file imports behind it
+    weight: int  # the number of import lines behind it
     inferred: bool = False
 
 
@@ -53,12 +70,13 @@ def owners(components: Iterable[Component]) -> dict[str, str]:
 
 def derive_edges(component_of: Mapping[str, str], links: Links) -> tuple[Edge, ...]:
     """One edge for each pair of components with an import between them, in the order of their ids."""
-    weights = Counter(
-        (source, target)
+    lines = {
+        (source, target, path, link.line)
         for path, source in component_of.items()
         for link in links.get(path, ())
         if (target := component_of.get(link.target, source)) != source
-    )
+    }
+    weights = Counter((source, target) for source, target, _, _ in lines)
     return tuple(Edge(source, target, weight) for (source, target), weight in sorted(weights.items()))
 
 
@@ -72,12 +90,11 @@ def with_inferred(
 
 
 def imports_behind(source: Component, target: Component, links: Links) -> list[FileImport]:
-    """The imports that make up an edge, by file and line."""
+    """The import lines that make up an edge. One that names a whole package is given with its first file."""
     targets = set(target.files)
-    found = [
-        FileImport(path, link.target, link.line)
-        for path in source.files
-        for link in links.get(path, ())
-        if link.target in targets
-    ]
-    return sorted(found, key=lambda found: (found.source, found.line, found.target))
+    found: dict[tuple[str, int], FileImport] = {}
+    for path in source.files:
+        for link in links.get(path, ()):
+            if link.target in targets:
+                found.setdefault((path, link.line), FileImport(path, link.target, link.line))
+    return [found[line] for line in sorted(found)]

@@ -1,131 +1,167 @@
-"""Divide files into 4 to 12 clusters that follow the project's own folders wherever it has enough of them.
+"""Divide source files along the project's own folders. Nothing is merged, and no folder is cut by a guess.
 
-Folders are opened until none dominates, a flat folder is clustered by names and imports, and what is too small or
-too many is merged.
+A folder is one part unless it only holds code (`src`), is or holds an app, or is most of its app. An opened folder
+gives its subfolders, its main files, and one part for the rest of the files that lie directly in it.
 """
 
-import math
-from collections.abc import Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
+from graph.components.architecture import Kind
 from graph.components.entry_points import Start
-from graph.components.merging import LARGEST_SHARE, Cluster, clusters_of, merge
 from graph.components.survey import Survey
-from graph.components.units import Unit, is_top, largest_family, modules_of, open_folder
-from graph.components.words import CONTAINERS, common_folder, is_helper
+from graph.components.words import CONTAINERS, FACADES, common_folder, stem_of
+from graph.imports.base import folders_above, join
+from snapshot.paths import folder_of
 
-FEWEST, MOST = 4, 12
-_ONE_EACH = 9  # up to this many modules, each is a component
-_DOMINANT = 0.45  # a folder with this share of the code is opened
-_VAST = 100  # files; such a folder is opened sooner, if there is room for its parts
-_NEGLIGIBLE = 0.018  # less significant than this is not worth a box of its own
-
-
-def partition(files: Sequence[str], survey: Survey) -> list[Cluster]:
-    """Every file is in exactly one of the clusters."""
-    if not files:
-        return []
-    units = _open_folders(files, survey)
-    pieces: list[list[Unit]] = [[unit] for unit in units]
-    while flat := _flat_to_divide(pieces, files, survey):
-        pieces.remove([flat])
-        pieces += _divide(flat, len(pieces), files, survey)
-    clusters = merge(_join(pieces, survey), MOST)
-    while len(clusters) > FEWEST + 2 and _is_negligible(min(clusters, key=lambda cluster: cluster.total)):
-        clusters = merge(clusters, len(clusters) - 1)
-    return clusters
+_DOMINANT = 0.55  # of an app's code; such a folder is the app's real top
+_NEARLY_ALL = 0.8
+_MANY_SMALL = 0.15  # when no subfolder has this share, the folder is a collection and stays whole
+_FEW_MODULES = 8  # an app this small shows every module
+_LONGEST_FLAT_LIST = 40
+_MOST_MAIN_FILES = 5
+_LARGE_FILE = 0.04  # of an app's code
+_COLLECTIONS = frozenset(("components", "pages", "routes", "views", "widgets"))
 
 
-def _is_negligible(cluster: Cluster) -> bool:
-    if cluster.units[0].kind == "family":
-        return False  # it was taken out of the only place where it belongs
-    return cluster.total < _NEGLIGIBLE / (2 if cluster.size > 4 else 1)
+class Place(NamedTuple):
+    kind: Kind
+    home: str
+    files: tuple[str, ...]
 
 
-def _open_folders(files: Sequence[str], survey: Survey) -> list[Unit]:
-    units, weight = open_folder(files), survey.weight(files) or 1
-    while True:
-        shares = {unit: survey.weight(unit.files) / weight for unit in units}
-        substantial = sum(share > _NEGLIGIBLE for share in shares.values())
-        for unit in sorted(units, key=lambda unit: (unit.label.lower() not in CONTAINERS, -shares[unit])):
-            heavy = shares[unit] > _DOMINANT and not (substantial > FEWEST and _is_better_whole(unit, survey))
-            dominant = heavy or len(unit.files) > LARGEST_SHARE * len(files)
-            vast = shares[unit] > 1 / 3 and len(unit.files) > _VAST and substantial < MOST - FEWEST
-            needed = shares[unit] > 0.15 and (substantial < FEWEST or unit.label.lower() in CONTAINERS)
-            if unit.kind == "folder" and (dominant or vast or needed) and len(parts := open_folder(unit.files)) > 1:
-                units = sorted([*(other for other in units if other is not unit), *parts], key=lambda u: u.home)
-                break
+def divide(survey: Survey, kept: Iterable[Place] = ()) -> list[Place]:
+    """The parts of the whole project. Those in `kept` stay parts for as long as they exist."""
+    return list(_Divider(survey, kept).app("", survey.sources))
+
+
+def divide_inside(files: Sequence[str]) -> list[Place]:
+    """The subfolders and the modules of one component."""
+    folder = common_folder(files)
+    subfolders, loose = _contents(folder, files)
+    return [*(_whole(home, paths) for home, paths in subfolders.items()), *_modules(loose)]
+
+
+class _Divider:
+    def __init__(self, survey: Survey, kept: Iterable[Place]) -> None:
+        self._survey = survey
+        self._kept = {key_of(place.kind, place.home) for place in kept}
+        self._opened = {folder for _, home in self._kept for folder in folders_above(home)}
+        self._opened |= {home for kind, home in self._kept if kind == "files"}
+        self._above_apps = {folder for root in survey.app_roots for folder in folders_above(root)}
+
+    def app(self, root: str, files: Sequence[str]) -> Iterator[Place]:
+        inner = tuple(f"{other}/" for other in self._survey.app_roots if len(other) > len(root))
+        return self._folder(root, files, [path for path in files if not path.startswith(inner)], is_top=True)
+
+    def _folder(self, home: str, files: Sequence[str], app: Sequence[str], is_top: bool) -> Iterator[Place]:
+        """The parts of an opened folder. `app` holds the files of the app that it lies in."""
+        subfolders, loose = _contents(home, files)
+        for child, paths in subfolders.items():
+            is_new_top = is_top and self._is_top(child, paths, app, len(subfolders) == 1)
+            if ("folder", child) in self._kept:
+                yield Place("folder", child, tuple(paths))
+            elif child in self._survey.app_roots:
+                yield from self.app(child, paths)
+            elif is_new_top or child in self._opened or child in self._above_apps or _only_holds_code(child, paths):
+                yield from self._folder(child, paths, app, is_new_top)
+            else:
+                yield _whole(child, paths)
+        if loose:
+            yield from self._loose(home, loose, app, is_top)
+
+    def _is_top(self, home: str, files: Sequence[str], app: Sequence[str], is_alone: bool) -> bool:
+        """Whether the folder is where most of an app's code really starts."""
+        weight, total = self._survey.weight(files), self._survey.weight(app)
+        if weight < _DOMINANT * total or home in self._above_apps:
+            return False
+        if is_alone:
+            return True
+        weights = [self._survey.weight(paths) for paths in _contents(common_folder(files), files)[0].values()]
+        is_collection = home.rpartition("/")[2] in _COLLECTIONS or max(weights, default=0) < _MANY_SMALL * weight
+        return _is_container(home) or (len(weights) > 1 and (not is_collection or weight > _NEARLY_ALL * total))
+
+    def _loose(self, home: str, files: list[str], app: Sequence[str], is_top: bool) -> Iterator[Place]:
+        modules = _modules(files)
+        if any(self._survey.files[path].language == "go" for path in files):
+            apart = []  # a Go package's files use each other with no import
+        elif ("files", home) in self._kept or not is_top:
+            apart = [module for module in modules if key_of("file", module.home) in self._kept]
         else:
-            return units
+            main = self._main_files(modules, app)
+            apart = [module for module in modules if module in main or key_of("file", module.home) in self._kept]
+        rest = [module for module in modules if module not in apart]
+        if len(rest) == 1 and ("files", home) not in self._kept and not rest[0].home.endswith(".go"):
+            apart, rest = modules, []
+        yield from apart
+        if rest:
+            yield Place("files", home, tuple(sorted(path for module in rest for path in module.files)))
+
+    def _main_files(self, modules: list[Place], app: Sequence[str]) -> list[Place]:
+        survey = self._survey
+        real = [module for module in modules if survey.weight(module.files)]
+        weight, total = sum(survey.weight(module.files) for module in real), survey.weight(app)
+        is_flat = weight > _NEARLY_ALL * total and len(real) <= _LONGEST_FLAT_LIST
+        if is_flat or sum(survey.weight([path]) > 0 for path in app) <= _FEW_MODULES:
+            return real
+
+        def is_start(module: Place) -> bool:
+            return any(survey.entries.get(path, 0) > Start.SCRIPT for path in module.files)
+
+        def is_main(module: Place) -> bool:
+            is_used = len(real) <= 2 * _FEW_MODULES and sum(survey.importers[path] for path in module.files) > 2
+            return is_start(module) or is_used or survey.weight(module.files) >= _LARGE_FILE * total
+
+        ranked = sorted(filter(is_main, real), key=lambda one: (not is_start(one), -survey.prominence(one.files)))
+        return ranked[:_MOST_MAIN_FILES]
 
 
-def _is_better_whole(unit: Unit, survey: Survey) -> bool:
-    """A workspace's member is, and so is a folder of many small widgets, any groups of which would be arbitrary."""
-    if survey.declared_name(unit.home):
-        return True
-    weights = [survey.weight(part.files) for part in open_folder(unit.files)]
-    return len(weights) > MOST and max(weights) < 0.2 * sum(weights)
+def key_of(kind: Kind | None, home: str) -> tuple[Kind | None, str]:
+    """What makes two parts the same one. A module is the same whichever of its files come and go."""
+    return kind, join(folder_of(home), stem_of(home)) if kind == "file" else home
 
 
-def _flat_to_divide(pieces: list[list[Unit]], files: Sequence[str], survey: Survey) -> Unit | None:
-    """The largest undivided folder, if the map cannot do without its modules."""
-    whole = [piece[0] for piece in pieces if piece[0].kind in ("folder", "loose") and len(modules_of(piece[0])) > 1]
-    if not whole:
-        return None
-    unit = max(whole, key=lambda unit: len(unit.files))
-    too_few = sum(any(survey.weight(unit.files) for unit in piece) for piece in pieces) < FEWEST
-    too_large = len(unit.files) > LARGEST_SHARE * len(files)
-    heavy = unit.kind == "loose" and survey.weight(unit.files) > 0.4 * survey.weight(files)
-    return unit if too_few or too_large or (heavy and is_top(unit.home, files)) else None
+def real_place(files: Collection[str], survey: Survey) -> Place | None:
+    """The folder or module that holds exactly these source files, if there is one."""
+    folder = common_folder(files)
+    inside = [path for path in survey.sources if not folder or path.startswith(f"{folder}/")]
+    candidates = [Place("folder", folder, tuple(inside))] * bool(folder) + _modules(_contents(folder, inside)[1])
+    return next((place for place in candidates if set(place.files) == set(files)), None)
 
 
-def _divide(unit: Unit, others: int, files: Sequence[str], survey: Survey) -> list[list[Unit]]:
-    unit = replace(unit, home=common_folder(unit.files))
-    if others >= FEWEST - 1 and not is_top(unit.home, files) and (peeled := _peel(unit, LARGEST_SHARE * len(files))):
-        return [[piece] for piece in peeled]
-    modules = modules_of(unit)
-    count = sum(survey.weight(module.files) > 0 for module in modules)
-    if count + others <= _ONE_EACH:
-        return [cluster.units for cluster in merge(clusters_of(modules, survey), count)]
-    wanted = 1.9 * math.sqrt(count) * len(unit.files) / len(files)
-    return _cluster(modules, max(2, FEWEST - others, min(round(wanted), MOST - 1 - others)), survey)
+def _contents(folder: str, files: Sequence[str]) -> tuple[dict[str, list[str]], list[str]]:
+    """The files of each subfolder, and those that lie directly in the folder."""
+    start = len(folder) + bool(folder)
+    subfolders: dict[str, list[str]] = defaultdict(list)
+    direct = []
+    for path in files:
+        end = path.find("/", start)
+        (subfolders[path[:end]] if end > 0 else direct).append(path)
+    loose: list[str] = []
+    for path in direct:  # in Rust and Ruby, `store.rs` heads the folder `store/` beside it
+        heads = path.endswith((".rs", ".rb")) and path[:-3] in subfolders
+        (subfolders[path[:-3]] if heads else loose).append(path)
+    return {home: sorted(paths) for home, paths in sorted(subfolders.items())}, loose
 
 
-def _cluster(modules: list[Unit], count: int, survey: Survey) -> list[list[Unit]]:
-    """Ways in and helpers are tied to everything, so each kind is set apart before the features are clustered."""
-    doors = [module for module in modules if _is_door(module, survey)]
-    helpers = [module for module in modules if is_helper(module.label) and module not in doors]
-    apart = [kind for kind in (doors, helpers) if count > FEWEST and any(survey.weight(unit.files) for unit in kind)]
-    features = [module for module in modules if not any(module in kind for kind in apart)]
-    if len(features) < len(modules) / 2:
-        apart, features = [], modules
-    return [*apart, *(cluster.units for cluster in merge(clusters_of(features, survey), count - len(apart)))]
+def _whole(home: str, files: Sequence[str]) -> Place:
+    """Its home is the deepest folder that holds it all, so that a new folder beside that is a new part."""
+    return Place("folder", max(home, common_folder(files), key=len), tuple(files))
 
 
-def _is_door(module: Unit, survey: Survey) -> bool:
-    starts = any(survey.entries.get(path, 0) > Start.SCRIPT for path in module.files)
-    return starts or module.label in ("__init__", "api", "cli")
+def _modules(files: Sequence[str]) -> list[Place]:
+    """A header and its implementation are one module, and so are a widget and its styles."""
+    by_stem: dict[str, list[str]] = defaultdict(list)
+    for path in files:
+        by_stem[stem_of(path)].append(path)
+    return [Place("file", paths[0], tuple(paths)) for paths in by_stem.values()]
 
 
-def _peel(unit: Unit, most_files: float) -> list[Unit] | None:
-    """Take families of names out of a flat folder until the rest, which keeps the folder's name, is small enough."""
-    families: list[Unit] = []
-    rest = replace(unit, kind="loose", parent=unit.home)
-    while len(rest.files) > most_files:
-        family = largest_family(modules_of(rest))
-        if family is None or len(families) == FEWEST:
-            return None
-        families.append(family)
-        rest = replace(rest, files=tuple(sorted(set(rest.files) - set(family.files))))
-    return [rest, *families] if families else None
+def _is_container(home: str) -> bool:
+    return home.rpartition("/")[2].lower() in CONTAINERS
 
 
-def _join(pieces: list[list[Unit]], survey: Survey) -> list[Cluster]:
-    """One cluster for each piece, with significance measured across the whole."""
-    singles = iter(clusters_of([unit for piece in pieces for unit in piece], survey))
-    clusters = []
-    for piece in pieces:
-        clusters.append(next(singles))
-        for _ in piece[1:]:
-            clusters[-1].absorb(next(singles))
-    return clusters
+def _only_holds_code(home: str, files: Sequence[str]) -> bool:
+    subfolders, loose = _contents(home, files)
+    return _is_container(home) and len(subfolders) > (1 if any(stem_of(path) not in FACADES for path in loose) else 0)

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from graph.components.architecture import Component, Edge, Layer, Links, owners
+from graph.components.plan import Group, Plan
 
 _WITNESSES = 8
 
@@ -31,10 +32,21 @@ class Dependency:
 class Outline:
     components: Sequence[Part] = ()
     edges: Sequence[Dependency] = ()
+    plan: Plan | None = None  # without its files; None in a revision of format 1
 
     def same_structure(self, other: "Outline") -> bool:
         """One more import along an edge that is already there changes no structure."""
-        return set(self.components) == set(other.components) and _by_ends(self).keys() == _by_ends(other).keys()
+        same_words = not (self.plan and other.plan) or _summaries(self.plan) == _summaries(other.plan)
+        same_parts = set(self.components) == set(other.components)
+        return same_words and same_parts and _by_ends(self).keys() == _by_ends(other).keys()
+
+    def plan_with(self, owner: Mapping[str, str]) -> Plan:
+        """The plan of this moment, given the component that each file had."""
+        files: dict[str, list[str]] = defaultdict(list)
+        for path in sorted(owner):
+            files[owner[path]].append(path)
+        plan = self.plan or Plan(tuple(Group(part.id, part.name, part.layer, ()) for part in self.components))
+        return replace(plan, groups=tuple(replace(group, files=tuple(files[group.id])) for group in plan.groups))
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +80,7 @@ class Changes:
         return {*importers, *(move.path for move in self.files_added + self.files_removed)}
 
 
-def outline_of(components: Sequence[Component], edges: Sequence[Edge], links: Links) -> Outline:
+def outline_of(plan: Plan, components: Sequence[Component], edges: Sequence[Edge], links: Links) -> Outline:
     """What tests and tools import is no part of the structure, so their edges are left out."""
     owner = owners(component for component in components if component.layer != "alongside")
     importers: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -83,6 +95,7 @@ def outline_of(components: Sequence[Component], edges: Sequence[Edge], links: Li
             for edge in edges
             if edge.source in main and edge.target in main
         ],
+        replace(plan, groups=tuple(replace(group, files=()) for group in plan.groups)),
     )
 
 
@@ -113,6 +126,10 @@ def changes_between(before: Outline, after: Outline, steps: Iterable[Moves]) -> 
         dependencies_added=[edge for ends, edge in new_edges.items() if ends not in old_edges],
         dependencies_removed=[edge for ends, edge in old_edges.items() if ends not in new_edges],
     )
+
+
+def _summaries(plan: Plan) -> dict[str, str]:
+    return {group.id: group.summary for group in plan.labelled()}
 
 
 def _by_ends(outline: Outline) -> dict[tuple[str, str], Dependency]:

@@ -9,12 +9,12 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, S
 from graph.components.plan import Group
 from snapshot.facts import ProjectFile
 
-_LEAST_OVERLAP = 0.2  # shared files over all the files of both
+_LEAST_OVERLAP = 0.3  # shared files over all the files of both
 
 
 def new_id(name: str, taken: Collection[str]) -> str:
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
-    slug = "-".join(re.findall(r"[a-z0-9]+", plain.removesuffix("& more")))
+    slug = "-".join(re.findall(r"[a-z0-9]+", plain))
     slug = slug or f"part-{zlib.crc32(name.encode(errors='replace')):x}"
     numbered = (f"{slug}-{number}" for number in range(2, len(taken) + 3))
     return next(candidate for candidate in (slug, *numbered) if candidate not in taken)
@@ -27,7 +27,7 @@ def predecessors(fresh: Sequence[Collection[str]], old: Sequence[Group]) -> dict
     for index, files in enumerate(fresh):
         for other, shared in Counter(owner[path] for path in files if path in owner).items():
             overlap = shared / (len(files) + len(old[other].files) - shared)
-            if overlap >= _LEAST_OVERLAP or shared == len(old[other].files):
+            if overlap >= _LEAST_OVERLAP:
                 overlaps.append((-overlap, index, other))
     matched: dict[int, int] = {}
     for _, index, other in sorted(overlaps):

@@ -26,14 +26,20 @@ class Flow:
         self._sent: Counter[str] = Counter()
         self._received: Counter[str] = Counter()
         for path, source in owner.items():
-            for link in survey.links.get(path, ()):
-                if (target := owner.get(link.target, source)) != source:
-                    weight = 1 if link.deferred else 3  # an import is often deferred because it runs against the grain
+            lines = {(owner.get(link.target, source), link.line, link.deferred) for link in survey.links.get(path, ())}
+            for target, _, deferred in lines:
+                if target != source:
+                    weight = 1 if deferred else 3  # an import is often deferred because it runs against the grain
                     self._weights[source, target] += weight
                     self._sent[source] += weight
                     self._received[target] += weight
-        self._uses = {a: {b for b in groups if self._weights[a, b] > self._weights[b, a]} for a in groups}
-        self._users = {a: {b for b in groups if a in self._uses[b]} for a in groups}
+        self._uses: dict[str, set[str]] = {name: set() for name in groups}
+        self._users: dict[str, set[str]] = {name: set() for name in groups}
+        for (source, target), weight in self._weights.items():
+            if weight > self._weights[target, source]:
+                self._uses[source].add(target)
+                self._users[target].add(source)
+        self._heart = max(groups, key=self._centrality, default=None)
 
     def layers(self) -> dict[str, Layer]:
         entry = self._entry() if len(self._groups) > 1 else []
@@ -60,16 +66,16 @@ class Flow:
         doors = {name: door for name in self._groups if (door := self._door(name))}
         entry = [name for name in doors if self._lean(name) >= 0.4 or not self._users[name]]
         if not entry:
-            level = [name for name in doors if self._may_face_users(name) and not self._is_heart(name)]
+            level = [name for name in doors if self._may_face_users(name) and name != self._heart]
             entry = sorted(level, key=lambda name: len(self._groups[name]))[:1]
-        entry = entry or [name for name in self._groups if self._is_on_top(name) and not self._is_heart(name)]
+        entry = entry or [name for name in self._groups if self._is_on_top(name) and name != self._heart]
         entry = entry or [name for name in self._groups if self._is_on_top(name)]
         entry = entry or self._most_leaning()
         return sorted(entry, key=lambda name: (-doors.get(name, 0), -self._sent[name]))[:_MOST_IN_A_ROW]
 
     def _most_leaning(self) -> list[str]:
         """Where all import each other, the one that does so most, short of the heart."""
-        leaning = [name for name in self._groups if self._lean(name) > 0.2 and not self._is_heart(name)]
+        leaning = [name for name in self._groups if self._lean(name) > 0.2 and name != self._heart]
         return sorted(leaning, key=self._lean)[-1:]
 
     def _door(self, name: str) -> int:
@@ -101,9 +107,6 @@ class Flow:
     def _is_data(self, name: str) -> bool:
         """Data is loaded by name, so that nothing seems to use it."""
         return self._survey.is_data(self._groups[name])
-
-    def _is_heart(self, name: str) -> bool:
-        return name == max(self._groups, key=self._centrality)
 
     def _lean(self, name: str) -> float:
         """From 1 for a group that only imports, to -1 for one that is only imported."""

@@ -19,7 +19,9 @@ _VERSION = re.compile(r"/v\d+$|[-_]v?\d+(?:\.\d+)+$")
 
 class Survey:
     def __init__(self, snapshot: Snapshot, links: Links) -> None:
-        self.snapshot, self.files, self.links = snapshot, snapshot.files, links
+        self.snapshot, self.files = snapshot, snapshot.files
+        # What the tests inside a source file import is no part of the structure.
+        self.links: Links = {path: [link for link in own if not link.for_tests] for path, own in links.items()}
 
     @cached_property
     def sources(self) -> list[str]:
@@ -34,6 +36,12 @@ class Survey:
     @cached_property
     def entries(self) -> dict[str, Start]:
         return entry_points(self.snapshot, self.importers, self.project_name)
+
+    @cached_property
+    def app_roots(self) -> frozenset[str]:
+        """The folders below the root that are applications, and so are opened. A workspace's library is not."""
+        roots = {folder_of(path) for path, file in self.files.items() if file.role == "tooling" and manifest_reader(path)}
+        return frozenset(root for root in roots if root and not {"packages", "crates", "libs"} & set(root.split("/")))
 
     @cached_property
     def notes(self) -> dict[str, list[ProjectFile]]:

@@ -11,8 +11,7 @@ def _set(text: str) -> frozenset[str]:
 
 
 # Folders that only hold code, and say nothing about it.
-CONTAINERS = _set("src source sources lib libs pkg packages apps crates main java kotlin scala com org")
-SILENT = CONTAINERS | {"internal"}  # folders that lend no name to what is inside them
+CONTAINERS = _set("src source sources lib libs pkg internal packages apps crates java kotlin scala")
 # Files that stand for their folder, the most telling first.
 FACADES = ("__init__", "doc", "package-info", "mod", "lib", "index")
 # Names of code that everything uses and that belongs to no feature.
@@ -20,11 +19,8 @@ HELPERS = _set(
     "common compat constants consts defaults errors exceptions helpers shared typing util utilities utils version"
 )
 
-_DOMAINS = _set("com org")
-_JVM_ROOTS = _set("java kotlin scala")
-_JVM_DOMAINS = _set("io net dev")  # elsewhere these are features
 _ACRONYMS = _set(
-    "abi acl ai amqp ansi api asgi ast aws cgi ci cli cpu css csv dag db dns dom dsl dto ffi ftp gcp gis gpu gui "
+    "abi acl ai amqp ansi api asgi ast aws cgi ci cli cpu crud css csv dag db dns dom dsl dto ffi ftp gcp gis gpu gui "
     "html http https id ide io ip ipc ir jit jni js json jsx jvm jwt llm lsp mcp ml nlp ocr orm os pdf png rpc "
     "rss sdk smtp sql ssa sse ssh ssl ssr svg tcp tls toml tui udp ui uri url utf uuid vcs vfs vm wasm wsgi xml yaml"
 )
@@ -38,6 +34,7 @@ _SPELLINGS = {
     "github": "GitHub",
     "graphql": "GraphQL",
     "grpc": "gRPC",
+    "i18n": "i18n",
     "include": "headers",
     "ios": "iOS",
     "macos": "macOS",
@@ -67,25 +64,9 @@ def words_of(label: str) -> list[str]:
     return _WORD.findall(label)
 
 
-def roots_of(label: str) -> dict[str, str]:
-    """The label's words by their first letters, so that `scheduler` meets `scheduled` and `view` meets `views`."""
-    return {word.lower().removesuffix("s")[:5]: word for word in words_of(label) if len(word) > 2}
-
-
 def is_helper(label: str) -> bool:
     words = words_of(label.lower())
     return bool(words) and words[-1] in HELPERS and (len(words) == 1 or words[0] in HELPERS | {"internal"})
-
-
-def telling_segment(segments: list[str]) -> str | None:
-    """The folder that names a chain of folders: `ui` in `ui/src/parts`, `shop` in `java/com/acme/shop`."""
-    for index, segment in enumerate(segments):
-        is_domain = segment in _DOMAINS or (segment in _JVM_DOMAINS and index and segments[index - 1] in _JVM_ROOTS)
-        if is_domain and index + 1 < len(segments):
-            return segments[-1]
-        if segment and segment.lower() not in CONTAINERS:
-            return segment
-    return None
 
 
 def spelled_out(label: str, identifiers: Iterable[str]) -> str:
