@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Literal
 
-from graph.components import Plan, draw
+from graph.components import Label, Plan, draw, restore
 from graph.components.history import outline_of
 from knowledge.explain.architect import Architect, Proposal
 from knowledge.map.cache import MapCache, ProjectMap
@@ -35,11 +35,12 @@ class Reviser:
         return self._running.get(project) is False
 
     def revise(
-        self, project: str, mode: Mode, *, automatic: bool = False, architect: Architect | None = None
+        self, project: str, mode: Mode, *, automatic: bool = False, architect: Architect | None = None, back_to: int | None = None, label: Label | None = None
     ) -> ProjectMap:
         """Store the architecture as it is now. `full` groups all files afresh; `incremental` leaves them in place.
 
         With an `architect`, a model then has its say, and a ModelError leaves the stored architecture as it was.
+        `back_to` restores the grouping and names of that revision, and `label` sets the user's words for a component.
         """
         with self._alone(project, automatic, patient=not automatic or architect is not None):
             # The turns before the scan, so that the scan holds all that they did.
@@ -47,9 +48,15 @@ class Reviser:
             draft = self._maps.current(project) if automatic and not architect else self._maps.refresh(project)
             if mode == "full":
                 draft = replace(draft, plan=draw(draft.survey, draft.plan if architect else _by_rules(draft.plan)))
+            if back_to is not None:
+                with self._store.read() as db:
+                    earlier = architecture.plan_at(db, project, back_to)
+                draft = replace(draft, plan=restore(earlier, draft.plan, draft.survey))
+            if label:
+                draft = replace(draft, plan=_with_label(draft, label))
             proposal = self._consult(architect, project, mode, draft, turns) if architect else Proposal(draft.plan)
             revised = draft if proposal.plan is draft.plan else replace(draft, plan=proposal.plan)
-            outline = outline_of(revised.components, revised.edges, revised.graph.links)
+            outline = outline_of(revised.plan, revised.components, revised.edges, revised.survey.links)
             with self._store.write() as db:
                 if architect and project not in projects.tracked(db):
                     raise UserError("unknown_project", f"{project} is no longer tracked.", 404)
@@ -96,5 +103,13 @@ class Reviser:
 
 
 def _by_rules(plan: Plan) -> Plan:
-    """The plan with the model's names and edges removed. Its ids are kept."""
-    return Plan(tuple(replace(group, authored=False, summary="") for group in plan.groups))
+    """The plan with the model's names and edges removed. Its ids and the user's words are kept."""
+    groups = (replace(group, name="", authored=False, summary="") if group.authored else group for group in plan.groups)
+    return Plan(tuple(groups), labels=plan.labels)
+
+
+def _with_label(current: ProjectMap, label: Label) -> Plan:
+    current.view.component(label.id)
+    if any(other.id != label.id and other.name.lower() == label.name.lower() for other in current.components):
+        raise UserError("name_taken", f"Another component is already named {label.name}.", 409)
+    return current.plan.with_label(label)

@@ -38,6 +38,7 @@ def realise(groups: Sequence[Group], survey: Survey) -> Level:
             blocks=blocks_of(group, survey),
             kind=group.kind,
             home=group.home,
+            app=survey.app_id_of(group.files) if group.layer != "alongside" else None,
             rank=rank,
         )
         for rank, group in enumerate(ranked)

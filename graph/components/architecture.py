@@ -57,6 +57,16 @@ class Edge:
     inferred: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class OutsideUse:
+    """Imports of a part from beyond the component that holds it."""
+
+    part: str
+    by: str  # the id of the component that imports
+    name: str  # of that component
+    weight: int
+
+
 class FileImport(NamedTuple):
     source: str
     target: str

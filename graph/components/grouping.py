@@ -49,7 +49,7 @@ class _Divider:
         self._kept = {key_of(place.kind, place.home) for place in kept}
         self._opened = {folder for _, home in self._kept for folder in folders_above(home)}
         self._opened |= {home for kind, home in self._kept if kind == "files"}
-        self._above_apps = {folder for root in survey.app_roots for folder in folders_above(root)}
+        self._above_apps = {folder for app in survey.apps for folder in folders_above(app.root)}
 
     def app(self, root: str, files: Sequence[str]) -> Iterator[Place]:
         inner = tuple(f"{other}/" for other in self._survey.app_roots if len(other) > len(root))

@@ -63,6 +63,9 @@ def groups_for(places: Sequence[Place], survey: Survey, previous: Sequence[Group
     unmatched = [() if index in same else place.files for index, place in enumerate(places)]
     continued = predecessors(unmatched, [group for group in previous if group.id not in taken])
     same |= {index: old for index, old in continued.items() if _keeps_name(old, places[index])}
+    # One whose name was taken away keeps only its id.
+    continued |= same
+    same = {index: old for index, old in same.items() if old.name}
     fresh = [place for index, place in enumerate(places) if index not in same]
     names = iter(names_for(fresh, survey, [group.name for group in same.values()]))
     ids = {*_RESERVED_IDS, *taken, *(group.id for group in continued.values())}

@@ -8,7 +8,8 @@ from functools import cached_property
 
 from graph.components.architecture import Links
 from graph.components.entry_points import Start, entry_points
-from graph.components.words import FACADES, stem_of
+from graph.components.words import FACADES, common_folder, stem_of
+from graph.system.apps import App, app_of, find_apps
 from snapshot.facts import ProjectFile, Snapshot
 from snapshot.languages import traits_of
 from snapshot.languages.manifests import manifest_reader
@@ -38,10 +39,17 @@ class Survey:
         return entry_points(self.snapshot, self.importers, self.project_name)
 
     @cached_property
+    def apps(self) -> tuple[App, ...]:
+        return find_apps(self.snapshot, self.project_name)
+
+    @cached_property
     def app_roots(self) -> frozenset[str]:
-        """The folders below the root that are applications, and so are opened. A workspace's library is not."""
-        roots = {folder_of(path) for path, file in self.files.items() if file.role == "tooling" and manifest_reader(path)}
-        return frozenset(root for root in roots if root and not {"packages", "crates", "libs"} & set(root.split("/")))
+        """The folders below the root that hold something that is run. A workspace's library does not count."""
+        return frozenset(app.root for app in self.apps if app.root and app.kind != "library")
+
+    def app_id_of(self, files: Sequence[str]) -> str | None:
+        app = app_of(common_folder(files), self.apps)
+        return app.id if app else None
 
     @cached_property
     def notes(self) -> dict[str, list[ProjectFile]]:

@@ -7,7 +7,7 @@ import zlib
 from dataclasses import dataclass
 from typing import Any
 
-from graph.components import Group, Plan
+from graph.components import Group, Label, Plan
 from graph.components.history import Changes, Dependency, Outline, Part, changes_between, moves_between
 from knowledge.store.database import Connection
 from snapshot.errors import UserError
@@ -30,9 +30,17 @@ def load(db: Connection, project: str) -> tuple[int, Plan]:
     row = db.execute("SELECT revision, plan FROM architectures WHERE project = ?", (project,)).fetchone()
     if row is None:
         return 0, Plan()
-    plan = _unpack(row["plan"])
-    groups = tuple(Group(**{**group, "files": tuple(group["files"])}) for group in plan["groups"])
-    return row["revision"], Plan(groups, plan["drift"], tuple(map(tuple, plan.get("inferred", ()))))
+    return row["revision"], _plan(_unpack(row["plan"]))
+
+
+def plan_at(db: Connection, project: str, revision: int) -> Plan:
+    """An earlier plan. Its files are found by undoing the moves of each later revision."""
+    outline = require(db, project, revision).outline
+    owner: dict[str, str | None] = dict(load(db, project)[1].owners())
+    later = "SELECT moves FROM revisions WHERE project = ? AND revision > ? ORDER BY revision DESC"
+    for (moves,) in db.execute(later, (project, revision)):
+        owner.update((path, before) for path, (before, _) in _unpack(moves).items())
+    return outline.plan_with({path: component for path, component in owner.items() if component})
 
 
 def record(db: Connection, project: str, plan: Plan, outline: Outline, mode: str) -> int:
@@ -78,8 +86,22 @@ def changes(db: Connection, project: str, before: Revision, after: Revision) -> 
 
 def _revision(row: sqlite3.Row) -> Revision:
     stored = _unpack(row["outline"])
-    outline = Outline([Part(**part) for part in stored["components"]], [Dependency(**e) for e in stored["edges"]])
+    outline = Outline(
+        [Part(**part) for part in stored["components"]],
+        [Dependency(**edge) for edge in stored["edges"]],
+        _plan(stored["plan"]) if stored.get("plan") else None,
+    )
     return Revision(row["revision"], row["revised_at"], row["mode"], outline)
+
+
+def _plan(stored: dict[str, Any]) -> Plan:
+    return Plan(
+        groups=tuple(Group(**{**group, "files": tuple(group["files"])}) for group in stored["groups"]),
+        drift=stored["drift"],
+        inferred=tuple(map(tuple, stored.get("inferred", ()))),
+        labels=tuple(Label(**label) for label in stored.get("labels", ())),
+        restored=stored.get("restored", False),
+    )
 
 
 def _pack(value: object) -> bytes:

@@ -1,4 +1,4 @@
-"""A model's part in a revision. It is given the components that the rules drew, and renames, describes and regroups.
+"""A model's part in a revision. It is given the components that the rules drew, and names and describes them.
 
 `briefing` words the request from the files' metadata, and `proposal` keeps what is sound of the answer.
 """

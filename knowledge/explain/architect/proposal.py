@@ -1,19 +1,14 @@
-"""Check a model's proposed architecture and keep the valid parts. Every source file ends in exactly one component."""
+"""Check the names and summaries that a model proposes, and keep the sound ones. It never moves a file."""
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from graph.components import Group, Plan, Survey
 from graph.components.architecture import derive_edges
-from graph.components.grouping import FEWEST, MOST
-from graph.components.identity import new_id
-from graph.components.layers import Flow
-from graph.components.merging import LARGEST_SHARE
 from graph.components.naming import unique_name
-from graph.components.new_plan import RESERVED_IDS, with_alongside
 from knowledge.explain.architect.briefing import MOST_TERMS
 from knowledge.map.project_map import ProjectMap
 from knowledge.model import ModelError, objects_in, prose, texts_in
@@ -39,33 +34,19 @@ class _Entry:
     id: str
     name: str
     summary: str
-    paths: list[str]
     uses: list[str]
 
 
 def checked(said: Mapping[str, Any], draft: ProjectMap, changed: Collection[str] | None) -> Proposal:
     """Raises ModelError when nothing of the answer can be used."""
     plan, survey = draft.plan, draft.survey
-    entries = _entries(said.get("components"), plan)
-    before = Plan(tuple(plan.main)).owners()
-    owner = before | _moves(entries, before, before if changed is None else changed)
-    if not _is_balanced(owner, before):
-        # A name given to a regrouped component would be wrong for the one that stays.
-        movers = {owner[path] for path in owner if owner[path] != before[path]}
-        entries, owner = [entry for entry in entries if entry.id not in movers], before
-    old_ids = _old_ids(owner, before, {entry.id for entry in entries})
-    owner = {path: old_ids.get(component, component) for path, component in owner.items()}
-    alive = set(owner.values())
-    named = {old_ids.get(entry.id, entry.id): entry for entry in entries if old_ids.get(entry.id, entry.id) in alive}
+    named = {entry.id: entry for entry in _entries(said.get("components"), plan)}
     if not named and (changed is None or not isinstance(said.get("components"), list)):
         raise ModelError("model_bad_answer", "The model's answer described none of this project's components.")
-    groups = _groups(plan, owner, named)
-    if owner != before:
-        layers = Flow({group.id: group.files for group in groups}, survey).layers()
-        groups = [replace(group, layer=layers[group.id]) for group in groups]
-    wanted = [(source, old_ids.get(target, target)) for source, entry in named.items() for target in entry.uses]
+    wanted = [(source, target) for source, entry in named.items() for target in entry.uses]
+    owner = Plan(tuple(plan.main)).owners()
     inferred = _inferred([*(() if changed is None else plan.inferred), *wanted], owner, survey)
-    revised = replace(plan, groups=with_alongside(groups, survey), inferred=inferred)
+    revised = replace(plan, groups=_renamed(plan, named), inferred=inferred)
     return Proposal(revised, _terms(said.get("glossary"), survey))
 
 
@@ -76,64 +57,26 @@ def _entries(said: object, plan: Plan) -> list[_Entry]:
     entries: dict[str, _Entry] = {}
     for item in objects_in(said):
         name, given = _sentence(item.get("name")), _sentence(item.get("id"))
-        component = known.get(_plain(given or name)) or new_id(given or name, ())
+        component = known.get(_plain(given or name))
         is_taken = any(_plain(name) == _plain(other.name) for other in entries.values())
-        if 0 < len(name) <= _LONGEST_NAME and not is_taken and component not in {*RESERVED_IDS, *entries}:
-            paths = [path.removeprefix("./").rstrip("/*") for path in texts_in(item.get("files"))]
+        if component and 0 < len(name) <= _LONGEST_NAME and not is_taken and component not in entries:
             uses = [known.get(_plain(other), other) for other in texts_in(item.get("depends_on"))]
-            entries[component] = _Entry(component, name, _sentence(item.get("summary")), paths, uses)
+            entries[component] = _Entry(component, name, _sentence(item.get("summary")), uses)
     return list(entries.values())
 
 
-def _moves(entries: Sequence[_Entry], before: Mapping[str, str], movable: Collection[str]) -> dict[str, str]:
-    """Assign each file by the longest path that covers it. A file that several components claim does not move."""
-    claims: dict[str, set[str]] = {}
-    for entry in entries:
-        for path in entry.paths:
-            claims.setdefault(path, set()).add(entry.id)
-    claimed = {path: next((claims[part] for part in _upward(path) if part in claims), ()) for path in movable}
-    return {path: min(ids) for path, ids in claimed.items() if len(ids) == 1 and path in before}
-
-
-def _upward(path: str) -> Iterator[str]:
-    while path:
-        yield path
-        path = path.rpartition("/")[0]
-
-
-def _is_balanced(owner: Mapping[str, str], before: Mapping[str, str]) -> bool:
-    """Whether the components' sizes are within the rules' limits, or no worse than the rules' own grouping."""
-    sizes, old = Counter(owner.values()), Counter(before.values())
-    largest = max(LARGEST_SHARE * len(owner), *old.values())
-    return min(FEWEST, len(old)) <= len(sizes) <= max(MOST, len(old)) and max(sizes.values()) <= largest
-
-
-def _old_ids(owner: Mapping[str, str], before: Mapping[str, str], listed: Collection[str]) -> dict[str, str]:
-    """Map each new id to the dropped component that it took most files from, since models rename ids."""
-    sizes, old_ids = Counter(before.values()), dict[str, str]()
-    for (new, old), count in Counter((owner[path], before[path]) for path in owner).most_common():
-        if new not in sizes and new not in old_ids and old not in listed and 2 * count > sizes[old]:
-            old_ids[new] = old
-    return old_ids
-
-
-def _groups(plan: Plan, owner: Mapping[str, str], named: Mapping[str, _Entry]) -> list[Group]:
-    old = {group.id: group for group in plan.main}
-    files: dict[str, list[str]] = {}
-    for path in sorted(owner):
-        files.setdefault(owner[path], []).append(path)
-    names = [old[component].name for component in files if component not in named]
+def _renamed(plan: Plan, named: Mapping[str, _Entry]) -> tuple[Group, ...]:
+    names = [group.name for group in plan.groups if group.id not in named]
+    names += (label.name for label in plan.labels if label.name)
     summaries = Counter(entry.summary for entry in named.values())
-    groups = []
-    for component, paths in files.items():
-        group = replace(old.get(component) or Group(component, "", "core", ()), files=tuple(paths))
-        if entry := named.get(component):
-            is_same = entry.name == group.name.lower()  # a weak model only repeats the id
-            names.append(unique_name(group.name if is_same else entry.name, names))
-            summary = entry.summary if summaries[entry.summary] == 1 else ""  # said of several, it says nothing
-            group = replace(group, name=names[-1], authored=True, summary=summary or group.summary)
-        groups.append(group)
-    return groups
+    groups = {group.id: group for group in plan.groups}
+    for entry in named.values():
+        group = groups[entry.id]
+        is_same = entry.name == group.name.lower()  # a weak model only repeats the id
+        names.append(unique_name(group.name if is_same else entry.name, names))
+        summary = entry.summary if summaries[entry.summary] == 1 else ""  # said of several, it says nothing
+        groups[entry.id] = replace(group, name=names[-1], authored=True, summary=summary or group.summary)
+    return tuple(groups.values())
 
 
 def _inferred(

@@ -80,6 +80,8 @@ class RevisionJob:
         current = self._maps.peek(project)
         if current is None or not current.survey.sources or not Path(project).is_dir():
             return None
+        if current.plan.restored:  # the user undid a model's work, so it waits to be asked
+            return None
         if not self._has_model_names(project) or current.plan.drift > max(
             _LEAST_DRIFT, len(current.survey.sources) / 2
         ):
