@@ -35,7 +35,14 @@ class Reviser:
         return self._running.get(project) is False
 
     def revise(
-        self, project: str, mode: Mode, *, automatic: bool = False, architect: Architect | None = None, back_to: int | None = None, label: Label | None = None
+        self,
+        project: str,
+        mode: Mode,
+        *,
+        automatic: bool = False,
+        architect: Architect | None = None,
+        back_to: int | None = None,
+        label: Label | None = None,
     ) -> ProjectMap:
         """Store the architecture as it is now. `full` groups all files afresh; `incremental` leaves them in place.
 

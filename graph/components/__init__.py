@@ -26,7 +26,7 @@ class Level(NamedTuple):
 def realise(groups: Sequence[Group], survey: Survey) -> Level:
     """The components come by layer, and within a layer the most prominent first."""
     edges = derive_edges(Plan(tuple(groups)).owners(), survey.links)
-    ranked = sorted(groups, key=lambda group: (1 if group.layer == "alongside" else -survey.prominence(group.files)))
+    ranked = sorted(groups, key=lambda group: 1 if group.layer == "alongside" else -survey.prominence(group.files))
     components = (
         Component(
             id=group.id,

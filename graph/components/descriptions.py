@@ -19,7 +19,9 @@ _PREAMBLE = re.compile(
     r"(?:Package \w++|(?i:this (?:module|package|directory|folder|file|crate))) (?:is |contains |(?=[a-z]+s ))"
 )
 _ABOUT_CODE = re.compile(r"(?i)\b(?:package|module|library|crate|folder|directory|contains|implements|provides)\b")
-_ABOUT_SOMETHING_ELSE = re.compile(r"(?i)\b(?:you|your|please|sponsors?|donat\w+|licen[cs]ed?|copyright|bootstrapped)\b")
+_ABOUT_SOMETHING_ELSE = re.compile(
+    r"(?i)\b(?:you|your|please|sponsors?|donat\w+|licen[cs]ed?|copyright|bootstrapped)\b"
+)
 
 
 def own_words(group: Group, survey: Survey) -> str:

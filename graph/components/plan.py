@@ -54,4 +54,6 @@ class Plan:
     def labelled(self) -> list[Group]:
         """The groups as they are shown, with the user's words over any others."""
         pairs = ((group, self.label_of(group.id)) for group in self.groups)
-        return [replace(group, name=own.name or group.name, summary=own.summary or group.summary) for group, own in pairs]
+        return [
+            replace(group, name=own.name or group.name, summary=own.summary or group.summary) for group, own in pairs
+        ]

@@ -26,11 +26,10 @@ class Size:
 # For context windows of about 32,000, 8,000 and 2,000 tokens.
 SIZES = (Size(MAX_MODEL_FILES, 4, 90, 2500), Size(120, 2, 60, 1500), Size(24, 0, 0, 800))
 
-_COMPONENT = object_of(
-    id=text_of(), name=text_of(), summary=text_of(), depends_on=list_of(text_of(), 2)
-)
+_COMPONENT = object_of(id=text_of(), name=text_of(), summary=text_of(), depends_on=list_of(text_of(), 2))
 SHAPE = object_of(
-    components=list_of(_COMPONENT, _MOST_COMPONENTS), glossary=list_of(object_of(term=text_of(), meaning=text_of()), MOST_TERMS)
+    components=list_of(_COMPONENT, _MOST_COMPONENTS),
+    glossary=list_of(object_of(term=text_of(), meaning=text_of()), MOST_TERMS),
 )
 
 _RULES = f"""\

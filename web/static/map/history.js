@@ -1,7 +1,7 @@
 // The History dialog: what changed between two revisions of the architecture, and the turns responsible.
 
-import { get } from "../core/api.js";
-import { openDialog } from "../core/dialog.js";
+import { get, post } from "../core/api.js";
+import { openDialog, toast, toastError } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { formatTime, language, t } from "../core/i18n.js";
 import { breakable, link } from "../core/links.js";
@@ -33,10 +33,28 @@ export function openHistory() {
     const fetch = () => get("/api/architecture/changes", { from, to });
     return [
       h("div", { class: "row" }, picker("from", revisions), picker("to", revisions)),
+      actions(from, revisions[0].revision),
       from === to
         ? remark(t("map.history.same"))
         : loaded(`${from} ${to} ${language.value}`, fetch, (changes) => changeList(changes, panel.close)),
     ];
+  }
+
+  /** For the earlier of the two revisions chosen. */
+  function actions(revision, latest) {
+    if (revision === latest) return null;
+    const restore = async () => {
+      const { changed } = await post("/api/architecture/restore", { revision });
+      panel.close();
+      toast(t(changed ? "parts.restored" : "parts.restore_same", { number: revision }));
+    };
+    return h(
+      "p",
+      { class: "row" },
+      h("span", { class: "muted grow" }, t("map.revision", { number: revision })),
+      link({ revision, inside: null }, { class: "button small", onclick: panel.close }, t("parts.show")),
+      h("button", { class: "button small", onclick: () => restore().catch(toastError) }, t("parts.restore")),
+    );
   }
 
   function picker(end, revisions) {
