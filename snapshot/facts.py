@@ -18,6 +18,7 @@ class Import(NamedTuple):
     line: int = 0
     form: str = ""  # a flavour that the language's resolver needs, such as "mod", "static" or "angle"
     deferred: bool = False  # for types only, or inside a function, so it does not run when the file loads
+    for_tests: bool = False  # in a test that a source file holds
 
 
 class Symbol(NamedTuple):

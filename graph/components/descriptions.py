@@ -7,7 +7,7 @@ from graph.components.architecture import Block
 from graph.components.grouping import divide_inside
 from graph.components.plan import Group
 from graph.components.survey import Survey
-from graph.components.words import CONTAINERS, FACADES, capitalised, stem_of
+from graph.components.words import FACADES, capitalised, stem_of
 from snapshot.paths import folder_of
 
 MOST_BLOCKS = 6
@@ -20,7 +20,7 @@ _PREAMBLE = re.compile(
 )
 _ABOUT_CODE = re.compile(r"(?i)\b(?:package|module|library|crate|folder|directory|contains|implements|provides)\b")
 _ABOUT_SOMETHING_ELSE = re.compile(
-    r"(?i)\b(?:you|your|please|sponsors?|donat\w+|licen[cs]ed?|copyright|bootstrapped)\b"
+    r"(?i)\b(?:your?|please|document|sponsors?|donat\w+|licen[cs]ed?|copyright|bootstrapped)\b"
 )
 
 
@@ -40,8 +40,8 @@ def _words_about(group: Group, survey: Survey) -> Iterator[str]:
         yield from (survey.files[path].facts.summary for path in group.files)
         return
     folders = [group.home]
-    while folders[-1].rpartition("/")[2] in CONTAINERS and group.kind == "folder":  # the manifest lies above `src`
-        folders.append(folder_of(folders[-1]))
+    if group.kind == "folder" and group.home.endswith("/src"):  # a package's manifest lies above its `src`
+        folders.append(folder_of(group.home))
     for folder in filter(None, folders):
         for note in survey.notes.get(folder, ()):
             is_own = note.path in group.files or (group.kind == "folder" and note.role != "source")

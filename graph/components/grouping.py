@@ -4,6 +4,7 @@ A folder is one part unless it only holds code (`src`), is or holds an app, or i
 gives its subfolders, its main files, and one part for the rest of the files that lie directly in it.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -22,6 +23,7 @@ _FEW_MODULES = 8  # an app this small shows every module
 _LONGEST_FLAT_LIST = 40
 _MOST_MAIN_FILES = 5
 _LARGE_FILE = 0.04  # of an app's code
+_JVM_ROOT = re.compile(r"(?:^|/)src/\w+/(?:java|kotlin|scala)$")
 _COLLECTIONS = frozenset(("components", "pages", "routes", "views", "widgets"))
 
 
@@ -62,7 +64,7 @@ class _Divider:
             is_new_top = is_top and self._is_top(child, paths, app, len(subfolders) == 1)
             if ("folder", child) in self._kept:
                 yield Place("folder", child, tuple(paths))
-            elif child in self._survey.app_roots:
+            elif child in self._survey.app_roots or _JVM_ROOT.search(child):
                 yield from self.app(child, paths)
             elif is_new_top or child in self._opened or child in self._above_apps or _only_holds_code(child, paths):
                 yield from self._folder(child, paths, app, is_new_top)
@@ -134,7 +136,7 @@ def _contents(folder: str, files: Sequence[str]) -> tuple[dict[str, list[str]], 
     """The files of each subfolder, and those that lie directly in the folder."""
     start = len(folder) + bool(folder)
     subfolders: dict[str, list[str]] = defaultdict(list)
-    direct = []
+    direct: list[str] = []
     for path in files:
         end = path.find("/", start)
         (subfolders[path[:end]] if end > 0 else direct).append(path)
@@ -159,7 +161,7 @@ def _modules(files: Sequence[str]) -> list[Place]:
 
 
 def _is_container(home: str) -> bool:
-    return home.rpartition("/")[2].lower() in CONTAINERS
+    return home.rpartition("/")[2].lower() in CONTAINERS or f"/{home}".endswith("/src/main")
 
 
 def _only_holds_code(home: str, files: Sequence[str]) -> bool:

@@ -30,18 +30,27 @@ def _name(place: Place, survey: Survey) -> str:
     if place.kind == "folder":
         return phrase(spelled_out(place.home.rpartition("/")[2], map(stem_of, place.files)))
     if place.kind == "files":
-        folder = phrase(place.home.rpartition("/")[2] if place.home else survey.project_name)
-        is_package = all(path.endswith((".go", ".java", ".kt")) for path in place.files)
-        return folder if is_package else f"{folder} files"
+        return _name_of_loose_files(place, survey)
     stem = stem_of(place.home)
     if stem in FACADES:
         return f"{phrase(_telling_folder(folder_of(place.home)) or survey.project_name)} {stem.strip('_')}"
     return phrase(stem)
 
 
+def _name_of_loose_files(place: Place, survey: Survey) -> str:
+    """In Go and Java they are a package, and so go by the folder's name alone."""
+    folder = place.home.rpartition("/")[2] or survey.project_name
+    if all(path.endswith((".go", ".java", ".kt")) for path in place.files):
+        return "main" if survey.files[place.files[0]].facts.package == "main" and not place.home else phrase(folder)
+    if folder == "src":
+        return f"{phrase(_telling_folder(place.home) or survey.project_name)} source files"
+    return f"{phrase(folder)} files"
+
+
 def _where(place: Place, survey: Survey) -> str:
     app = max((root for root in survey.app_roots if place.home.startswith(f"{root}/")), key=len, default="")
-    return _telling_folder(app) or _telling_folder(folder_of(place.home))
+    parent = folder_of(place.home)
+    return _telling_folder(app) or _telling_folder(parent) or parent.rpartition("/")[2]
 
 
 def _telling_folder(folder: str) -> str:

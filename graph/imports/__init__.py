@@ -33,6 +33,7 @@ class Link(NamedTuple):
     target: str  # always a file
     line: int
     deferred: bool
+    for_tests: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +93,7 @@ def _link_file(
         targets = resolver.targets(path, imported)
         shown.update(targets)
         for target in resolver.linked_files(path, imported, targets):
-            if target != path and (target not in links or (links[target].deferred and not imported.deferred)):
-                links[target] = Link(target, imported.line, imported.deferred)
+            old = links.get(target)
+            if target != path and (not old or (imported.for_tests, imported.deferred) < (old.for_tests, old.deferred)):
+                links[target] = Link(target, imported.line, imported.deferred, imported.for_tests)
     return tuple(sorted(shown - {path})), tuple(links.values())

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from graph.components import Level, Plan, Survey, can_open, parts_of, realise
-from graph.components.architecture import Component, Edge, with_inferred
+from graph.components.architecture import Component, Edge, OutsideUse, derive_edges, owners, with_inferred
+from graph.components.duties import described
 from graph.components.reading_order import Stop, reading_route
 from graph.imports import ImportGraph, Resolver
 from graph.system import build_system
@@ -22,15 +23,29 @@ class View:
     survey: Survey
     level: Level
     trail: tuple[Component, ...] = ()
+    system: System = field(default_factory=System)
+    outside: tuple[Component, ...] = ()  # the components around the opened one, at each level of the trail
+    earlier: int | None = None  # the revision that it shows, if that is not the latest
     _opened: dict[str, "View"] = field(default_factory=dict)
 
     @cached_property
     def reading_route(self) -> list[Stop]:
-        return reading_route(self.survey, self.level.components)
+        return [] if self.earlier else reading_route(self.survey, self.level.components)
+
+    @cached_property
+    def used_from_outside(self) -> list[OutsideUse]:
+        """The heaviest first. Ids are unique only within a picture, so outer components go by position here."""
+        users = {f"#{index}": user for index, user in enumerate(self.outside) if user.layer != "alongside"}
+        owner = {path: key for key, user in users.items() for path in user.files} | owners(self.level.components)
+        edges = derive_edges(owner, self.survey.links) if users else ()
+        inward = [edge for edge in edges if edge.source in users and edge.target not in users]
+        uses = (OutsideUse(edge.target, users[edge.source].id, users[edge.source].name, edge.weight) for edge in inward)
+        return sorted(uses, key=lambda use: -use.weight)
 
     @cached_property
     def openable(self) -> frozenset[str]:
-        return frozenset(part.id for part in self.level.components if can_open(part, self.survey))
+        parts = () if self.earlier else self.level.components
+        return frozenset(part.id for part in parts if can_open(part, self.survey))
 
     def component(self, component_id: str) -> Component:
         for component in self.level.components:
@@ -45,8 +60,10 @@ class View:
             if component.id not in view.openable:
                 raise UserError("unknown_component", f"{component.name} is too small to have parts.", 404)
             if component.id not in view._opened:
-                parts = parts_of(component, self.survey)
-                view._opened[component.id] = View(self.survey, parts, (*view.trail, component))
+                parts, edges = parts_of(component, self.survey)
+                level = Level(tuple(described(part, self.system, self.survey) for part in parts), edges)
+                outside = (*view.outside, *(other for other in view.level.components if other is not component))
+                view._opened[component.id] = View(self.survey, level, (*view.trail, component), self.system, outside)
             view = view._opened[component.id]
         return view
 
@@ -63,8 +80,12 @@ class ProjectMap:
     @cached_property
     def view(self) -> View:
         """Its edges include those that a model inferred."""
-        components, edges = realise(self.plan.groups, self.survey)
-        return View(self.survey, Level(components, with_inferred(edges, self.plan.inferred, components)))
+        groups = self.plan.labelled()
+        plain, edges = realise(groups, self.survey)
+        by_facts = {group.id for group in groups if not group.summary and group.layer != "alongside"}
+        components = tuple(described(one, self.system, self.survey) if one.id in by_facts else one for one in plain)
+        level = Level(components, with_inferred(edges, self.plan.inferred, components))
+        return View(self.survey, level, system=self.system)
 
     @property
     def components(self) -> tuple[Component, ...]:

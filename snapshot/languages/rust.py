@@ -46,6 +46,7 @@ _KINDS = {
 _QUALIFIERS = frozenset(("pub", "default", "const", "async", "unsafe", "safe", "auto", "extern"))
 _IMPORT_KEYWORD = re.compile(r"(?:use|mod|extern)\s")
 _PATH_ATTRIBUTE = re.compile(r'\bpath\s*=\s*"([^"\n]+)"')
+_TEST_ATTRIBUTE = lazy(r"cfg\((?:all\()?test\b|#\[(?:\w+::)?test\b")
 _IMPORT_LINE = lazy(r"[\n;{\]][ \t]*+(?:pub(?:\([\w: ]{1,80}+\))? )?(?:use|mod|extern crate) ")
 # A function whose every line is indented deeper than its first, so that its end is known without pairing brackets.
 _FORMATTED_FUNCTION = lazy(r"\n( *+)(?:pub\S*+ )?(?:async )?fn [^{;]{1,600}+\{\n(?:\1 .*+\n|\n)*+\1\}")
@@ -155,22 +156,24 @@ def _imports(
         item = _item(statement)
         keyword, name, last = text_at(item, 0), text_at(item, 1), statement[-1]
         line = source.line_at(item[0].start) if item else 0
-        is_for_tests = bool(item) and "cfg(test)" in source.code[statement[0].start : item[0].start]
+        is_for_tests = bool(item and _TEST_ATTRIBUTE.search(source.code, statement[0].start, item[0].start))
         if keyword == "use":
             for path in _leaves(source, item[1:], (), 0):
                 anchored = ("self", *path) if path[0] in children else path
-                yield Import("::".join(_from_file(anchored, scope)), line=line, deferred=deferred or is_for_tests)
+                module = "::".join(_from_file(anchored, scope))
+                yield Import(module, line=line, deferred=deferred or is_for_tests, for_tests=is_for_tests)
         elif keyword == "crate" and len(item) > 2 and item[1].is_word and name != "self":
             yield Import(name, line=line)
         elif keyword == "mod" and last.text == ";" and len(item) > 2:
             moved = _PATH_ATTRIBUTE.findall(source.text, statement[0].start, item[0].start)
-            yield Import("::".join((*scope, item[-2].text)), tuple(moved), line, "mod")
+            yield Import("::".join((*scope, item[-2].text)), tuple(moved), line, "mod", for_tests=is_for_tests)
         elif keyword != "macro_rules" and depth < MAX_NESTING:
             inner = (*scope, name[:_MAX_NAME]) if keyword == "mod" else scope
             is_deferred = deferred or is_for_tests or keyword == "fn"
             for bracket in statement:
                 if bracket.text in ("{", "(") and _IMPORT_KEYWORD.search(source.code, bracket.start, bracket.end):
-                    yield from _imports(source, source.inside(bracket), inner, is_deferred, depth + 1)
+                    for found in _imports(source, source.inside(bracket), inner, is_deferred, depth + 1):
+                        yield found._replace(for_tests=True) if is_for_tests else found
 
 
 def _leaves(source: Source, tree: list[Token], prefix: tuple[str, ...], depth: int) -> Iterator[tuple[str, ...]]:

@@ -1,14 +1,17 @@
 """The map: components and their edges, exports, revisions and their history."""
 
+from graph.components import Label
 from graph.components.architecture import imports_behind
 from graph.layout import lay_out
 from graph.layout.export import to_mermaid, to_svg
 from knowledge.history.revisions import KEPT_REVISIONS, Revision, Revisions
+from knowledge.map.earlier import view_at
 from knowledge.map.layouts import layout_of
-from knowledge.map.project_map import View
+from knowledge.map.project_map import ProjectMap, View
 from knowledge.model import ModelError
 from snapshot.errors import UserError
 from snapshot.facts import Coverage
+from snapshot.redact.redactor import redact
 from web.api.exchange import Document, Request, fields_of
 
 _MOST_IMPORTS = 200
@@ -19,13 +22,15 @@ def whole(request: Request) -> object:
     if not request.flag("wait", True) and observer.map_job.scanning(project):
         return _not_yet(request)
     current = observer.maps.current(project)
-    view = current.view.inside(_inside(request))
-    authored = {group.id for group in current.plan.groups if group.authored and not view.trail}
+    view = _view(request, current)
+    is_plan = not view.trail and not view.earlier
+    authored = {group.id for group in current.plan.groups if group.authored and is_plan}
+    authored -= {label.id for label in current.plan.labels if label.name}
     components = [
-        {**fields_of(part), "can_open": part.id in view.openable, "named_by_model": part.id in authored}
+        {**fields_of(part), "can_open": part.id in view.openable, "named_by_model": part.id in authored, "label": current.plan.label_of(part.id) if is_plan else None}
         for part in view.level.components
     ]
-    shown = {"revision": current.revision, "components": components, "edges": view.level.edges}
+    shown = {"revision": view.earlier or current.revision, "components": components, "edges": view.level.edges}
     revisions = _revisions(request)
     if request.flag("incorporated"):  # this list grows with the history, so it is sent only on request
         shown["incorporated_events"] = revisions.incorporated_events()
@@ -34,6 +39,8 @@ def whole(request: Request) -> object:
         "glossary": revisions.glossary(),
         "layout": layout_of(observer.store, project, view),
         "trail": [{"id": part.id, "name": part.name} for part in view.trail],
+        "used_from_outside": view.used_from_outside,
+        "latest_revision": current.revision,
         "reading_route": view.reading_route,
         "languages": current.languages,
         "coverage": current.snapshot.coverage,
@@ -45,7 +52,7 @@ def whole(request: Request) -> object:
 def edge(request: Request) -> object:
     view = _view(request)
     source, target = (view.component(request.text(end)) for end in ("source", "target"))
-    found = imports_behind(source, target, view.survey.links)
+    found = [] if view.earlier else imports_behind(source, target, view.survey.links)
     imports = [{"from": one.source, "to": one.target, "line": one.line} for one in found[:_MOST_IMPORTS]]
     return {"imports": imports, "total": len(found)}
 
@@ -69,6 +76,27 @@ def revise(request: Request) -> object:
         observer.hub.publish(project, "map")
         observer.scheduler.wake("map", "revision")
     return {"revision": revised.revision, "changed": revised.revision != before, "model_error": _cause(error)}
+
+
+def restore(request: Request) -> object:
+    return _revise_by_hand(request, back_to=request.integer("revision", lowest=1))
+
+
+def label(request: Request) -> object:
+    """A field that is left out stays as it is, and an empty one is taken back."""
+    old = request.observer.maps.current(request.project).plan.label_of(request.text("component"))
+    name, summary = request.text("name", old.name, longest=40), request.text("summary", old.summary, longest=240)
+    name, summary = (" ".join(redact(text).split()) for text in (name, summary))
+    return _revise_by_hand(request, label=Label(old.id, name, summary))
+
+
+def _revise_by_hand(request: Request, back_to: int | None = None, label: Label | None = None) -> object:
+    observer, project = request.observer, request.project
+    before = observer.maps.current(project).revision
+    revised = observer.reviser.revise(project, "incremental", back_to=back_to, label=label)
+    observer.hub.publish(project, "map")
+    observer.scheduler.wake("map")
+    return {"revision": revised.revision, "changed": revised.revision != before}
 
 
 def history(request: Request) -> object:
@@ -105,6 +133,8 @@ def _not_yet(request: Request) -> object:
         "glossary": [],
         "layout": lay_out([], []),
         "trail": [],
+        "used_from_outside": [],
+        "latest_revision": 0,
         "reading_route": [],
         "languages": [],
         "coverage": Coverage(total, done),
@@ -130,8 +160,12 @@ def _inside(request: Request) -> list[str]:
     return [part for part in request.text("inside", "").split("/") if part]
 
 
-def _view(request: Request) -> View:
-    return request.observer.maps.current(request.project).view.inside(_inside(request))
+def _view(request: Request, current: ProjectMap | None = None) -> View:
+    current = current or request.observer.maps.current(request.project)
+    revision = request.integer("revision", current.revision)
+    if revision == current.revision:
+        return current.view.inside(_inside(request))
+    return view_at(request.observer.store, request.project, current, revision).inside(_inside(request))
 
 
 def _stamp(revision: Revision) -> dict[str, object]:
