@@ -28,7 +28,7 @@ _FOLDER_ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
     (
         "test",
         lazy(
-            rf"{_ANYWHERE}(?:tests|__(?:tests|mocks|snapshots|fixtures)__|test[-_]?data|e2e|cypress|[^/]+\.tests?"
+            rf"{_ANYWHERE}(?:tests|__(?:tests|mocks|snapshots|fixtures)__|test[-_]?data|(?:tests?[-_])?e2e|e2e[-_]tests?|cypress|[^/]+\.tests?"
             r"|compile[-_]fail|(?:unit|integration|functional)[-_]?tests?|src/(?:test|\w*test\w*/(?:java|kotlin)))/"
             rf"|{_AT_START}(?:test|specs?|fixtures|fuzz)/"
         ),
@@ -44,6 +44,8 @@ _FOLDER_ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
 )
 _JVM_PACKAGES = lazy(r"(?:^|/)src/\w+/(?:java|kotlin|scala|groovy)/")
 _NESTED_TEST_FOLDER = lazy(r"/(?:test|spec)/")
+
+_CI_FILE = lazy(r"^(?:\.[^/]+|ci)/.*\.(?:ya?ml|toml|json)$|^(?:[\w-]+-pipelines|appveyor|cloudbuild|codecov)\.ya?ml$")
 
 _NAME_ROLES = lazy(
     r"""(?P<generated>.*(?:[.-]min\.[cm]?(?:js|css)|\.(?:bundle|chunk)\.js|\.(?:js|css|ts)\.map|\.lockb?|-lock\.(?:json|yaml)
@@ -91,7 +93,7 @@ def role_of(path: str, packages: Container[str] = ()) -> Role:
         by_folder = None
     language = language_of(path)
     if not (language or by_name or has_facts(path)):
-        return "test" if by_folder == "test" else "asset"
+        return "test" if by_folder == "test" else "tooling" if _CI_FILE.search(path) else "asset"
     if by_folder == "source":  # a class named `AbTest` is no test in src/main
         return "source" if language else by_name or "asset"
     return by_folder or by_name or _role_of_code(path, language)

@@ -27,7 +27,12 @@ def whole(request: Request) -> object:
     authored = {group.id for group in current.plan.groups if group.authored and is_plan}
     authored -= {label.id for label in current.plan.labels if label.name}
     components = [
-        {**fields_of(part), "can_open": part.id in view.openable, "named_by_model": part.id in authored, "label": current.plan.label_of(part.id) if is_plan else None}
+        {
+            **fields_of(part),
+            "can_open": part.id in view.openable,
+            "named_by_model": part.id in authored,
+            "label": current.plan.label_of(part.id) if is_plan else None,
+        }
         for part in view.level.components
     ]
     shown = {"revision": view.earlier or current.revision, "components": components, "edges": view.level.edges}

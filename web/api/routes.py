@@ -55,6 +55,8 @@ ROUTES: dict[tuple[str, str], str] = {
     ("GET", "/api/map/edge"): "architecture.edge",
     ("GET", "/api/map/export"): "architecture.export",
     ("POST", "/api/architecture/revise"): "architecture.revise",
+    ("POST", "/api/architecture/restore"): "architecture.restore",
+    ("POST", "/api/architecture/label"): "architecture.label",
     ("GET", "/api/architecture/history"): "architecture.history",
     ("GET", "/api/architecture/changes"): "architecture.changes",
     ("POST", "/api/context"): "context.fold",

@@ -12,6 +12,7 @@ import files from "./files.js";
 import map from "./map.js";
 import memory from "./memory.js";
 import models from "./models.js";
+import parts from "./parts.js";
 import projects from "./projects.js";
 import remarks from "./remarks.js";
 import review from "./review.js";
@@ -32,6 +33,7 @@ const AREAS = [
   map,
   memory,
   models,
+  parts,
   projects,
   remarks,
   review,
