@@ -1,0 +1,108 @@
+"""HTTP calls: `fetch`, axios and its like, SWR keys, generated clients, and the project's own wrappers."""
+
+from collections.abc import Iterator
+
+from snapshot.frameworks.base import HTTP_METHODS, SourceFile, in_braces
+from snapshot.frameworks.node.exports import aliases, url_constant
+from snapshot.frameworks.node.routers import router_of
+from snapshot.frameworks.node.script import Expression, Script, Step, is_function, script_of
+from snapshot.frameworks.node.urls import UNKNOWN, host_and_path, texts
+from snapshot.patterns import lazy
+from snapshot.system_facts import BASE_URL, Constant, HttpCall, SystemFact, Unresolved
+
+_VERBS = {spelling: method for method in HTTP_METHODS for spelling in (method, method.lower())} | {"del": "DELETE"}
+_STANDARD = r"\$?fetch|ofetch|axios|ky|got|use(?:Lazy)?Fetch|useSWR(?:Infinite|Immutable)?|EventSource"
+_WRAPPER = r"[\w$]*(?:[fF]etch|[rR]equest|[aA]pi|API|[hH]ttp|[cC]lient|ChatTransport|ajax)\w*|(?:get|post|put|patch|delete)J(?:son|SON)"
+_IS_STANDARD, _IS_WRAPPER = lazy(_STANDARD), lazy(_WRAPPER)
+_CALLED = lazy(r"(?<![\w$])([\w$]++)(?:\(|<(?=[\w\s{]))")
+_RECEIVER = lazy(r"(?:[\w$]++\s*+\??\.\s*+)*+\Z")
+_CUE = lazy(r"""fetch\(|Fetch[(<]|axios|useSWR|[(<][^\n(]{0,80}?\(?\s*+["'`](?:/\w|\$\{[\w.]++\}/)|(?:url|path|api): ["'`]/""")
+_CLIENT_CALL = lazy(r"(?:[aA]pi|[hH]ttp|[cC]lient|ky)\w*+\s*+\.(?:get|post|put|patch|delete|create|extend)[(<]|[bB]ase(?:URL|Url)")
+_BASE_OPTION = lazy(r"\b(?:baseURL|baseUrl|prefixUrl|OpenAPI\.BASE)\s*+[:=](?!=)")
+_MADE = lazy(r"([\w$]++)(?:: \w++)? = [\w$. ]++(?:<[^()]*>)?\(\{[^;]*\Z")
+_SERVES_OR_MOCKS = ("headers", "cookies", "searchParams", "cache", "cy", "page", "nock")
+
+
+def read(source: SourceFile) -> Iterator[SystemFact]:
+    if not _CUE.search(source.text) and not _CLIENT_CALL.search(source.text):
+        return
+    script = script_of(source)
+    found = list(_bases(script))
+    for call in _CALLED.finditer(script.code):
+        if call[1] in _VERBS or _IS_STANDARD.fullmatch(call[1]) or _IS_WRAPPER.fullmatch(call[1]):
+            found += _call(script, call.start())
+    yield from found
+    if any(isinstance(fact, Constant) for fact in found):
+        yield from aliases(script)
+
+
+def _bases(script: Script) -> Iterator[SystemFact]:
+    for option in _BASE_OPTION.finditer(script.code):
+        urls = texts(script, script.expression_at(option.end()))
+        made = _MADE.search(script.code[max(option.start() - 300, 0) : option.start()])
+        yield from url_constant(f"{made[1]}.{BASE_URL}" if made else BASE_URL, urls)
+
+
+def _call(script: Script, start: int) -> Iterator[SystemFact]:
+    expression = script.expression_at(start)
+    step = next(iter(script.chain(expression)), None)
+    is_definition = script.code.endswith("function ", 0, start) or (expression[2:] and expression[2].text == "{")
+    if step is None or not step.arguments or is_definition:
+        return
+    before = _RECEIVER.search(script.code[max(start - 100, 0) : start])
+    owners = [name.strip("? \t\n") for name in before[0].split(".")[:-1]] if before else []
+    if step.name in _VERBS and _is_no_request(script, owners, step):
+        return
+    is_standard = bool(_IS_STANDARD.fullmatch(owners[-1] if owners and step.name in _VERBS else step.name))
+    is_bare = is_standard and step.name not in _VERBS and "axios" not in step.name and "SWR" not in step.name
+    url, methods = _url_and_methods(script, step)
+    client = "" if is_bare else script.ref_of(owners or [step.name]) or "this"
+    line, urls = script.line(start), texts(script, url)
+    is_client = is_standard or (step.name in _VERBS and any(map(_IS_WRAPPER.fullmatch, owners)))
+    if len(methods) != len(urls):
+        urls, methods = [each for each in urls for _ in methods], methods * len(urls)
+    calls = []
+    for text, method in zip(urls, methods, strict=True):
+        host, path = host_and_path(text)
+        if is_standard and path.endswith(UNKNOWN) and path.count("{") - path.count("${") == 1 and path[-3:-2] != "/":
+            yield from url_constant(BASE_URL, [text.removesuffix(UNKNOWN)])  # a wrapper: `fetch(BASE + path)`
+            if not path.endswith("}{}") and path.rstrip("{}").rpartition("/")[2] not in ("api", "v1", "v2", ""):
+                calls.append(HttpCall(method, path, line, client))
+        elif host or _is_path(path, is_client):
+            calls.append(HttpCall(method, in_braces(path), line, client, host))
+    yield from calls
+    if is_bare and not calls:
+        yield Unresolved("call", line, step.name)
+
+
+def _is_path(path: str, is_client: bool) -> bool:
+    known = path.replace(UNKNOWN, "")
+    return bool(known.strip("/")) and (known.startswith("/") or is_client or (known.startswith("${") and "}/" in known))
+
+
+def _is_no_request(script: Script, owners: list[str], step: Step) -> bool:
+    """Routers and maps have methods of the same names as clients."""
+    if any(map(is_function, step.arguments or ())) or (owners and owners[-1] in _SERVES_OR_MOCKS):
+        return True
+    if not owners:
+        return script.code[: step.start].rstrip().endswith(".") and not script.fields(step.argument(0))
+    return bool(router_of(script, [Step(owners[-1], None, step.start), step])[0])
+
+
+def _url_and_methods(script: Script, step: Step) -> tuple[Expression, list[str]]:
+    arguments = step.arguments or []
+    if (verb := script.literal(arguments[0])) in _VERBS and arguments[1:]:  # `request("GET", path)`
+        return arguments[1], [_VERBS[verb or ""]]
+    url, options = script.elements(arguments[0])[:1] or [[]], script.fields(step.argument(1))
+    for given in (script.fields(arguments[0]), options if step.name not in _VERBS and "__" in step.name else {}):
+        if key := next((key for key in ("url", "path", "api") if key in given), None):
+            url, options = [given[key]], given
+    if step.name in _VERBS:
+        return url[0], [_VERBS[step.name]]
+    if "method" in options:
+        return url[0], [_VERBS.get(text, "ANY") for text in texts(script, options["method"])]
+    if step.name.endswith("ChatTransport"):
+        return url[0], ["POST"]
+    named = next((method for verb, method in _VERBS.items() if verb in step.name.lower()), None)
+    is_hidden = bool(arguments[1:]) and not options and "SWR" not in step.name
+    return url[0], [named or ("ANY" if is_hidden else "GET")]

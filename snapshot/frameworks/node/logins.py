@@ -1,0 +1,42 @@
+"""Tell from its body that a function turns away those who are not logged in."""
+
+from collections.abc import Iterator
+
+from snapshot.frameworks.base import SourceFile
+from snapshot.frameworks.node.script import Script, script_of
+from snapshot.patterns import lazy
+from snapshot.system_facts import Handler, SystemFact
+
+_DEMANDS = lazy(
+    r"\b((?:require|ensure|assert)(?:User|Auth|Login|Session|Admin)\w*+|withAuth|withApiAuthRequired|auth\.protect"
+    r"|jwtVerify)\s*+\("
+)
+_ASKS = lazy(
+    r"\b(?:(auth|getServerSession|get\w*?Session|getToken|getAuth|getCurrentUser|currentUser|getUser|validateRequest"
+    r"|serverSupabaseUser|isAuthenticated|verify\w*?(?:Token|Session))\s*+\(|((?:locals|context|req)\.(?:user|session|auth))\b)"
+)
+_REFUSES = lazy(
+    r"(?is)if\s*+\(\s*+(?:!|[^)\n]{0,60}== ?null).{0,300}?(?:\b40[13]\b|unauthori[sz]ed|redirect\(.{0,80}?(?:log|sign|auth))"
+)
+_MIDDLEWARE = lazy(r"\bnext\(\)|\bcanActivate\b")
+_UNAUTHORIZED = lazy(r"\b401\b|(?i:unauthorized)")
+
+
+def login_check(script: Script, start: int, end: int) -> str:
+    """The name of the check in that stretch of code, or ""."""
+    if demand := _DEMANDS.search(script.code, start, end):
+        return demand[1]
+    asked = _ASKS.search(script.code, start, end)
+    return (asked[1] or asked[2]) if asked and _REFUSES.search(script.text, max(asked.start() - 30, start), end) else ""
+
+
+def read_middleware(source: SourceFile) -> Iterator[SystemFact]:
+    """Middleware that may answer 401 is a guard, whatever its name."""
+    if not _UNAUTHORIZED.search(source.text) or not _MIDDLEWARE.search(source.text):
+        return
+    lines = script_of(source).code.split("\n")
+    for symbol in source.facts.symbols:
+        body = "\n".join(lines[symbol.start - 1 : symbol.end or symbol.start])
+        is_excused = any(word in symbol.name.lower() for word in ("error", "optional"))
+        if "." not in symbol.name and not is_excused and _MIDDLEWARE.search(body) and _UNAUTHORIZED.search(body):
+            yield Handler(symbol.name, symbol.start, demands_login=True)

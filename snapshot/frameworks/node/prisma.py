@@ -1,0 +1,29 @@
+"""The tables of a Prisma schema."""
+
+from collections.abc import Iterator
+
+from snapshot.frameworks.base import SourceFile
+from snapshot.languages.lexer import LineIndex
+from snapshot.patterns import lazy
+from snapshot.system_facts import SystemFact, Table
+
+_COMMENT = lazy(r'("[^"\n]*+")|//.*+')
+_MODEL = lazy(r"(?ms)^[ \t]*+model\s++(\w++)\s*+\{(.*?)(?:^[ \t]*+\}|\Z)")
+_FIELD = lazy(r"(?m)^[ \t]*+(\w++)[ \t]++(\w++)(\[\])?(.*+)")
+_TABLE_NAME = lazy(r'@@map\((?:name: *+)?"([^"]++)"')
+_COLUMN_NAME = lazy(r'@map\((?:name: *+)?"([^"]++)"')
+_SCALAR = lazy(r"String|Int|BigInt|Float|Decimal|Boolean|DateTime|Json|Bytes|Unsupported")
+
+
+def read(source: SourceFile) -> Iterator[SystemFact]:
+    text = _COMMENT.sub(lambda found: found[1] or "", source.text)
+    lines, models = LineIndex(text), list(_MODEL.finditer(text))
+    names = {model[1] for model in models}
+    for model in models:
+        columns = []
+        for name, kind, is_list, attributes in _FIELD.findall(model[2]):
+            is_own_list = _SCALAR.fullmatch(kind) or f"enum {kind} " in text
+            if kind not in names and "@relation" not in attributes and (is_own_list or not is_list):
+                columns.append(mapped[1] if (mapped := _COLUMN_NAME.search(attributes)) else name)
+        table = _TABLE_NAME.search(model[2])
+        yield Table(table[1] if table else model[1], lines.line_at(model.start()), tuple(columns), model[1])

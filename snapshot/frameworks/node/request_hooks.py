@@ -1,0 +1,71 @@
+"""The code that runs before every request: Next.js and Nuxt middleware, and SvelteKit's `handle` hook."""
+
+from collections.abc import Iterator
+
+from snapshot.frameworks.base import SourceFile, in_braces
+from snapshot.frameworks.node.logins import login_check
+from snapshot.frameworks.node.script import Script, script_of
+from snapshot.patterns import lazy
+from snapshot.system_facts import Handler, Middleware, SystemFact
+
+_HOOK_FILE = lazy(r"(?:^|/)(?:middleware|proxy|hooks\.server|server/middleware/[^/]+)\.[jt]s$")
+_IS_HOOK = lazy(r"next/server|next-auth|@clerk/|\bmatcher\b|\bresolve\(|EventHandler")
+_READY_MADE = lazy(r"next-auth/middleware|\bauth as (?:middleware|proxy)|NextAuth\(\w+\)\.auth")
+_MATCHER = lazy(r"\bmatcher:")
+_ALL_BUT = lazy(r"/\(\(\?!(.*)\)\.[*+]\)")
+_PATH = lazy(r"""["'](/[\w/()-]*+)(?:\.\*\))?["']""")
+_LISTED_AS = lazy(r"(?:const|let) (\w++)[^=\n]*+= *+(?:[\w ]++\()?\[[^\]]*+\Z")
+_OPEN_NAME = lazy(r"(?i)public|open|unprotected|^(?:is)?auth(?:routes?|pa)|allow|white|guest|exclu|ignor")
+_TESTED = lazy(r"(!?)[\w.?]*+(?<=startsWith)\(\Z|([!=])== ?\Z")
+_LETS_THROUGH = lazy(r"[^{};]*+\{?\s*+return(?: (?:NextResponse\.next|(?:await )?resolve|new Response)\b|;|\n)")
+_SIGN_IN = lazy(r"(?i)log-?in|sign-?(?:in|up)|register|/auth\b")
+
+
+def read(source: SourceFile) -> Iterator[SystemFact]:
+    if not _HOOK_FILE.search(source.path) or not _IS_HOOK.search(source.text):
+        return
+    script = script_of(source)
+    check = "auth" if _READY_MADE.search(source.text) else login_check(script, 0, len(script.code))
+    if not check:
+        return
+    matcher = _MATCHER.search(script.code)
+    matched = [pattern for each in _matchers(script, matcher.end()) for pattern in _patterns(each)] if matcher else []
+    tested = list(_tested_paths(script, matcher.start() if matcher else len(script.text)))
+    covered = [each for each in tested if each[0] != "!"] or [each for each in matched if each[0] != "!"] or ["/**"]
+    # What one matcher leaves out, another may name.
+    left_out = [each for each in matched if each[0] == "!" and each[1:] not in matched]
+    yield Handler(check, 1, demands_login=True)
+    yield Middleware("", (check,), 1, (*covered, *left_out, *(each for each in tested if each[0] == "!")))
+
+
+def _matchers(script: Script, offset: int) -> Iterator[str]:
+    for each in script.elements(script.expression_at(offset)):
+        yield script.literal(script.fields(each).get("source", each)) or "/"
+
+
+def _patterns(matcher: str) -> list[str]:
+    if all_but := _ALL_BUT.fullmatch(matcher):
+        return ["/**", *(f"!/{name.strip('/')}/**" for name in all_but[1].split("|") if "\\" not in name)]
+    segments = matcher.replace("(.*)", "/*").split("/")
+    return [in_braces("/".join("**" if each.endswith(("*", "+")) else each for each in segments)).replace("//", "/")]
+
+
+def _tested_paths(script: Script, end: int) -> Iterator[str]:
+    """The paths that the hook lists or compares: those it guards, and after a "!" those it lets through."""
+    for found in _PATH.finditer(script.text, 0, end):
+        if script.code[found.start()] != '"':
+            continue
+        before = script.code[max(found.start() - 600, 0) : found.start()]
+        listed, tested = _LISTED_AS.search(before), _TESTED.search(before[-80:])
+        path = found[1].rstrip("(/")
+        if _SIGN_IN.search(path):
+            is_open = True
+        elif listed:
+            is_open = bool(_OPEN_NAME.search(listed[1]))
+        elif tested:
+            is_negated = "!" in (tested[1], tested[2])
+            is_open = is_negated != bool(_LETS_THROUGH.match(script.code, found.end()))
+        else:
+            continue
+        if "(" not in path and (path or is_open):
+            yield "!" * is_open + (f"{path}/**" if path else "/")

@@ -1,0 +1,190 @@
+"""Express, Fastify and Hono, and others that declare routes as `router.get(path, ...middleware, handler)`."""
+
+import re
+from collections.abc import Iterator
+
+from snapshot.frameworks.base import HTTP_METHODS, SourceFile
+from snapshot.frameworks.node.exports import aliases
+from snapshot.frameworks.node.script import Expression, Script, Step, is_function, script_of
+from snapshot.frameworks.node.urls import route_paths, texts
+from snapshot.patterns import lazy
+from snapshot.system_facts import Alias, Middleware, Mount, Ref, Route, Router, SystemFact
+
+_METHODS = {method.lower(): method for method in HTTP_METHODS} | {"all": "ANY"}
+_MAKERS = r"express|Router|Hono|OpenAPIHono|[fF]astify|Koa|Elysia|createRouter|createApp"
+_VERBS = rf"{'|'.join(_METHODS)}|use|route|register|addHook|basePath|openapi|on"
+_START = lazy(
+    rf"(?<![\w$.])(?:(?:express\.)?(?:{_MAKERS})[(<]|(?:this\.)?[\w$]++\s*+\.(?:{_VERBS})\s*+[(<]|[\w$.]++\((?:app|server)[,)])"
+)
+_MAKER = lazy(_MAKERS)
+_SERVER_NAME = lazy(r"(?i)app|server|fastify|\w*router|\w*routes?")
+_SERVER_MODULE = lazy(r"@?(?:express|fastify|hono|koa|elysia)\b")
+_CUE = lazy(
+    r"""["']@?(?:express|fastify|hono|koa|elysia)\b|(?:app|erver|fastify|outer|outes?)\s*+\.(?:get|post|put|patch|delete|route|use)\(\s*+["'`]/"""
+)
+_NAMES_A_ROUTER = lazy(r"(?i)(?<![a-z])rout(?:er|es?)\b|(?-i:Rout(?:er|es)\b)|controller")
+_NAMES_MIDDLEWARE = lazy(r"(?i)middleware|guard|require|ensure|authenticate|verify|protect|check|passport|is[A-Z]")
+_NAMES_A_PATH = lazy(r"(?i)(?:prefix|path|url|base)\w*$")
+_GIVEN_TO = lazy(
+    r"(?:([\w$]++)(?:: [^=\n]{1,120}+)? ?=|(export default))\s*+(?:(?:fp|fastifyPlugin)\(\s*+)?(?:new |async )?\Z"
+)
+_RETURN = lazy(r"\breturn\s++([\w$]++);?\s*+\}")
+_HOOKS = ("onRequest", "preHandler", "preValidation", "middleware", "beforeHandle")
+
+
+def read(source: SourceFile) -> Iterator[SystemFact]:
+    if not _CUE.search(source.text):
+        return
+    script = script_of(source)
+    yield from aliases(script)
+    for chain in script.chains(_START):
+        router, steps = router_of(script, chain)
+        if router:
+            yield from _facts(script, router, steps)
+        elif chain[-1].arguments and chain[0].name not in ("if", "function"):  # `addRoutes(app)`
+            given = script.chain(chain[-1].argument(0))
+            if len(given) == 1 and given[0].name in ("app", "server"):
+                function = script.ref_of([step.name for step in chain])
+                yield Mount(_named(script, given[0])[0], f"{function}.0", script.line(chain[0].start))
+    for found in _RETURN.finditer(script.code):
+        name, is_made = _named(script, Step(found[1], None, found.start()))
+        line = script.line(found.start())
+        owner = next((each for each in source.facts.symbols if each.start <= line <= (each.end or 0)), None)
+        if is_made:
+            yield Alias(owner.name if owner else "default", name)
+
+
+def router_of(script: Script, chain: list[Step]) -> tuple[Ref, list[Step]]:
+    """The router that a chain starts with, or "", and what is called on it."""
+    chain = chain[1:] if chain[0].name in ("this", "express") and chain[0].arguments is None and chain[1:] else chain
+    head = chain[0]
+    if head.arguments is not None:
+        return _given_to(script, head.start) if _MAKER.fullmatch(head.name) else "", chain
+    name, is_made = _named(script, head)
+    serves = any(is_function(step.arguments[-1]) for step in chain[1:2] if step.arguments)
+    is_plugin = name.endswith(".0") and any(_SERVER_MODULE.match(each.module) for each in script.source.facts.imports)
+    is_awaited = script.code.endswith("await ", 0, head.start) and chain[-1].name in _METHODS
+    is_router = is_made or (not is_awaited and (_SERVER_NAME.fullmatch(head.name) or (is_plugin and serves)))
+    return name if is_router and chain[1:] else "", chain[1:]
+
+
+def _named(script: Script, head: Step) -> tuple[Ref, bool]:
+    """What other files know the variable as, and whether it is seen to be made as a router."""
+    offset = script.binding(head.name, head.start)
+    made = script.chain(script.expression_at(offset)) if offset else []
+    if offset and any(step.arguments is not None and _MAKER.fullmatch(step.name) for step in made[:2]):
+        return _numbered(script, head.name, offset), True
+    if made[1:] and made[1].name == "withTypeProvider" and made[0].start < head.start:
+        return _named(script, made[0])
+    return _parameter(script, head) or script.ref_of([head.name]), False
+
+
+def _numbered(script: Script, name: str, offset: int) -> str:
+    earlier = sum(other < offset for other in script.bindings.get(name, ()))
+    return f"{name}_{earlier + 1}" if earlier else name
+
+
+def _given_to(script: Script, start: int) -> Ref:
+    given = _GIVEN_TO.search(script.code[max(start - 200, 0) : start].removesuffix("express."))
+    if given is None:
+        return f"unnamed_{start}"
+    name = given[1] or "exports"
+    return "default" if name == "exports" else _numbered(script, name, script.binding(name, start) or 0)
+
+
+def _parameter(script: Script, head: Step) -> Ref:
+    name = re.escape(head.name)
+    functions = re.compile(rf"(?:function ?([\w$]*+) ?)?\(\s*+{name}\b[^()]*+\)[^(){{}};\n]*+\{{|\b{name} => \{{")
+    for found in reversed(list(functions.finditer(script.code, 0, head.start))):
+        body = next(script.statements.between(found.end() - 1, len(script.code)))
+        if body.end > head.start and ("=>" in found[0] or found[0].startswith("function")):
+            return f"{found[1] or _given_to(script, found.start())}.0"
+    return ""
+
+
+def _facts(script: Script, router: Ref, steps: list[Step]) -> Iterator[SystemFact]:
+    shared: Expression = []  # the path of `router.route(path).get(handler)`
+    for step in steps:
+        arguments, line, first = step.arguments or [], script.line(step.start), step.argument(0)
+        if not arguments:
+            continue
+        if step.name in _METHODS and (shared or len(arguments) > 1):
+            yield from _routes(script, router, [_METHODS[step.name]], [shared, *arguments] if shared else arguments, line)
+        elif step.name == "on" and len(arguments) > 2:
+            yield from _routes(script, router, _methods(script, first), arguments[1:], line)
+        elif step.name == "openapi" or (step.name == "route" and first[0].text == "{"):
+            made = script.chain(script.value(first))
+            options = script.fields(made[0].argument(0) if made else first)
+            given = [options.get("url") or options.get("path", []), first, options.get("handler", arguments[-1])]
+            yield from _routes(script, router, _methods(script, options.get("method", [])), given, line)
+        elif step.name == "route" and len(arguments) == 1:
+            shared = first
+        elif step.name == "route":
+            yield Mount(router, _child(script, arguments[1]), line, route_paths(script, first)[0])
+        elif step.name == "basePath":
+            yield Router(router, line, route_paths(script, first)[0])
+        elif _MAKER.fullmatch(step.name) and (prefix := script.fields(first).get("prefix")):
+            yield Router(router, line, route_paths(script, prefix)[0])
+        elif step.name == "register":
+            prefix_path = route_paths(script, script.fields(step.argument(1)).get("prefix", []))[0]
+            yield Mount(router, f"{_child(script, first)}.0", line, prefix_path)
+        elif step.name == "addHook" and script.literal(first) in _HOOKS:
+            yield Middleware(router, _guards(script, arguments[1:]), line)
+        elif step.name == "use":
+            yield from _used(script, router, arguments, line)
+
+
+def _methods(script: Script, expression: Expression) -> list[str]:
+    return [method for each in script.elements(expression) if (method := _METHODS.get(texts(script, each)[0].lower()))]
+
+
+def _routes(script: Script, router: Ref, methods: list[str], given: list[Expression], line: int) -> Iterator[Route]:
+    wrapper = script.chain(given[-1])
+    handler = script.ref(wrapper[0].argument(0) if len(wrapper) == 1 and wrapper[0].arguments else given[-1])
+    guards = _guards(script, given[1:] if given[-1][0].text in ("{", "[") else given[1:-1])
+    for path in route_paths(script, given[0]):
+        if not path or path.startswith(("/", "{", "${")):
+            yield from (Route(method, path, line, router, handler, guards) for method in methods)
+
+
+def _guards(script: Script, arguments: list[Expression]) -> tuple[Ref, ...]:
+    found = []
+    for argument in arguments:
+        options = script.fields(argument)
+        for listed in [options[hook] for hook in _HOOKS if hook in options] if options else [argument]:
+            for each in script.elements(listed):
+                verifies = is_function(each) and "jwtVerify(" in script.written(each)
+                found.append("jwtVerify" if verifies else script.ref(each))
+    return tuple(filter(None, found))
+
+
+def _child(script: Script, expression: Expression) -> Ref:
+    if is_function(expression):
+        start = expression[expression[0].text == "async"]
+        named = expression[expression.index(start) + 1].text if start.text == "function" and expression[2:] else "("
+        return _given_to(script, start.start) if named == "(" else named
+    chain = script.chain(expression)
+    if chain and (chain[0].name not in script.imported or _MAKER.fullmatch(chain[0].name)):
+        made = _named(script, chain[0])
+        if made[1] or _MAKER.fullmatch(chain[0].name):
+            return made[0] if made[1] else _given_to(script, chain[0].start)
+    return script.ref(expression).removesuffix(".routes")
+
+
+def _used(script: Script, router: Ref, arguments: list[Expression], line: int) -> Iterator[SystemFact]:
+    """`use` takes routers and middleware alike, so only their names and places tell them apart."""
+    is_path = any("/" in texts(script, each)[-1].rpartition("}")[2] for each in script.elements(arguments[0]))
+    is_named_so = bool(arguments[1:]) and _NAMES_A_PATH.search(script.written(arguments[0]))
+    has_path = arguments[0][0].text == '"' or is_named_so or (is_path and bool(arguments[1:]))
+    rest = arguments[1:] if has_path else arguments
+    if not rest:
+        return
+    child = _child(script, rest[-1])
+    for path in route_paths(script, arguments[0] if has_path else []):
+        is_wild = path.endswith("{path}")
+        may_guard = is_wild or not has_path or "hono" in script.text or _NAMES_MIDDLEWARE.search(child)
+        if child and not is_wild:
+            yield Mount(router, child, line, path, _guards(script, rest[:-1]))
+        if may_guard and not _NAMES_A_ROUTER.search(child) and (guards := _guards(script, rest)):
+            below = path.removesuffix("{path}").rstrip("/")
+            yield Middleware(router, guards, line, (f"{below}/**", below) if below else (), covers="later")
