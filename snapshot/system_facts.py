@@ -14,6 +14,8 @@ from typing import Literal, NamedTuple
 Ref = str
 # A URL path with each parameter in braces. "${ref}" in it stands for a `Constant`; see `frameworks.base.constant`.
 UrlPath = str
+# The `Constant` that holds an HTTP client's base: "client.base_url", or "base_url" for all the clients of a file.
+BASE_URL = "base_url"
 
 
 class Constant(NamedTuple):
@@ -61,6 +63,7 @@ class Route(NamedTuple):
     kind: Literal["api", "page"] = "api"
     is_public: bool = False  # marked as exempt from the guards that it would inherit
     action: str = ""  # the route exists only if the handler, a class, has a member of this name
+    package: str = ""  # the route exists only if its app's package.json depends on this
 
 
 class Middleware(NamedTuple):
@@ -74,6 +77,7 @@ class Middleware(NamedTuple):
     methods: tuple[str, ...] = ()  # none means all
     covers: Literal["all", "later", "earlier"] = "all"  # which routes and mounts of the same file, by line
     first_match: bool = False  # of a file's rules so marked only the first that matches counts; it may have no guards
+    pages_in: str = ""  # it covers only the pages whose files are below this folder
 
 
 class Handler(NamedTuple):

@@ -1,6 +1,7 @@
 """Join what single files say into the application: its apps, routes, tables and what lies outside."""
 
 from graph.imports import Resolver
+from graph.system.calls import join_calls
 from graph.system.index import FactIndex
 from graph.system.model import Command, System, Unresolved
 from graph.system.routes import join_routes
@@ -13,9 +14,12 @@ def build_system(snapshot: Snapshot, resolver: Resolver | None = None) -> System
     """Uses the snapshot's facts alone, so it also serves for the project as it once was."""
     index = FactIndex(snapshot, resolver or Resolver(snapshot))
     routes, unresolved = join_routes(index)
+    calls, unreached = join_calls(index, routes)
+    unresolved += unreached
     unresolved += [Unresolved(fact.kind, fact.name, path, fact.line) for path, fact in index.all(facts.Unresolved)]
     return System(
         routes=routes,
+        calls=tuple(calls),
         tables=join_tables(index),
         commands=tuple(Command(fact.name, fact.kind, path, fact.line) for path, fact in index.all(facts.Command)),
         unresolved=tuple(unresolved),

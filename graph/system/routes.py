@@ -25,6 +25,7 @@ class _Partial:
     line: int
     guards: tuple[str, ...] = ()
     is_mounted: bool = True
+    is_page: bool = False
 
 
 def join_routes(index: FactIndex) -> tuple[tuple[Route, ...], list[Unresolved]]:
@@ -32,6 +33,8 @@ def join_routes(index: FactIndex) -> tuple[tuple[Route, ...], list[Unresolved]]:
     routes: dict[tuple[str, str, str], Route] = {}
     unresolved = []
     for path, fact in index.all(facts.Route):
+        if fact.package and not _depends_on(index, path, fact.package):
+            continue
         for route, is_whole in join.routes(path, fact):
             if is_whole:
                 routes.setdefault((route.path, route.method, path), route)
@@ -61,7 +64,7 @@ class _Join:
             if fact.action and not any(each.replaces_guards for _, each in self._guards.lineage(handler)):
                 own = self._guards.among(path, fact.guards, method) + self._member_guards(named, handler, method)
             is_public = fact.is_public or any(each.is_public for _, each in self._guards.lineage(handler))
-            start = _Partial(method, self._index.text(path, fact.path), path, fact.line)
+            start = _Partial(method, self._index.text(path, fact.path), path, fact.line, is_page=fact.kind == "page")
             for whole in self._up(start, self._router(path, fact.router), ()):
                 guards = tuple(dict.fromkeys((*(() if is_public else whole.guards), *own)))
                 url = "/" + "/".join(filter(None, whole.path.split("/")))
@@ -122,7 +125,14 @@ class _Join:
                 yield from self._guards.among(path, middleware.guards, route.method)
 
 
+def _depends_on(index: FactIndex, path: str, package: str) -> bool:
+    manifest = index.snapshot.files.get(f"{index.home(path)}/package.json".lstrip("/"))
+    return manifest is not None and package in manifest.facts.settings.get("dependencies", ())
+
+
 def _is_in_reach(route: _Partial, path: str, middleware: Middleware) -> bool:
+    if middleware.pages_in and not (route.is_page and route.file.startswith(middleware.pages_in)):
+        return False
     if middleware.methods and route.method not in middleware.methods:
         return False
     if middleware.covers == "all" or path != route.file:

@@ -18,7 +18,9 @@ from snapshot.frameworks.node import (
 from snapshot.frameworks.node.script import SCRIPTS, SCRIPTS_AND_COMPONENTS
 
 FRAMEWORKS = [
-    Framework("Express, Fastify and Hono", SCRIPTS, ("express", "astify", "hono", "oute", "app.", "server."), routers.read),
+    Framework(
+        "Express, Fastify and Hono", SCRIPTS, ("express", "astify", "hono", "oute", "app.", "server."), routers.read
+    ),
     Framework("NestJS", (".ts",), ("@nestjs/",), nest.read),
     Framework("Next.js, SvelteKit and Nuxt", SCRIPTS_AND_COMPONENTS, (), file_routes.read),
     Framework("Request hooks", (".js", ".ts"), ("matcher", "next", "resolve(", "EventHandler"), request_hooks.read),

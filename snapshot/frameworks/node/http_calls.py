@@ -16,8 +16,13 @@ _WRAPPER = r"[\w$]*(?:[fF]etch|[rR]equest|[aA]pi|API|[hH]ttp|[cC]lient|ChatTrans
 _IS_STANDARD, _IS_WRAPPER = lazy(_STANDARD), lazy(_WRAPPER)
 _CALLED = lazy(r"(?<![\w$])([\w$]++)(?:\(|<(?=[\w\s{]))")
 _RECEIVER = lazy(r"(?:[\w$]++\s*+\??\.\s*+)*+\Z")
-_CUE = lazy(r"""fetch\(|Fetch[(<]|axios|useSWR|[(<][^\n(]{0,80}?\(?\s*+["'`](?:/\w|\$\{[\w.]++\}/)|(?:url|path|api): ["'`]/""")
-_CLIENT_CALL = lazy(r"(?:[aA]pi|[hH]ttp|[cC]lient|ky)\w*+\s*+\.(?:get|post|put|patch|delete|create|extend)[(<]|[bB]ase(?:URL|Url)")
+_CUE = lazy(
+    r"""fetch\(|Fetch[(<]|axios|useSWR|[(<][^\n(]{0,80}?\(?\s*+["'`](?:/\w|\$\{[\w.]++\}/)"""
+    r"""|(?:url|path|api): ["'`]/"""
+)
+_CLIENT_CALL = lazy(
+    r"(?:[aA]pi|[hH]ttp|[cC]lient|ky)\w*+\s*+\.(?:get|post|put|patch|delete|create|extend)[(<]|[bB]ase(?:URL|Url)"
+)
 _BASE_OPTION = lazy(r"\b(?:baseURL|baseUrl|prefixUrl|OpenAPI\.BASE)\s*+[:=](?!=)")
 _MADE = lazy(r"([\w$]++)(?:: \w++)? = [\w$. ]++(?:<[^()]*>)?\(\{[^;]*\Z")
 _SERVES_OR_MOCKS = ("headers", "cookies", "searchParams", "cache", "cy", "page", "nock")

@@ -16,7 +16,8 @@ _ASKS = lazy(
     r"|serverSupabaseUser|isAuthenticated|verify\w*?(?:Token|Session))\s*+\(|((?:locals|context|req)\.(?:user|session|auth))\b)"
 )
 _REFUSES = lazy(
-    r"(?is)if\s*+\(\s*+(?:!|[^)\n]{0,60}== ?null).{0,300}?(?:\b40[13]\b|unauthori[sz]ed|redirect\(.{0,80}?(?:log|sign|auth))"
+    r"(?is)if\s*+\(\s*+(?:!|[^)\n]{0,60}== ?null).{0,300}?"
+    r"(?:\b40[13]\b|unauthori[sz]ed|redirect\(.{0,80}?(?:log|sign|auth))"
 )
 _MIDDLEWARE = lazy(r"\bnext\(\)|\bcanActivate\b")
 _UNAUTHORIZED = lazy(r"\b401\b|(?i:unauthorized)")

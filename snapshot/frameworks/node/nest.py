@@ -13,7 +13,9 @@ _APP, _DEFAULT_VERSION = "@nest", "@nest_version"
 _METHODS = {method.capitalize(): method for method in HTTP_METHODS} | {"All": "ANY", "Sse": "GET"}
 _PUBLIC = lazy(r"(?:Is)?Public\w*|(?:Skip|No|Bypass)\w*Auth\w*|AllowAnon\w*|Unprotected|AllowUnauth\w*")
 _SETUP = lazy(r"\b(?:setGlobalPrefix|enableVersioning|useGlobalGuards)\(|\bconsumer\s*+\.apply\(")
-_PROVIDED_GUARD = lazy(r"APP_GUARD,\s*+use(?:Class|Existing): (\w++)|use(?:Class|Existing): (\w++),\s*+provide: APP_GUARD")
+_PROVIDED_GUARD = lazy(
+    r"APP_GUARD,\s*+use(?:Class|Existing): (\w++)|use(?:Class|Existing): (\w++),\s*+provide: APP_GUARD"
+)
 
 
 def read(source: SourceFile) -> Iterator[SystemFact]:

@@ -109,7 +109,9 @@ def _facts(script: Script, router: Ref, steps: list[Step]) -> Iterator[SystemFac
         if not arguments:
             continue
         if step.name in _METHODS and (shared or len(arguments) > 1):
-            yield from _routes(script, router, [_METHODS[step.name]], [shared, *arguments] if shared else arguments, line)
+            yield from _routes(
+                script, router, [_METHODS[step.name]], [shared, *arguments] if shared else arguments, line
+            )
         elif step.name == "on" and len(arguments) > 2:
             yield from _routes(script, router, _methods(script, first), arguments[1:], line)
         elif step.name == "openapi" or (step.name == "route" and first[0].text == "{"):
