@@ -1,0 +1,76 @@
+"""Resources that a file names without importing them: in connection strings, dialects, hosts and lists of drivers."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from snapshot.frameworks.base import Framework, SourceFile
+from snapshot.frameworks.environment import is_spring_configuration
+from snapshot.frameworks.matches import in_code
+from snapshot.patterns import lazy
+from snapshot.resources import BY_DIALECT, BY_DRIVER, resource_at
+from snapshot.system_facts import ResourceUse
+
+_CODE = (".py", ".js", ".mjs", ".cjs", ".ts", ".tsx", ".jsx", ".go", ".rs", ".java", ".kt", ".rb", ".php", ".cs")
+_MANIFESTS = ("package.json", "pyproject.toml", "requirements.txt", "pom.xml", "build.gradle", "build.gradle.kts")
+
+_SCHEME = lazy(r"""["'`](?:jdbc:)?(\w++)(?:\+\w++)?(?:://|::memory:)""")
+_DIALECT = lazy(
+    r"""(?:dialect|provider|client|type)\s*+[:=]\s*+["']([\w-]++)["']"""
+    r"""|django\.(?:contrib\.gis\.)?db\.backends\.(\w++)["']"""
+)
+_AWS_CLIENT = lazy(r"""\.(?:client|resource)\(\s*+(?:service_name=)?["'](\w++)["']""")
+_CONFIGURED = lazy(r"^[^#\n]*?(?:(?:jdbc|r2dbc):(\w++):|\b(\w++)(?:\+srv)?://)", re.MULTILINE)
+_ADDRESS = lazy(r"""["'`]https://([a-z0-9.-]++)(/[\w/-]*+)?""")
+_IS_CALLED = lazy(
+    r"(?:(?:requests|httpx|axios|ky|got|http|reqwest|[cC]lient|session)(?:\.|::)(?i:get|post|put|patch|delete)"
+    r"|fetch|urlopen|NewRequest\w*+\([^()\n]*+|base_?(?i:url)\s*+[:=])\s*+\(?\s*+f?\Z"
+)
+_NO_REAL_HOST = lazy(r"(?:^|\.)(?:example\.\w+|test|local|localhost|invalid)$|^[\d.]++$|^[^.]*+$|[.-]$")
+_LISTED = lazy(r"""(?:^|["'>:])([A-Za-z][\w-]*+)(?=["'<:\[=>~ ]|$)""", re.MULTILINE)
+_LOOK_BACK = 80
+
+
+def _read_configuration(source: SourceFile) -> Iterator[ResourceUse]:
+    return _named(_CONFIGURED, source) if is_spring_configuration(source.path) else iter(())
+
+
+def _named(pattern: re.Pattern[str], source: SourceFile) -> Iterator[ResourceUse]:
+    def resource(match: re.Match[str]) -> str:
+        return BY_DIALECT.get(match[match.lastindex or 0], "")
+
+    return (ResourceUse(resource(match), line) for match, line in in_code(pattern, source, resource))
+
+
+def _read_hosts(source: SourceFile) -> Iterator[ResourceUse]:
+    """A known service counts wherever its address stands; any other host only in a call, since most are links."""
+    found = in_code(_ADDRESS, source, _resource_of)
+    return (ResourceUse(_resource_of(match), line) for match, line in found)
+
+
+def _resource_of(address: re.Match[str]) -> str:
+    host, start = address[1], address.start()
+    if known := resource_at(host, address[2] or ""):
+        return known
+    is_whole = not address.string.startswith((":", "@", "$", "{"), address.end(1))  # it could be a user's name
+    is_called = is_whole and _IS_CALLED.search(address.string, max(start - _LOOK_BACK, 0), start)
+    return host if is_called and not _NO_REAL_HOST.search(host) else ""
+
+
+def _read_drivers(source: SourceFile) -> Iterator[ResourceUse]:
+    for match, line in in_code(_LISTED, source):
+        if resource := BY_DRIVER.get(match[1].lower()):
+            yield ResourceUse(resource, line)
+
+
+CONNECTIONS = (
+    Framework("connections", _CODE, ("://",), partial(_named, _SCHEME)),
+    Framework("hosts", (*_CODE, ".vue", ".svelte"), ("https://",), _read_hosts),
+    Framework("Django", (".py",), ('"ENGINE"', "'ENGINE'"), partial(_named, _DIALECT)),
+    Framework("boto3", (".py",), ("boto",), partial(_named, _AWS_CLIENT)),
+    Framework(
+        "dialects", (".js", ".cjs", ".ts", ".prisma"), ("dialect", "datasource", "typeorm", "knex"), partial(_named, _DIALECT)
+    ),
+    Framework("Spring", (".properties", "application.yml", "application.yaml"), (), _read_configuration),
+    Framework("drivers", _MANIFESTS, (), _read_drivers),
+)
