@@ -1,14 +1,15 @@
 """The tables that tell an app: the files that mark its folder, and the packages that say what kind it is."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-AppKind = Literal["web", "service", "worker", "cli", "library"]
+from graph.system.model import AppKind
 
 
 class Stack(NamedTuple):
     name: str
     kind: AppKind
     packages: tuple[str, ...]  # as they are imported, or listed in package.json
+    needs_no_import: bool = False  # it finds the app's files by their place
 
 
 MANIFESTS = frozenset(
@@ -36,11 +37,11 @@ TEMPLATE_ENDINGS = (".html", ".jinja", ".jinja2", ".j2", ".tmpl", ".gohtml", ".t
 
 # The first that an app uses names it, so a framework stands before those it is built on.
 STACKS = (
-    Stack("Next.js", "web", ("next",)),
-    Stack("Nuxt", "web", ("nuxt",)),
-    Stack("SvelteKit", "web", ("@sveltejs/kit",)),
-    Stack("Remix", "web", ("@remix-run/react", "@react-router/dev")),
-    Stack("Astro", "web", ("astro",)),
+    Stack("Next.js", "web", ("next",), needs_no_import=True),
+    Stack("Nuxt", "web", ("nuxt",), needs_no_import=True),
+    Stack("SvelteKit", "web", ("@sveltejs/kit",), needs_no_import=True),
+    Stack("Remix", "web", ("@remix-run/react", "@react-router/dev"), needs_no_import=True),
+    Stack("Astro", "web", ("astro",), needs_no_import=True),
     Stack("Django", "service", ("django",)),
     Stack("FastAPI", "service", ("fastapi",)),
     Stack("Flask", "service", ("flask",)),

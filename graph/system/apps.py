@@ -3,28 +3,22 @@
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass
+from typing import Any
 
+from graph.imports import RESOLVERS
 from graph.imports.base import folders_above, join
-from graph.system.app_kinds import MANIFEST_ENDINGS, MANIFESTS, STACKS, TEMPLATE_ENDINGS, AppKind, Stack
+from graph.system.app_kinds import MANIFEST_ENDINGS, MANIFESTS, STACKS, TEMPLATE_ENDINGS, Stack
+from graph.system.model import App, AppKind
 from snapshot.facts import ProjectFile, Snapshot
 from snapshot.paths import folder_of
 
 _SEPARATOR = re.compile(r"[./:]")
+_NOT_DEPLOYED = re.compile(r"(?:^|[/.-])(?:tests?|e2e|ci|examples?|docs)[/.-]|(?:^|/)\.")
 _SERVER_FILES = ("main", "app", "server", "wsgi", "asgi", "manage", "worker")
 _COMPILED = ("go", "rust", "java", "kotlin", "c", "cpp")
-_NOT_PROGRAMS = ("", "css", "html", "shell", "sql")
+_NOT_PROGRAMS = ("", "css", "html", "shell", "powershell", "sql", "graphql", "protobuf", "terraform")
 _FEWEST_TEMPLATES = 3
 _MOST_LOOSE_FILES = 3  # beside other apps, so few files at the root only configure them
-
-
-@dataclass(frozen=True, slots=True)
-class App:
-    id: str
-    name: str
-    root: str  # "" for the project's own folder
-    kind: AppKind
-    framework: str = ""
 
 
 def find_apps(snapshot: Snapshot, project_name: str = "") -> tuple[App, ...]:
@@ -56,6 +50,18 @@ def app_of(path: str, apps: Iterable[App]) -> App | None:
     return max(holders, key=lambda app: len(app.root), default=None)
 
 
+def unread_languages(snapshot: Snapshot) -> tuple[str, ...]:
+    used = {file.language for file in snapshot.files.values() if _is_program_source(file)}
+    return tuple(sorted(used - RESOLVERS.keys()))
+
+
+def compose_files(snapshot: Snapshot) -> Iterator[tuple[str, dict[str, dict[str, Any]]]]:
+    """Each with its services, less those that set up an editor, a test or an example."""
+    for path, file in snapshot.files.items():
+        if "services" in file.facts.settings and not _NOT_DEPLOYED.search(path):
+            yield path, file.facts.settings["services"]
+
+
 def built_folder(compose_path: str, service: dict[str, str]) -> str:
     """The folder of the Dockerfile that a compose service is built from."""
     return folder_of(join(folder_of(compose_path), service["context"], service.get("dockerfile", "Dockerfile")))
@@ -75,11 +81,10 @@ def _nearest(path: str, roots: Container[str]) -> str:
 
 def _started_folders(snapshot: Snapshot) -> Iterator[str]:
     for path, file in snapshot.files.items():
-        if file.role == "tooling" and not path.startswith("."):
-            if file.facts.settings.get("starts") and not path.endswith("package.json"):
-                yield folder_of(path)
-            services = file.facts.settings.get("services", {}).values()
-            yield from (built_folder(path, service) for service in services if "context" in service)
+        if file.facts.settings.get("starts") and not (path.endswith("package.json") or _NOT_DEPLOYED.search(path)):
+            yield folder_of(path)
+    for path, services in compose_files(snapshot):
+        yield from (built_folder(path, service) for service in services.values() if "context" in service)
 
 
 def _kind(
@@ -113,9 +118,9 @@ def _kind(
 def _stack(snapshot: Snapshot, root: str, sources: list[ProjectFile], dependencies: Iterable[str]) -> Stack | None:
     modules = {each.module for file in sources for each in file.facts.imports}
     used = {name for module in modules for name in package_prefixes(module)}
-    # File-based frameworks need no import. A framework's own repository is no app of it.
-    used |= {name for stack in STACKS[:5] for name in stack.packages} & set(dependencies)
+    used |= {name for stack in STACKS if stack.needs_no_import for name in stack.packages} & set(dependencies)
     for stack in STACKS:
+        # A framework's own repository is no app of it.
         own = (join(root, top, stack.packages[0], "__init__.py") for top in ("", "src"))
         if used.intersection(stack.packages) and not any(path in snapshot.files for path in own):
             return stack
@@ -137,4 +142,4 @@ def _slug(name: str) -> str:
 
 
 def _title(name: str) -> str:
-    return name.upper() if name in ("api", "ui", "cli", "sdk", "db") else name[:1].upper() + name[1:]
+    return name.upper() if name in ("api", "ui", "cli", "sdk", "db") else name[:1].upper() + re.sub("[-_]", " ", name[1:])
