@@ -5,13 +5,16 @@ from collections import Counter
 from collections.abc import Iterator
 from enum import IntEnum
 
+from graph.system.app_kinds import STACKS
+from graph.system.apps import package_prefixes
 from snapshot.facts import ProjectFile, Snapshot
 from snapshot.languages import traits_of
 
 _PROGRAM_NAMES = {"__main__", "main", "cli", "server", "app", "manage", "wsgi", "asgi", "program", "mainactivity"}
 _LIBRARY_NAMES = {"__init__", "index", "lib"}
+_FRAMEWORKS = {package for stack in STACKS for package in stack.packages}
 _MOST_IMPORTERS = 3  # a `main` or `app` that more files import is a library module
-_DEEPEST_BY_NAME = 2  # folders above a file that is an entry point by its name alone
+_DEEPEST_BY_NAME = 2  # folders above a file that is an entry point by its name and framework
 
 
 class Start(IntEnum):
@@ -56,9 +59,13 @@ def _by_convention(file: ProjectFile, importers: int) -> Start | None:
         return Start.PROGRAM if named or not traits_of(file.path).has_scripts else Start.SCRIPT
     if not file.facts.imports:
         return None
-    if named and depth <= _DEEPEST_BY_NAME:
+    if _name(file.path) == "__main__" or (named and depth <= _DEEPEST_BY_NAME and _starts_a_framework(file)):
         return Start.PROGRAM
     return Start.LIBRARY if is_library_face(file.path) and depth <= traits_of(file.path).library_depth else None
+
+
+def _starts_a_framework(file: ProjectFile) -> bool:
+    return any(name in _FRAMEWORKS for each in file.facts.imports for name in package_prefixes(each.module))
 
 
 def _spellings(folder: str, entry: str) -> Iterator[str]:

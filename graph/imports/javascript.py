@@ -47,7 +47,9 @@ class JavaScriptResolver(LanguageResolver):
         typed = not path.endswith(_UNTYPED)
         key = (folder_of(path), imported.module, typed)
         if key not in self._resolved:
-            found = (self._file_at(place, typed) for place in self._places(path, imported.module.partition("?")[0]))
+            suffixes = next((each.suffixes for each in self._configs.aliases_for(path) if each.suffixes), ())
+            places = self._places(path, imported.module.partition("?")[0])
+            found = (self._file_at(place + suffix, typed) for place in places for suffix in (*suffixes, ""))
             self._resolved[key] = next(([file] for file in found if file), [])
         return self._resolved[key]
 
@@ -70,7 +72,10 @@ class JavaScriptResolver(LanguageResolver):
     def _places(self, path: str, module: str) -> Iterator[str]:
         """Where the module may be, likeliest first. A final "/" allows only a folder."""
         if module.partition("/")[0] in (".", ".."):
-            yield join(folder_of(path), module) + "/" * module.endswith(("/", "."))
+            place = join(folder_of(path), module)
+            yield place + "/" * module.endswith(("/", "."))
+            for aliases in self._configs.aliases_for(path):
+                yield from aliases.in_other_roots(place)
             return
         for aliases in self._configs.aliases_for(path):
             yield from aliases.places(module)

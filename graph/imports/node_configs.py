@@ -13,21 +13,27 @@ from snapshot.paths import folder_of
 PathMap = Mapping[str, list[str]]  # from a name, which may hold one `*`, to the paths it stands for
 
 _CONFIG_NAMES = ("tsconfig.json", "jsconfig.json")
+_CONFIG_FOLDER = "${configDir}"
 _NOT_OURS = ("test", "vendored", "generated")
 
 
 @dataclass(frozen=True, slots=True)
 class Aliases:
-    """A tsconfig's `paths` and `baseUrl`, with those that it inherits."""
+    """A tsconfig's `paths` and `baseUrl` and other ways to find a module, with those that it inherits."""
 
-    paths: PathMap
-    paths_folder: str
+    paths: PathMap  # from the project's root
     base_folder: str | None
+    root_folders: tuple[str, ...]  # `rootDirs`, which act as one folder
+    suffixes: tuple[str, ...]  # `moduleSuffixes`
 
     def places(self, module: str) -> list[str]:
-        base = self.paths_folder if self.base_folder is None else self.base_folder
-        places = [join(base, path) for path in expand(self.paths, module)]
-        return places if self.base_folder is None else [*places, join(base, module)]
+        places = [join(path) for path in expand(self.paths, module)]
+        return places if self.base_folder is None else [*places, join(self.base_folder, module)]
+
+    def in_other_roots(self, place: str) -> list[str]:
+        holders = [root for root in self.root_folders if not root or place.startswith(f"{root}/")]
+        rest = place[len(max(holders, key=len, default="")) :].lstrip("/")
+        return [join(root, rest) for root in self.root_folders] if holders else []
 
 
 class NodeConfigs:
@@ -53,8 +59,16 @@ class NodeConfigs:
     def package_folder(self, name: str, importer: str) -> str | None:
         """The folder of the project's own package of that name."""
         folders = self._named.get(name, ())
+        if not folders:
+            return None
         above = [folder for folder in folders_above(importer) if folder in folders]
         members = [folder for folder in folders if any(fnmatchcase(folder, each) for each in self._members)]
+        manifests = (self.settings(folder) for folder in folders_above(importer))
+        asking = next((each for each in manifests if name in each.get("dependencies", ())), {})
+        if (wanted := asking.get("from_registry", {}).get(name)) is not None:
+            # A workspace links its member in place of the registry's package only if the version fits.
+            fitting = (each for each in members if not wanted or self.settings(each).get("major", wanted) == wanted)
+            return next(fitting, None)
         # With no workspace to say so, only a package among the source counts: fixtures borrow real packages' names.
         others = [folder for folder in folders if self._files[join(folder, "package.json")].role not in _NOT_OURS]
         return next(iter(above or members or others), None)
@@ -83,9 +97,22 @@ class NodeConfigs:
 
     def _inherited(self, config: str) -> Aliases:
         lineage = list(self._lineage(config))
-        declaring, settings = next(((folder, each) for folder, each in lineage if "paths" in each), lineage[0])
-        base = next((join(folder, each["baseUrl"]) for folder, each in lineage if "baseUrl" in each), None)
-        return Aliases(settings.get("paths", {}), declaring, base)
+
+        def option(name: str, default: Any) -> tuple[str, Any]:
+            return next(((folder, each[name]) for folder, each in lineage if name in each), ("", default))
+
+        def place(folder: str, written: str) -> str:
+            """`${configDir}` is the folder of the configuration that extends, not of the one that says it."""
+            rest = written.removeprefix(_CONFIG_FOLDER)
+            return join(folder, written) if rest == written else join(folder_of(config), rest.lstrip("/"))
+
+        folder, base_url = option("baseUrl", None)
+        base = None if base_url is None else place(folder, base_url)
+        folder, written = option("paths", {})
+        start = folder if base is None else base
+        paths = {pattern: [place(start, each) for each in places] for pattern, places in written.items()}
+        folder, roots = option("rootDirs", ())
+        return Aliases(paths, base, tuple(place(folder, root) for root in roots), tuple(option("moduleSuffixes", ())[1]))
 
     def _lineage(self, config: str) -> Iterator[tuple[str, Mapping[str, Any]]]:
         """The folder and settings of a configuration and of all that it extends, the overriding ones first."""
@@ -100,7 +127,13 @@ class NodeConfigs:
         for written in self._files[config].facts.settings.get(setting, ()):
             name, rest = split_package(written)
             package = self.package_folder(name, config)
-            place = join(folder_of(config), written) if package is None else join(package, rest)
+            if package is None:
+                place = join(folder_of(config), written)
+            else:
+                manifest = self.settings(package)
+                exported = expand(manifest.get("exports", {}), f"./{rest}" if rest else ".")
+                unexported = rest or manifest.get("tsconfig", "")
+                place = join(package, next((path for path in exported if path.endswith(".json")), unexported))
             found = [path for path in (place, f"{place}.json", join(place, "tsconfig.json")) if path in self._files]
             yield from found[:1]
 

@@ -12,7 +12,7 @@ Reader = Callable[[str], FileFacts]
 # By file name, in any letter case; `*` stands for any run of characters.
 MANIFESTS: dict[str, Reader] = {
     "package.json": node_manifests.read_package,
-    "tsconfig*.json": node_manifests.read_tsconfig,
+    "*tsconfig*.json": node_manifests.read_tsconfig,
     "jsconfig*.json": node_manifests.read_tsconfig,
     "pnpm-workspace.yaml": node_manifests.read_pnpm_workspace,
     "pyproject.toml": python_manifests.read_pyproject,
@@ -38,8 +38,15 @@ MANIFESTS: dict[str, Reader] = {
 
 _READERS = tuple(MANIFESTS.values())
 _NAMES = re.compile("|".join(f"({fnmatch.translate(name)})" for name in MANIFESTS), re.IGNORECASE)
+# A configuration that others extend may have any name, so it is known by the package that shares it.
+_SHARED_TSCONFIG = re.compile(
+    r"(?:^|/)(?:base|(?:[\w-]*(?:ts-?config|typescript)[\w-]*"
+    r"|(?:packages|tooling|libs)/[\w-]*config[\w-]*)/[^/]+)\.json$"
+)
 
 
 def manifest_reader(path: str) -> Reader | None:
     match = _NAMES.match(path.rpartition("/")[2])
+    if not match and path.endswith(".json") and _SHARED_TSCONFIG.search(path):
+        return node_manifests.read_tsconfig
     return _READERS[match.lastindex - 1] if match and match.lastindex else None

@@ -19,6 +19,7 @@ _DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "op
 _KEEP_IMPORTS = ("verbatimModuleSyntax", "preserveValueImports", "importsNotUsedAsValues")
 _START_SCRIPTS = ("start", "dev", "serve", "start:dev", "start:prod")
 _LINKS = ("workspace:", "file:", "link:", "portal:", ".", "*")  # versions that ask for a local package
+_MAJOR = re.compile(r"[~^=v]?(\d++)[\w.+-]*+")
 _DEEPEST_CONDITION = 8
 
 
@@ -40,7 +41,9 @@ def read_package(text: str) -> FileFacts:
         "imports": _path_map(table_at(package, "imports")),
         "workspaces": strings_of(workspaces) or strings_of(table_at(workspaces).get("packages")),
         "dependencies": sorted(versions),
-        "linked": sorted(name for name, version in versions.items() if string_of(version).startswith(_LINKS)),
+        "from_registry": {name: _major(wanted) for name, wanted in versions.items() if _is_from_registry(wanted)},
+        "major": _major(package.get("version")),
+        "tsconfig": string_of(package.get("tsconfig")),
         "peers": sorted(table_at(package, "peerDependencies")),
         "starts": bool(starts),
         "has_command": bool(_leaves(package.get("bin"))),
@@ -74,6 +77,16 @@ def read_pnpm_workspace(text: str) -> FileFacts:
     lines = packages[1].split("\n") if packages else []
     items = (item.strip(" \t[]'\"") for line in lines for item in line.partition("#")[0].lstrip(" \t-").split(","))
     return FileFacts(settings=_filled({"workspaces": [item for item in items if item]}))
+
+
+def _is_from_registry(version: object) -> bool:
+    return not string_of(version).startswith(_LINKS)
+
+
+def _major(version: object) -> str:
+    """The first number of a version, or of a range that allows no other; else ""."""
+    found = _MAJOR.fullmatch(string_of(version))
+    return found[1] if found else ""
 
 
 def _parse(text: str) -> dict[str, Any]:

@@ -51,3 +51,39 @@ PROJECT = dict.fromkeys(EMPTY.split(), "") | {path: json.dumps(config) for path,
 )
 def test_resolution(path, module, expected):
     assert resolve(Resolver(snapshot_of(PROJECT)), path, f'import "{module}"') == expected
+
+
+def targets_of_main(module, files):
+    texts = {path: json.dumps(each) if isinstance(each, dict) else each for path, each in files.items()}
+    snapshot = snapshot_of({"web/main.ts": f'import "{module}";', **texts})
+    return Resolver(snapshot).targets("web/main.ts", snapshot.files["web/main.ts"].facts.imports[0])
+
+
+def test_a_shared_tsconfig_may_speak_of_the_folder_that_extends_it():
+    files = {
+        "packages/config/package.json": {"name": "@shop/config", "exports": {"./web": "./browser.json"}},
+        "packages/config/browser.json": {"compilerOptions": {"paths": {"#own/*": ["${configDir}/parts/*"]}}},
+        "web/tsconfig.json": {"extends": "@shop/config/web"},
+        "web/parts/cart.ts": "",
+    }
+    assert targets_of_main("#own/cart", files) == ["web/parts/cart.ts"]
+
+
+def test_root_folders_act_as_one_and_suffixes_are_tried_first():
+    options = {"rootDirs": ["web", "made"], "moduleSuffixes": [".tv", ""]}
+    files = {"tsconfig.json": {"compilerOptions": options}, "made/cart.ts": "", "made/cart.tv.ts": ""}
+    assert targets_of_main("./cart", files) == ["made/cart.tv.ts"]
+
+
+@pytest.mark.parametrize(
+    ("wanted", "members", "is_local"),
+    [("^1.0.0", [], False), ("^4", ["queue"], False), ("^1.0.0", ["queue"], True), ("file:../queue", [], True)],
+)
+def test_a_dependency_from_the_registry_is_no_local_namesake(wanted, members, is_local):
+    files = {
+        "package.json": {"workspaces": members},
+        "web/package.json": {"dependencies": {"queue": wanted}},
+        "queue/package.json": {"name": "queue", "version": "1.2.0"},
+        "queue/index.js": "",
+    }
+    assert targets_of_main("queue", files) == ["queue/index.js"] * is_local

@@ -19,6 +19,7 @@ def test_package_json_keeps_names_and_paths_but_no_scripts():
     assert (facts.package, facts.summary) == ("@shop/cart", "A cart.")
     assert facts.settings == {
         "has_command": True,
+        "from_registry": {"vue": ""},
         "entries": ["cli.js", "a.mjs", "a.cjs"],
         "exports": {".": ["./a.mjs", "./a.cjs"]},
         "workspaces": ["apps/*"],

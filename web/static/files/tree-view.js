@@ -78,6 +78,7 @@ class TreeView {
       this.error = error;
     }
     this.draw();
+    if (this.query) this.runSearch();
     if (first && this.awaited) this.seek(this.awaited);
     else if (first) this.followFile();
   }
