@@ -17,44 +17,156 @@ class Known(NamedTuple):
 
 
 KNOWN = (
-    Known("postgres", "PostgreSQL", "psycopg psycopg2 asyncpg pg8000 pg postgres pg-promise @vercel/postgres @neondatabase/serverless "
-"drizzle-orm/pg-core @prisma/adapter-pg github.com/lib/pq github.com/jackc/pgx gorm.io/driver/postgres "
-"org.postgresql tokio_postgres sqlx::postgres sqlx::PgPool diesel::pg Npgsql", dialects="postgres postgresql postgis pg", drivers="psycopg psycopg2 psycopg2-binary asyncpg pg postgresql", images="postgres postgresql postgis pgvector timescaledb", settings="POSTGRES"),
-    Known("mysql", "MySQL", "pymysql MySQLdb aiomysql mysql mysql2 mariadb @planetscale/database drizzle-orm/mysql-core "
-"github.com/go-sql-driver/mysql gorm.io/driver/mysql com.mysql sqlx::mysql sqlx::MySqlPool", dialects="mysql mysql2 mariadb", drivers="pymysql mysqlclient mysql2 mysql-connector-j mysql-connector-java mariadb-java-client", images="mysql mariadb", settings="MYSQL"),
-    Known("sqlite", "SQLite", "sqlite3 aiosqlite better-sqlite3 node:sqlite bun:sqlite @libsql/client drizzle-orm/sqlite-core "
-"github.com/mattn/go-sqlite3 modernc.org/sqlite gorm.io/driver/sqlite github.com/glebarez/sqlite rusqlite "
-"sqlx::sqlite sqlx::SqlitePool", dialects="sqlite sqlite3 better-sqlite3 turso", drivers="sqlite3 better-sqlite3 aiosqlite sqlite-jdbc"),
-    Known("sqlserver", "SQL Server", "pymssql mssql tedious gorm.io/driver/sqlserver", dialects="mssql sqlserver", drivers="mssql-jdbc"),
-    Known("mongodb", "MongoDB", "pymongo motor beanie mongoengine mongodb mongoose @nestjs/mongoose go.mongodb.org/mongo-driver "
-"com.mongodb org.springframework.data.mongodb", dialects="mongodb", drivers="spring-boot-starter-data-mongodb", images="mongo mongodb", settings="MONGO MONGODB"),
-    Known("redis", "Redis", "redis aioredis rq django_redis ioredis bull bullmq @upstash/redis @vercel/kv github.com/redis/go-redis "
-"github.com/go-redis/redis github.com/gomodule/redigo org.springframework.data.redis io.lettuce "
-"org.redisson", dialects="redis rediss", drivers="django-redis spring-boot-starter-data-redis", images="redis valkey redis-stack", settings="REDIS"),
+    Known(
+        "postgres",
+        "PostgreSQL",
+        "psycopg psycopg2 asyncpg pg8000 pg postgres pg-promise @vercel/postgres @neondatabase/serverless "
+        "drizzle-orm/pg-core @prisma/adapter-pg github.com/lib/pq github.com/jackc/pgx gorm.io/driver/postgres "
+        "org.postgresql tokio_postgres sqlx::postgres sqlx::PgPool diesel::pg Npgsql",
+        dialects="postgres postgresql postgis pg",
+        drivers="psycopg psycopg2 psycopg2-binary asyncpg pg postgresql",
+        images="postgres postgresql postgis pgvector timescaledb",
+        settings="POSTGRES",
+    ),
+    Known(
+        "mysql",
+        "MySQL",
+        "pymysql MySQLdb aiomysql mysql mysql2 mariadb @planetscale/database drizzle-orm/mysql-core "
+        "github.com/go-sql-driver/mysql gorm.io/driver/mysql com.mysql sqlx::mysql sqlx::MySqlPool",
+        dialects="mysql mysql2 mariadb",
+        drivers="pymysql mysqlclient mysql2 mysql-connector-j mysql-connector-java mariadb-java-client",
+        images="mysql mariadb",
+        settings="MYSQL",
+    ),
+    Known(
+        "sqlite",
+        "SQLite",
+        "sqlite3 aiosqlite better-sqlite3 node:sqlite bun:sqlite @libsql/client drizzle-orm/sqlite-core "
+        "github.com/mattn/go-sqlite3 modernc.org/sqlite gorm.io/driver/sqlite github.com/glebarez/sqlite rusqlite "
+        "sqlx::sqlite sqlx::SqlitePool",
+        dialects="sqlite sqlite3 better-sqlite3 turso",
+        drivers="sqlite3 better-sqlite3 aiosqlite sqlite-jdbc",
+    ),
+    Known(
+        "sqlserver",
+        "SQL Server",
+        "pymssql mssql tedious gorm.io/driver/sqlserver",
+        dialects="mssql sqlserver",
+        drivers="mssql-jdbc",
+    ),
+    Known(
+        "mongodb",
+        "MongoDB",
+        "pymongo motor beanie mongoengine mongodb mongoose @nestjs/mongoose go.mongodb.org/mongo-driver "
+        "com.mongodb org.springframework.data.mongodb",
+        dialects="mongodb",
+        drivers="spring-boot-starter-data-mongodb",
+        images="mongo mongodb",
+        settings="MONGO MONGODB",
+    ),
+    Known(
+        "redis",
+        "Redis",
+        "redis aioredis rq django_redis ioredis bull bullmq @upstash/redis @vercel/kv github.com/redis/go-redis "
+        "github.com/go-redis/redis github.com/gomodule/redigo org.springframework.data.redis io.lettuce "
+        "org.redisson",
+        dialects="redis rediss",
+        drivers="django-redis spring-boot-starter-data-redis",
+        images="redis valkey redis-stack",
+        settings="REDIS",
+    ),
     Known("memcached", "Memcached", "pymemcache pylibmc memjs github.com/bradfitz/gomemcache", images="memcached"),
-    Known("rabbitmq", "RabbitMQ", "pika aio_pika amqplib github.com/rabbitmq/amqp091-go github.com/streadway/amqp com.rabbitmq "
-"org.springframework.amqp lapin", dialects="amqp amqps", images="rabbitmq", settings="RABBITMQ AMQP"),
-    Known("kafka", "Kafka", "kafka aiokafka confluent_kafka kafkajs github.com/segmentio/kafka-go github.com/IBM/sarama "
-"github.com/Shopify/sarama org.apache.kafka org.springframework.kafka rdkafka", images="kafka cp-kafka redpanda", settings="KAFKA"),
+    Known(
+        "rabbitmq",
+        "RabbitMQ",
+        "pika aio_pika amqplib github.com/rabbitmq/amqp091-go github.com/streadway/amqp com.rabbitmq "
+        "org.springframework.amqp lapin",
+        dialects="amqp amqps",
+        images="rabbitmq",
+        settings="RABBITMQ AMQP",
+    ),
+    Known(
+        "kafka",
+        "Kafka",
+        "kafka aiokafka confluent_kafka kafkajs github.com/segmentio/kafka-go github.com/IBM/sarama "
+        "github.com/Shopify/sarama org.apache.kafka org.springframework.kafka rdkafka",
+        images="kafka cp-kafka redpanda",
+        settings="KAFKA",
+    ),
     Known("nats", "NATS", "nats github.com/nats-io/nats.go async_nats", images="nats"),
-    Known("elasticsearch", "Elasticsearch", "elasticsearch elasticsearch_dsl @elastic/elasticsearch github.com/elastic/go-elasticsearch "
-"co.elastic.clients org.elasticsearch org.springframework.data.elasticsearch", images="elasticsearch", settings="ELASTICSEARCH"),
+    Known(
+        "elasticsearch",
+        "Elasticsearch",
+        "elasticsearch elasticsearch_dsl @elastic/elasticsearch github.com/elastic/go-elasticsearch "
+        "co.elastic.clients org.elasticsearch org.springframework.data.elasticsearch",
+        images="elasticsearch",
+        settings="ELASTICSEARCH",
+    ),
     Known("meilisearch", "Meilisearch", "meilisearch meilisearch_sdk", images="meilisearch"),
-    Known("clickhouse", "ClickHouse", "clickhouse_connect clickhouse_driver @clickhouse/client", images="clickhouse-server"),
-    Known("s3", "S3", "minio s3fs storages.backends.s3 storages.backends.s3boto3 @aws-sdk/client-s3 "
-"github.com/aws/aws-sdk-go-v2/service/s3 github.com/aws/aws-sdk-go/service/s3 github.com/minio/minio-go "
-"software.amazon.awssdk.services.s3 com.amazonaws.services.s3 io.minio aws_sdk_s3", dialects="s3", images="minio", hosts="s3.amazonaws.com", settings="S3"),
-    Known("smtp", "Email (SMTP)", "smtplib aiosmtplib emails flask_mail fastapi_mail django.core.mail nodemailer @nestjs-modules/mailer "
-"net/smtp gopkg.in/gomail.v2 github.com/wneessen/go-mail jakarta.mail javax.mail org.springframework.mail "
-"lettre", dialects="smtp smtps", images="mailhog mailpit mailcatcher maildev", settings="SMTP"),
-    Known("stripe", "Stripe", "stripe @stripe github.com/stripe/stripe-go com.stripe", hosts="api.stripe.com", settings="STRIPE"),
+    Known(
+        "clickhouse",
+        "ClickHouse",
+        "clickhouse_connect clickhouse_driver @clickhouse/client",
+        images="clickhouse-server",
+    ),
+    Known(
+        "s3",
+        "S3",
+        "minio s3fs storages.backends.s3 storages.backends.s3boto3 @aws-sdk/client-s3 "
+        "github.com/aws/aws-sdk-go-v2/service/s3 github.com/aws/aws-sdk-go/service/s3 github.com/minio/minio-go "
+        "software.amazon.awssdk.services.s3 com.amazonaws.services.s3 io.minio aws_sdk_s3",
+        dialects="s3",
+        images="minio",
+        hosts="s3.amazonaws.com",
+        settings="S3",
+    ),
+    Known(
+        "smtp",
+        "Email (SMTP)",
+        "smtplib aiosmtplib emails flask_mail fastapi_mail django.core.mail nodemailer @nestjs-modules/mailer "
+        "net/smtp gopkg.in/gomail.v2 github.com/wneessen/go-mail jakarta.mail javax.mail org.springframework.mail "
+        "lettre",
+        dialects="smtp smtps",
+        images="mailhog mailpit mailcatcher maildev",
+        settings="SMTP",
+    ),
+    Known(
+        "stripe",
+        "Stripe",
+        "stripe @stripe github.com/stripe/stripe-go com.stripe",
+        hosts="api.stripe.com",
+        settings="STRIPE",
+    ),
     Known("sentry", "Sentry", "sentry_sdk sentry @sentry github.com/getsentry/sentry-go io.sentry", settings="SENTRY"),
-    Known("openai", "OpenAI", "openai langchain_openai @ai-sdk/openai @langchain/openai github.com/openai/openai-go "
-"github.com/sashabaranov/go-openai com.openai async_openai", hosts="api.openai.com", settings="OPENAI"),
-    Known("anthropic", "Anthropic", "anthropic langchain_anthropic @anthropic-ai/sdk @ai-sdk/anthropic @langchain/anthropic "
-"github.com/anthropics/anthropic-sdk-go com.anthropic", hosts="api.anthropic.com", settings="ANTHROPIC"),
-    Known("gemini", "Gemini", "google.genai google.generativeai @google/genai @google/generative-ai @ai-sdk/google", hosts="generativelanguage.googleapis.com"),
-    Known("slack", "Slack", "slack_sdk slack_bolt @slack github.com/slack-go/slack com.slack.api", hosts="hooks.slack.com slack.com/api", settings="SLACK"),
+    Known(
+        "openai",
+        "OpenAI",
+        "openai langchain_openai @ai-sdk/openai @langchain/openai github.com/openai/openai-go "
+        "github.com/sashabaranov/go-openai com.openai async_openai",
+        hosts="api.openai.com",
+        settings="OPENAI",
+    ),
+    Known(
+        "anthropic",
+        "Anthropic",
+        "anthropic langchain_anthropic @anthropic-ai/sdk @ai-sdk/anthropic @langchain/anthropic "
+        "github.com/anthropics/anthropic-sdk-go com.anthropic",
+        hosts="api.anthropic.com",
+        settings="ANTHROPIC",
+    ),
+    Known(
+        "gemini",
+        "Gemini",
+        "google.genai google.generativeai @google/genai @google/generative-ai @ai-sdk/google",
+        hosts="generativelanguage.googleapis.com",
+    ),
+    Known(
+        "slack",
+        "Slack",
+        "slack_sdk slack_bolt @slack github.com/slack-go/slack com.slack.api",
+        hosts="hooks.slack.com slack.com/api",
+        settings="SLACK",
+    ),
     Known("discord", "Discord", "discord discord.js github.com/bwmarrin/discordgo", hosts="discord.com/api"),
     Known("telegram", "Telegram", "telegram aiogram telegraf grammy", hosts="api.telegram.org"),
     Known("github", "GitHub", "@octokit octokit github.com/google/go-github octocrab", hosts="api.github.com"),

@@ -112,7 +112,9 @@ class NodeConfigs:
         start = folder if base is None else base
         paths = {pattern: [place(start, each) for each in places] for pattern, places in written.items()}
         folder, roots = option("rootDirs", ())
-        return Aliases(paths, base, tuple(place(folder, root) for root in roots), tuple(option("moduleSuffixes", ())[1]))
+        return Aliases(
+            paths, base, tuple(place(folder, root) for root in roots), tuple(option("moduleSuffixes", ())[1])
+        )
 
     def _lineage(self, config: str) -> Iterator[tuple[str, Mapping[str, Any]]]:
         """The folder and settings of a configuration and of all that it extends, the overriding ones first."""

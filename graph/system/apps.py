@@ -142,4 +142,6 @@ def _slug(name: str) -> str:
 
 
 def _title(name: str) -> str:
-    return name.upper() if name in ("api", "ui", "cli", "sdk", "db") else name[:1].upper() + re.sub("[-_]", " ", name[1:])
+    return (
+        name.upper() if name in ("api", "ui", "cli", "sdk", "db") else name[:1].upper() + re.sub("[-_]", " ", name[1:])
+    )

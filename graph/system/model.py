@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 AppKind = Literal["web", "service", "worker", "cli", "library"]
+LinkKind = Literal["http", "imports", "uses"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +19,7 @@ class App:
     name: str
     root: str  # "" for the project's own folder
     kind: AppKind
+    framework: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,13 +27,14 @@ class Resource:
     id: str
     name: str
     places: tuple[Place, ...] = ()
+    settings: tuple[str, ...] = ()  # those that are named after it
 
 
 @dataclass(frozen=True, slots=True)
 class Link:
     source: str  # an app's id
     target: str  # an app's or a resource's id
-    kind: Literal["http", "imports", "uses"]
+    kind: LinkKind
     places: tuple[Place, ...] = ()
 
 
@@ -77,6 +80,7 @@ class Setting:
     name: str
     file: str
     line: int
+    places: tuple[Place, ...] = ()  # all that name it
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,3 +112,4 @@ class System:
     settings: tuple[Setting, ...] = ()
     commands: tuple[Command, ...] = ()
     unresolved: tuple[Unresolved, ...] = ()
+    unread_languages: tuple[str, ...] = ()  # of source files whose imports are not read, so they draw no arrows

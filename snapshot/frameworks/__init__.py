@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from snapshot.facts import FileFacts
 from snapshot.frameworks.base import Framework, SourceFile
+from snapshot.frameworks.connections import CONNECTIONS
+from snapshot.frameworks.environment import ENVIRONMENT
 from snapshot.frameworks.sql import SQL_SCRIPTS, SQL_STRINGS
 from snapshot.languages import normalized
 
@@ -15,6 +17,8 @@ FRAMEWORKS: list[Framework] = [
     SQL_SCRIPTS,
     SQL_STRINGS,
     # Any stack
+    *ENVIRONMENT,
+    *CONNECTIONS,
 ]
 
 _ENDINGS = tuple({ending for framework in FRAMEWORKS for ending in framework.endings})

@@ -69,7 +69,10 @@ CONNECTIONS = (
     Framework("Django", (".py",), ('"ENGINE"', "'ENGINE'"), partial(_named, _DIALECT)),
     Framework("boto3", (".py",), ("boto",), partial(_named, _AWS_CLIENT)),
     Framework(
-        "dialects", (".js", ".cjs", ".ts", ".prisma"), ("dialect", "datasource", "typeorm", "knex"), partial(_named, _DIALECT)
+        "dialects",
+        (".js", ".cjs", ".ts", ".prisma"),
+        ("dialect", "datasource", "typeorm", "knex"),
+        partial(_named, _DIALECT),
     ),
     Framework("Spring", (".properties", "application.yml", "application.yaml"), (), _read_configuration),
     Framework("drivers", _MANIFESTS, (), _read_drivers),

@@ -10,7 +10,9 @@ from snapshot.languages import likely_spans_of
 from snapshot.languages.lexer import LineIndex
 
 
-def in_code(pattern: re.Pattern[str], source: SourceFile, wanted: Callable[[re.Match[str]], object] = bool) -> Iterator[tuple[re.Match[str], int]]:
+def in_code(
+    pattern: re.Pattern[str], source: SourceFile, wanted: Callable[[re.Match[str]], object] = bool
+) -> Iterator[tuple[re.Match[str], int]]:
     """Each wanted match with the line where it starts. A file with none is never lexed."""
     for match in filter(wanted, pattern.finditer(source.text)):
         bounds, lines = _prose_bounds(source)
