@@ -8,7 +8,9 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from graph.system.changes import SystemChange
 from knowledge.history.net_files import NetFile, net_files
+from knowledge.history.system_wording import net_of
 from knowledge.review.checks.standing import standing_among
 from knowledge.store import Store, periods, review_marks, reviews, seen
 from knowledge.store.checks import ShownCheck
@@ -55,6 +57,7 @@ class CatchUp:
     marks: dict[str, int]  # for each kind, how many turns have it
     silenced: list[str]  # kinds of finding
     folders: list[NetFile]  # moved or removed whole
+    system: list[SystemChange]  # routes, tables and the like, less what came and went
     last_looked: str | None
     filtered: bool  # by more than where it starts
 
@@ -102,6 +105,7 @@ def catch_up(store: Store, project: str, component_names: Mapping[str, str], wan
             marks=dict(marks.most_common()),
             silenced=sorted(review_marks.chosen_kinds(db, project, "silenced")),
             folders=folders[:MOST_LISTED],
+            system=net_of(reviews.system_changes(db, rows)),
             last_looked=last_looked,
             filtered=replace(wanted, since="", active_since="", only_new=False, visible_only=False) != Filter(),
         )

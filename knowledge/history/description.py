@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from knowledge.history.change.shapes import Change, ChangeFile
 from knowledge.history.markdown import code, count, section, text
+from knowledge.history.system_wording import system_lines
 from knowledge.review.checks.wording import state
 from knowledge.review.coverage import coverage
 from knowledge.review.marks import mark_wording
@@ -40,6 +41,7 @@ def describe(change: Change) -> Description:
         f"## {text(title)}",
         _headline(change),
         _section("What it does", [_item(line) for line in told]),
+        _section("In the application", system_lines(change.impact.system)),
         _section("Effects", _effects(change)),
         _section("Checks", [f"In all: {coverage(change.checks)}", *results]),
         _section("Open findings", list(map(_finding, change.findings))),

@@ -3,6 +3,7 @@
 from knowledge.history.catch_up import CatchUp
 from knowledge.history.markdown import code, count, section, text
 from knowledge.history.net_files import NetFile
+from knowledge.history.system_wording import system_lines
 from knowledge.review.checks.wording import state
 from knowledge.review.coverage import coverage
 from knowledge.review.marks import mark_wording
@@ -15,6 +16,7 @@ _TESTS = {"passed": "last test run passed", "failed": "last test run failed", "u
 _OUTCOMES = {None: "still running", "finished": ""}
 _FILES_PER_TURN = 5
 _CHECKS = 10
+_SYSTEM_CHANGES = 30
 _LIMITS = "Findings come from fixed rules over the agents' logs. They do not judge whether the code is right."
 
 
@@ -31,6 +33,7 @@ def markdown(summary: CatchUp) -> str:
     folders = [f"{code(one.path + '/')} {one.status}" for one in summary.folders]
     sections = [
         section("Needs a look", [_finding(one, prompts[one.event_id]) for one in summary.findings], totals.findings),
+        section("In the application", system_lines(summary.system[:_SYSTEM_CHANGES]), len(summary.system)),
         _checked(summary),
         section("Marks", marks, len(marks)),
         section("Turns", [_turn(turn) for turn in summary.turns], totals.turns),

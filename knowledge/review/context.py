@@ -5,6 +5,8 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
+from graph.system import build_system
+from graph.system.model import System
 from knowledge.review.current_code import CurrentCode
 from knowledge.review.excludes import personal_excludes
 from knowledge.review.forbidden_imports import Forbidden
@@ -39,6 +41,10 @@ class ReviewContext:
     @cached_property
     def code(self) -> CurrentCode:
         return self._load_code()
+
+    @cached_property
+    def system(self) -> System:
+        return build_system(self.code.snapshot, self.code.resolver)
 
     @cached_property
     def import_history(self) -> ImportHistory:

@@ -1,12 +1,15 @@
 """What a turn did to the architecture, in names."""
 
+import json
 from collections.abc import Collection, Iterable, Sequence
 from typing import TypedDict
 
 from graph.components.architecture import Links
+from graph.system.changes import SystemChange
 from knowledge.review.current_code import CurrentCode
 from knowledge.review.import_changes import ResolvedImportChange
 from knowledge.review.import_history import ImportHistory, ImportKind, Moment
+from knowledge.store.review_queue import ReviewedTurn
 from knowledge.store.reviews import Dependency, FileImport, Impact, ImpactWithReach, Reach
 from snapshot.facts import Snapshot
 
@@ -41,6 +44,11 @@ def structure_of(
             if not import_history.depends(source, target, start)
         ],
     }
+
+
+def system_of(turn: ReviewedTurn) -> list[SystemChange]:
+    """What the turn did to the application, as its latest review found."""
+    return [SystemChange(**each) for each in json.loads(turn.structure).get("system", ())]
 
 
 def components_of(change: ResolvedImportChange, code: CurrentCode) -> tuple[str, str] | None:

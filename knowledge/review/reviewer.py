@@ -4,14 +4,15 @@ An exception in one part of one turn's review is recorded as a failure. That par
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
+from graph.system.changes import SystemChange
 from knowledge.review.context import ReviewContext
-from knowledge.review.impact import structure_of
+from knowledge.review.impact import structure_of, system_of
 from knowledge.review.import_changes import baseline_of, import_changes_of, touches_imports
 from knowledge.review.mark import Marked
 from knowledge.review.marks import MARKS, mark_wording
@@ -28,6 +29,9 @@ _MOST_FINDINGS = 10  # of one kind in one turn
 _MOST_DETAILS = 12  # of one mark
 _IMPACT = "the impact"
 
+# What a turn did to the application. None means that it cannot tell, and then the turn keeps what it had.
+SystemReader = Callable[[ReviewedTurn], list[SystemChange] | None]
+
 
 class Failure(NamedTuple):
     row: int  # of the turn
@@ -42,8 +46,8 @@ def version() -> str:
 
 
 class Reviewer:
-    def __init__(self, context: ReviewContext) -> None:
-        self._context = context
+    def __init__(self, context: ReviewContext, system_changes: SystemReader | None = None) -> None:
+        self._context, self._system_changes = context, system_changes
         self.failures: list[Failure] = []
 
     def review(self, turns: Sequence[ReviewedTurn]) -> list[ReviewResult]:
@@ -54,10 +58,11 @@ class Reviewer:
         results = []
         for turn in turns:
             changes = self._context.import_changes.get(turn.row)
-            if changes is not None:
-                self._update_structure(turn)
+            structure = turn.structure
+            self._update_structure(turn)
             findings = self._findings(turn) if turn.is_completed else []
-            if changes is not None or _by_id(findings) != _by_id(self._context.stored.get(turn.row, ())):
+            stored = self._context.stored.get(turn.row, ())
+            if changes is not None or turn.structure != structure or _by_id(findings) != _by_id(stored):
                 imports = None if changes is None else [change.as_stored() for change in changes]
                 results.append(ReviewResult(turn, imports, findings))
         return results
@@ -83,10 +88,20 @@ class Reviewer:
             context.import_errors[turn.row] = error
 
     def _update_structure(self, turn: ReviewedTurn) -> None:
-        context, changes = self._context, self._context.import_changes[turn.row]
-        with self._isolated(turn.row, _IMPACT):
-            structure = structure_of(changes, turn.sort_key, context.code, context.import_history) if changes else {}
-            turn.structure = json.dumps(structure)
+        context, changes = self._context, self._context.import_changes.get(turn.row)
+        if not turn.files and changes is None:
+            return
+        structure, system = json.loads(turn.structure), system_of(turn)
+        structure.pop("system", None)
+        if changes is not None:
+            with self._isolated(turn.row, _IMPACT):
+                structure = (
+                    structure_of(changes, turn.sort_key, context.code, context.import_history) if changes else {}
+                )
+        with self._isolated(turn.row, "the changes to routes, tables and settings"):
+            found = self._system_changes(turn) if self._system_changes else None
+            system = system if found is None else found
+        turn.structure = json.dumps(structure | ({"system": list(map(asdict, system))} if system else {}))
 
     def _findings(self, turn: ReviewedTurn) -> list[StoredFinding]:
         """Its marks too, since they are stored as findings are."""

@@ -139,6 +139,13 @@ def earlier_in_session(db: Connection, project: str, turn: ReviewedTurn) -> Iter
     return map(_turn, db.execute(query, (project, turn.session_id, turn.sort_key, _LOOK_BACK)))
 
 
+def latest_with_files(db: Connection, project: str, limit: int) -> list[ReviewedTurn]:
+    """Those whose logs show a changed file, the newest first."""
+    changed = "EXISTS (SELECT 1 FROM event_files WHERE event = e.id AND evidence != 'disk')"
+    query = f"{_TURNS} WHERE e.project = ? AND {changed} ORDER BY e.sort_key DESC LIMIT ?"
+    return list(map(_turn, db.execute(query, (project, limit))))
+
+
 def by_event_id(db: Connection, project: str, event_id: str) -> ReviewedTurn | None:
     row = db.execute(f"{_TURNS} WHERE e.project = ? AND e.event_id = ?", (project, event_id)).fetchone()
     return _turn(row) if row else None

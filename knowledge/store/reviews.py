@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, NotRequired, TypedDict
 
+from graph.system.changes import SystemChange
 from knowledge.store.database import Connection
 from knowledge.store.review_marks import MARK
 from snapshot.errors import UserError
@@ -50,6 +51,7 @@ class Impact:
     imports_removed: list[FileImport] = field(default_factory=list)
     dependencies_added: list[Dependency] = field(default_factory=list)
     packages_added: list[str] = field(default_factory=list)
+    system: list[SystemChange] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +84,7 @@ def impacts_of(db: Connection, events: Collection[int]) -> dict[int, Impact]:
             imports_removed=structure.get("imports_removed", []),
             dependencies_added=structure.get("dependencies_added", []),
             packages_added=trace.get("packages", []),
+            system=[SystemChange(**each) for each in structure.get("system", ())],
         )
     for event, component in db.execute(
         f"""SELECT DISTINCT e.id, component FROM events e CROSS JOIN event_files f ON f.event = e.id
@@ -90,6 +93,16 @@ def impacts_of(db: Connection, events: Collection[int]) -> dict[int, Impact]:
     ):
         impacts[event].components.append(component)
     return dict(impacts)
+
+
+def system_changes(db: Connection, events: Collection[int]) -> list[SystemChange]:
+    """What these turns did to the application, the oldest first."""
+    rows = db.execute(
+        f"""SELECT item.value FROM reviews CROSS JOIN events e ON e.id = event, json_each(structure, '$.system') item
+            WHERE event {_AMONG} ORDER BY sort_key, item.key""",
+        (json.dumps(list(events)),),
+    )
+    return [SystemChange(**json.loads(row[0])) for row in rows]
 
 
 def structural_changes(db: Connection, project: str, event_id: str) -> StructuralChanges:

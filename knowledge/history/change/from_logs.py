@@ -1,7 +1,7 @@
 """A session's net change from its logs alone, for where git cannot tell."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
@@ -39,14 +39,7 @@ def logged_files(
     db: Connection, projects: Projects, project: str, events: Sequence[Event], known: Container[str] = ()
 ) -> list[LoggedFile]:
     """What the turns left changed, but for the `known` paths."""
-    steps: list[Step] = []
-    by_path: dict[str | None, list[_Logged]] = defaultdict(list)
-    for event in (event for event in events if event.files):
-        turn = writes.turn_of(db, event.event_id)
-        for step in turns.steps_of(db, turn.id):
-            steps.append(step)
-            for change in step.evidence.changes if step.evidence else ():
-                by_path[projects.relative(project, change.path)].append(_Logged(step, change, turn.cwd))
+    steps, by_path = _logged_changes(db, projects, project, [event.event_id for event in events if event.files])
     patches = PatchReader(db, steps)
     folder = next((event.worktree for event in reversed(events) if event.files), None) or project
     found = []
@@ -64,10 +57,31 @@ def logged_files(
     return [*found, *(each for each in _seen_on_disk(events, by_path) if each.file.path not in known)]
 
 
+def edits_reader(db: Connection, projects: Projects, project: str, event_id: str) -> Callable[[str], list[Edit]]:
+    """Gives one turn's edits of a file, in order, and reads only those from the log."""
+    steps, by_path = _logged_changes(db, projects, project, [event_id])
+    patches = PatchReader(db, steps)
+    return lambda path: [_edit(patches, each) for each in by_path.get(path, ())]
+
+
+def _logged_changes(
+    db: Connection, projects: Projects, project: str, event_ids: Sequence[str]
+) -> tuple[list[Step], dict[str | None, list[_Logged]]]:
+    steps: list[Step] = []
+    by_path: dict[str | None, list[_Logged]] = defaultdict(list)
+    for event_id in event_ids:
+        turn = writes.turn_of(db, event_id)
+        for step in turns.steps_of(db, turn.id):
+            steps.append(step)
+            for change in step.evidence.changes if step.evidence else ():
+                by_path[projects.relative(project, change.path)].append(_Logged(step, change, turn.cwd))
+    return steps, by_path
+
+
 def _replayed(net: NetChange, history: list[_Logged], patches: PatchReader, folder: str) -> LoggedFile | None:
     """None if the file ended as it began."""
     edits = [_edit(patches, each) for each in history]
-    text_now = "" if net.status == "deleted" else _text_now(folder, net.path)
+    text_now = "" if net.status == "deleted" else text_on_disk(folder, net.path)
     old, new, is_whole = replay(edits, text_now) if edits else ([], [], False)
     partial = not is_whole and any(
         edit.hunks is None or edit.status == "written" for edit in edits or [Edit("", "deleted")]
@@ -109,7 +123,7 @@ def _seen_on_disk(events: Sequence[Event], logged: Container[str | None]) -> Ite
             yield LoggedFile(unknown, FileLines([], [], "unknown"))
 
 
-def _text_now(folder: str, path: str) -> str | None:
+def text_on_disk(folder: str, path: str) -> str | None:
     try:
         return read_unredacted(safe_path(Path(folder), path), _MAX_FILE_BYTES)
     except UserError:  # it is gone, binary or too large, and the patches must do

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from graph.imports import Resolver
+from knowledge.history.turn_system import TurnSystems
 from knowledge.map.cache import MapCache, ProjectMap
 from knowledge.pipeline.hub import Hub
 from knowledge.pipeline.jobs.logs import tracked_projects
@@ -145,13 +146,13 @@ class ReviewJob:
                 self._postponed[turn.row] = time.monotonic() + len(turn.files) * _WAIT_PER_FILE
         # Without the project's files a second review would know less than the first. It follows when they are back.
         if reviewable := [turn for turn in turns if current or not turn.is_repeat]:
-            self._review(project, current, reviewable)
+            self._review(project, current, reviewable, is_preview)
         if turns and not is_preview:
             with self._store.write() as db:
                 review_queue.close(db, turns)
         return len(turns)
 
-    def _review(self, project: str, current: ProjectMap | None, turns: list[ReviewedTurn]) -> None:
+    def _review(self, project: str, current: ProjectMap | None, turns: list[ReviewedTurn], is_preview: bool) -> None:
         rows = [turn.row for turn in turns]
         if current:
             with self._store.write() as db:
@@ -159,7 +160,8 @@ class ReviewJob:
         with self._store.read() as db:
             context = ReviewContext(db, project, lambda: self._code(project, current))
             context.stored = review_results.findings_of(db, rows)
-            batch = Reviewer(context)
+            systems = current and TurnSystems(db, lambda: tracked_projects(self._store), project, current)
+            batch = Reviewer(context, systems.changes_of if systems and not is_preview else None)
             results = batch.review(turns)
         with self._store.write() as db:
             for result in results:

@@ -1,25 +1,26 @@
-// The pane that says what the selected turn did to the architecture.
+// The pane that says what the selected turn or branch did to the application.
 
 import { fold, h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { link, pathLink } from "../core/links.js";
-import { navigate } from "../core/state.js";
+import { navigate, state } from "../core/state.js";
 import { errorState, loadingState } from "../core/states.js";
+import { systemRow } from "../review/system.js";
 import { aside, group, importLine, pane, remark, shortList } from "./pieces.js";
 import { nameOf } from "./scene.js";
 import { turn } from "./source.js";
 
 /** @param {{components: object[]}} architecture  the top level, which is what an impact speaks of */
-export function impactPane(eventId, architecture) {
+export function impactPane(subject, architecture) {
   const { data: event, error } = turn.value;
   const waiting = () => (error ? errorState(error, turn.reload) : loadingState());
   return pane(
     {
-      key: `turn ${eventId}`,
+      key: `turn ${subject}`,
       kind: "map-impact",
-      title: t("map.impact"),
+      title: state.turn ? t("map.impact") : t("application.of_branch", { branch: subject }),
       controls: h("span", { class: "grow" }),
-      onClose: () => navigate({ turn: null }),
+      onClose: () => navigate({ turn: null, branch: null }),
     },
     event ? impactOf(event, architecture.components) : waiting(),
   );
@@ -44,6 +45,7 @@ function impactOf({ files, impact }, components) {
       shortList(behind({ from, to }), importLine, 3),
     );
   return [
+    h("div", { class: "system-changes" }, shortList(impact?.system ?? [], systemRow, 6)),
     dependencies_added.map(newDependency),
     group(t("map.packages_added"), packages_added.length > 0 && h("code", packages_added.join(", "))),
     touched.size > 0

@@ -2,6 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
+import { systemSentence } from "./system.js";
 
 /** The section of the card: only what changes the structure. */
 export function impactNotes({ impact, findings }) {
@@ -10,7 +11,10 @@ export function impactNotes({ impact, findings }) {
   const pairs = dependencies
     .filter(({ from, to }) => !inCycles.includes([from, to].join()))
     .map(({ from_name: from, to_name: to }) => `${from} → ${to}`);
-  const notes = [note(t("map.new_dependency"), pairs), note(t("map.packages_added"), packages)].filter(Boolean);
+  const sentence = systemSentence(impact?.system);
+  const names = impact?.system?.map(({ name }) => name).join("\n");
+  const summary = sentence && h("p", { class: "system-sentence", title: names }, sentence);
+  const notes = [summary, note(t("map.new_dependency"), pairs), note(t("map.packages_added"), packages)].filter(Boolean);
   return notes.length > 0 && h("div", { key: "impact", class: "impact-notes small" }, notes);
 }
 
