@@ -14,6 +14,8 @@ from typing import Literal, NamedTuple
 Ref = str
 # A URL path with each parameter in braces. "${ref}" in it stands for a `Constant`; see `frameworks.base.constant`.
 UrlPath = str
+# Ends the `Ref` of a guard that counts only if it leads to a `Handler`, whatever its name suggests.
+ONLY_IF_KNOWN = "?"
 # The `Constant` that holds an HTTP client's base: "client.base_url", or "base_url" for all the clients of a file.
 BASE_URL = "base_url"
 
@@ -114,6 +116,10 @@ class Table(NamedTuple):
     discriminator: str = ""  # the column that it gains when subclasses share it
     belongs_to: Ref = ""  # these columns lie in the table of that model
     is_doubtful: bool = False  # a table only if something uses it as one, or it has an `id` and is no base
+    needs_base: bool = False  # a table only if it inherits from a model
+    default_key: str = ""  # a column that it gains unless it or a base has a key of its own
+    links_to_parent: bool = False  # under a model with a table, it holds "<parent>_ptr_id" in place of those columns
+    names_subclasses: Literal["", "lower", "snake"] = ""  # how a subclass without a name gets one from its class
 
 
 class TableUse(NamedTuple):

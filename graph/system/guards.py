@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from graph.system.index import FactIndex, Name
 from snapshot.patterns import lazy
-from snapshot.system_facts import Handler, Ref
+from snapshot.system_facts import ONLY_IF_KNOWN, Handler, Ref
 
 _WORD = lazy(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _LOGIN = lazy(
@@ -52,8 +52,10 @@ class Guards:
                 yield from self.lineage(self._index.resolve(name.file, base), seen | {name})
 
     def _demands_login(self, path: str, ref: Ref, method: str, seen: frozenset[Name]) -> bool:
-        name = self._index.resolve(path, ref)
+        name = self._index.resolve(path, ref.removesuffix(ONLY_IF_KNOWN))
         handler = self._index.definition(name, Handler)
+        if handler is None and ref.endswith(ONLY_IF_KNOWN):
+            return False
         if handler and handler.demands_login is not None:
             return handler.demands_login
         words = f"{_words(self._shown(path, ref))}, {_words(name.name)}"
@@ -64,7 +66,7 @@ class Guards:
         return handler is not None and name not in seen and bool(self.of_handler(name, method, seen))
 
     def _shown(self, path: str, ref: Ref) -> str:
-        module, _, name = ref.rpartition(":")
+        module, _, name = ref.removesuffix(ONLY_IF_KNOWN).rpartition(":")
         if name not in ("", "default"):
             return name
         defined = self._index.resolve(path, ref).name

@@ -8,6 +8,7 @@ from graph.system.index import FactIndex, Name
 from graph.system.migrations import migrated_tables, spelling, with_columns
 from graph.system.model import Table, TableUse
 from snapshot import system_facts as facts
+from snapshot.frameworks.node.names import snake_case
 
 _MOST_ANCESTORS = 50
 
@@ -43,7 +44,14 @@ def _modelled_tables(index: FactIndex) -> Iterator[tuple[str, facts.Table, Table
         columns = [column for _, owner in [*reversed(ancestors), (path, model)] for column in owner.columns]
         home: Model | None = path, model
         root = next((base for base in reversed(ancestors) if base[1].name and base[1].subclasses), None)
-        if model.belongs_to:
+        naming = next((base.names_subclasses for _, base in ancestors if base.names_subclasses), "")
+        if model.needs_base and all(base.needs_base for _, base in ancestors):
+            continue
+        if model.links_to_parent:
+            columns = _columns_with_key([model, *(base for _, base in ancestors)])
+        elif naming and not model.name and not model.belongs_to and (path, model) not in bases:
+            home = path, model._replace(name=snake_case(model.model) if naming == "snake" else model.model.lower())
+        elif model.belongs_to:
             home = _model(index, path, model.belongs_to)
         elif root and model.name and root[1].subclasses == "share":
             home, columns = root, [*columns, root[1].discriminator]
@@ -53,6 +61,15 @@ def _modelled_tables(index: FactIndex) -> Iterator[tuple[str, facts.Table, Table
             home = home if "id" in columns and home not in bases else None
         if home and home[1].name:
             yield path, model, Table(home[1].name, tuple(filter(None, columns)), home[0], home[1].line)
+
+
+def _columns_with_key(lineage: list[facts.Table]) -> list[str]:
+    """A parent that has a table keeps its own columns, and those of its bases."""
+    parent = next((at for at, base in enumerate(lineage) if at and base.name), None)
+    columns = [column for owner in reversed(lineage[:parent]) for column in owner.columns]
+    if parent:
+        return [f"{lineage[parent].model.lower()}_ptr_id", *columns]
+    return [lineage[0].default_key, *columns] if all(base.default_key for base in lineage) else columns
 
 
 def _model(index: FactIndex, path: str, ref: facts.Ref) -> Model | None:

@@ -6,11 +6,21 @@ from snapshot.facts import FileFacts
 from snapshot.frameworks.base import Framework, SourceFile
 from snapshot.frameworks.connections import CONNECTIONS
 from snapshot.frameworks.environment import ENVIRONMENT
+from snapshot.frameworks.python.django_models import DJANGO_MODELS
+from snapshot.frameworks.python.django_urls import DJANGO_SETTINGS, DJANGO_URLS
+from snapshot.frameworks.python.django_views import DJANGO_COMMANDS, DJANGO_VIEWS
+from snapshot.frameworks.python.fastapi import FASTAPI
+from snapshot.frameworks.python.flask import FLASK
+from snapshot.frameworks.python.http_clients import HTTP_CLIENTS
+from snapshot.frameworks.python.names import CONSTANTS, RENAMED_IMPORTS
+from snapshot.frameworks.python.sqlalchemy import SQLALCHEMY
 from snapshot.frameworks.sql import SQL_SCRIPTS, SQL_STRINGS
 from snapshot.languages import normalized
 
 FRAMEWORKS: list[Framework] = [
     # Python
+    *(CONSTANTS, RENAMED_IMPORTS, FASTAPI, FLASK, SQLALCHEMY, HTTP_CLIENTS),
+    *(DJANGO_SETTINGS, DJANGO_URLS, DJANGO_VIEWS, DJANGO_MODELS, DJANGO_COMMANDS),
     # JavaScript and TypeScript
     # Go, Java, Kotlin and Rust
     # SQL

@@ -38,7 +38,7 @@ class Framework:
 
 
 def constant(ref: Ref, default: str | None = None) -> UrlPath:
-    """Stands in a path for a constant. If the join cannot find it and it has no default, the route is listed as unresolved."""
+    """Stands in a path for a constant. If it is not found and has no default, the route is unresolved."""
     return f"${{{ref}}}" if default is None else f"${{{ref}|{default}}}"
 
 

@@ -1,0 +1,1 @@
+"""Python frameworks. They share one parse of a file, in `module.py`."""

@@ -1,0 +1,96 @@
+"""FastAPI: routers, their routes, and the dependencies that guard them."""
+
+import ast
+from collections.abc import Iterable, Iterator
+
+from snapshot.frameworks.python.handlers import VERBS, decorators, made_with, passed_routers
+from snapshot.frameworks.python.module import Function, Module, python_framework
+from snapshot.frameworks.python.syntax import argument, last_name
+from snapshot.system_facts import ONLY_IF_KNOWN, Handler, Middleware, Mount, Ref, Route, Router, SystemFact
+
+_SCHEMES = (
+    *("OAuth2", "OAuth2PasswordBearer", "OAuth2AuthorizationCodeBearer", "OpenIdConnect", "HTTPBearer", "HTTPBasic"),
+    *("HTTPDigest", "APIKeyHeader", "APIKeyQuery", "APIKeyCookie"),
+)
+_METHODS = {verb: verb.upper() for verb in VERBS} | {"websocket": "GET", "api_route": "GET"}
+
+
+def _read(module: Module) -> Iterator[SystemFact]:
+    routers = set()
+    for scope, name, call in made_with(module, ("FastAPI", "APIRouter")):
+        routers.add(name)
+        prefix = module.url(argument(call, "prefix"), scope)
+        yield Router(name, call.lineno, prefix, _listed(module, call, scope), last_name(call) == "APIRouter")
+    yield from passed_routers(module, routers)
+    for scope, parent, call in module.method_calls("include_router"):
+        prefix = module.url(argument(call, "prefix"), scope)
+        for child in module.refs(argument(call, "router", 0), scope):
+            yield Mount(parent, child, call.lineno, prefix, _listed(module, call, scope))
+    for scope, parent, call in module.method_calls("mount"):
+        if child := module.ref(argument(call, "app", 1), scope):
+            yield Mount(parent, child, call.lineno, module.url(argument(call, "path", 0), scope))
+    for scope, router, call in module.method_calls("add_middleware"):
+        # Starlette's own only says who the visitor is, and lets everyone through.
+        if call.args and not module.comes_from(call.args[0], "starlette", "fastapi"):
+            yield Middleware(router, module.refs(call.args[0], scope), call.lineno)
+    if not module.imports("flask", "quart"):
+        yield from _routes(module)
+    yield from _dependencies(module)
+
+
+def _routes(module: Module) -> Iterator[Route]:
+    declared = [(scope, on, call, scope + function.name) for scope, on, call, function in module.decorated(*_METHODS)]
+    for scope, router, call in module.method_calls("add_api_route", "add_api_websocket_route"):
+        declared.append((scope, router, call, module.ref(argument(call, "endpoint", 1), scope)))
+    for scope, router, call, handler in declared:
+        written = argument(call, "path", 0)
+        path = module.url(written, scope)
+        if written and path[:1] in ("", "/", "$"):
+            for method in module.methods(argument(call, "methods"), scope) or [_METHODS.get(last_name(call), "GET")]:
+                yield Route(method, path, call.lineno, router, handler, _listed(module, call, scope))
+
+
+def _dependencies(module: Module) -> Iterator[Handler]:
+    for _, name, call in made_with(module, _SCHEMES):
+        raises = argument(call, "auto_error")
+        yield Handler(name, call.lineno, demands_login=not (isinstance(raises, ast.Constant) and not raises.value))
+    for scope, name, value in module.assignments():
+        if not scope and last_name(value) in ("Annotated", "Depends", "Security"):
+            yield Handler(name, value.lineno, tuple(_depended_on(module, [value], scope)))
+    for scope, function in module.functions:
+        if guards := (*decorators(module, function.decorator_list, scope), *_parameters(module, function, scope)):
+            yield Handler((scope + function.name).removesuffix(".__call__"), function.lineno, guards)
+
+
+def _parameters(module: Module, function: Function, scope: str) -> Iterator[Ref]:
+    positional = function.args.args
+    defaults = [None] * (len(positional) - len(function.args.defaults)) + function.args.defaults
+    for parameter, default in zip(
+        [*positional, *function.args.kwonlyargs], [*defaults, *function.args.kw_defaults], strict=False
+    ):
+        annotation = parameter.annotation
+        if found := list(_depended_on(module, [annotation, default], scope)):
+            yield from found
+        elif isinstance(annotation, ast.Name | ast.Attribute) and last_name(annotation)[:1].isupper():
+            # A parameter's type guards only if it is an alias of a dependency: `AuthRequest` is just a body.
+            yield f"{module.ref(annotation, scope)}{ONLY_IF_KNOWN}"
+
+
+def _listed(module: Module, call: ast.Call, scope: str) -> tuple[Ref, ...]:
+    items = module.items(argument(call, "dependencies"), scope)
+    named = (module.ref(item, scope) for item in items if not isinstance(item, ast.Call))
+    return (*_depended_on(module, items, scope), *filter(None, named))
+
+
+def _depended_on(module: Module, nodes: Iterable[ast.expr | None], scope: str) -> Iterator[Ref]:
+    for node in (inner for outer in nodes if outer for inner in ast.walk(outer)):
+        if isinstance(node, ast.Call) and last_name(node) in ("Depends", "Security"):
+            yield from decorators(module, module.items(argument(node, "dependency", 0), scope), scope)
+
+
+FASTAPI = python_framework(
+    "FastAPI",
+    ("fastapi", "router.", "@app."),
+    _read,
+    r"(?m)^\s*(?:from|import) fastapi|\.include_router\(|^@\w+\.(?:get|post|put|patch|delete)\(",
+)

@@ -1,0 +1,114 @@
+"""Flask and Quart: blueprints, routes, view classes and the resources of Flask-RESTful, -RESTX and -Smorest."""
+
+import ast
+from collections.abc import Iterator
+
+from snapshot.frameworks.python.handlers import (
+    VERBS,
+    decorators,
+    made_with,
+    own_methods,
+    passed_routers,
+    refuses_strangers,
+)
+from snapshot.frameworks.python.module import Module, python_framework
+from snapshot.frameworks.python.syntax import argument, attributes, last_name, string
+from snapshot.system_facts import Command, Handler, Middleware, Mount, Route, Router, SystemFact
+
+_APPS = ("Flask", "Quart", "APIFlask")
+_BLUEPRINTS = ("Blueprint", "APIBlueprint")
+
+
+def _read(module: Module) -> Iterator[SystemFact]:
+    if not module.imports("fastapi"):
+        yield from _routers(module)
+        yield from _routes(module)
+        yield from _handlers(module)
+
+
+def _routers(module: Module) -> Iterator[SystemFact]:
+    routers = set()
+    for scope, name, call in made_with(module, (*_APPS, *_BLUEPRINTS, "Api", "Namespace")):
+        kind = last_name(call)
+        prefix = module.url(argument(call, "url_prefix") or argument(call, "prefix") or argument(call, "path"), scope)
+        if kind in ("Api", "Namespace") and not module.comes_from(call, "flask"):
+            continue
+        if kind == "Namespace":
+            prefix = prefix or module.url(argument(call, "name", 0), scope)
+        routers.add(name)
+        guards = module.refs(argument(call, "decorators"), scope)
+        yield Router(name, call.lineno, prefix, guards, needs_mount=kind in (*_BLUEPRINTS, "Namespace"))
+        if kind == "Api" and call.args:
+            yield Mount(module.ref(call.args[0], scope), name, call.lineno)
+    yield from passed_routers(module, routers)
+    for scope, parent, call in module.method_calls("register_blueprint", "add_namespace"):
+        given = argument(call, "url_prefix") or argument(call, "path", 1)
+        for child in module.refs(argument(call, "blueprint", 0), scope):
+            yield Mount(parent, child, call.lineno, module.url(given, scope), replaces_prefix=given is not None)
+
+
+def _routes(module: Module) -> Iterator[SystemFact]:
+    for scope, router, call, function in module.decorated("route", *VERBS):
+        written = argument(call, "rule", 0)
+        path, verb = module.url(written, scope), last_name(call)
+        if not written or path[:1] not in ("", "/", "$"):
+            continue
+        # A decorator above the route wraps the function after it was registered, so it guards nothing.
+        guards = decorators(module, function.decorator_list[function.decorator_list.index(call) + 1 :], scope)
+        for method in module.methods(argument(call, "methods"), scope) or ["GET" if verb == "route" else verb.upper()]:
+            yield Route(method, path, call.lineno, router, scope + function.name, guards)
+    for scope, node in module.classes:
+        for each in node.decorator_list:
+            if isinstance(each, ast.Call) and isinstance(each.func, ast.Attribute) and each.func.attr == "route":
+                router = module.ref(each.func.value, scope)
+                yield from (Route("ANY", module.url(url, scope), each.lineno, router, node.name) for url in each.args)
+    for scope, router, call in module.method_calls("add_resource"):
+        resource = module.ref(argument(call, "resource", 0), scope)
+        yield from (Route("ANY", module.url(url, scope), call.lineno, router, resource) for url in call.args[1:])
+    for scope, router, call in module.method_calls("add_url_rule"):
+        yield from _added_rule(module, scope, router, call)
+    for _, owner, call, function in module.decorated("command"):
+        if owner.endswith(".cli"):
+            yield Command(string(argument(call, "name", 0)) or function.name.replace("_", "-"), call.lineno)
+
+
+def _added_rule(module: Module, scope: str, router: str, call: ast.Call) -> Iterator[Route]:
+    view, wrappers = module.value(argument(call, "view_func", 2), scope), []
+    while isinstance(view, ast.Call) and last_name(view) != "as_view" and view.args:
+        wrappers.append(module.ref(view, scope))
+        view = view.args[0]
+    if view is None:  # only a name for building URLs
+        return
+    handler, path = module.ref(view, scope).removesuffix(".as_view"), module.url(argument(call, "rule", 0), scope)
+    for method in module.methods(argument(call, "methods"), scope) or ["ANY" if isinstance(view, ast.Call) else "GET"]:
+        yield Route(method, path, call.lineno, router, handler, tuple(wrappers))
+
+
+def _handlers(module: Module) -> Iterator[SystemFact]:
+    routed = {function for *_, function in module.decorated("route", *VERBS)}
+    for scope, function in module.functions:
+        name, guards = scope + function.name, decorators(module, function.decorator_list, scope)
+        hook = next((ref for ref in guards if ref.endswith(".before_request")), None)
+        if hook:
+            others = tuple(ref for ref in guards if ref != hook)
+            yield Handler(name, function.lineno, demands_login=refuses_strangers(function))
+            yield Middleware(hook.removesuffix(".before_request"), (*others, name), function.lineno)
+        elif guards and function not in routed:
+            yield Handler(name, function.lineno, guards)
+    for scope, router, call in module.method_calls("before_request"):
+        yield Middleware(router, module.refs(argument(call, "f", 0), scope), call.lineno)
+    for scope, node in module.classes:
+        own = attributes(node)
+        listed = module.items(own.get("decorators") or own.get("method_decorators"), scope)
+        methods = (*module.methods(own.get("methods"), scope), *own_methods(node))
+        if listed or methods:
+            guards, bases = decorators(module, listed, scope), tuple(module.ref(base, scope) for base in node.bases)
+            yield Handler(scope + node.name, node.lineno, guards, bases=bases, methods=methods)
+
+
+FLASK = python_framework(
+    "Flask",
+    ("flask", "quart", ".route(", ".register_blueprint(", ".add_url_rule("),
+    _read,
+    r"(?m)^\s*(?:from|import) (?:api)?(?:flask|quart)|^\s*@[\w.]+\.route\(|\.register_blueprint\(|\.add_url_rule\(",
+)

@@ -1,0 +1,61 @@
+"""What Python's web frameworks have in common: decorated views, view classes, and routers that are passed around."""
+
+import ast
+from collections.abc import Iterator, Mapping
+
+from snapshot.frameworks.base import HTTP_METHODS
+from snapshot.frameworks.python.module import Function, Module
+from snapshot.frameworks.python.syntax import argument, last_name
+from snapshot.patterns import lazy
+from snapshot.system_facts import Alias, Mount, Ref, SystemFact
+
+VERBS = tuple(method.lower() for method in HTTP_METHODS)
+
+_REFUSAL = lazy(r"(?i)(?:HTTP_401_)?unauthori[sz]ed\w*|NotAuthenticated|AuthenticationFailed|redirect_to_login")
+
+
+def decorators(module: Module, nodes: list[ast.expr], scope: str) -> tuple[Ref, ...]:
+    """Those that could be guards. One that is told to be optional is none."""
+    found: list[Ref] = []
+    for node in nodes:
+        if isinstance(node, ast.Call) and last_name(node) == "method_decorator":
+            found += module.refs(argument(node, "decorator", 0), scope)
+        elif not (isinstance(node, ast.Call) and argument(node, "optional")):
+            found.append(module.ref(node, scope))
+    return tuple(ref for ref in found if ref and ref.rpartition(".")[2] not in (*VERBS, "route"))
+
+
+def own_methods(node: ast.ClassDef) -> tuple[str, ...]:
+    return tuple(each.name.upper() for each in node.body if isinstance(each, Function) and each.name in VERBS)
+
+
+def refuses_strangers(function: Function) -> bool:
+    """Whether it answers 401, or sends the visitor to a login page."""
+    for node in ast.walk(function):
+        if isinstance(node, ast.Constant) and node.value == 401:
+            return True
+        if isinstance(node, ast.Name | ast.Attribute) and _REFUSAL.fullmatch(last_name(node)):
+            return True
+        if isinstance(node, ast.Call) and last_name(node) == "redirect" and "login" in ast.unparse(node).lower():
+            return True
+    return False
+
+
+def made_with(module: Module, kinds: Mapping[str, object] | tuple[str, ...]) -> Iterator[tuple[str, str, ast.Call]]:
+    """The scope, name and call of each assignment such as `app = Flask(...)`."""
+    for scope, name, value in module.assignments():
+        if isinstance(value, ast.Call) and module.ref(value).replace(":", ".").rpartition(".")[2] in kinds:
+            yield scope, name, value
+
+
+def passed_routers(module: Module, routers: set[str]) -> Iterator[SystemFact]:
+    """A factory stands for the router that it returns, and a parameter for the router that it is given."""
+    for scope, node, _ in module.statements:
+        if isinstance(node, ast.Return) and (returned := module.ref(node.value, scope)) in routers:
+            yield Alias(scope[:-1], returned)
+        elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+            if module.ref(node.value, scope).rpartition(".")[0] in routers:
+                continue
+            for position, given in enumerate(node.value.args):
+                if isinstance(given, ast.Name) and (router := module.ref(given, scope)) in routers:
+                    yield Mount(router, f"{module.ref(node.value, scope)}.{position}", node.lineno)

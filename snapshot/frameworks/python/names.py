@@ -1,0 +1,52 @@
+"""The names that routes in other files depend on: path constants, settings objects and renamed imports."""
+
+import ast
+from collections.abc import Iterator
+
+from snapshot.frameworks.python.module import Module, imported_names, python_framework
+from snapshot.frameworks.python.syntax import argument, last_name
+from snapshot.patterns import lazy
+from snapshot.system_facts import Alias, Constant, SystemFact
+
+_PATH_NAME = lazy(r"(?i)(?!.*(?:secret|token|key|hook|password))(?:.*(?:prefix|api|route|url|endpoint|base_path)|v\d)")
+_PATH = lazy(r"(?:/|\$\{|api\b|v\d+$|[\w-]+/$)(?:[\w/{}-]|\$\{[^}]*\})*")
+_DEFAULTS = {"Field": 0, "getenv": 1, "get": 1}  # where each takes its default
+
+
+def _constants(module: Module) -> Iterator[SystemFact]:
+    classes = {node.name for _, node in module.classes}
+    for scope, name, value in module.assignments():
+        if scope and scope[:-1] not in classes:
+            continue
+        if isinstance(value, ast.Call) and not scope and last_name(value).lower().endswith(("settings", "config")):
+            yield Alias(name, module.ref(value))
+        elif _PATH_NAME.match(name.rpartition(".")[2]):
+            if isinstance(value, ast.Call) and last_name(value) in _DEFAULTS:
+                value = argument(value, "default", _DEFAULTS[last_name(value)]) or value
+            if _PATH.fullmatch(text := module.url(value, scope)):
+                yield Constant(name, text)
+    for scope, node, _ in module.statements:
+        if isinstance(node, ast.Return) and last_name(node.value).endswith(("Settings", "Config")):
+            yield Alias(scope[:-1], module.ref(node.value, scope))
+
+
+def _renamed_imports(module: Module) -> Iterator[SystemFact]:
+    for scope, node, _ in module.statements:
+        if isinstance(node, ast.ImportFrom) and not scope and module.path.endswith("__init__.py"):
+            renamed = {each.asname for each in node.names if each.asname != each.name}
+            yield from (Alias(name, ref) for name, ref in imported_names(node).items() if name in renamed)
+
+
+CONSTANTS = python_framework(
+    "Python constants",
+    ("API", "PREFIX", "_prefix", "_URL", "ROUTE", "ENDPOINT", "BASE_PATH", "settings = "),
+    _constants,
+    r"""(?m)^(?: {4})?(?:\w*(?:API|PREFIX|_prefix|_URL|ROUTE|ENDPOINT|BASE_PATH)\w*(?:: \w+)?"""
+    r""" = .*["'](?:/|api|v\d|\{|\w+/["'])"""
+    r"|settings = \w+\(\))",
+)
+RENAMED_IMPORTS = python_framework(
+    "Python packages",
+    ("router as ", "bp as ", "blueprint as ", "app as ", "api as "),
+    _renamed_imports,
+)

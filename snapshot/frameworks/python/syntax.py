@@ -1,0 +1,76 @@
+"""Parse Python that may be half-edited or newer than our own, and pick calls apart."""
+
+import ast
+import warnings
+
+from snapshot.patterns import lazy
+
+_FILE_NAME = "<observed file>"
+_TYPE_PARAMETERS = lazy(r"(?m)^([ \t]*(?:async def|def|class) \w+)\[[^\n]*?\](?=[(:])")
+_TOP_STATEMENT = lazy(r"(?m)^(?=@|(?:async def|def|class|from|import) |[A-Za-z_][\w.]*(?:\(| [+]?= ))")
+_MOST_REPAIRS = 4
+
+# What the parser thinks of a project's escapes is no news for our own terminal.
+warnings.filterwarnings("ignore", module=_FILE_NAME)
+
+
+def parse(text: str) -> list[ast.stmt]:
+    """A statement that cannot be parsed is left out, so that one mistake does not remove a file's other routes."""
+    if (whole := _parse(text, 0)) is not None:
+        return whole
+    found: list[ast.stmt] = []
+    held, line = "", 0
+    for piece in _TOP_STATEMENT.split(_TYPE_PARAMETERS.sub(r"\1", text)):
+        held += piece
+        if not piece.startswith("@"):
+            found += (ast.increment_lineno(each, line) for each in _parse(held, _MOST_REPAIRS) or ())
+            held, line = "", line + held.count("\n")
+    return found
+
+
+def _parse(text: str, repairs: int) -> list[ast.stmt] | None:
+    try:
+        return ast.parse(text, _FILE_NAME).body
+    except (ValueError, RecursionError, MemoryError):
+        return None
+    except SyntaxError as error:
+        lines, at = text.split("\n"), (error.lineno or 0) - 1
+        if not repairs or not 0 <= at < len(lines):
+            return None
+        indent = lines[at][: len(lines[at]) - len(lines[at].lstrip())]
+        lines[at] = indent + ("if 1:" if lines[at].endswith(":") else "pass")
+        return _parse("\n".join(lines), repairs - 1)
+
+
+def last_name(node: ast.AST | None) -> str:
+    """`Column` for `sa.Column`, `Column(...)` and `Column[int]`."""
+    while isinstance(node, ast.Call | ast.Subscript):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return node.attr if isinstance(node, ast.Attribute) else node.id if isinstance(node, ast.Name) else ""
+
+
+def argument(call: ast.Call, keyword: str, position: int | None = None) -> ast.expr | None:
+    if position is not None and position < len(call.args):
+        return call.args[position]
+    return next((each.value for each in call.keywords if each.arg == keyword), None)
+
+
+def string(node: ast.AST | None) -> str | None:
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
+
+
+def is_true(node: ast.AST | None) -> bool:
+    return isinstance(node, ast.Constant) and node.value is True
+
+
+def assigned(statement: ast.stmt) -> tuple[str, ast.expr | None]:
+    """The plain name that a statement sets, or "", and its value."""
+    if isinstance(statement, ast.Assign | ast.AnnAssign):
+        target = statement.targets[0] if isinstance(statement, ast.Assign) else statement.target
+        if isinstance(target, ast.Name):
+            return target.id, statement.value
+    return "", None
+
+
+def attributes(node: ast.ClassDef) -> dict[str, ast.expr]:
+    return {name: value for name, value in map(assigned, node.body) if name and value}
