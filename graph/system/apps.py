@@ -14,6 +14,7 @@ from snapshot.paths import folder_of
 
 _SEPARATOR = re.compile(r"[./:]")
 _NOT_DEPLOYED = re.compile(r"(?:^|[/.-])(?:tests?|e2e|ci|examples?|docs)[/.-]|(?:^|/)\.")
+_TEST_SERVICE = re.compile(r"(?:^|[-_])(?:tests?|e2e|playwright|cypress)(?:$|[-_])")
 _SERVER_FILES = ("main", "app", "server", "wsgi", "asgi", "manage", "worker")
 _COMPILED = ("go", "rust", "java", "kotlin", "c", "cpp")
 _NOT_PROGRAMS = ("", "css", "html", "shell", "powershell", "sql", "graphql", "protobuf", "terraform")
@@ -59,7 +60,8 @@ def compose_files(snapshot: Snapshot) -> Iterator[tuple[str, dict[str, dict[str,
     """Each with its services, less those that set up an editor, a test or an example."""
     for path, file in snapshot.files.items():
         if "services" in file.facts.settings and not _NOT_DEPLOYED.search(path):
-            yield path, file.facts.settings["services"]
+            services = file.facts.settings["services"].items()
+            yield path, {name: service for name, service in services if not _TEST_SERVICE.search(name)}
 
 
 def built_folder(compose_path: str, service: dict[str, str]) -> str:

@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from graph.system.model import System
 
+_NAMES_SHOWN = 6
+
 
 def part_in(system: System, paths: Container[str]) -> System:
     """What these files declare or use, each at its place among them."""
@@ -25,6 +27,7 @@ def part_in(system: System, paths: Container[str]) -> System:
         settings=tuple(settings),
         resources=tuple(resources),
         unresolved=tuple(each for each in system.unresolved if each.file in paths),
+        unread_languages=system.unread_languages,
     )
 
 
@@ -36,9 +39,16 @@ def overview(system: System) -> list[str]:
         if links or app.kind != "library" or len(system.apps) > 1:
             about = "; ".join(filter(None, (app.kind, app.framework, app.root and f"in {app.root}/")))
             rows.append(f"App {app.id} ({about})" + f" -> {', '.join(links)}" * bool(links))
-    counts = {"routes": system.routes, "tables": system.tables, "settings": system.settings}
-    if told := ", ".join(f"{name}: {len(items)}" for name, items in counts.items() if items):
-        rows.append(f"Declared {told}")
+    declared = {
+        "Routes": [f"{route.method} {route.path}" for route in system.routes],
+        "Tables": [table.name for table in system.tables],
+        "Settings": [setting.name for setting in system.settings],
+    }
+    for title, names in declared.items():
+        if names:
+            rows.append(
+                f"{title} ({len(names)}): {', '.join(names[:_NAMES_SHOWN])}" + ", …" * (len(names) > _NAMES_SHOWN)
+            )
     if system.unread_languages:
         rows.append(f"Imports are not read for: {', '.join(system.unread_languages)}")
     return rows

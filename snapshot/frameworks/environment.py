@@ -33,6 +33,7 @@ _OTHERS = lazy(rf"(?:ENV\[|ENV\.fetch\(|getenv\(|\benv\(|GetEnvironmentVariable\
 _PLACEHOLDER = lazy(rf"^[^#\n]*?\$\{{{_CAPITALS}[:}}]", re.MULTILINE)
 _PRISMA = lazy(rf"env\({_QUOTED}")
 
+_OWN_ENV = lazy(r"""const env = \{|import [^;"']{0,80}?\benv\b[^;"']{0,80}+["'](?!\$env|node:|process|cloudflare:)""")
 _TAKEN_APART = lazy(r"\{([^{}]*+)\}\s*+(?:=\s*+(?:process|import\.meta)\.env\b(?!\.)|from\s*+.\$env/static)")
 _LISTED = lazy(rf"(?:^|,)\s*+{_CAPITALS}\b")
 _IS_SCHEMA = lazy(r"createEnv\(|cleanEnv\(|[pP]arse\(\s*+(?:process|import\.meta|Bun)\.env|validationSchema")
@@ -52,7 +53,10 @@ def _reads(pattern: re.Pattern[str], source: SourceFile) -> Iterator[Setting]:
 
 
 def _read_script(source: SourceFile) -> Iterator[Setting]:
-    yield from _reads(_SCRIPT, source)
+    has_own_env = _OWN_ENV.search(source.text)  # its members are the project's names, not the environment's
+    for match, line in in_code(_SCRIPT, source):
+        if not (has_own_env and match[1]) or source.text.endswith(("process.", "meta.", "Bun."), 0, match.start()):
+            yield Setting(match[match.lastindex or 0], line)
     for match, line in in_code(_TAKEN_APART, source):
         for name in _LISTED.finditer(match[1]):
             yield Setting(name[1], line + match[1].count("\n", 0, name.end()))

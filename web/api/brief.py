@@ -1,5 +1,6 @@
 """A session's hand-over brief, and its tags."""
 
+from graph.system.describe import overview
 from knowledge.memory.brief import tags
 from knowledge.memory.brief.session import SessionMemory
 from web.api.exchange import Request
@@ -9,7 +10,9 @@ def brief(request: Request) -> object:
     observer, project = request.observer, request.project
     budget = request.integer("budget", request.settings["memory.token_budget"], lowest=1)
     session = request.text("session_id", "")
-    return SessionMemory(observer.store, project, session, observer.models).build_context_summary(budget)
+    about = overview(observer.maps.current(project).system)
+    memory = SessionMemory(observer.store, project, session, observer.models, about)
+    return memory.build_context_summary(budget)
 
 
 def tag(request: Request) -> object:

@@ -1,6 +1,7 @@
 """Files: the tree, search, the guide to one file, and its code."""
 
 from graph import navigation
+from graph.system.describe import part_in
 from knowledge.bank import load_bank
 from snapshot.errors import UserError
 from snapshot.guide import Guide
@@ -50,6 +51,7 @@ def guide(request: Request) -> object:
         "component": current.component_of.get(path),
         "imports": sorted(imports),
         "imported_by": navigation.importers(current.graph.imports, path),
+        "system": part_in(current.system, {path}),
         "history": history,
         "concepts": _concepts(found, request.text("lang", "en")),
         "worktree": None if missing else _worktree(request),

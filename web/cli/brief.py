@@ -3,6 +3,7 @@
 import argparse
 import sys
 
+from graph.system.describe import overview
 from knowledge.history.checkouts import latest_session
 from knowledge.memory.brief import tags
 from knowledge.memory.brief.session import SessionMemory
@@ -35,7 +36,9 @@ def run(arguments: argparse.Namespace) -> None:
             return
         root = checkout_of(arguments.project, observer.projects())
         session = well_formed(arguments.session or "") or latest_session(observer.store, project, root)
-        brief = SessionMemory(observer.store, project, session, observer.models).build_context_summary(arguments.budget)
+        about = overview(observer.maps.current(project).system)
+        memory = SessionMemory(observer.store, project, session, observer.models, about)
+        brief = memory.build_context_summary(arguments.budget)
     show(arguments, brief, brief.text)
     if not arguments.json:  # beside the text, so that a pipe gets the brief alone
         print(

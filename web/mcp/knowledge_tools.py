@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from graph.system.describe import listing, overview, part_in
 from knowledge.history.authors import blame
 from knowledge.history.change.shapes import Subject
 from knowledge.history.checkouts import checkout_holding
@@ -24,13 +25,19 @@ _FILES_SHOWN = 8
 _WORDS_WIDTH = 300
 
 
-def architecture(observer: Observer, project: str, component: str = "") -> str:
-    view = observer.maps.current(project).view
+def architecture(observer: Observer, project: str, component: str = "", find: str = "") -> str:
+    current = observer.maps.current(project)
+    view, system = current.view, current.system
+    if find:
+        within = part_in(system, set(view.component(component).files)) if component else system
+        found = [row for row in listing(within) if all(word in row.lower() for word in find.lower().split())]
+        return _capped(observer, found, "rows") or "No route, table, setting or resource matches."
     chosen = [view.component(component)] if component else view.level.components
-    rows = []
+    rows = [] if component else overview(system)
     for one in chosen:
         rows.append(f"{one.id} ({one.name}; {one.layer}; files: {len(one.files)}) {one.summary}".rstrip())
         rows += [f"  depends on: {', '.join(one.depends_on)}"] * bool(one.depends_on)
+        rows += [f"  {row}" for row in listing(part_in(system, set(one.files)))] if component else []
         rows += [f"  {path}" for path in one.files] if component else [f"  in: {_folders(one.files)}"]
     return _capped(observer, rows, "rows") or "The project has no source files."
 
@@ -62,7 +69,8 @@ def why(observer: Observer, project: str, path: str, line: int) -> str:
 
 
 def brief(observer: Observer, project: str, session: str = "", budget: int | None = None) -> str:
-    return SessionMemory(observer.store, project, session, models=None).build_context_summary(budget).text
+    about = overview(observer.maps.current(project).system)
+    return SessionMemory(observer.store, project, session, models=None, about=about).build_context_summary(budget).text
 
 
 def memory_search(observer: Observer, project: str, query: str) -> str:
@@ -124,8 +132,11 @@ KNOWLEDGE_TOOLS: dict[str, tuple[Callable[..., str], Tool]] = {
     "architecture": (
         architecture,
         Tool(
-            "List the project's components, with their layers and what each depends on.",
-            (Parameter("component", str, "a component's id, to list its files"),),
+            "List the project's apps and components, with their layers and what each depends on.",
+            (
+                Parameter("component", str, "a component's id, to list its files"),
+                Parameter("find", str, "words to find among routes, tables and settings; 'route' lists all routes"),
+            ),
         ),
     ),
     "recent_turns": (

@@ -19,6 +19,7 @@ import { searchMarks } from "./review/marks.js";
 import { followFindings } from "./review/unseen.js";
 import { openSettings } from "./settings/dialog.js";
 import { goToView } from "./shell/views.js";
+import { openSystem, searchSystem } from "./system/dialog.js";
 
 /** Buttons at the right of the header: {label(), run()}. */
 export const HEADER_BUTTONS = [
@@ -31,6 +32,7 @@ export const HEADER_BUTTONS = [
 export const COMMANDS = [
   { label: () => t("palette.show_architecture"), run: () => goToView("architecture") },
   { label: () => t("palette.show_files"), run: () => goToView("files") },
+  { label: () => t("system.open"), run: () => openSystem() },
   { label: () => t("memory.ask"), run: () => openMemory("ask") },
   { label: () => t("memory.open"), run: () => openMemory() },
   { label: () => t("ask.command"), run: explainTyped },
@@ -50,6 +52,7 @@ export const COMMANDS = [
 export const SEARCHES = [
   { label: () => t("catch_up.branches"), search: searchBranches },
   { label: () => t("palette.files"), search: searchFiles },
+  { label: () => t("system.title"), search: searchSystem },
   { label: () => t("catch_up.turns"), search: searchTurns },
   { label: () => t("review.marks"), search: searchMarks },
   { label: () => t("bank.title"), search: searchBank },

@@ -4,7 +4,7 @@ As the budget tightens, these apply in order until the text fits: clean-up, a hi
 wording by age, and dropping the oldest. The agent's own history is never touched.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -45,12 +45,18 @@ class Summary:
 
 
 class SessionMemory:
-    def __init__(self, store: Store, project: str, session_id: str, models: Models | None = None) -> None:
-        """An empty `session_id` means the latest session. Without `models`, only saved summaries are used."""
+    def __init__(
+        self, store: Store, project: str, session_id: str, models: Models | None = None, about: Sequence[str] = ()
+    ) -> None:
+        """An empty `session_id` means the latest session. Without `models`, only saved summaries are used.
+
+        The lines `about` the application lead the brief, and go before anything of the session is shortened.
+        """
         if not session_id:
             with store.read() as db:
                 session_id = briefs.latest_session(db, project)
         self._store, self._project, self._session_id, self._models = store, project, session_id, models
+        self._about = [Item("system", one_line(redact(line)), "") for line in about]
 
     def build_context_summary(self, token_budget: int | None = None, before: str | None = None) -> Summary:
         """The session up to the event `before`, or all of it, in never more than `token_budget` tokens."""
@@ -59,6 +65,8 @@ class SessionMemory:
         with self._store.read() as db:
             transcript = read_transcript(db, self._project, self._session_id, before)
         items = [*self._pins(), *transcript.items]
+        if transcript.items and _fits([*self._about, *items], budget):
+            items = [*self._about, *items]
         original, applied = estimate_tokens(_text(items)), []
         historian = Historian(self._store, self._project, self._models)
         for name, stage in self._stages(historian, transcript.turn_count, budget):
@@ -100,7 +108,7 @@ def _fits(items: list[Item], budget: int) -> bool:
 
 
 def _choice(item: Item) -> str:
-    return "" if item.kind in ("pin", "file", "finding", "summary") else "keep" if item.hold else "auto"
+    return "" if item.kind in ("system", "pin", "file", "finding", "summary") else "keep" if item.hold else "auto"
 
 
 def _clean_up(items: list[Item]) -> list[Item]:

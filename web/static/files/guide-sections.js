@@ -10,11 +10,12 @@ import { link, pathLink } from "../core/links.js";
 import { agentAndTime, firstLine, languageName } from "../core/names.js";
 import { state } from "../core/state.js";
 import { readingSteps } from "../models/reading-steps.js";
+import { listsOf, rowList } from "../system/rows.js";
 import { codeBlock } from "./code.js";
 import { startupBlock, symbolAt, symbolRows } from "./symbols.js";
 import { showInTree } from "./tree-view.js";
 
-const SECTIONS = [overview, chosenLine, startup, symbols, wholeFile, readingSteps, imports, history, concepts];
+const SECTIONS = [overview, chosenLine, system, startup, symbols, wholeFile, readingSteps, imports, history, concepts];
 const SECTIONS_WITHOUT_TEXT = [whyNoText, imports, history];
 
 const LINES_AROUND = { before: 4, after: 24 };
@@ -94,8 +95,25 @@ function wholeFile({ path, lines, symbols: found }) {
   return lines > 0 && fold(props, t("guide.whole_file"), () => codeBlock(path, 1, lines));
 }
 
+function system({ path, system }) {
+  return listsOf(system).map(({ kind, rows }) =>
+    section(
+      kind,
+      t(`system.${kind}`),
+      rows.length,
+      rowList(rows.slice(0, SHORT_LIST), path),
+      rows.length > SHORT_LIST &&
+        fold({}, t("system.more", { count: rows.length - SHORT_LIST }), () => rowList(rows.slice(SHORT_LIST), path)),
+    ),
+  );
+}
+
 function imports(guide) {
   const list = (paths, none) => (paths.length ? pathList(paths) : h("p", { class: "muted small" }, none));
+  if (guide.system.unread_languages.includes(guide.language)) {
+    const languages = languageName(guide.language);
+    return h("p", { key: "unread", class: "notice" }, t("system.unread", { languages }));
+  }
   if (guide.imported_by.length === 0 && (!guide.language || guide.missing)) return null;
   return h(
     "div",

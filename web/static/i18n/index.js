@@ -17,6 +17,7 @@ import projects from "./projects.js";
 import remarks from "./remarks.js";
 import review from "./review.js";
 import shell from "./shell.js";
+import system from "./system.js";
 import timeline from "./timeline.js";
 import transcript from "./transcript.js";
 
@@ -38,6 +39,7 @@ const AREAS = [
   remarks,
   review,
   shell,
+  system,
   timeline,
   transcript,
 ];
