@@ -1,5 +1,6 @@
 """A card for each branch or session with new work: what it does and where it stands."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from knowledge.history.catch_up import NEW_TURNS
@@ -8,6 +9,7 @@ from knowledge.history.change.shapes import Change, ChangeMark, Overlap, Subject
 from knowledge.store import Store, periods, reviews
 from knowledge.store.checks import ShownCheck
 from knowledge.store.reviews import Finding
+from snapshot.git.runner import GitError
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +33,7 @@ class Card:
 
 @dataclass(frozen=True, slots=True)
 class Cards:
-    cards: list[Card]  # the most recently active first
+    cards: list[Card]  # those with open findings first, the gravest at the top, and then the most recently active
     more: bool
 
 
@@ -42,7 +44,10 @@ def cards(store: Store, changes: Changes, project: str, limit: int) -> Cards:
     """
     with store.read() as db:
         matches = periods.matching(db, project, NEW_TURNS)
-        flagged = {finding.event_id for finding in reviews.open_findings(db, project)}
+        findings = reviews.open_findings(db, project)
+    flagged = {finding.event_id for finding in findings}
+    grave = {finding.event_id for finding in findings if finding.severity == "high"}
+    matches = sorted(matches, key=lambda one: (one.event_id not in grave, one.event_id not in flagged))
     places = dict.fromkeys((one.session_id, one.branch) for one in matches if one.has_files or one.event_id in flagged)
     subjects: dict[Subject, None] = {}
     for session, branch in places:
@@ -50,8 +55,10 @@ def cards(store: Store, changes: Changes, project: str, limit: int) -> Cards:
         if len(subjects) > limit:
             break
     shown = list(subjects)[:limit]
-    branches = changes.branches(project) if any(subject.kind == "branch" for subject in shown) else []
-    overlaps = {Subject("branch", branch.name): branch.overlaps for branch in branches}
+    overlaps: dict[Subject, list[Overlap]] = {}
+    if any(subject.kind == "branch" for subject in shown):
+        with suppress(GitError):  # one branch that cannot be read must not take all the cards with it
+            overlaps = {Subject("branch", branch.name): branch.overlaps for branch in changes.branches(project)}
     return Cards([_card(changes.summary(project, one), overlaps.get(one, [])) for one in shown], len(subjects) > limit)
 
 

@@ -93,7 +93,8 @@ _CONDITIONS = {
     "with_findings": "e.id IN (SELECT event FROM shown_findings WHERE is_open)",
     "with_dismissed": "e.id IN (SELECT event FROM shown_findings WHERE dismissed)",
     "mark": "e.id IN (SELECT event FROM findings WHERE severity = 'mark' AND kind = :mark)",
-    "with_changes": "EXISTS (SELECT 1 FROM event_files WHERE event = e.id)",
+    "with_changes": """(EXISTS (SELECT 1 FROM event_files WHERE event = e.id)
+        OR EXISTS (SELECT 1 FROM event_commits WHERE event = e.id))""",
     "visible_only": "e.session_id NOT IN (SELECT session_id FROM hidden_sessions WHERE project = :project)",
     "before": "e.sort_key < :before",
 }

@@ -25,6 +25,7 @@ export function followSummary() {
   for (const name of ["turn", "removed", "resync", "sessions", "map", "catch_up"]) {
     onLive(name, () => (status.value.scan && summary.value.data?.totals.turns ? later() : soon()));
   }
+  addEventListener("focus", soon); // the reader may have committed or merged in a terminal
   subscribe(["project"], () => {
     summary.set({});
     forgetCards();

@@ -7,7 +7,7 @@ import { isOpen } from "../review/findings.js";
 const TESTS = {
   new: (event) => event.is_new,
   q: () => true, // only the server can tell, so History asks it again
-  changed: (event) => event.files.length > 0,
+  changed: (event) => event.files.length + event.commits.length > 0,
   findings: (event) => event.findings.some(isOpen),
   dismissed: (event) => event.findings.some(({ dismissed }) => dismissed),
   mark: (event, kind) => event.marks.some((mark) => mark.kind === kind),
