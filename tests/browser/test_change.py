@@ -35,8 +35,10 @@ def test_a_branch_is_read_marked_and_followed_by_keyboard(worker, project, start
     browser.find(".change-file.folded", "library/fines.py")
     browser.press("j", "u")
     browser.find("[data-path='library/rules.py'] .patch-line[data-line='1']", "RULE_1 = 1")
-    browser.press("s")
+    browser.press("n", "s")
     browser.find(".patch-pair", "RULE_20 = 20RULE_20 = 25")
+    browser.find(".patch-pair .patch-line:focus", "RULE_20 = 25")
+    browser.find(".change-file a[href$='/fines/library/rules.py:20']", "Open in VS Code")
 
     browser.press("k")
     browser.wait_for(lambda: browser.query("review_file") == "library/zones.py")
@@ -54,6 +56,29 @@ def test_a_branch_is_read_marked_and_followed_by_keyboard(worker, project, start
     browser.wait_gone(".change")
     browser.back()
     browser.find(".change h1", "Add <b>fines</b>")
+
+
+def test_from_a_card_to_the_transcript_and_the_clipboard(worker, project, start, browser):
+    with worker.turn("Tidy up"):
+        worker.run('psql -c "DROP TABLE loans"', "DROP TABLE")
+    product = start(project)
+    browser.open(product.url)
+    browser.click(".work.card button", "Review")
+    browser.click("button.line-author")
+    browser.find(".change-turn", "git commit -m 'Add fines'")
+    browser.press("Escape")
+    browser.click(".change .finding > summary")
+    browser.click(".change .finding button", "Show the run")
+    browser.find("dialog", 'psql -c "DROP TABLE loans"')
+    browser.press("Escape")
+
+    product.post("/api/comments", branch="fines", file="library/fines.py", line=2, text="Why markup?")
+    browser.find(".remark-text", "Why markup?")
+    browser.run("navigator.clipboard.writeText = async (text) => { window.copied = text }")
+    browser.click(".copy-remarks")
+    browser.wait_for("return window.copied?.includes('library/fines.py:2')")
+    browser.click(".change-head button", "Copy PR description")
+    browser.wait_for("return window.copied.includes('3 files changed against')")
 
 
 def test_syntax_colour(project, start, browser):

@@ -2,6 +2,7 @@
 
 import { drawLines } from "../core/diff-lines.js";
 import { h } from "../core/dom.js";
+import { editorLink } from "../core/editor.js";
 import { lineCounts } from "../core/file-marks.js";
 import { t, tOr } from "../core/i18n.js";
 import { errorState } from "../core/states.js";
@@ -59,8 +60,18 @@ function heading(review, file, folded) {
       file.changed_since_viewed && tag(t("change.changed_since"), "since-viewed"),
       folded && remarks > 0 && tag(t("change.remarks", { count: remarks })),
     ),
+    !folded && openInEditor(review, file),
     h("label", { class: "row muted small" }, viewedBox(review, file), t("change.viewed")),
   );
+}
+
+/** At its first added line. A branch that is not checked out has no file to open. */
+function openInEditor(review, file) {
+  const { worktree, branch } = review.change;
+  if (file.status === "deleted" || (branch && !worktree)) return null;
+  const { diff } = review.entry(file.path);
+  const line = diff?.answer.numbered && diff.lines.find(({ mark }) => mark === "+")?.new;
+  return editorLink(file.path, line || 1, "small", worktree);
 }
 
 function body(review, file, near) {

@@ -51,12 +51,21 @@ function mountReview(subject) {
 
   function draw() {
     const hadFocus = root.contains(document.activeElement);
+    const cursor = document.activeElement.closest(".patch-line");
     root.setAttribute("aria-label", t("change.title"));
     render(top, header(review));
     drawSidebar();
     list.draw();
-    if (hadFocus && !root.contains(document.activeElement)) (list.section() ?? list.element).focus({ preventScroll: true });
+    if (hadFocus && !root.contains(document.activeElement)) refocus(cursor);
     if (!review.file(list.current)) queueMicrotask(start);
+  }
+
+  /** The line that had the focus is drawn anew when the layout changes. */
+  function refocus(cursor) {
+    const section = list.section();
+    const place = cursor && `[data-side=${cursor.dataset.side}][data-line="${cursor.dataset.line}"]`;
+    const line = place && [...(section?.querySelectorAll(place) ?? [])].at(-1);
+    (line ?? section ?? list.element).focus({ preventScroll: true });
   }
 
   function start() {
