@@ -105,7 +105,7 @@ def _normalise(name: str) -> str:
 
 def _refuse_sensitive(path: str, shown: str) -> None:
     if is_sensitive(path):
-        raise UserError("sensitive_file", f"{shown} may hold credentials or private state, so it is never read.", 403)
+        raise UserError("sensitive_file", f"{shown} may hold credentials or private state, so it is never shown.", 403)
 
 
 def folder_of(path: str) -> str:

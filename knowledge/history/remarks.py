@@ -1,7 +1,9 @@
 """The user's remarks on a change, at the lines where they now stand."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
+from pathlib import Path
 from typing import Literal
 
 from knowledge.history.change.changes import Changes
@@ -11,6 +13,7 @@ from knowledge.history.line_tracking import Place, State, follow, hashes_of
 from knowledge.store import Store, remarks
 from knowledge.store.remarks import Anchor, Side, StoredRemark
 from snapshot.errors import UserError
+from snapshot.git.moves import branch_created_at
 from snapshot.line_diff import line_marks
 from snapshot.redact.redactor import real_credentials
 
@@ -60,7 +63,7 @@ class ChangeRemarks:
         with self.store.read() as db:
             stored = remarks.of_change(db, self.project, self.subject.key)
         placed = [_placed(one, *self._current(one.anchor)) for one in stored]
-        return sorted(placed, key=lambda remark: (remark.file, remark.line))
+        return sorted(filter(self._belongs, placed), key=lambda remark: (remark.file, remark.line))
 
     def open(self) -> list[Remark]:
         """Those that an agent has yet to address."""
@@ -74,6 +77,16 @@ class ChangeRemarks:
     def _compared(self) -> Compared:
         return self.changes.compare(self.project, self.subject)
 
+    @cached_property
+    def _began(self) -> int:
+        change = self._compared.change
+        is_live_branch = change.kind == "branch" and change.source == "git"
+        return branch_created_at(Path(self.project), change.name) if is_live_branch else 0
+
+    def _belongs(self, remark: Remark) -> bool:
+        """A remark on an earlier branch of the same name is left out, unless its lines are in this one too."""
+        return remark.state == "current" or datetime.fromisoformat(remark.created_at).timestamp() >= self._began
+
     def _file(self, path: str) -> FileLines:
         if path not in self._files:
             self._files |= self._compared.read_lines([self._compared.file(path).path])
@@ -81,7 +94,8 @@ class ChangeRemarks:
 
     def _current(self, anchor: Anchor) -> tuple[str, FileLines]:
         """The file's path after any rename, and its lines. A file that has left the change has none."""
-        file = next((each for each in self._compared.change.files if each.path == anchor.path), None)
+        files = {file.path: file for file in self._compared.change.files}
+        file = files.get(anchor.path) or files.get(self._compared.renamed.get(anchor.path, ""))
         if file is None:
             return anchor.path, FileLines([], [])
         path = file.moved_to if file.moved_to and anchor.side == "new" else file.path

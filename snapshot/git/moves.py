@@ -1,4 +1,4 @@
-"""When git last rewrote a working tree, and which branch is the default, read from git's own files."""
+"""When git last rewrote a working tree, when a branch began and which is the default, read from git's own files."""
 
 import os
 import re
@@ -42,6 +42,16 @@ def remote_default_branch(root: Path) -> str | None:
     if os.path.isdir(common / "reftable") and (repository := Repository.find(top)):
         return repository.refs().default
     return read_small(common / "refs/remotes/origin/HEAD").partition("refs/remotes/origin/")[2].strip() or None
+
+
+def branch_created_at(root: Path, branch: str) -> int:
+    """In seconds since 1970; 0 if its log no longer says. Git deletes that log with the branch."""
+    top = enclosing_repository(root)
+    if top is None:
+        return 0
+    log = (common_folder(top) or git_folder(top)) / "logs/refs/heads" / branch
+    first = _REFLOG_ENTRY.match(read_small(log))
+    return int(first[3]) if first and not first[1].strip("0") and first[4] == "branch" else 0
 
 
 def _last_head_move(folder: Path) -> float:

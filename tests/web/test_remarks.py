@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import pytest
 
 from knowledge.pipeline.project_removal import forget
-from tests.support.checkouts import branch_off, init_repository, needs_git
+from tests.support.checkouts import branch_off, git, init_repository, needs_git
 from tests.support.product import Product, run_command
 
 pytestmark = needs_git
@@ -133,3 +133,22 @@ def test_a_viewed_mark_lasts_until_the_file_changes_and_then_tells_what_is_new(w
         assert product.post("/api/change/viewed", branch="fines", file=FINES, hash=shown)[0] == 409
         product.post("/api/change/viewed", branch="fines", file=FINES, viewed=False)
         assert marks() == (False, False, [])
+
+
+def test_a_remark_follows_a_new_file_that_is_renamed(worker, project, start):
+    product = start(project)
+    remark(product, line=5)
+    with worker.turn("Call them fees"):
+        (worker.folder / FINES).rename(worker.folder / "library/fees.py")
+        worker.run(f"mv {FINES} library/fees.py")
+    [moved] = listed(product.settle())["comments"]
+    assert (moved["file"], moved["line"], moved["state"]) == ("library/fees.py", 5, "current")
+
+
+def test_a_new_branch_does_not_inherit_the_remarks_of_its_name(worker, project, start):
+    product = start(project)
+    remark(product, line=5)
+    git(project, "worktree", "remove", "--force", str(worker.folder))
+    git(project, "branch", "-D", "fines")
+    git(project, "branch", "fines", date="2090-01-01T00:00:00Z")
+    assert listed(product)["comments"] == []

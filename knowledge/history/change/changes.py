@@ -1,6 +1,7 @@
 """Read a branch or a session as one change. Every front door comes through `Changes`."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from knowledge.history import viewed
@@ -10,6 +11,7 @@ from knowledge.history.change.git_view import GitView
 from knowledge.history.change.net_facts import NetFactsCache
 from knowledge.history.change.net_impact import net_impact
 from knowledge.history.change.of_session import compare_turns
+from knowledge.history.change.renames import follow_renames
 from knowledge.history.change.shapes import BranchEntry, Change, ChangeDiff, ChangeFile, FileLines, Subject
 from knowledge.history.diffs import MAX_FILE_LINES
 from knowledge.map.cache import MapCache
@@ -44,7 +46,8 @@ class Changes:
         change.impact = net_impact(change.files, facts, current)
         if git and not change.merged:
             paths = {file.path for file in change.files}
-            change.overlaps = of_branch.overlaps(paths, of_branch.touched_files(git, change.branch), change.branch)
+            with suppress(GitError):  # another branch that cannot be read must not keep this one from review
+                change.overlaps = of_branch.overlaps(paths, of_branch.touched_files(git, change.branch), change.branch)
         return change
 
     def summary(self, project: str, subject: Subject) -> Change:
@@ -117,6 +120,19 @@ class Changes:
             return None
 
     def _compare(self, project: str, subject: Subject, git: GitView | None) -> Compared:
+        """If git fails partway, the logs tell what they can, and the change's `source` says so."""
+        try:
+            compared = self._read(project, subject, git)
+        except GitError as failure:
+            try:
+                compared = self._read(project, subject, None)
+            except UserError:
+                raise failure from None
+        with self._store.read() as db:
+            follow_renames(db, self._projects(), project, compared)
+        return compared
+
+    def _read(self, project: str, subject: Subject, git: GitView | None) -> Compared:
         """A branch that is merged or gone is told by its turns, as a session is."""
         name = subject.name
         with self._store.read() as db:
@@ -160,4 +176,7 @@ class Changes:
 def _has_own_work(git: GitView | None, branch: str) -> bool:
     if git is None or branch == git.refs.default or branch not in git.refs.branches:
         return False
-    return not of_branch.is_merged(git, branch)
+    try:
+        return not of_branch.is_merged(git, branch)
+    except GitError:  # its turns still tell it
+        return True

@@ -17,6 +17,7 @@ class Compared:
     read_lines: LinesReader  # both sides of any of its files; ask for many at once
     # For each path, a key that stays the same as long as both of the file's sides do.
     versions: dict[str, Hashable] = field(default_factory=dict)
+    renamed: dict[str, str] = field(default_factory=dict)  # from each name that a turn gave up to the present one
 
     def file(self, path: str) -> ChangeFile:
         for file in self.change.files:

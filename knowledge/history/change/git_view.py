@@ -59,9 +59,9 @@ class GitView:
             for file in change.files:
                 file.uncommitted = committed.get(file.path) != comparison.entries[file.path]
         _pair_moves(change.files, changed, events)
-        once_secret = {file.path for file in change.files if file.moved_from and is_sensitive(file.moved_from)}
 
         def read_lines(paths: Sequence[str]) -> dict[str, FileLines]:
+            once_secret = {file.path for file in change.files if file.moved_from and is_sensitive(file.moved_from)}
             gaps = {path: "sensitive" if path in once_secret else changed[path].unreadable for path in paths}
             found = comparison.lines(path for path in paths if not gaps[path])
             return {

@@ -1,12 +1,12 @@
 """The turn behind each added and removed line of a net diff."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from knowledge.history.authors import Write
 from knowledge.history.line_matching import writers
 from knowledge.history.patches import PatchReader
-from platforms.digest.edits import Edit
+from platforms.digest.edits import Edit, Hunk
 from platforms.digest.shape import line_hashes
 
 
@@ -21,7 +21,8 @@ def line_authors(marked: Sequence[str], writes: Sequence[Write], patches: PatchR
         if index is not None and marked[place][0] == "+":
             authors[place] = writes[index].event_id
     runs = [(mark, list(places)) for mark, places in groupby(range(len(marked)), lambda place: marked[place][0])]
-    removers = _removers(writes, patches) if any(mark == "-" for mark, _ in runs) else {}
+    hunks = list(_removing_hunks(writes, patches)) if any(mark == "-" for mark, _ in runs) else []
+    removers = _removers(hunks)
     for mark, places in runs:
         lines = [marked[place][1:].strip() for place in places] if mark != " " else []
         if mark == "-":
@@ -31,7 +32,28 @@ def line_authors(marked: Sequence[str], writes: Sequence[Write], patches: PatchR
             authors[places[0] : places[-1] + 1] = _with_blank_lines(
                 run if any(run) else _added_by(lines, writes), lines
             )
+    _credit_edits_within_lines(marked, authors, hunks)
     return authors
+
+
+def _credit_edits_within_lines(
+    marked: Sequence[str], authors: list[str | None], hunks: Sequence[tuple[str, Hunk]]
+) -> None:
+    """Some logs hold just the replaced words. A line is theirs if taking them back gives a line that was removed."""
+    replacements = []
+    for turn, hunk in reversed(hunks):
+        old, new = ([line[1:].strip() for line in hunk.lines if line[:1] == mark] for mark in "-+")
+        if hunk.new_start is None and old and new:
+            replacements += [(turn, old[end], new[end]) for end in (0, -1)[: len(new)] if new[end]]
+    removed = {line[1:].strip(): place for place, line in enumerate(marked) if line[0] == "-"}
+    for place in (place for place, line in enumerate(marked) if line[0] == "+" and not authors[place]):
+        text, last_editor = marked[place][1:].strip(), None
+        for turn, was, now in replacements:
+            if now in text:
+                text, last_editor = text.replace(now, was), last_editor or turn
+                if text in removed:
+                    authors[place], authors[removed[text]] = last_editor, authors[removed[text]] or turn
+                    break
 
 
 def _added_by(lines: list[str], writes: Sequence[Write]) -> list[str | None]:
@@ -41,14 +63,20 @@ def _added_by(lines: list[str], writes: Sequence[Write]) -> list[str | None]:
     return [author] * len(lines)
 
 
-def _removers(writes: Sequence[Write], patches: PatchReader) -> dict[str, list[str]]:
-    """For the text of each line that a patch removed, the turns that did so, the oldest first."""
-    removers: dict[str, list[str]] = {}
+def _removing_hunks(writes: Sequence[Write], patches: PatchReader) -> Iterator[tuple[str, Hunk]]:
+    """The hunks of each patch that removed anything, with its turn, the oldest first."""
     for write in reversed(writes):
         edit = patches.edit(write.step, write.change, write.cwd) if write.change.digest.deletions else None
-        for hunk in (edit.hunks or ()) if isinstance(edit, Edit) else ():
-            for text in {line[1:].strip() for line in hunk.lines if line[:1] == "-"} - {""}:
-                removers.setdefault(text, []).append(write.event_id)
+        if isinstance(edit, Edit):
+            yield from ((write.event_id, hunk) for hunk in edit.hunks or ())
+
+
+def _removers(hunks: Sequence[tuple[str, Hunk]]) -> dict[str, list[str]]:
+    """For the text of each line that a patch removed, the turns that did so, the oldest first."""
+    removers: dict[str, list[str]] = {}
+    for turn, hunk in hunks:
+        for text in {line[1:].strip() for line in hunk.lines if line[:1] == "-"} - {""}:
+            removers.setdefault(text, []).append(turn)
     return removers
 
 

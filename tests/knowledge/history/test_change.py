@@ -118,3 +118,73 @@ def test_without_git_the_logs_tell_what_is_left_and_what_is_unknown(home, projec
     change = start(project).get("/api/change", session=work.session)
     assert counts(change) == [("library/app.py", "deleted", None, None), ("library/loans.py", "modified", 1, 1)]
     assert (change["source"], change["partial"]) == ("logs", True)
+
+
+@needs_git
+def test_a_sensitive_file_stays_hidden_when_it_is_renamed_and_edited(home, project, start):
+    lay_files(project, {"secrets.json": '{"db": "plainword",\n"port": 1}\n'})
+    work = branch_off(home, init_repository(project), "move")
+    with work.turn("Move the settings"):
+        work.run("git mv secrets.json settings.json", git(work.folder, "mv", "secrets.json", "settings.json"))
+        work.change("settings.json", "1}", "2}")
+    product = start(project)
+    assert product.get("/api/change/diff", branch="move", file="settings.json")["gap"] == "sensitive"
+    assert product.get("/api/change/lines", branch="move", file="settings.json")["lines"] == []
+
+
+@needs_git
+def test_edits_within_a_line_keep_their_turns_through_a_rebase(home, project, start):
+    lay_files(project, {"rates.py": "DAILY = price(20, 'cents')\nWEEKLY = price(90)\n"})
+    work = branch_off(home, init_repository(project), "rates")
+    with work.turn("Raise it"):
+        work.change("rates.py", "(20", "(25")
+    with work.turn("In pence"):
+        work.change("rates.py", "cents", "pence")
+        work.commit("Raise the rate")
+    git(project, "commit", "--allow-empty", "-m", "Move on")
+    git(work.folder, "rebase", "main")
+    lay_files(work.folder, {"rates.py": "DAILY = price(25, 'pence')\nWEEKLY = price(25)\n"})
+    product = start(project)
+    first, second = (event["event_id"] for event in product.events())
+    assert changed_lines(product.get("/api/change/diff", branch="rates", file="rates.py")) == [
+        ("-DAILY = price(20, 'cents')", first),
+        ("-WEEKLY = price(90)", None),
+        ("+DAILY = price(25, 'pence')", second),
+        ("+WEEKLY = price(25)", None),
+    ]
+    [commit] = product.get("/api/change", branch="rates")["commits"]
+    assert second in commit["turns"]
+
+
+@needs_git
+def test_the_logs_tell_a_branch_when_git_fails_partway(home, project, start):
+    work = branch_off(home, init_repository(project), "fines")
+    with work.turn("Charge fines"):
+        work.create("fines.py", "RATE = 20\n")
+    (project / ".git/worktrees/fines/index").write_bytes(b"damaged")
+    product = start(project)
+    change = product.get("/api/change", branch="fines")
+    assert (change["source"], counts(change)) == ("logs", [("fines.py", "added", 1, 0)])
+    assert [card["name"] for card in product.get("/api/catch_up/cards")["cards"]] == ["fines"]
+
+
+@needs_git
+def test_findings_put_a_card_and_a_file_first_and_end_with_the_file(home, project, start):
+    lay_files(project, {"tests/test_zones.py": "def test_zone():\n    assert zone()\n"})
+    init_repository(project)
+    risky, calm = branch_off(home, project, "risky"), branch_off(home, project, "calm")
+    with risky.turn("Get it green"):
+        risky.create("library/zones.py", "ZONES = 3\n")
+        risky.run("pytest", "FAILED tests/test_zones.py::test_zone\n1 failed in 0.1s", 1)
+        risky.change("tests/test_zones.py", "def test_zone():", "@pytest.mark.skip\ndef test_zone():")
+        risky.run("pytest", "1 passed, 1 skipped in 0.1s")
+    with calm.turn("Add a note"):
+        calm.create("NOTE.md", "Soon.\n")
+    with calm.turn("Commit this"):
+        calm.commit("Add a note")
+    product = start(project)
+    assert [card["name"] for card in product.get("/api/catch_up/cards")["cards"]] == ["risky", "calm"]
+    assert product.events(changed=1)[-1]["request_text"] == "Commit this"
+    assert product.get("/api/change", branch="risky")["files"][0]["path"] == "tests/test_zones.py"
+    git(risky.folder, "checkout", "tests")
+    assert product.get("/api/change", branch="risky")["findings"] == []
