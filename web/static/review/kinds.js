@@ -1,4 +1,4 @@
-// The page's words for each kind of finding and mark. Each file in kinds/ exports `findings` and `marks`, by kind.
+// The page's words for each kind of finding and mark. The files in kinds/ export `findings` and `marks`, by kind.
 // A mark has a short `label` and a one-sentence `help`. A finding has a `title`, and a `describe(finding)` that gives:
 //   gist           a few words beside the title
 //   proof          [caption, content] rows: the evidence that it rests on
@@ -13,7 +13,7 @@ import * as editFailed from "./kinds/edit-failed.js";
 import * as edits from "./kinds/edits.js";
 import * as newCycle from "./kinds/new-cycle.js";
 import * as secretWritten from "./kinds/secret-written.js";
-import { file, listed, say } from "./words.js";
+import { file, listed, say } from "./kinds/words.js";
 
 const GROUPS = [application, claims, commands, editFailed, edits, newCycle, secretWritten];
 const KINDS = Object.assign({}, ...GROUPS.map((group) => group.findings));

@@ -3,7 +3,7 @@
 import { h } from "../../core/dom.js";
 import { pathLink } from "../../core/links.js";
 import { importLine } from "../../map/pieces.js";
-import { listed, say } from "../words.js";
+import { listed, say } from "./words.js";
 
 export const findings = {
   route_unguarded: {

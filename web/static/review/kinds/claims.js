@@ -3,7 +3,7 @@
 import { h } from "../../core/dom.js";
 import { t } from "../../core/i18n.js";
 import { link, pathLink } from "../../core/links.js";
-import { listed, said, say, shortened } from "../words.js";
+import { listed, said, say, shortened } from "./words.js";
 
 const CHECKS = {
   tests: { en: "tests", zh: "测试" },

@@ -2,7 +2,7 @@
 
 import { h } from "../../core/dom.js";
 import { t } from "../../core/i18n.js";
-import { listed, say, shortened } from "../words.js";
+import { listed, say, shortened } from "./words.js";
 
 const LOSSES = {
   database_dropped: { en: "Dropped a table or database", zh: "删除了表或数据库" },

@@ -2,7 +2,7 @@
 
 import { h } from "../../core/dom.js";
 import { t } from "../../core/i18n.js";
-import { file, listed, said, say } from "../words.js";
+import { file, listed, said, say } from "./words.js";
 
 export const findings = {
   edit_failed: {

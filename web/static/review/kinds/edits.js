@@ -3,7 +3,7 @@
 import { h } from "../../core/dom.js";
 import { formatClock, t } from "../../core/i18n.js";
 import { pathLink } from "../../core/links.js";
-import { listed, say, shortened } from "../words.js";
+import { listed, say, shortened } from "./words.js";
 
 const HOW = {
   assertion_removed: { en: "assertion removed", zh: "删除了断言" },

@@ -3,7 +3,7 @@
 import { h } from "../../core/dom.js";
 import { tNodes } from "../../core/i18n.js";
 import { pathLink } from "../../core/links.js";
-import { say } from "../words.js";
+import { say } from "./words.js";
 
 export const findings = {
   new_cycle: {

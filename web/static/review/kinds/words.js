@@ -1,8 +1,8 @@
-// Pieces that the entries in kinds/ share.
+// Pieces that the entries of this folder share.
 
-import { h } from "../core/dom.js";
-import { language, t } from "../core/i18n.js";
-import { pathLink } from "../core/links.js";
+import { h } from "../../core/dom.js";
+import { language, t } from "../../core/i18n.js";
+import { pathLink } from "../../core/links.js";
 
 const LONGEST_GIST = 60;
 
