@@ -1,4 +1,4 @@
-// The architecture view's buttons: History, Export and Revise.
+// The architecture view's buttons: Lists, History, Export and Revise.
 
 import { apiUrl } from "../core/api.js";
 import { openMenu, toast, toastError } from "../core/dialog.js";
@@ -6,6 +6,7 @@ import { h } from "../core/dom.js";
 import { errorText, t } from "../core/i18n.js";
 import { state } from "../core/state.js";
 import { modelState } from "../models/analysis-status.js";
+import { systemButton } from "../system/button.js";
 import { openHistory } from "./history.js";
 import { revise, revising } from "./source.js";
 
@@ -16,6 +17,7 @@ export function buttons(data) {
   const title = t(modelState() === "none" ? "map.revise_hint" : "map.revise_with_model_hint");
   const button = (props, ...label) => h("button", { class: "button", disabled: empty, ...props }, label);
   return [
+    !empty && systemButton(`${data.architecture.revision}-${data.coverage.total}`),
     button({ onclick: openHistory }, t("map.history")),
     button({ onclick: offerExports, "aria-haspopup": "menu" }, t("map.export")),
     button(
