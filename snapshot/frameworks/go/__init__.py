@@ -1,0 +1,1 @@
+"""Go: routers, HTTP clients and GORM."""

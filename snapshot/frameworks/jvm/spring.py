@@ -1,0 +1,107 @@
+"""Spring MVC and WebFlux: mappings of controllers, method security, and the context path."""
+
+from collections.abc import Iterator
+
+from snapshot.frameworks.base import HTTP_METHODS, Framework, SourceFile, constant, in_braces
+from snapshot.frameworks.chains import Tokens, split, string_of
+from snapshot.frameworks.jvm.classes import Annotation, Class, list_items, parsed
+from snapshot.languages.braces import Source
+from snapshot.patterns import lazy
+from snapshot.system_facts import Constant, Handler, Mount, Route, Router, SystemFact, UrlPath
+
+CONTROLLERS = "@spring_controllers"  # the router that holds them all, below the context path
+
+_MAPPINGS = {f"{method.title()}Mapping": method for method in HTTP_METHODS} | {"RequestMapping": "ANY"}
+_GUARDS = ("PreAuthorize", "Secured", "RolesAllowed", "RequiresAuthentication", "RequiresPermissions", "RequiresRoles")
+_ONLY_DESCRIBES = ("Operation", "SecurityRequirement", "SecurityRequirements")
+_LETS_ANYONE_IN = lazy(r"permitAll|isAnonymous")
+_PLACEHOLDER = lazy(r"\\?\$\{[^}:]*(?::([^}]*))?\}|\$([A-Z_]+)")
+_PATH = lazy(r"/[\w/{}.*$-]*")
+_CONTEXT_PATH = lazy(
+    r"(?m)^[ \t]*(?:server\.(?:servlet\.)?)?context-?[pP]ath *[=:] *[\"']?(?:\$\{[\w.-]+:)?(/[\w/.-]*)"
+    r"|^spring\.webflux\.base-path *= *(/[\w/.-]*)"
+)
+
+
+def path_of(source: Source, tokens: Tokens, owner: Class) -> UrlPath:
+    """A property stands for its default, if it has one."""
+    own = {member.name for member in owner.members}
+
+    def named(name: str) -> UrlPath:
+        return constant(f"{owner.name}.{name}" if name in own else name)
+
+    def part(tokens: Tokens) -> UrlPath:
+        if not tokens[0].is_string:
+            return named("".join(token.text for token in tokens))
+        text = string_of(source, tokens[0])
+        return _PLACEHOLDER.sub(lambda found: named(found[2] or "?") if found[1] is None else found[1], text)
+
+    return in_braces("".join(map(part, split(tokens, "+"))))
+
+
+def _read(file: SourceFile) -> Iterator[SystemFact]:
+    source, classes = parsed(file)
+    for owner in classes:
+        for member in owner.members:
+            is_text = member.value and not member.is_method and len(list_items(source, member.value)) == 1
+            if is_text and member.name.isupper() and _is_path(path := path_of(source, member.value, owner)):
+                yield Constant(f"{owner.name}.{member.name}", path)
+        if "FeignClient" not in owner.annotations:
+            yield from _controller(owner)
+
+
+def _is_path(text: str) -> bool:
+    return "/" in text and bool(_PATH.fullmatch(text if text[0] != "$" else f"/{text}"))
+
+
+def _controller(owner: Class) -> Iterator[SystemFact]:
+    """A controller also serves the mappings of its interfaces and base classes."""
+    routes = list(_routes(owner))
+    mapping = owner.annotations.get("RequestMapping")
+    is_served = any(name.endswith("Controller") for name in owner.annotations) or (routes and not owner.is_abstract)
+    if not (is_served or routes):
+        return
+    yield from routes
+    guards = _guards(owner.annotations)
+    prefixes = _paths(mapping, owner) if mapping else [""]
+    yield Router(owner.name, owner.line, "" if is_served else prefixes[0], needs_mount=not is_served)
+    if is_served:
+        yield from (Mount(CONTROLLERS, owner.name, owner.line, prefix) for prefix in prefixes)
+    yield from (Mount(owner.name, base, owner.line, "", guards, bool(mapping)) for base in owner.bases)
+    used = {*guards, *(guard for route in routes for guard in route.guards)}
+    yield from (Handler(name, owner.line, demands_login=True) for name in _GUARDS if name in used)
+
+
+def _routes(owner: Class) -> Iterator[Route]:
+    for member in owner.members:
+        for name in sorted(member.annotations.keys() & _MAPPINGS.keys()):
+            mapping = member.annotations[name]
+            methods = [item[-1].text for item in mapping.items("method")] or [_MAPPINGS[name]]
+            overrides = member.annotations.keys() & {*_GUARDS, "PermitAll"}
+            guards = (*(() if overrides else _guards(owner.annotations)), *_guards(member.annotations))
+            handler = f"{owner.name}.{member.name}"
+            for path in _paths(mapping, owner):
+                yield from (Route(method, path, mapping.line, owner.name, handler, guards) for method in methods)
+
+
+def _paths(mapping: Annotation, owner: Class) -> list[UrlPath]:
+    return [path_of(mapping.source, item, owner) for item in mapping.items("value") or mapping.items("path")] or [""]
+
+
+def _guards(annotations: dict[str, Annotation]) -> tuple[str, ...]:
+    return tuple(
+        name
+        for name, annotation in annotations.items()
+        if name not in (*_MAPPINGS, *_ONLY_DESCRIBES) and not _LETS_ANYONE_IN.match(annotation.text("value"))
+    )
+
+
+def _read_settings(file: SourceFile) -> Iterator[Mount]:
+    if found := _CONTEXT_PATH.search(file.text):
+        yield Mount("", CONTROLLERS, file.text.count("\n", 0, found.start()) + 1, found[1] or found[2])
+
+
+SPRING = Framework("Spring", (".java", ".kt"), ("Mapping", "Controller", '= "/'), _read)
+SPRING_SETTINGS = Framework(
+    "Spring settings", ("application.properties", "application.yml", "application.yaml"), ("ath",), _read_settings
+)
