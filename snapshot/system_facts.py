@@ -115,7 +115,8 @@ class Table(NamedTuple):
     subclasses: Literal["", "share", "join"] = ""
     discriminator: str = ""  # the column that it gains when subclasses share it
     belongs_to: Ref = ""  # these columns lie in the table of that model
-    is_doubtful: bool = False  # a table only if something uses it as one, or it has an `id` and is no base
+    # A class that may be no table counts if a query uses it or, for "key", also if it has an `id` and is no base.
+    needs: Literal["", "key", "use"] = ""
     needs_base: bool = False  # a table only if it inherits from a model
     default_key: str = ""  # a column that it gains unless it or a base has a key of its own
     links_to_parent: bool = False  # under a model with a table, it holds "<parent>_ptr_id" in place of those columns

@@ -57,8 +57,8 @@ def _modelled_tables(index: FactIndex) -> Iterator[tuple[str, facts.Table, Table
             home, columns = root, [*columns, root[1].discriminator]
         elif root and model.name:
             columns = ["id", *model.columns]
-        elif model.is_doubtful and Name(path, model.model) not in used:
-            home = home if "id" in columns and home not in bases else None
+        elif model.needs and Name(path, model.model) not in used:
+            home = home if model.needs == "key" and "id" in columns and home not in bases else None
         if home and home[1].name:
             yield path, model, Table(home[1].name, tuple(filter(None, columns)), home[0], home[1].line)
 

@@ -3,9 +3,16 @@
 from dataclasses import replace
 
 from snapshot.facts import FileFacts
+from snapshot.frameworks.axum import AXUM
 from snapshot.frameworks.base import Framework, SourceFile
 from snapshot.frameworks.connections import CONNECTIONS
 from snapshot.frameworks.environment import ENVIRONMENT
+from snapshot.frameworks.go.calls import GO_CALLS
+from snapshot.frameworks.go.gorm import GORM
+from snapshot.frameworks.go.routes import GO_CONSTRUCTORS, GO_ROUTES
+from snapshot.frameworks.jvm.jpa import JPA
+from snapshot.frameworks.jvm.spring import SPRING, SPRING_SETTINGS
+from snapshot.frameworks.jvm.spring_security import SPRING_SECURITY
 from snapshot.frameworks.python.django_models import DJANGO_MODELS
 from snapshot.frameworks.python.django_urls import DJANGO_SETTINGS, DJANGO_URLS
 from snapshot.frameworks.python.django_views import DJANGO_COMMANDS, DJANGO_VIEWS
@@ -23,6 +30,15 @@ FRAMEWORKS: list[Framework] = [
     *(DJANGO_SETTINGS, DJANGO_URLS, DJANGO_VIEWS, DJANGO_MODELS, DJANGO_COMMANDS),
     # JavaScript and TypeScript
     # Go, Java, Kotlin and Rust
+    GO_CONSTRUCTORS,
+    GO_ROUTES,
+    GO_CALLS,
+    GORM,
+    SPRING,
+    SPRING_SETTINGS,
+    SPRING_SECURITY,
+    JPA,
+    AXUM,
     # SQL
     SQL_SCRIPTS,
     SQL_STRINGS,

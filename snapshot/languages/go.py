@@ -44,7 +44,7 @@ def spans(text: str) -> list[Span]:
 
 def read(text: str) -> FileFacts:
     source = Source(text, _find_spans(text))
-    top = list(_statements(source, source.tokens()))
+    top = list(statements(source, source.tokens()))
     clause = next((line for line in top if len(line) == 2 and line[0].text == "package"), None)
     package = clause[1].text if clause else ""
     symbols = walk(source, _declarations)
@@ -64,7 +64,7 @@ def _read_imports(text: str) -> Iterator[Import]:
     ):
         text = text[: first.start()]
     source = Source(text, _find_spans(text))
-    return _imports(source, list(_statements(source, source.tokens())))
+    return _imports(source, list(statements(source, source.tokens())))
 
 
 def read_module(text: str) -> FileFacts:
@@ -79,7 +79,7 @@ def read_module(text: str) -> FileFacts:
     return FileFacts(package=module, settings={"replace": replaced} if replaced else {})
 
 
-def _statements(source: Source, tokens: list[Token]) -> Iterator[list[Token]]:
+def statements(source: Source, tokens: list[Token]) -> Iterator[list[Token]]:
     """A line that ends in an operator goes on, unless the next one opens a declaration."""
     statement: list[Token] = []
     for line in source.lines_of(tokens):
@@ -94,7 +94,7 @@ def _statements(source: Source, tokens: list[Token]) -> Iterator[list[Token]]:
 def _specs(source: Source, statement: list[Token]) -> list[list[Token]]:
     """What follows `import` or `type`: one item, or each of a group in parentheses."""
     if text_at(statement, 1) == "(":
-        return list(_statements(source, source.inside(statement[1])))
+        return list(statements(source, source.inside(statement[1])))
     return [statement[1:]]
 
 
@@ -110,7 +110,7 @@ def _imports(source: Source, top: list[list[Token]]) -> Iterator[Import]:
 
 
 def _declarations(source: Source, tokens: list[Token], owner: Declaration | None) -> Iterator[Declaration]:
-    for statement in _statements(source, tokens):
+    for statement in statements(source, tokens):
         if statement[0].text == "func":
             yield from _function(source, statement)
         elif statement[0].text == "type":

@@ -21,6 +21,9 @@ _ROUTING = lazy(
 )
 _PASSES_ON = lazy(r"\.Next\(\)|\.Abort\w*\(|\b(?:next|h|handler)(?:\.ServeHTTP)?\(")
 _REFUSES = lazy(r"Unauthorized|\(401\b")
+_REQUIRES = lazy(r"(?i)auth\w*\.require")
+_LETS_ANYONE_IN = lazy(r"(?i)csrf|cors|optional|limit|recover|error|logg(?:er|ing)")
+_CONSTRUCTOR = lazy(r"\nfunc (New\w*)\([^()]*\) \(?\*([A-Z]\w*)[, ]")
 _PATTERN = lazy(r"(?s)(?:([A-Z]+)\s+)?(.*)")
 
 
@@ -32,13 +35,20 @@ def _read(source: SourceFile) -> Iterator[SystemFact]:
     yield from (Constant(name, url_path(text)) for name, text in file.strings.items() if is_plain_path(text))
     yield from _types(file)
     for function in file.functions:
-        body = file.body_text(function)
-        if _REFUSES.search(body) and _PASSES_ON.search(body) and _is_about_users(function.name):
+        if _demands_login(function.name, file.body_text(function)):
             yield Handler(function.name, file.source.line_at(function.body.start), demands_login=True)
 
 
-def _is_about_users(name: str) -> bool:
-    return not any(word in name.lower() for word in ("csrf", "cors", "optional", "limit", "recover", "error", "logg"))
+def _demands_login(name: str, body: str) -> bool:
+    """Middleware that answers 401, or a `Require...` method of a type that authenticates."""
+    if _LETS_ANYONE_IN.search(name):
+        return False
+    return bool(_REQUIRES.search(name) or (_REFUSES.search(body) and _PASSES_ON.search(body)))
+
+
+def _read_constructors(source: SourceFile) -> Iterator[Alias]:
+    """A handler's type is often made in a file that has nothing else to do with routing."""
+    return (Alias(name, kind) for name, kind in _CONSTRUCTOR.findall(source.text))
 
 
 def _may_route(file: GoFile, function: Function) -> bool:
@@ -145,3 +155,4 @@ def _names(middleware: Sequence[Value]) -> tuple[str, ...]:
 
 
 GO_ROUTES = Framework("Go routers", (".go",), ('"net/http"', ".Group(", '= "/', *_LIBRARIES), _read)
+GO_CONSTRUCTORS = Framework("Go constructors", (".go",), ("\nfunc New",), _read_constructors)

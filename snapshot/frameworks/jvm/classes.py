@@ -11,6 +11,7 @@ from snapshot.languages.braces import MAX_NESTING, Source, Token, position_of, s
 from snapshot.languages.jvm import without_annotations
 
 _CLASS_KEYWORDS = ("class", "interface", "object", "record", "enum")
+_COMMA = Token(",", 0, 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +69,7 @@ def annotations_in(source: Source, tokens: Tokens) -> dict[str, Annotation]:
             if text_at(part, 1) == "=":
                 arguments[part[0].text] = part[2:]
             else:  # Kotlin takes several
-                arguments["value"] = [*arguments.get("value", ()), Token(",", 0, 0), *part][not arguments :]
+                arguments["value"] = [*arguments["value"], _COMMA, *part] if "value" in arguments else part
         found[text_at(tokens, at)] = Annotation(source, source.line_at(tokens[start].start), arguments)
     return found
 
@@ -115,10 +116,7 @@ def _member(source: Source, declaration: Tokens, is_kotlin: bool) -> Member | No
     plain = [token for token in without_annotations(declaration) if token.text != ";"]
     head = plain[: position_of(plain, "=", "{")]
     opened = position_of(head, "(")
-    if opened < len(head):
-        at = opened - 1
-    else:
-        at = position_of(head, "val", "var") + 1 if is_kotlin else len(head) - 1
+    at = position_of(head, "val", "var") + 1 if is_kotlin and opened == len(head) else opened - 1
     if not 0 < at < len(head) or not head[at].is_word or position_of(head, *_CLASS_KEYWORDS) < at:
         return None
     words = tuple(token.text for token in head if token.is_word and token != head[at])

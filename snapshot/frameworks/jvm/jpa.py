@@ -39,7 +39,9 @@ def _tables(owner: Class) -> Iterator[Table]:
     if strategy == ["JOINED"]:
         table = table._replace(subclasses="join")
     elif strategy != ["TABLE_PER_CLASS"]:
-        table = table._replace(subclasses="share", discriminator=_physical(_name(marks, "DiscriminatorColumn") or "dtype"))
+        table = table._replace(
+            subclasses="share", discriminator=_physical(_name(marks, "DiscriminatorColumn") or "dtype")
+        )
     yield table
 
 

@@ -14,12 +14,21 @@ from snapshot.system_facts import Handler, Middleware, SystemFact
 _MATCHERS = ("requestMatchers", "antMatchers", "mvcMatchers", "pathMatchers", "anyRequest", "anyExchange")
 _SCOPES = ("securityMatcher", "antMatcher", "mvcMatcher")
 _OPEN = ("permitAll", "anonymous", "ignoring")
-_CLOSED = ("authenticated", "fullyAuthenticated", "hasRole", "hasAnyRole", "hasAuthority", "hasAnyAuthority", "access", "denyAll")
+_CLOSED = (
+    "authenticated",
+    "fullyAuthenticated",
+    "hasRole",
+    "hasAnyRole",
+    "hasAuthority",
+    "hasAnyAuthority",
+    "access",
+    "denyAll",
+)
 
 
 def _read(file: SourceFile) -> Iterator[SystemFact]:
     source, classes = parsed(file)
-    rules = []
+    rules: list[tuple[str, Middleware]] = []
     for symbol in file.facts.symbols:
         owner = next((each for each in classes if symbol.name.split(".")[-2:-1] == [each.name]), None)
         if owner and symbol.kind in ("method", "function"):
@@ -51,7 +60,10 @@ def _rules(source: Source, owner: Class, chains: list[list[Link]]) -> Iterator[t
             if matched or link.name.startswith("any") or any(part[0].text.startswith("any") for part in arguments):
                 guards = () if decision in _OPEN else (decision,)
                 line = source.line_at(link.token.start)
-                yield decision, Middleware(CONTROLLERS, guards, line, patterns or tuple(scope), methods, first_match=True)
+                yield (
+                    decision,
+                    Middleware(CONTROLLERS, guards, line, patterns or tuple(scope), methods, first_match=True),
+                )
 
 
 def _decisions(links: list[Link]) -> Iterator[tuple[Link, Sequence[Tokens], str]]:
