@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from graph.system.changes import SystemChange
 from knowledge.history.catch_up import NEW_TURNS
 from knowledge.history.change.changes import Changes
 from knowledge.history.change.shapes import Change, ChangeMark, Overlap, Subject
@@ -29,6 +30,7 @@ class Card:
     marks: list[ChangeMark]
     findings: list[Finding]
     overlaps: list[Overlap]
+    system: list[SystemChange]
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +61,10 @@ def cards(store: Store, changes: Changes, project: str, limit: int) -> Cards:
     if any(subject.kind == "branch" for subject in shown):
         with suppress(GitError):  # one branch that cannot be read must not take all the cards with it
             overlaps = {Subject("branch", branch.name): branch.overlaps for branch in changes.branches(project)}
-    return Cards([_card(changes.summary(project, one), overlaps.get(one, [])) for one in shown], len(subjects) > limit)
+    return Cards(
+        [_card(changes.summary_with_system(project, one), overlaps.get(one, [])) for one in shown],
+        len(subjects) > limit,
+    )
 
 
 def _card(change: Change, overlaps: list[Overlap]) -> Card:
@@ -80,4 +85,5 @@ def _card(change: Change, overlaps: list[Overlap]) -> Card:
         marks=change.marks,
         findings=change.findings,
         overlaps=overlaps,
+        system=change.impact.system,
     )

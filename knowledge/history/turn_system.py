@@ -10,6 +10,7 @@ from knowledge.history.change.net_system import Files, Sides, may_matter, sides_
 from knowledge.history.change.replay import replay
 from knowledge.history.diffs import is_secret
 from knowledge.map.project_map import ProjectMap
+from knowledge.review.impact import system_of
 from knowledge.review.import_changes import old_paths
 from knowledge.store import review_queue
 from knowledge.store.database import Connection
@@ -83,15 +84,25 @@ class TurnSystems:
         return self._sides[turn.row]
 
     def _has_cue(self, turn: ReviewedTurn, path: str) -> bool:
-        """The file says something of the application today, or may have before it lost an import or the map saw it."""
+        """Whether the file has a part in the application today, or may have had. The last turn is always read."""
         file = self._current.snapshot.files.get(path)
         if not may_matter(path):
             return False
         if file is None or turn.trace.checkout != OWN:
             return concerns_a_framework(path)
         is_last = turn.row == next(reversed(self._latest))
-        says_something = any(not isinstance(fact, Alias) for fact in file.facts.system)
-        return says_something or is_last or not file.language or path in turn.trace.imports_removed
+        return (
+            is_last
+            or not file.language
+            or path in turn.trace.imports_removed
+            or any(not isinstance(fact, Alias) for fact in file.facts.system)
+            or bool(system_of(turn))
+            or path in self._handler_files
+        )
+
+    @cached_property
+    def _handler_files(self) -> set[str]:
+        return {route.handler_file for route in self._current.system.routes}
 
     def _texts_of(self, turn: ReviewedTurn, path: str) -> _Texts | None:
         key = (turn.row, path)

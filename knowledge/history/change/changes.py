@@ -13,6 +13,7 @@ from knowledge.history.change.net_impact import net_impact
 from knowledge.history.change.of_session import compare_turns
 from knowledge.history.change.renames import follow_renames
 from knowledge.history.change.shapes import BranchEntry, Change, ChangeDiff, ChangeFile, FileLines, Subject
+from knowledge.history.change.system_cache import SystemCache
 from knowledge.history.diffs import MAX_FILE_LINES
 from knowledge.map.cache import MapCache
 from knowledge.store import change_turns, timeline
@@ -31,6 +32,7 @@ class Changes:
     def __init__(self, maps: MapCache, projects: Callable[[], Projects]) -> None:
         self._maps, self._store, self._projects = maps, maps.store, projects
         self._git_cache, self._bases, self._facts = GitCache(), Kept[str](2000), NetFactsCache()
+        self._systems = SystemCache()
 
     def of(self, project: str, subject: Subject) -> Change:
         git = self._git(project)
@@ -44,6 +46,7 @@ class Changes:
         reading_order.place_on_map(change.files, current)
         reading_order.put_in_order(change, current, {path for path, each in facts.items() if each.packages_added})
         change.impact = net_impact(change.files, facts, current)
+        change.impact.system = self._systems.of(compared, current)
         if git and not change.merged:
             paths = {file.path for file in change.files}
             with suppress(GitError):  # another branch that cannot be read must not keep this one from review
@@ -53,6 +56,13 @@ class Changes:
     def summary(self, project: str, subject: Subject) -> Change:
         """As `of`, without what needs the files' lines or the map: their order, the impact and the overlaps."""
         return self._summarise(project, subject, self.compare(project, subject))
+
+    def summary_with_system(self, project: str, subject: Subject) -> Change:
+        """As `summary`, with what it does to the application. It never waits for the project's first scan."""
+        compared = self.compare(project, subject)
+        if current := self._maps.peek(project):
+            compared.change.impact.system = self._systems.of(compared, current)
+        return self._summarise(project, subject, compared)
 
     def compare(self, project: str, subject: Subject) -> Compared:
         """The changed files, with a reader of their old and new lines."""

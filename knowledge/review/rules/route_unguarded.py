@@ -15,7 +15,8 @@ from snapshot.system_facts import Middleware, Mount
 _MOST_WATCHED = 50
 _AUTH = r"(?:auth\w*|log(?:ging)?[- ]?in|sign(?:ing)?[- ]?in|guard)\b"
 _ASKED_FOR = lazy(
-    r"(?i)\b(?:make|expose|add|create)\b[^.\n]{0,60}\b(?:public(?:ly)?|unauthenticated|anonymous(?:ly)?)\b"
+    r"(?i)\b(?:make|expose|add|create)\b(?:(?!not |n't|never|sure)[^.\n]){0,60}"
+    r"\b(?:public(?:ly)?|unauthenticated|anonymous(?:ly)?)\b"
     rf"|\b(?:without|no|remove|drop|disable|skip|(?:not|n't) (?:need|require))\b(?: \w+){{0,2}} {_AUTH}"
     r"|(?:无需|不需要|不用|免|去掉|移除|取消)(?:登录|认证|鉴权)|公开(?:接口|路由|访问)"
 )

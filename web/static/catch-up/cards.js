@@ -5,6 +5,7 @@ import { get, latest } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { lineCounts } from "../core/file-marks.js";
 import { t } from "../core/i18n.js";
+import { link } from "../core/links.js";
 import { agentAndTime, firstLine, projectName } from "../core/names.js";
 import { signal } from "../core/signal.js";
 import { navigate } from "../core/state.js";
@@ -12,6 +13,7 @@ import { checkChips } from "../review/checks.js";
 import { chipRow, detailedChip } from "../review/chip.js";
 import { describe, titleOf } from "../review/kinds.js";
 import { markChips } from "../review/marks.js";
+import { systemSentence } from "../review/system.js";
 
 const AT_FIRST = 3;
 const STEP = 5;
@@ -74,6 +76,7 @@ function workCard(card, index) {
     { key: `${kind} ${name}`, class: "work card" },
     h("header", h("h3", { class: "clip grow", title }, title), h("button", review, t("catch_up.review"))),
     h("p", { class: "work-facts small muted" }, facts(card)),
+    systemLine(card),
     chipRow(
       checkChips(checks, { notRun: card.files > 0 }),
       markChips(marks, findings).slice(0, MOST.marks),
@@ -82,6 +85,14 @@ function workCard(card, index) {
     findings.slice(0, MOST.findings).map(findingLine),
     rest > 0 && h("small", { class: "muted" }, t("catch_up.more_findings", { count: rest })),
   );
+}
+
+/** A branch's sentence leads to the map, where the branch is lit. */
+function systemLine({ kind, name, system }) {
+  const sentence = systemSentence(system);
+  const props = { class: "system-sentence", title: t("application.show_on_map") };
+  const onMap = { view: "architecture", branch: name, turn: null };
+  return sentence && h("p", kind === "branch" ? link(onMap, props, sentence) : sentence);
 }
 
 function facts(card) {

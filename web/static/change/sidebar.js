@@ -7,6 +7,7 @@ import { link } from "../core/links.js";
 import { checkRows } from "../review/checks.js";
 import { impactNotes } from "../review/impact.js";
 import { markWords } from "../review/kinds.js";
+import { systemRow } from "../review/system.js";
 import { viewedBox } from "./file.js";
 import { reviewPlace } from "./open.js";
 import { turnButton } from "./turn.js";
@@ -23,10 +24,14 @@ export function sidebar(review, list) {
   };
   const turnRow = ({ event_id: id, undone }) =>
     h("li", turnButton(review.turn(id), { class: ["change-turn-row clip", undone && "muted"] }));
-  const impact = impactNotes(change);
+  const impact = impactNotes({ ...change, impact: { ...change.impact, system: [] } });
+  const inReview = (path) => h("button", { class: "link mono", onclick: () => list.show(path) }, path.split("/").at(-1));
+  const place = (path) => change.files.some((file) => file.path === path) && inReview(path);
+  const systemRows = change.impact.system.map((item) => h("li", { class: "system-changes" }, systemRow(item, place)));
   return [
     part("checks", t("change.checks"), checkRows(change.checks)),
     h("div", { class: "change-groups" }, fileGroups.map(fileGroup)),
+    part("system", t("application.title"), systemRows),
     part("turns", t("change.turns"), change.turns.map(turnRow)),
     part("commits", t("change.commits"), change.commits.map(commitRow)),
     part("marks", t("change.marks"), [...change.marks.map(markRow), ...(impact ? [h("li", impact)] : [])]),

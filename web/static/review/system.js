@@ -20,11 +20,11 @@ export function systemSentence(items = []) {
   return CHANGES.map(sentence).filter(Boolean).join(" ");
 }
 
-/** What happened, to what, and where. */
-export function systemRow(item) {
+/** What happened, to what, and where. `linkTo(path, line)` draws the place. */
+export function systemRow(item, linkTo = pathLink) {
   const { kind, change, name, file, line } = item;
   const label = t(`application.label.${change}`, { kind: t(`application.${kind}`) });
-  const place = file && pathLink(file, change === "removed" ? null : line || null);
+  const place = file && linkTo(file, change === "removed" ? null : line || null);
   return h(
     "div",
     { class: "system-change" },
