@@ -1,6 +1,7 @@
 """HTTP calls: `fetch`, axios and its like, SWR keys, generated clients, and the project's own wrappers."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from snapshot.frameworks.base import HTTP_METHODS, SourceFile, in_braces
 from snapshot.frameworks.node.exports import aliases, url_constant
@@ -16,12 +17,13 @@ _WRAPPER = r"[\w$]*(?:[fF]etch|[rR]equest|[aA]pi|API|[hH]ttp|[cC]lient|ChatTrans
 _IS_STANDARD, _IS_WRAPPER = lazy(_STANDARD), lazy(_WRAPPER)
 _CALLED = lazy(r"(?<![\w$])([\w$]++)(?:\(|<(?=[\w\s{]))")
 _RECEIVER = lazy(r"(?:[\w$]++\s*+\??\.\s*+)*+\Z")
-_CUE = lazy(
-    r"""fetch\(|Fetch[(<]|axios|useSWR|[(<][^\n(]{0,80}?\(?\s*+["'`](?:/\w|\$\{[\w.]++\}/)"""
-    r"""|(?:url|path|api): ["'`]/"""
-)
-_CLIENT_CALL = lazy(
-    r"(?:[aA]pi|[hH]ttp|[cC]lient|ky)\w*+\s*+\.(?:get|post|put|patch|delete|create|extend)[(<]|[bB]ase(?:URL|Url)"
+# Each starts with a fixed text, so that a file with no call is passed over quickly.
+_MARKS = ("fetch(", "Fetch(", "Fetch<", "axios", "useSWR", "baseURL", "prefixUrl", "OpenAPI.BASE", "ChatTransport(")
+_CUES = (
+    lazy(r"""\((?:\s*+|["'][A-Z]++["'], )["'`](?:/\w|\$\{[\w.]++\}/)"""),
+    lazy(r"""url: ["'`]/"""),
+    lazy(r"""path: `/"""),
+    lazy(r"\.(?:(?<=[aA]pi\.)|(?<=[hH]ttp\.)|(?<=lient\.)|(?<=ky\.))(?:get|post|put|patch|delete)[(<]"),
 )
 _BASE_OPTION = lazy(r"\b(?:baseURL|baseUrl|prefixUrl|OpenAPI\.BASE)\s*+[:=](?!=)")
 _MADE = lazy(r"([\w$]++)(?:: \w++)? = [\w$. ]++(?:<[^()]*>)?\(\{[^;]*\Z")
@@ -29,16 +31,21 @@ _SERVES_OR_MOCKS = ("headers", "cookies", "searchParams", "cache", "cy", "page",
 
 
 def read(source: SourceFile) -> Iterator[SystemFact]:
-    if not _CUE.search(source.text) and not _CLIENT_CALL.search(source.text):
+    if not any(mark in source.text for mark in _MARKS) and not any(cue.search(source.text) for cue in _CUES):
         return
     script = script_of(source)
     found = list(_bases(script))
     for call in _CALLED.finditer(script.code):
-        if call[1] in _VERBS or _IS_STANDARD.fullmatch(call[1]) or _IS_WRAPPER.fullmatch(call[1]):
+        if _may_request(call[1]):
             found += _call(script, call.start())
     yield from found
     if any(isinstance(fact, Constant) for fact in found):
         yield from aliases(script)
+
+
+@lru_cache(maxsize=4096)
+def _may_request(name: str) -> bool:
+    return bool(name in _VERBS or _IS_STANDARD.fullmatch(name) or _IS_WRAPPER.fullmatch(name))
 
 
 def _bases(script: Script) -> Iterator[SystemFact]:
@@ -63,7 +70,9 @@ def _call(script: Script, start: int) -> Iterator[SystemFact]:
     url, methods = _url_and_methods(script, step)
     client = "" if is_bare else script.ref_of(owners or [step.name]) or "this"
     line, urls = script.line(start), texts(script, url)
-    is_client = is_standard or (step.name in _VERBS and any(map(_IS_WRAPPER.fullmatch, owners)))
+    is_client = (is_standard and "SWR" not in step.name) or (
+        step.name in _VERBS and any(map(_IS_WRAPPER.fullmatch, owners))
+    )
     if len(methods) != len(urls):
         urls, methods = [each for each in urls for _ in methods], methods * len(urls)
     calls = []
@@ -82,7 +91,9 @@ def _call(script: Script, start: int) -> Iterator[SystemFact]:
 
 def _is_path(path: str, is_client: bool) -> bool:
     known = path.replace(UNKNOWN, "")
-    return bool(known.strip("/")) and (known.startswith("/") or is_client or (known.startswith("${") and "}/" in known))
+    if not known.strip("/") or known.startswith("."):
+        return False
+    return known.startswith("/") or is_client or (known.startswith("${") and "}/" in known)
 
 
 def _is_no_request(script: Script, owners: list[str], step: Step) -> bool:

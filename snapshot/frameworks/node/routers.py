@@ -19,24 +19,24 @@ _START = lazy(
 _MAKER = lazy(_MAKERS)
 _SERVER_NAME = lazy(r"(?i)app|server|fastify|\w*router|\w*routes?")
 _SERVER_MODULE = lazy(r"@?(?:express|fastify|hono|koa|elysia)\b")
-_CUE = lazy(
-    r"""["']@?(?:express|fastify|hono|koa|elysia)\b|(?:app|erver|fastify|outer|outes?)\s*+\.(?:get|post|put|patch|delete|route|use)\(\s*+["'`]/"""
-)
+_CUE = lazy(r"""\.(?:get|post|put|patch|delete|all|route|use)\(\s*+["'`]/""")
 _NAMES_A_ROUTER = lazy(r"(?i)(?<![a-z])rout(?:er|es?)\b|(?-i:Rout(?:er|es)\b)|controller")
 _NAMES_MIDDLEWARE = lazy(r"(?i)middleware|guard|require|ensure|authenticate|verify|protect|check|passport|is[A-Z]")
 _NAMES_A_PATH = lazy(r"(?i)(?:prefix|path|url|base)\w*$")
 _GIVEN_TO = lazy(
     r"(?:([\w$]++)(?:: [^=\n]{1,120}+)? ?=|(export default))\s*+(?:(?:fp|fastifyPlugin)\(\s*+)?(?:new |async )?\Z"
 )
+_LOOP = lazy(r"(?<![\w$])([\w$]++)\.(?:forEach|map)\(| of ([\w$]++)\)")
 _RETURN = lazy(r"\breturn\s++([\w$]++);?\s*+\}")
 _HOOKS = ("onRequest", "preHandler", "preValidation", "middleware", "beforeHandle")
 
 
 def read(source: SourceFile) -> Iterator[SystemFact]:
-    if not _CUE.search(source.text):
+    if not _CUE.search(source.text) and not any(_SERVER_MODULE.match(each.module) for each in source.facts.imports):
         return
     script = script_of(source)
     yield from aliases(script)
+    yield from (Alias(name, ref) for name, ref in script.imported.items() if ref.endswith((":", ":default")))
     for chain in script.chains(_START):
         router, steps = router_of(script, chain)
         if router:
@@ -133,7 +133,8 @@ def _facts(script: Script, router: Ref, steps: list[Step]) -> Iterator[SystemFac
         elif step.name == "addHook" and script.literal(first) in _HOOKS:
             yield Middleware(router, _guards(script, arguments[1:]), line)
         elif step.name == "use":
-            yield from _used(script, router, arguments, line)
+            for each in _in_each_round(script, arguments):
+                yield from _used(script, router, each, line)
 
 
 def _methods(script: Script, expression: Expression) -> list[str]:
@@ -156,7 +157,7 @@ def _guards(script: Script, arguments: list[Expression]) -> tuple[Ref, ...]:
         for listed in [options[hook] for hook in _HOOKS if hook in options] if options else [argument]:
             for each in script.elements(listed):
                 verifies = is_function(each) and "jwtVerify(" in script.written(each)
-                found.append("jwtVerify" if verifies else script.ref(each))
+                found.append("jwtVerify" if verifies else script.ref(each, as_written=True))
     return tuple(filter(None, found))
 
 
@@ -171,6 +172,17 @@ def _child(script: Script, expression: Expression) -> Ref:
         if made[1] or _MAKER.fullmatch(chain[0].name):
             return made[0] if made[1] else _given_to(script, chain[0].start)
     return script.ref(expression).removesuffix(".routes")
+
+
+def _in_each_round(script: Script, arguments: list[Expression]) -> list[list[Expression]]:
+    """The arguments, or inside a loop over a list of objects, what they are for each of those."""
+    start = arguments[0][0].start
+    loops = list(_LOOP.finditer(script.code, max(start - 200, 0), start))
+    if not loops or script.literal(arguments[0]) is not None:
+        return [arguments]
+    listed = script.statements.between(*loops[-1].span(loops[-1].lastindex or 0))
+    rows = filter(None, map(script.fields, script.elements(list(listed))))
+    return [[row.get(each[-1].text, each) for each in arguments] for row in rows] or [arguments]
 
 
 def _used(script: Script, router: Ref, arguments: list[Expression], line: int) -> Iterator[SystemFact]:

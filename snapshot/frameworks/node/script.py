@@ -11,7 +11,6 @@ from snapshot.frameworks.base import SourceFile
 from snapshot.languages import traits_of
 from snapshot.languages.javascript import code_of
 from snapshot.languages.javascript_statements import Token, statements_of
-from snapshot.languages.lexer import LineIndex
 from snapshot.patterns import lazy
 from snapshot.system_facts import Ref
 
@@ -52,7 +51,9 @@ class Script:
         self.source, self.text = source, source.text
         self.code = code_of(traits_of(source.path), source.text)
         self.statements = statements_of(self.code)
-        self.line = LineIndex(source.text).line_at
+
+    def line(self, offset: int) -> int:
+        return self.text.count("\n", 0, offset) + 1
 
     def expression_at(self, offset: int) -> Expression:
         found: Expression = []
@@ -139,13 +140,14 @@ class Script:
         at_top = (offset for offset in offsets if not self.code[self.code.rfind("\n", 0, offset) + 1].isspace())
         return earlier or next(at_top, None)
 
-    def ref(self, expression: Expression) -> Ref:
+    def ref(self, expression: Expression, *, as_written: bool = False) -> Ref:
         """What the expression names or calls; "" for a function written in place."""
         steps = [] if is_function(expression) else self.chain(expression)
         if steps and steps[0].name in ("require", "import") and (module := self.literal(steps[0].argument(0))):
             return f"{module}:{steps[1].name if steps[1:] else 'default'}"
         called = next((index for index, step in enumerate(steps) if step.arguments is not None), len(steps))
-        return self.ref_of([step.name for step in steps[: called + 1]])
+        names = [step.name for step in steps[: called + 1]]
+        return ".".join(names).removeprefix("this.") if as_written else self.ref_of(names)
 
     def ref_of(self, names: list[str]) -> Ref:
         names = names[1:] if names[:1] == ["this"] else names

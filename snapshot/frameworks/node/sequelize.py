@@ -12,6 +12,7 @@ from snapshot.system_facts import SystemFact, Table, TableChange
 _MODEL = lazy(r"(?<![\w$])[\w$]++\.(?:init|define)[(<]")
 _CHANGE = lazy(r"(?<=\.)(?:(?:create|drop|rename)Table|(?:add|remove|rename)Column)\(")
 _DIRECTION = lazy(r"\b(up|down)\b\s*+[:(=]")
+_BELONGS_TO = lazy(r"(?<![\w$])[\w$]++\.belongsTo\(")
 _CLASS = lazy(r"\bclass (\w++)")
 
 _Options = dict[str, Expression]
@@ -27,7 +28,10 @@ def read(source: SourceFile) -> Iterator[SystemFact]:
             model = "".join(_CLASS.findall(script.code, 0, owner.start)[-1:])
         if attributes and (is_defined or "sequelize" in options):
             columns = {key: script.fields(value) for key, value in attributes.items() if not key.startswith("...")}
-            yield _table(script, model, script.line(owner.start), columns, options)
+            keys: dict[str, _Options] = {
+                key: {} for key in _foreign_keys(script, owner.name, model) if key not in columns
+            }
+            yield _table(script, model, script.line(owner.start), columns | keys, options)
     for each in classes(script) if "sequelize-typescript" in source.text else ():
         if table := each.decorators.get("Table"):
             marked = [member for member in each.members if "Column" in member.decorators]
@@ -36,6 +40,15 @@ def read(source: SourceFile) -> Iterator[SystemFact]:
     for step, *_ in script.chains(_CHANGE):
         if _DIRECTION.findall(script.code, 0, step.start)[-1:] != ["down"]:
             yield from _change(script, step)
+
+
+def _foreign_keys(script: Script, *names: str) -> Iterator[str]:
+    for owner, step, *_ in (chain for chain in script.chains(_BELONGS_TO) if chain[1:]):
+        if owner.name in ("this", *names) and step.argument(0):
+            options = script.fields(step.argument(1))
+            given = options.get("foreignKey", [])
+            other = script.literal(options.get("as", [])) or step.argument(0)[-1].text
+            yield script.literal(script.fields(given).get("name", given)) or f"{other}Id"
 
 
 def _table(script: Script, model: str, line: int, attributes: dict[str, _Options], options: _Options) -> Table:

@@ -29,6 +29,8 @@ def _option(script: Script, step: Step, key: str) -> str | None:
 
 
 def _column(script: Script, member: Decorated) -> str | None:
+    if "OneToMany" in member.decorators:
+        return None
     if joined := member.decorators.get("JoinColumn"):
         return _option(script, joined, "name") or f"{member.name}Id"
     if "ManyToOne" in member.decorators:
