@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from snapshot.facts import FileFacts
+from snapshot.frameworks import node
 from snapshot.frameworks.axum import AXUM
 from snapshot.frameworks.base import Framework, SourceFile
 from snapshot.frameworks.connections import CONNECTIONS
@@ -29,6 +30,7 @@ FRAMEWORKS: list[Framework] = [
     *(CONSTANTS, RENAMED_IMPORTS, FASTAPI, FLASK, SQLALCHEMY, HTTP_CLIENTS),
     *(DJANGO_SETTINGS, DJANGO_URLS, DJANGO_VIEWS, DJANGO_MODELS, DJANGO_COMMANDS),
     # JavaScript and TypeScript
+    *node.FRAMEWORKS,
     # Go, Java, Kotlin and Rust
     GO_CONSTRUCTORS,
     GO_ROUTES,
