@@ -27,6 +27,7 @@ _GIVEN_TO = lazy(
     r"(?:([\w$]++)(?:: [^=\n]{1,120}+)? ?=|(export default))\s*+(?:(?:fp|fastifyPlugin)\(\s*+)?(?:new |async )?\Z"
 )
 _LOOP = lazy(r"(?<![\w$])([\w$]++)\.(?:forEach|map)\(| of ([\w$]++)\)")
+_REQUIRED_WITH_APP = lazy(r'require\(" *+"\)\((app|server|router)[,)]')
 _RETURN = lazy(r"\breturn\s++([\w$]++);?\s*+\}")
 _HOOKS = ("onRequest", "preHandler", "preValidation", "middleware", "beforeHandle")
 
@@ -46,6 +47,9 @@ def read(source: SourceFile) -> Iterator[SystemFact]:
             if len(given) == 1 and given[0].name in ("app", "server"):
                 function = script.ref_of([step.name for step in chain])
                 yield Mount(_named(script, given[0])[0], f"{function}.0", script.line(chain[0].start))
+    for found in _REQUIRED_WITH_APP.finditer(script.code):
+        function = script.ref(script.expression_at(found.start()))
+        yield Mount(_named(script, Step(found[1], None, found.start()))[0], f"{function}.0", script.line(found.start()))
     for found in _RETURN.finditer(script.code):
         name, is_made = _named(script, Step(found[1], None, found.start()))
         line = script.line(found.start())
@@ -61,11 +65,16 @@ def router_of(script: Script, chain: list[Step]) -> tuple[Ref, list[Step]]:
     if head.arguments is not None:
         return _given_to(script, head.start) if _MAKER.fullmatch(head.name) else "", chain
     name, is_made = _named(script, head)
-    serves = any(is_function(step.arguments[-1]) for step in chain[1:2] if step.arguments)
+    serves = any(_serves(script, step) for step in chain[1:2])
     is_plugin = name.endswith(".0") and any(_SERVER_MODULE.match(each.module) for each in script.source.facts.imports)
     is_awaited = script.code.endswith("await ", 0, head.start) and chain[-1].name in _METHODS
     is_router = is_made or (not is_awaited and (_SERVER_NAME.fullmatch(head.name) or (is_plugin and serves)))
     return name if is_router and chain[1:] else "", chain[1:]
+
+
+def _serves(script: Script, step: Step) -> bool:
+    """Whether the call looks like one on a router, whatever the variable is named."""
+    return step.name in ("addHook", "register", "route") or (script.literal(step.argument(0)) or "").startswith("/")
 
 
 def _named(script: Script, head: Step) -> tuple[Ref, bool]:
@@ -178,7 +187,7 @@ def _in_each_round(script: Script, arguments: list[Expression]) -> list[list[Exp
     """The arguments, or inside a loop over a list of objects, what they are for each of those."""
     start = arguments[0][0].start
     loops = list(_LOOP.finditer(script.code, max(start - 200, 0), start))
-    if not loops or script.literal(arguments[0]) is not None:
+    if not loops or arguments[0][0].text == '"':
         return [arguments]
     listed = script.statements.between(*loops[-1].span(loops[-1].lastindex or 0))
     rows = filter(None, map(script.fields, script.elements(list(listed))))

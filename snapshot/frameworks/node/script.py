@@ -29,7 +29,7 @@ _BINDING = lazy(
 _IMPORT = lazy(
     r'\bimport\s++(?:type\s++)?(?P<clause>[\w$\s,*]*?(?:\{[^{}]*+\}\s*+)?)\bfrom\s*+(?P<module>" *+")'
     r'|\b(?:const|let|var)\s++(?P<names>[\w$]++|\{[^{}]*+\})\s*+=\s*+require\((?P<required>" *+")\)'
-    r"(?:\.(?P<member>\w++))?"
+    r"(?:\.(?P<member>\w++))?+(?!\()"
 )
 _LISTED_NAME = lazy(r"[{,]\s*+(?:type\s++)?([\w$]++)(?:(?:\s++as\s|\s*+:)\s*+([\w$]++))?")
 _WHOLE_MODULE = lazy(r"(?:^|\*\s*+as\s++)([\w$]++)")
