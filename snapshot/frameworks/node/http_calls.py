@@ -13,7 +13,7 @@ from snapshot.system_facts import BASE_URL, Constant, HttpCall, SystemFact, Unre
 
 _VERBS = {spelling: method for method in HTTP_METHODS for spelling in (method, method.lower())} | {"del": "DELETE"}
 _STANDARD = r"\$?fetch|ofetch|axios|ky|got|use(?:Lazy)?Fetch|useSWR(?:Infinite|Immutable)?|EventSource"
-_WRAPPER = r"[\w$]*(?:[fF]etch|[rR]equest|[aA]pi|API|[hH]ttp|[cC]lient|ChatTransport|ajax)\w*|(?:get|post|put|patch|delete)J(?:son|SON)"
+_WRAPPER = r"(?i)[\w$]*(?:fetch|request|api|http|client|ChatTransport|ajax)\w*|(?:get|post|put|patch|delete)json"
 _IS_STANDARD, _IS_WRAPPER = lazy(_STANDARD), lazy(_WRAPPER)
 _CALLED = lazy(r"(?<![\w$])([\w$]++)(?:\(|<(?=[\w\s{]))")
 _RECEIVER = lazy(r"(?:[\w$]++\s*+\??\.\s*+)*+\Z")

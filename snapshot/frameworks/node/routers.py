@@ -37,7 +37,7 @@ def read(source: SourceFile) -> Iterator[SystemFact]:
         return
     script = script_of(source)
     yield from aliases(script)
-    yield from (Alias(name, ref) for name, ref in script.imported.items() if ref.endswith((":", ":default")))
+    yield from (Alias(name, script.ref_of([name])) for name, ref in script.imported.items() if ref.endswith((":", ":default")))
     for chain in script.chains(_START):
         router, steps = router_of(script, chain)
         if router:
@@ -166,7 +166,7 @@ def _guards(script: Script, arguments: list[Expression]) -> tuple[Ref, ...]:
         for listed in [options[hook] for hook in _HOOKS if hook in options] if options else [argument]:
             for each in script.elements(listed):
                 verifies = is_function(each) and "jwtVerify(" in script.written(each)
-                found.append("jwtVerify" if verifies else script.ref(each, as_written=True))
+                found.append("jwtVerify" if verifies else script.ref(each, as_written=":default" in script.ref(each)))
     return tuple(filter(None, found))
 
 

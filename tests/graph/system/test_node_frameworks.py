@@ -63,10 +63,11 @@ const app = new Hono().basePath('/v1')
 app.use('/books/*', bearerAuth({ token }))
 app.get('/ping', (c) => c.text('ok')).route('/books', books)
 """,
-    "books.ts": "import { Hono } from 'hono'\nexport const books = new Hono()\n  .get('/:id{[0-9]+}', (c) => c.json(1))\n",
+    "books.ts": "import { Hono } from 'hono'\nexport const books = new Hono()\n  .get('/:id{[0-9]+}', show)\n",
 }
 NEST = {
-    "main.ts": "import { NestFactory } from '@nestjs/core'\napp.setGlobalPrefix('api')\napp.useGlobalGuards(new JwtGuard())\n",
+    "main.ts": "import { NestFactory } from '@nestjs/core'\napp.setGlobalPrefix('api')\n"
+    "app.useGlobalGuards(new JwtGuard())\n",
     "cats.ts": """import { Controller } from '@nestjs/common'
 @Controller({ path: 'cats', version: '2' })
 export class Cats {
@@ -80,7 +81,8 @@ export class Cats {
 }
 NEXT = {
     "package.json": '{"dependencies": {"next": "15"}}',
-    "middleware.ts": "export { default } from 'next-auth/middleware'\nexport const config = { matcher: ['/team/:path*'] }\n",
+    "middleware.ts": "export { default } from 'next-auth/middleware'\n"
+    "export const config = { matcher: ['/team/:path*'] }\n",
     "app/(shop)/team/[id]/page.tsx": "export default function Page() {}\n",
     "app/_drafts/page.tsx": "export default function Page() {}\n",
     "app/api/tags/route.ts": """export async function GET() {}
@@ -140,7 +142,8 @@ export class VetVisit extends Base {
   @OneToMany(() => Note, (note) => note.visit) notes: Note[]
 }
 """,
-    "model.js": """const Category = sequelize.define('Category', { shortName: STRING }, { underscored: true, updatedAt: false })
+    "model.js": """const Category = sequelize.define('Category', { shortName: STRING },
+  { underscored: true, updatedAt: false })
 Category.belongsTo(Shelf)
 """,
 }
