@@ -3,7 +3,7 @@
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { pathLink } from "../core/links.js";
-import { listed } from "./words.js";
+import { listed } from "./kinds/words.js";
 
 const KINDS = ["route", "table", "column", "setting"];
 const CHANGES = ["added", "changed", "removed"];
