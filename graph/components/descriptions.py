@@ -49,7 +49,7 @@ def _words_about(group: Group, survey: Survey) -> Iterator[str]:
                 yield note.facts.summary
     name = group.home.rpartition("/")[2]
     for path in group.files:  # `store.rs` beside the folder, or `store/store.go` in it
-        if len(group.files) == 1 or (stem_of(path) == name and folder_of(path) in (group.home, folder_of(group.home))):
+        if stem_of(path) == name and folder_of(path) in (group.home, folder_of(group.home)):
             yield survey.files[path].facts.summary
 
 

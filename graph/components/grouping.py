@@ -40,8 +40,9 @@ def divide(survey: Survey, kept: Iterable[Place] = ()) -> list[Place]:
 
 def divide_inside(files: Sequence[str]) -> list[Place]:
     """The subfolders and the modules of one component."""
-    folder = common_folder(files)
-    subfolders, loose = _contents(folder, files)
+    subfolders, loose = _contents(common_folder(files), files)
+    if len(subfolders) == 1 and not loose:  # a folder with the file that heads it
+        subfolders, loose = _contents(next(iter(subfolders)), files)
     return [*(_whole(home, paths) for home, paths in subfolders.items()), *_modules(loose)]
 
 

@@ -28,13 +28,23 @@ def unique_name(name: str, taken: Iterable[str]) -> str:
 
 def _name(place: Place, survey: Survey) -> str:
     if place.kind == "folder":
-        return phrase(spelled_out(place.home.rpartition("/")[2], map(stem_of, place.files)))
+        return _name_of_folder(place, survey)
     if place.kind == "files":
         return _name_of_loose_files(place, survey)
     stem = stem_of(place.home)
     if stem in FACADES:
         return f"{phrase(_telling_folder(folder_of(place.home)) or survey.project_name)} {stem.strip('_')}"
     return phrase(stem)
+
+
+def _name_of_folder(place: Place, survey: Survey) -> str:
+    """With the name of the folder above, if that holds no other code: `management/commands`."""
+    parent, _, own = place.home.rpartition("/")
+    name, above = phrase(spelled_out(own, map(stem_of, place.files))), parent.rpartition("/")[2]
+    is_alone = survey.folder_weights[parent] - survey.folder_weights[place.home] < 0.1
+    if own == "src":
+        return phrase(above or survey.project_name)
+    return f"{phrase(above)} {name}" if is_alone and "/" in parent and above not in CONTAINERS and above != own else name
 
 
 def _name_of_loose_files(place: Place, survey: Survey) -> str:

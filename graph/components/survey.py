@@ -9,7 +9,8 @@ from functools import cached_property
 from graph.components.architecture import Links
 from graph.components.entry_points import Start, entry_points
 from graph.components.words import FACADES, common_folder, stem_of
-from graph.system.apps import app_of, find_apps
+from graph.imports.base import folders_above
+from graph.system.apps import App, app_of, find_apps
 from graph.system.model import App
 from snapshot.facts import ProjectFile, Snapshot
 from snapshot.languages import traits_of
@@ -78,6 +79,15 @@ class Survey:
     def prominence(self, paths: Sequence[str]) -> float:
         """How much code the files hold, and less so how often they are imported."""
         return self.weight(paths) * math.log(3 + sum(self.importers[path] for path in paths))
+
+    @cached_property
+    def folder_weights(self) -> dict[str, float]:
+        """How much source each folder holds, at any depth."""
+        weights: dict[str, float] = defaultdict(float)
+        for path in self.sources:
+            for folder in folders_above(path):
+                weights[folder] += self._weights[path]
+        return weights
 
     def is_data(self, paths: Sequence[str]) -> bool:
         """Whether nearly all of several files only hold tables, templates or styles."""

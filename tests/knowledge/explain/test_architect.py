@@ -23,7 +23,7 @@ def map_of(texts):
 
 
 DRAFT = map_of(STORE)
-SIZES_BEFORE = {"database": 4, "mail": 3, "main": 2, "orders": 7, "web": 4}
+SIZES_BEFORE = {"database": 4, "mail": 3, "main": 1, "orders": 7, "web": 4}
 
 
 def plan_from(*components, changed=None):
@@ -45,28 +45,9 @@ def test_names_change_and_ids_stay():
     assert [group.summary for group in plan.groups if group.authored] == ["", "Takes money."]
 
 
-def test_only_real_source_files_move():
-    paths = ["./store/orders/part1.py", "store/orders/part2.py", "store/ghost.py", "tests/test_orders.py", "../x", ""]
-    plan = plan_from({"id": "pricing", "name": "Pricing", "files": paths}, {"id": "x", "name": "X", "files": ["no"]})
-    assert sizes(plan) == {**SIZES_BEFORE, "orders": 5, "pricing": 2}
-
-
-def test_the_longest_path_wins_and_a_disputed_file_stays():
-    plan = plan_from(
-        {"id": "orders", "name": "Orders", "files": ["store/mail/", "store/db/part0.py"]},
-        {"id": "web", "name": "Web", "files": ["store/mail/part0.py", "store/db/part0.py"]},
-    )
-    assert sizes(plan) == {"database": 4, "main": 2, "orders": 9, "web": 5}
-
-
-def test_a_component_under_a_new_id_keeps_its_old_one():
-    plan = plan_from({"id": "persistence", "name": "Persistence", "files": ["store/db"]})
-    assert (sizes(plan), names(plan)) == (SIZES_BEFORE, {"database": "Persistence"})
-
-
-def test_a_lopsided_regrouping_is_dropped_with_its_name():
-    plan = plan_from({"id": "orders", "name": "Everything", "files": ["store"]}, {"id": "mail", "name": "Letters"})
-    assert (sizes(plan), names(plan)) == (SIZES_BEFORE, {"mail": "Letters"})
+def test_a_model_moves_no_file_and_makes_no_component():
+    plan = plan_from({"id": "web", "name": "Site", "files": ["store/mail"]}, {"id": "x", "name": "X", "files": ["store"]})
+    assert (sizes(plan), names(plan)) == (SIZES_BEFORE, {"web": "Site"})
 
 
 def test_names_are_unique_and_a_summary_said_twice_is_dropped():
@@ -79,9 +60,7 @@ def test_names_are_unique_and_a_summary_said_twice_is_dropped():
     assert {group.summary for group in plan.groups} == {""}
 
 
-def test_after_turns_only_their_files_move():
-    plan = plan_from({"id": "web", "name": "Web", "files": ["store/mail"]}, changed={"store/mail/part2.py"})
-    assert sizes(plan) == {**SIZES_BEFORE, "mail": 2, "web": 5}
+def test_after_turns_the_model_may_have_nothing_to_say():
     assert plan_from(changed={"store/mail/part2.py"}) == DRAFT.plan
 
 

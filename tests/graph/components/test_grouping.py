@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from graph.components import Plan, can_open, draw, parts_of, realise
+from graph.components import Plan, can_open, draw, follow, parts_of, realise
 from graph.components.words import capitalised, common_folder, phrase, spelled_out
 from tests.support.maps import STORE, components_of, module, package, survey_of
 
@@ -45,15 +45,42 @@ def test_a_tiny_project_gets_one_component_for_each_module_even_in_a_cycle():
     assert [found[name].summary for name in ("Loans", "Fines")] == ["Lends books.", "Defines work."]
 
 
-def test_a_flat_package_is_clustered_by_names_and_imports():
-    texts = {"kit/__init__.py": "import kit.parse_text\n", "kit/utils.py": module(), "kit/errors.py": module()}
-    for feature in ("parse", "render", "cache", "upload"):
-        texts[f"kit/{feature}_text.py"] = module("kit.utils", lines=200)
-        texts |= {f"kit/{feature}_{feature[0]}{n}.py": module(f"kit.{feature}_text", "kit.errors") for n in range(2)}
-    found = components_of(texts)
-    assert found["Public API"].files == ("kit/__init__.py",)
-    assert found["Errors & utilities"].layer == "base"
-    assert found["Render"].files == ("kit/render_r0.py", "kit/render_r1.py", "kit/render_text.py")
+def test_a_flat_folder_is_one_component_that_opens_into_its_files_ranked():
+    texts = STORE | package("store/rules", 40) | {"store/rules/big.py": module(lines=400)}
+    rules = components_of(texts)["Rules"]
+    parts = parts_of(rules, survey_of(texts)).components
+    assert (len(rules.files), len(parts), min(parts, key=lambda part: part.rank).name) == (41, 41, "Big")
+
+
+def test_small_folders_are_never_merged():
+    found = components_of({f"desk/{name}/work.py": module() for name in "abcdefghijklmnop"})
+    assert sorted(one.home for one in found.values()) == [f"desk/{name}" for name in "abcdefghijklmnop"]
+
+
+def test_a_go_package_is_whole_and_its_import_counts_once():
+    texts = {f"core/f{n}.go": f"package core\nfunc F{n}() {{}}\n" for n in range(14)}
+    survey = survey_of(texts | {"go.mod": "module m\n", "main.go": 'package main\nimport "m/core"\nfunc main() {}\n'})
+    edges = realise(draw(survey, Plan()).groups, survey).edges
+    assert [(edge.source, edge.target, edge.weight) for edge in edges] == [("main", "core", 1)]
+
+
+def test_a_rust_module_opens_with_its_head_and_its_tests_draw_no_arrow():
+    texts = {
+        "Cargo.toml": '[package]\nname = "m"\n',
+        "src/lib.rs": "mod search;\nmod text;\n",
+        "src/text/mod.rs": "pub fn new() {}\n",
+        "src/search.rs": "mod walk;\n#[cfg(test)]\nmod tests {\n    use crate::text::new;\n}\n",
+        "src/search/walk.rs": "pub fn run() {}\n",
+    }
+    search = components_of(texts)["Search"]
+    assert search.depends_on == ()
+    assert sorted(part.name for part in parts_of(search, survey_of(texts)).components) == ["Search", "Walk"]
+
+
+def test_a_readme_speaks_only_if_it_describes_the_code():
+    notes = {"store/mail/README.md": "Buy a mug today.\n", "store/web/README.md": "The web pages of the shop.\n"}
+    found = components_of(STORE | notes)
+    assert (found["Mail"].summary, found["Web"].summary) == ("", "The web pages of the shop.")
 
 
 def test_a_monorepo_has_a_component_for_each_workspace_described_by_its_manifest():
@@ -81,13 +108,6 @@ def test_the_halves_of_a_project_name_their_parts():
     assert sorted(components_of(texts)) == ["Backend API", "Backend models", "Frontend API", "Frontend pages"]
 
 
-def test_a_dominant_flat_folder_gives_up_a_family_of_names():
-    texts = {**package("net", 2), **package("disk", 2), **package("shell", 2)}
-    texts |= {f"codec/{name}.py": module() for name in ("bits", "block", "frame", "header", "window", "stream", "ring")}
-    texts |= {f"codec/hash{tail}.py": module() for tail in ("", "_chain", "_tree", "_rolling")}
-    assert sizes(texts) == {"Codec": 7, "Codec hash": 4, "Disk": 2, "Net": 2, "Shell": 2}
-
-
 def test_a_folder_of_many_small_widgets_stays_whole():
     texts = {**package("api", 4), **package("pages", 4), **package("store", 4), **package("router", 4)}
     texts |= {f"widgets/w{n}/view.py": module() for n in range(18)}
@@ -99,13 +119,6 @@ def test_tables_that_are_loaded_by_name_are_a_foundation():
     assert components_of(STORE | tables)["Tables"].layer == "base"
 
 
-def test_a_small_caller_is_not_merged_with_a_small_foundation():
-    texts = {"events/bus.py": module(), "hooks/run.py": module(*(f"f{n}.part0" for n in range(6)))}
-    for n in range(11):
-        texts |= package(f"f{n}", 4, *["events.bus"] * (n > 5))
-    assert not any({"events/bus.py", "hooks/run.py"} <= set(one.files) for one in components_of(texts).values())
-
-
 def test_io_and_net_are_features_outside_java_packages():
     texts = {**package("src/io", 4), **package("src/io/util", 2), **package("src/net", 4), **package("src/net/tcp", 2)}
     assert sorted(components_of(texts | package("src/time", 4) | package("src/sync", 4))) == [
@@ -114,12 +127,6 @@ def test_io_and_net_are_features_outside_java_packages():
         "Sync",
         "Time",
     ]
-
-
-def test_a_component_with_no_words_names_its_public_definitions():
-    code = "package a\ntype Shelf struct {\n}\nfunc (s Shelf) Take() {\n}\nfunc hidden() {\n}\nfunc Open() {\n}\n"
-    found = components_of({"shelf.go": code, "Card.vue": "<template>\n</template>\n"})
-    assert [found[name].summary for name in ("Shelf", "Card")] == ["Defines Shelf and Open.", "Defines Card."]
 
 
 def test_any_file_of_a_go_package_may_describe_it():
@@ -144,7 +151,7 @@ def test_a_source_folder_may_share_its_name_with_what_stands_alongside():
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_any_project_is_covered_once_in_balance_and_the_same_in_any_order(seed):
+def test_any_project_is_covered_once_and_the_same_in_any_order(seed):
     chance = random.Random(seed)
     words = [
         "src",
@@ -169,11 +176,11 @@ def test_any_project_is_covered_once_in_balance_and_the_same_in_any_order(seed):
     texts = {path: module(*chance.choices(dotted, k=2)) if chance.random() < 0.9 else "" for path in paths}
     found = components_of(texts)
     assert found == components_of(dict(reversed(texts.items())))
-    assert sorted(path for component in found.values() for path in component.files) == sorted(texts)
-    assert len({c.id for c in found.values() if re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", c.id)}) == len(found) <= 12
-    if len(texts) >= 15:
-        assert len(found) >= 4
-        assert max(len(component.files) for component in found.values()) <= 0.6 * len(texts)
+    survey = survey_of(texts)
+    plan = draw(survey, Plan())
+    assert sorted(path for group in plan.groups for path in group.files) == sorted(texts)
+    assert follow(plan, survey, survey.files) == plan
+    assert len({c.id for c in found.values() if re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", c.id)}) == len(found)
 
 
 @pytest.mark.parametrize(

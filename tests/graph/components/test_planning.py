@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from graph.components import Plan, draw, follow
+from graph.components import Group, Plan, draw, follow
 from tests.support.maps import STORE, module, package, survey_of
 
 BEFORE = survey_of(STORE)
@@ -70,3 +70,14 @@ def test_authored_names_outlast_growth_and_a_full_drawing():
 def test_a_project_may_begin_and_end_empty():
     assert followed(STORE, Plan()) == PLAN
     assert followed({}).groups == ()
+
+
+def test_a_map_of_format_1_keeps_its_ids_and_a_models_names_where_a_real_folder_corresponds():
+    mail, db, web = (tuple(path for path in sorted(STORE) if f"/{name}/" in path) for name in ("mail", "db", "web"))
+    old = (
+        Group("post", "Post room", "base", mail, "store/mail", authored=True, summary="Sends letters."),
+        Group("plumbing", "Plumbing", "core", db + web, "store/db", authored=True),
+    )
+    found = {group.home: (group.id, group.name, group.summary) for group in followed(STORE, Plan(old)).main}
+    assert found["store/mail"] == ("post", "Post room", "Sends letters.")
+    assert (found["store/db"], found["store/web"]) == (("plumbing", "Database", ""), ("web", "Web", ""))
