@@ -28,7 +28,9 @@ class Block:
 class Fact:
     """One thing that a component does, in a form that can be said in any language."""
 
-    kind: Literal["routes", "pages", "commands", "tables", "uses_tables", "reads", "writes", "reads_and_writes", "calls"]
+    kind: Literal[
+        "routes", "pages", "commands", "tables", "uses_tables", "reads", "writes", "reads_and_writes", "calls"
+    ]
     count: int
     names: tuple[str, ...] = ()  # what the routes are for
 

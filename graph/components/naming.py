@@ -44,7 +44,9 @@ def _name_of_folder(place: Place, survey: Survey) -> str:
     is_alone = survey.folder_weights[parent] - survey.folder_weights[place.home] < 0.1
     if own == "src":
         return phrase(above or survey.project_name)
-    return f"{phrase(above)} {name}" if is_alone and "/" in parent and above not in CONTAINERS and above != own else name
+    return (
+        f"{phrase(above)} {name}" if is_alone and ("/" in parent or own == "app") and above not in CONTAINERS and above != own else name
+    )
 
 
 def _name_of_loose_files(place: Place, survey: Survey) -> str:

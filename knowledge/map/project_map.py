@@ -61,7 +61,7 @@ class View:
                 raise UserError("unknown_component", f"{component.name} is too small to have parts.", 404)
             if component.id not in view._opened:
                 parts, edges = parts_of(component, self.survey)
-                level = Level(tuple(described(part, self.system, self.survey) for part in parts), edges)
+                level = Level(tuple(described(part, self.system) for part in parts), edges)
                 outside = (*view.outside, *(other for other in view.level.components if other is not component))
                 view._opened[component.id] = View(self.survey, level, (*view.trail, component), self.system, outside)
             view = view._opened[component.id]
@@ -83,7 +83,7 @@ class ProjectMap:
         groups = self.plan.labelled()
         plain, edges = realise(groups, self.survey)
         by_facts = {group.id for group in groups if not group.summary and group.layer != "alongside"}
-        components = tuple(described(one, self.system, self.survey) if one.id in by_facts else one for one in plain)
+        components = tuple(described(one, self.system) if one.id in by_facts else one for one in plain)
         level = Level(components, with_inferred(edges, self.plan.inferred, components))
         return View(self.survey, level, system=self.system)
 

@@ -1,7 +1,10 @@
 """Made-up projects in memory, and their components."""
 
+from dataclasses import replace
+
 from graph.components import Plan, Survey, draw, realise
 from graph.imports import link
+from snapshot.roles import role_of
 from tests.support.sources import snapshot_of
 
 
@@ -17,6 +20,7 @@ def package(folder, count, *imports):
 
 def survey_of(texts):
     snapshot = snapshot_of(texts)
+    snapshot = replace(snapshot, files={path: replace(file, role=role_of(path)) for path, file in snapshot.files.items()})
     return Survey(snapshot, link(snapshot).links)
 
 

@@ -24,7 +24,7 @@ def test_folders_become_components_in_layers():
     }
     assert found["Orders"].depends_on == ("database", "mail")
     assert found["Orders"].summary == "Turns carts into orders."
-    assert found["Mail"].summary == "Defines store_mail_0, store_mail_1 and store_mail_2."
+    assert found["Mail"].summary == ""
 
 
 def test_a_tiny_project_gets_one_component_for_each_module_even_in_a_cycle():
@@ -42,7 +42,7 @@ def test_a_tiny_project_gets_one_component_for_each_module_even_in_a_cycle():
         "Shelf": "collaborator",
         "Fines": "base",
     }
-    assert [found[name].summary for name in ("Loans", "Fines")] == ["Lends books.", "Defines work."]
+    assert [found[name].summary for name in ("Loans", "Fines")] == ["Lends books.", ""]
 
 
 def test_a_flat_folder_is_one_component_that_opens_into_its_files_ranked():
@@ -101,11 +101,14 @@ def test_deep_packages_are_named_by_their_last_folder():
     assert sorted(components_of(texts)) == ["DTO", "Repository", "Service", "User manager"]
 
 
-def test_the_halves_of_a_project_name_their_parts():
+def test_an_app_opens_into_its_folders():
     texts = {}
     for folder in ("backend/app/api", "backend/app/models", "frontend/src/api", "frontend/src/pages"):
         texts |= package(folder, 3)
-    assert sorted(components_of(texts)) == ["Backend API", "Backend models", "Frontend API", "Frontend pages"]
+    assert sorted(components_of(texts)) == ["Backend app", "Frontend"]
+    texts |= {f"{half}/{name}": "" for half in ("backend", "frontend") for name in ("requirements.txt", "manage.py")}
+    assert {name: part.app for name, part in components_of(texts).items() if part.kind == "folder"} == {
+        "API (backend)": "backend", "Models": "backend", "API (frontend)": "frontend", "Pages": "frontend"}
 
 
 def test_a_folder_of_many_small_widgets_stays_whole():
@@ -138,7 +141,7 @@ def test_any_file_of_a_go_package_may_describe_it():
 def test_a_large_component_opens_into_parts_that_cover_it():
     survey = survey_of(STORE)
     whole = {component.id: component for component in realise(draw(survey, Plan()).groups, survey).components}
-    assert [name for name, component in whole.items() if can_open(component, survey)] == ["web", "orders", "database"]
+    assert [name for name, component in whole.items() if can_open(component, survey)] == ["web", "orders", "database", "mail"]
     parts = parts_of(whole["orders"], survey).components
     assert len(parts) == 6
     assert sorted(path for part in parts for path in part.files) == list(whole["orders"].files)

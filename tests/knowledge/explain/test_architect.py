@@ -46,7 +46,9 @@ def test_names_change_and_ids_stay():
 
 
 def test_a_model_moves_no_file_and_makes_no_component():
-    plan = plan_from({"id": "web", "name": "Site", "files": ["store/mail"]}, {"id": "x", "name": "X", "files": ["store"]})
+    plan = plan_from(
+        {"id": "web", "name": "Site", "files": ["store/mail"]}, {"id": "x", "name": "X", "files": ["store"]}
+    )
     assert (sizes(plan), names(plan)) == (SIZES_BEFORE, {"web": "Site"})
 
 
