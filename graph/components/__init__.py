@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from graph.components.architecture import LAYERS, Component, Edge, derive_edges
@@ -51,5 +52,6 @@ def can_open(component: Component, survey: Survey) -> bool:
 
 
 def parts_of(component: Component, survey: Survey) -> Level:
-    """The subfolders and files inside a component."""
-    return realise(groups_for(divide_inside(component.files), survey), survey)
+    """The subfolders and files inside a component. An empty package marker stands alongside."""
+    groups = groups_for(divide_inside(component.files), survey)
+    return realise([one if survey.weight(one.files) else replace(one, layer="alongside") for one in groups], survey)

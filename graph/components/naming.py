@@ -45,7 +45,9 @@ def _name_of_folder(place: Place, survey: Survey) -> str:
     if own == "src":
         return phrase(above or survey.project_name)
     return (
-        f"{phrase(above)} {name}" if is_alone and ("/" in parent or own == "app") and above not in CONTAINERS and above != own else name
+        f"{phrase(above)} {name}"
+        if is_alone and ("/" in parent or own == "app") and above not in CONTAINERS and above != own
+        else name
     )
 
 

@@ -10,7 +10,7 @@ from graph.components.architecture import Links
 from graph.components.entry_points import Start, entry_points
 from graph.components.words import FACADES, common_folder, stem_of
 from graph.imports.base import folders_above
-from graph.system.apps import App, app_of, find_apps
+from graph.system.apps import app_of, find_apps
 from graph.system.model import App
 from snapshot.facts import ProjectFile, Snapshot
 from snapshot.languages import traits_of

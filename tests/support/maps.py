@@ -20,7 +20,9 @@ def package(folder, count, *imports):
 
 def survey_of(texts):
     snapshot = snapshot_of(texts)
-    snapshot = replace(snapshot, files={path: replace(file, role=role_of(path)) for path, file in snapshot.files.items()})
+    snapshot = replace(
+        snapshot, files={path: replace(file, role=role_of(path)) for path, file in snapshot.files.items()}
+    )
     return Survey(snapshot, link(snapshot).links)
 
 

@@ -14,7 +14,12 @@ def test_the_map_with_its_edges_parts_and_exports(start, home):
     assert (whole["architecture"]["revision"], whole["languages"], whole["scanning"]) == (1, ["python"], False)
     assert whole["architecture_job"] == {"busy": False, "pending": False, "error": None}
     assert {"source": "web", "target": "orders", "weight": 4, "inferred": False} in whole["architecture"]["edges"]
-    assert [c["id"] for c in whole["architecture"]["components"] if c["can_open"]] == ["web", "orders", "database", "mail"]
+    assert [c["id"] for c in whole["architecture"]["components"] if c["can_open"]] == [
+        "web",
+        "orders",
+        "database",
+        "mail",
+    ]
     assert whole["reading_route"][0] == {"path": "store/main.py", "reason": "entry_point", "count": 1}
     assert whole["layout"]["alongside"] == ["tests"]
     assert product.get("/api/map/edge", source="main", target="web") == {

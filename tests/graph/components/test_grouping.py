@@ -106,9 +106,17 @@ def test_an_app_opens_into_its_folders():
     for folder in ("backend/app/api", "backend/app/models", "frontend/src/api", "frontend/src/pages"):
         texts |= package(folder, 3)
     assert sorted(components_of(texts)) == ["Backend app", "Frontend"]
-    texts |= {f"{half}/{name}": "" for half in ("backend", "frontend") for name in ("requirements.txt", "manage.py")}
+    texts |= {
+        f"{half}/{name}": "import flask\n"
+        for half in ("backend", "frontend")
+        for name in ("requirements.txt", "app.py")
+    }
     assert {name: part.app for name, part in components_of(texts).items() if part.kind == "folder"} == {
-        "API (backend)": "backend", "Models": "backend", "API (frontend)": "frontend", "Pages": "frontend"}
+        "API (backend)": "backend",
+        "Models": "backend",
+        "API (frontend)": "frontend",
+        "Pages": "frontend",
+    }
 
 
 def test_a_folder_of_many_small_widgets_stays_whole():
@@ -141,9 +149,14 @@ def test_any_file_of_a_go_package_may_describe_it():
 def test_a_large_component_opens_into_parts_that_cover_it():
     survey = survey_of(STORE)
     whole = {component.id: component for component in realise(draw(survey, Plan()).groups, survey).components}
-    assert [name for name, component in whole.items() if can_open(component, survey)] == ["web", "orders", "database", "mail"]
+    assert [name for name, component in whole.items() if can_open(component, survey)] == [
+        "web",
+        "orders",
+        "database",
+        "mail",
+    ]
     parts = parts_of(whole["orders"], survey).components
-    assert len(parts) == 6
+    assert len(parts) == 7
     assert sorted(path for part in parts for path in part.files) == list(whole["orders"].files)
 
 
