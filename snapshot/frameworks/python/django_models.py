@@ -89,7 +89,7 @@ def _app_label(path: str) -> str:
 
 DJANGO_MODELS = python_framework(
     "Django models",
-    ("django.db", "django.contrib.auth.models", "django.contrib.gis.db"),
+    ("import models", "db.models", "auth.models"),
     _read,
     r"(?m)models\.\w*(?:Model|Field|Key)\b|^class \w+\(.*(?:Model|AbstractUser|AbstractBaseUser)\b",
 )

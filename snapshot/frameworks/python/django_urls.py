@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from snapshot.frameworks.base import constant, in_braces
 from snapshot.frameworks.python.handlers import made_with
-from snapshot.frameworks.python.module import Module, python_framework
+from snapshot.frameworks.python.module import UNKNOWN, Module, python_framework
 from snapshot.frameworks.python.syntax import argument, assigned, last_name, string
 from snapshot.patterns import lazy
 from snapshot.system_facts import Handler, Middleware, Mount, Route, Router, SystemFact, UrlPath
@@ -14,7 +14,6 @@ from snapshot.system_facts import Handler, Middleware, Mount, Route, Router, Sys
 DEFAULT_PERMISSIONS = "@default_permissions"
 
 _PATTERNS = ("path", "re_path", "url")
-_ROUTERS = ("DefaultRouter", "SimpleRouter", "ExtendedDefaultRouter", "ExtendedSimpleRouter")
 _VIEWSET_ROUTES = (
     ("GET", False, "list"),
     ("POST", False, "create"),
@@ -48,14 +47,23 @@ def _read_urls(module: Module) -> Iterator[SystemFact]:
             target = f"{name} before line {node.lineno}"
             facts = [_moved(fact, name, target) for fact in facts]
         facts += (_moved_child(fact, name, target) for fact in _patterns(module, value, name, ""))
-        if name == "urlpatterns":
-            facts.append(Router(name, 1, needs_mount=True))
+        facts.append(Router(name, 1, needs_mount=True))
     yield from facts
-    for _, name, call in made_with(module, _ROUTERS):
-        yield Router(name, call.lineno, needs_mount=True)
+    yield from _viewset_routers(module)
+
+
+def _viewset_routers(module: Module) -> Iterator[SystemFact]:
+    prefixes: dict[str, UrlPath] = {}
+    for _, name, call in made_with(module, ("DefaultRouter", "SimpleRouter")):
+        prefixes[name] = ""
+        if last_name(call).startswith("Nested"):
+            above = prefixes.get(module.ref(argument(call, "parent_router", 0)), UNKNOWN)
+            lookup = string(argument(call, "lookup")) or "nested"
+            prefixes[name] = f"{above}/{module.text(argument(call, 'parent_prefix', 1))}/{{{lookup}_pk}}"
+        yield Router(name, call.lineno, prefixes[name], needs_mount=True)
     for scope, router, call in module.method_calls("register"):
         written, viewset = argument(call, "prefix", 0), module.ref(argument(call, "viewset", 1), scope)
-        if string(written) is not None and viewset and "router" in router.lower():
+        if string(written) is not None and viewset and (router in prefixes or "router" in router.lower()):
             prefix = path_of_regex(module.text(written, scope))
             yield Mount(router, viewset, call.lineno, prefix)
             for method, is_detail, action in _VIEWSET_ROUTES:
@@ -171,7 +179,7 @@ def _read_settings(module: Module) -> Iterator[SystemFact]:
 
 DJANGO_URLS = python_framework(
     "Django URLs",
-    ("urlpatterns", "outer.register(", "re_path(", "import path", ", path"),
+    ("urlpatterns", "outer.register(", "django.urls"),
     _read_urls,
     r"urlpatterns|outer\.register\(|from django\.urls import .*path",
 )

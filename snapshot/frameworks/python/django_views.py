@@ -4,9 +4,10 @@ import ast
 from collections.abc import Iterator
 
 from snapshot.frameworks.python.django_urls import DEFAULT_PERMISSIONS, detail_path, path_of_regex
-from snapshot.frameworks.python.handlers import decorators, own_methods
+from snapshot.frameworks.python.handlers import decorators, guarding_decorators, own_methods
 from snapshot.frameworks.python.module import Function, Module, python_framework
 from snapshot.frameworks.python.syntax import argument, attributes, is_true, last_name, string
+from snapshot.patterns import lazy
 from snapshot.system_facts import Command, Constant, Handler, Mount, Ref, Route, Router, SystemFact
 
 # The words in the name of a generic view, viewset or mixin say what it does.
@@ -18,16 +19,20 @@ _ACTIONS = {
     "Destroy": ("destroy",),
 }
 _METHODS = dict(list="GET", create="POST", retrieve="GET", update="PUT", partial_update="PATCH", destroy="DELETE")  # noqa: C408
+_GUARDING_BASE = lazy(r"Is[A-Z]|DjangoModelPermissions|\w+(?:Required|PassesTest)Mixin")
 _VIEWSETS = {"ModelViewSet": "ListCreateRetrieveUpdateDestroy", "ReadOnlyModelViewSet": "ListRetrieve"}
 
 
 def _read(module: Module) -> Iterator[SystemFact]:
+    if module.imports("flask", "quart", "fastapi"):
+        return
     for scope, function in module.functions:
         if function.decorator_list and not scope:
             yield _function(module, function)
     for scope, node in module.classes:
         if not scope:
             yield from _class(module, node)
+    yield from guarding_decorators(module)
 
 
 def _function(module: Module, function: Function) -> Handler:
@@ -37,41 +42,40 @@ def _function(module: Module, function: Function) -> Handler:
     if "api_view" not in calls:
         return handler
     methods = tuple(module.methods(argument(calls["api_view"], "http_method_names", 0), "")) or ("GET",)
+    guards = tuple(ref for ref in guards if not ref.startswith("rest_framework"))
     if "permission_classes" in calls:
         listed = module.refs(argument(calls["permission_classes"], "permission_classes", 0))
-        return handler._replace(guards=_permissions(listed), methods=methods)
-    return handler._replace(guards=(), methods=methods, bases=(DEFAULT_PERMISSIONS,))
+        return handler._replace(guards=(*guards, *_permissions(listed)), methods=methods)
+    return handler._replace(guards=guards, methods=methods, bases=(DEFAULT_PERMISSIONS,))
 
 
 def _class(module: Module, node: ast.ClassDef) -> Iterator[SystemFact]:
     own, members = attributes(node), {each.name: each for each in node.body if isinstance(each, Function)}
-    rest = [last_name(base) for base in node.bases if module.comes_from(base, "rest_framework")]
-    plain = [base for base in node.bases if module.comes_from(base, "django.", "braces")]
-    bases = [module.ref(base) for base in node.bases if base not in plain and last_name(base) not in rest]
-    guards = [
-        *decorators(module, node.decorator_list, ""),
-        *(module.ref(base) for base in plain if "Required" in last_name(base) or "PassesTest" in last_name(base)),
-    ]
-    if "dispatch" in members:
-        guards += decorators(module, members["dispatch"].decorator_list, "")
-    guards += _permissions(module.refs(own.get("permission_classes")))
-    actions = [
-        action
-        for base in rest
-        for word, named in _ACTIONS.items()
-        if word in _VIEWSETS.get(base, base)
-        for action in named
-    ]
-    methods = [*own_methods(node), *(_METHODS[action] for action in actions if any("APIView" in base for base in rest))]
-    if any(last_name(base).endswith("View") for base in plain):
-        methods = ["ANY"]
-    if any(base.endswith(("View", "ViewSet")) for base in rest):
+    from_rest = [last_name(base) for base in node.bases if module.comes_from(base, "rest_framework")]
+    from_django = [last_name(base) for base in node.bases if module.comes_from(base, "django.", "braces")]
+    bases = [module.ref(base) for base in node.bases if not module.comes_from(base, "rest_framework", "django.")]
+    if any(base.endswith(("View", "ViewSet")) for base in from_rest):
         bases.append(DEFAULT_PERMISSIONS)
+    dispatch = members["dispatch"].decorator_list if "dispatch" in members else []
+    guards = (
+        *decorators(module, [*node.decorator_list, *dispatch], ""),
+        *filter(_GUARDING_BASE.match, (*from_django, *from_rest)),
+        *_permissions(module.refs(own.get("permission_classes"))),
+    )
+    actions = [action for base in from_rest for action in _actions(base)]
     allowed = module.methods(own.get("http_method_names"), "")
-    methods = [method for method in methods if method in allowed] or allowed if allowed and rest else methods
-    replaces = "permission_classes" in own
+    methods = [*own_methods(node), *(_METHODS[action] for action in actions)]
     yield Handler(
-        node.name, node.lineno, tuple(guards), None, tuple(bases), replaces, tuple(methods), _is_exempt(tuple(guards))
+        node.name,
+        node.lineno,
+        guards,
+        bases=tuple(bases),
+        replaces_guards="permission_classes" in own,
+        # Django's own views inherit methods that are not read here.
+        methods=("ANY",)
+        if any(base.endswith("View") for base in from_django)
+        else tuple(method for method in methods if not allowed or method in allowed),
+        is_public=_is_exempt(guards),
     )
     for action in dict.fromkeys((*actions, *(name for name in members if name in _METHODS))):
         if not allowed or _METHODS[action] in allowed:
@@ -83,6 +87,10 @@ def _class(module: Module, node: ast.ClassDef) -> Iterator[SystemFact]:
         yield from (Mount(node.name, base, node.lineno) for base in bases if base != DEFAULT_PERMISSIONS)
     for member in members.values():
         yield from _extra_action(module, node.name, member)
+
+
+def _actions(base: str) -> list[str]:
+    return [action for word, named in _ACTIONS.items() if word in _VIEWSETS.get(base, base) for action in named]
 
 
 def _extra_action(module: Module, viewset: str, member: Function) -> Iterator[SystemFact]:
@@ -120,9 +128,9 @@ def _read_command(module: Module) -> Iterator[Command]:
 
 DJANGO_VIEWS = python_framework(
     "Django views",
-    ("rest_framework", "django.views", "django.contrib.auth", "django.contrib.admin.views", "View", "_required"),
+    ("rest_framework", "View", "_required", "auth.decorators", "auth.mixins"),
     _read,
-    r"(?m)^from rest_framework(?:\.(?:views|viewsets|generics|mixins|decorators)\b"
+    r"(?m)^from rest_framework(?:\.(?:views|viewsets|generics|mixins|decorators|permissions)\b"
     r"| import .*(?:views|generics|mixins|\())"
     r"|^from django\.(?:views|contrib\.(?:auth\.(?:decorators|mixins)|admin\.views))|^class \w+\(.*View(?:Set)?\b"
     r"|^@\w+_required.*\n(?:@.*\n)*(?:async )?def \w+\(\s*request",

@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterable, Iterator
 
-from snapshot.frameworks.python.handlers import VERBS, decorators, made_with, passed_routers
+from snapshot.frameworks.python.handlers import VERBS, decorators, made_with, passed_routers, refuses_strangers
 from snapshot.frameworks.python.module import Function, Module, python_framework
 from snapshot.frameworks.python.syntax import argument, last_name
-from snapshot.system_facts import ONLY_IF_KNOWN, Handler, Middleware, Mount, Ref, Route, Router, SystemFact
+from snapshot.system_facts import ONLY_IF_KNOWN, Alias, Handler, Middleware, Mount, Ref, Route, Router, SystemFact
 
 _SCHEMES = (
     *("OAuth2", "OAuth2PasswordBearer", "OAuth2AuthorizationCodeBearer", "OpenIdConnect", "HTTPBearer", "HTTPBasic"),
@@ -20,7 +20,7 @@ def _read(module: Module) -> Iterator[SystemFact]:
     for scope, name, call in made_with(module, ("FastAPI", "APIRouter")):
         routers.add(name)
         prefix = module.url(argument(call, "prefix"), scope)
-        yield Router(name, call.lineno, prefix, _listed(module, call, scope), last_name(call) == "APIRouter")
+        yield Router(name, call.lineno, prefix, _listed(module, call, scope), not module.ref(call).endswith("FastAPI"))
     yield from passed_routers(module, routers)
     for scope, parent, call in module.method_calls("include_router"):
         prefix = module.url(argument(call, "prefix"), scope)
@@ -33,7 +33,7 @@ def _read(module: Module) -> Iterator[SystemFact]:
         # Starlette's own only says who the visitor is, and lets everyone through.
         if call.args and not module.comes_from(call.args[0], "starlette", "fastapi"):
             yield Middleware(router, module.refs(call.args[0], scope), call.lineno)
-    if not module.imports("flask", "quart"):
+    if not module.imports("flask", "quart", "ninja", "sanic"):
         yield from _routes(module)
     yield from _dependencies(module)
 
@@ -50,16 +50,26 @@ def _routes(module: Module) -> Iterator[Route]:
                 yield Route(method, path, call.lineno, router, handler, _listed(module, call, scope))
 
 
-def _dependencies(module: Module) -> Iterator[Handler]:
+def _dependencies(module: Module) -> Iterator[Handler | Alias]:
     for _, name, call in made_with(module, _SCHEMES):
         raises = argument(call, "auto_error")
         yield Handler(name, call.lineno, demands_login=not (isinstance(raises, ast.Constant) and not raises.value))
     for scope, name, value in module.assignments():
         if not scope and last_name(value) in ("Annotated", "Depends", "Security"):
             yield Handler(name, value.lineno, tuple(_depended_on(module, [value], scope)))
+    routed = {function for *_, function in module.decorated(*_METHODS)}
+    outer = {function.name for _, function in module.functions}
+    classes = {scope[:-1] for scope, function in module.functions if function.name == "__call__"}
     for scope, function in module.functions:
-        if guards := (*decorators(module, function.decorator_list, scope), *_parameters(module, function, scope)):
-            yield Handler((scope + function.name).removesuffix(".__call__"), function.lineno, guards)
+        guards = (*decorators(module, function.decorator_list, scope), *_parameters(module, function, scope))
+        refuses = function not in routed and refuses_strangers(function)
+        if guards or refuses:
+            # A dependency may be an object that is called, or a function that a factory returns.
+            is_inner = function.name in ("__call__", "dispatch") or (scope[:-1] in outer and function not in routed)
+            yield Handler(scope[:-1] if is_inner else scope + function.name, function.lineno, guards, refuses or None)
+    for scope, name, value in module.assignments():
+        if not scope and isinstance(value, ast.Call) and last_name(value) in classes:
+            yield Alias(name, last_name(value))
 
 
 def _parameters(module: Module, function: Function, scope: str) -> Iterator[Ref]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from snapshot.frameworks.python.handlers import (
     VERBS,
     decorators,
+    guarding_decorators,
     made_with,
     own_methods,
     passed_routers,
@@ -15,29 +16,29 @@ from snapshot.frameworks.python.module import Module, python_framework
 from snapshot.frameworks.python.syntax import argument, attributes, last_name, string
 from snapshot.system_facts import Command, Handler, Middleware, Mount, Route, Router, SystemFact
 
-_APPS = ("Flask", "Quart", "APIFlask")
-_BLUEPRINTS = ("Blueprint", "APIBlueprint")
+_ROUTERS = ("Flask", "Quart", "Blueprint", "Api", "Namespace")
 
 
 def _read(module: Module) -> Iterator[SystemFact]:
-    if not module.imports("fastapi"):
+    if not module.imports("fastapi", "sanic"):
         yield from _routers(module)
         yield from _routes(module)
         yield from _handlers(module)
+        yield from guarding_decorators(module)
 
 
 def _routers(module: Module) -> Iterator[SystemFact]:
     routers = set()
-    for scope, name, call in made_with(module, (*_APPS, *_BLUEPRINTS, "Api", "Namespace")):
+    for scope, name, call in made_with(module, _ROUTERS):
         kind = last_name(call)
         prefix = module.url(argument(call, "url_prefix") or argument(call, "prefix") or argument(call, "path"), scope)
-        if kind in ("Api", "Namespace") and not module.comes_from(call, "flask"):
+        if kind.endswith(("Api", "Namespace")) and not module.comes_from(call, "flask"):
             continue
         if kind == "Namespace":
             prefix = prefix or module.url(argument(call, "name", 0), scope)
         routers.add(name)
         guards = module.refs(argument(call, "decorators"), scope)
-        yield Router(name, call.lineno, prefix, guards, needs_mount=kind in (*_BLUEPRINTS, "Namespace"))
+        yield Router(name, call.lineno, prefix, guards, needs_mount=kind.endswith(("Blueprint", "Namespace")))
         if kind == "Api" and call.args:
             yield Mount(module.ref(call.args[0], scope), name, call.lineno)
     yield from passed_routers(module, routers)
@@ -108,7 +109,8 @@ def _handlers(module: Module) -> Iterator[SystemFact]:
 
 FLASK = python_framework(
     "Flask",
-    ("flask", "quart", ".route(", ".register_blueprint(", ".add_url_rule("),
+    ("flask", "quart", ".route(", "bp.", "_blueprint("),
     _read,
-    r"(?m)^\s*(?:from|import) (?:api)?(?:flask|quart)|^\s*@[\w.]+\.route\(|\.register_blueprint\(|\.add_url_rule\(",
+    r"(?m)^\s*(?:from|import) (?:api)?(?:flask|quart)|^\s*@(?:[\w.]+\.route|\w*bp\.\w+)\("
+    r"|\.register_blueprint\(|\.add_url_rule\(",
 )

@@ -1,13 +1,13 @@
 """What Python's web frameworks have in common: decorated views, view classes, and routers that are passed around."""
 
 import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from snapshot.frameworks.base import HTTP_METHODS
 from snapshot.frameworks.python.module import Function, Module
 from snapshot.frameworks.python.syntax import argument, last_name
 from snapshot.patterns import lazy
-from snapshot.system_facts import Alias, Mount, Ref, SystemFact
+from snapshot.system_facts import Alias, Handler, Mount, Ref, SystemFact
 
 VERBS = tuple(method.lower() for method in HTTP_METHODS)
 
@@ -31,20 +31,34 @@ def own_methods(node: ast.ClassDef) -> tuple[str, ...]:
 
 def refuses_strangers(function: Function) -> bool:
     """Whether it answers 401, or sends the visitor to a login page."""
+    if "optional" in function.name.lower():
+        return False
     for node in ast.walk(function):
         if isinstance(node, ast.Constant) and node.value == 401:
             return True
         if isinstance(node, ast.Name | ast.Attribute) and _REFUSAL.fullmatch(last_name(node)):
             return True
-        if isinstance(node, ast.Call) and last_name(node) == "redirect" and "login" in ast.unparse(node).lower():
+        if (
+            isinstance(node, ast.Call)
+            and last_name(node) in ("redirect", "RedirectResponse")
+            and "login" in ast.unparse(node).lower()
+        ):
             return True
     return False
 
 
-def made_with(module: Module, kinds: Mapping[str, object] | tuple[str, ...]) -> Iterator[tuple[str, str, ast.Call]]:
+def guarding_decorators(module: Module) -> Iterator[Handler]:
+    """A project's own decorator is a guard if the wrapper inside it is guarded, or turns strangers away."""
+    for scope, function in module.functions:
+        if scope and any(last_name(each) == "wraps" for each in function.decorator_list):
+            name, guards = scope.partition(".")[0], decorators(module, function.decorator_list, scope)
+            yield Handler(name, function.lineno, guards, refuses_strangers(function) or None)
+
+
+def made_with(module: Module, kinds: tuple[str, ...]) -> Iterator[tuple[str, str, ast.Call]]:
     """The scope, name and call of each assignment such as `app = Flask(...)`."""
     for scope, name, value in module.assignments():
-        if isinstance(value, ast.Call) and module.ref(value).replace(":", ".").rpartition(".")[2] in kinds:
+        if isinstance(value, ast.Call) and module.ref(value).endswith(kinds):
             yield scope, name, value
 
 

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from dataclasses import replace
 
 from snapshot.frameworks.python.module import Module, imported_names, python_framework
 from snapshot.frameworks.python.syntax import argument, last_name
@@ -32,21 +33,20 @@ def _constants(module: Module) -> Iterator[SystemFact]:
 
 def _renamed_imports(module: Module) -> Iterator[SystemFact]:
     for scope, node, _ in module.statements:
-        if isinstance(node, ast.ImportFrom) and not scope and module.path.endswith("__init__.py"):
+        if isinstance(node, ast.ImportFrom) and not scope:
             renamed = {each.asname for each in node.names if each.asname != each.name}
             yield from (Alias(name, ref) for name, ref in imported_names(node).items() if name in renamed)
 
 
 CONSTANTS = python_framework(
     "Python constants",
-    ("API", "PREFIX", "_prefix", "_URL", "ROUTE", "ENDPOINT", "BASE_PATH", "settings = "),
+    ("API", "PREFIX", "_prefix", "settings = "),
     _constants,
-    r"""(?m)^(?: {4})?(?:\w*(?:API|PREFIX|_prefix|_URL|ROUTE|ENDPOINT|BASE_PATH)\w*(?:: \w+)?"""
+    r"""(?m)^(?: {4})?(?:\w*(?:API|PREFIX|_prefix)\w*(?:: \w+)?"""
     r""" = .*["'](?:/|api|v\d|\{|\w+/["'])"""
     r"|settings = \w+\(\))",
 )
-RENAMED_IMPORTS = python_framework(
-    "Python packages",
-    ("router as ", "bp as ", "blueprint as ", "app as ", "api as "),
-    _renamed_imports,
+RENAMED_IMPORTS = replace(
+    python_framework("Python packages", (" as ",), _renamed_imports, r"(?m)^(?:from .*| +\w+) as \w+"),
+    endings=("__init__.py",),
 )

@@ -54,7 +54,7 @@ def _model(module: Module, node: ast.ClassDef, named: set[str]) -> Iterator[Tabl
         yield table._replace(subclasses="join", names_subclasses="")
     elif parent:
         yield table._replace(belongs_to=parent)
-    elif name or columns or table.names_subclasses or (bases and by_annotation):
+    elif name or columns or bases or table.names_subclasses:
         yield table
 
 
@@ -93,7 +93,7 @@ def _is_column(node: ast.expr | None) -> bool:
 
 SQLALCHEMY = python_framework(
     "SQLAlchemy",
-    ("Column(", "mapped_column", "Mapped[", "SQLModel", "table=True", "__tablename__"),
+    ("sqlalchemy", "sqlmodel", "db.Column", "__tablename__"),
     _read,
-    r"(?s)\A(?!.*\bdown_revision\b).*?(?:sqlalchemy|sqlmodel|db\.Column|__tablename__)",
+    r"(?s)\A(?!.*\bdown_revision\b).*?(?:Column\(|mapped_column|Mapped\[|SQLModel|table=True|__tablename__)",
 )
