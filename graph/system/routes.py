@@ -51,6 +51,9 @@ class _Join:
         self._guards = Guards(index)
         self._mounts: dict[Name, list[tuple[str, Mount]]] = defaultdict(list)
         self._middleware: dict[Name, list[tuple[str, Middleware]]] = defaultdict(list)
+        self._with_routes = {
+            index.resolve(path, route.router) for path, route in index.all(facts.Route) if route.router
+        }
         for path, mount in index.all(Mount):
             self._mounts[index.resolve(path, mount.child)].append((path, mount))
         for path, middleware in index.all(Middleware):
@@ -59,6 +62,8 @@ class _Join:
     def routes(self, path: str, fact: facts.Route) -> Iterator[tuple[Route, bool]]:
         """One for each method and each place where it is mounted, with whether its path is known to the end."""
         named = self._index.resolve(path, fact.handler) if fact.handler else Name("", "")
+        if fact.method == "ANY" and named in self._with_routes and named != self._router(path, fact.router):
+            return  # it only hands the request to another router, whose routes are listed
         for method, handler in self._methods(fact, named):
             own = self._guards.among(path, fact.guards, method) + self._guards.of_handler(handler, method)
             if fact.action and not any(each.replaces_guards for _, each in self._guards.lineage(handler)):

@@ -18,8 +18,8 @@ _STARTS_SQL = lazy(
 )
 _CONCATENATION = lazy(r"\s*+\+?\s*+")
 _QUOTES = lazy(r"""^[a-zA-Z#]{0,3}(\"\"\"|'''|["'`])|(\"\"\"|'''|["'`])#*\Z""")
-_MARKS = ("CREATE TABLE", "ALTER TABLE", "DROP TABLE", "SELECT", "INSERT ", "UPDATE ", "DELETE FROM")
-_MARKS_IN_LOWER_CASE = ("create table", "alter table", "insert into", "delete from", '"select ', "`select ")
+_KEEPS_SCHEMA = lazy(r"(?i)migrat|schema|(?:db|database|sql|stor|repo|model|table|init|setup|main|app|server)[^/]*$")
+_MARKS = (" TABLE ", "FROM ", "INSERT INTO", "UPDATE ", "create table", "alter table", "insert into", "select ")
 
 
 def _read_script(file: SourceFile) -> Iterator[SystemFact]:
@@ -40,6 +40,8 @@ def _read_strings(file: SourceFile) -> Iterator[SystemFact]:
                 if is_migration or (fact.table, fact.access) in seen:
                     continue
                 seen.add((fact.table, fact.access))
+            elif not (_KEEPS_SCHEMA.search(file.path) or "not exists" in sql.lower()):
+                continue  # such as a probe of what the database can do
             # Outside migrations, code that drops a table resets it or cleans up.
             elif fact.action == "drop" and not is_migration and "ALTER TABLE" not in file.text:
                 continue
@@ -77,6 +79,6 @@ SQL_SCRIPTS = Framework("SQL", (".sql",), (), _read_script)
 SQL_STRINGS = Framework(
     "SQL in strings",
     (".go", ".rs", ".java", ".kt", ".py", ".js", ".mjs", ".ts"),
-    _MARKS + _MARKS_IN_LOWER_CASE,
+    _MARKS,
     _read_strings,
 )
