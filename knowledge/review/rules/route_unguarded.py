@@ -26,6 +26,7 @@ _DENIED = lazy(r"(?i)\b(?:not|never|don't|nobody|no one|reject\w*|block\w*|den(?
 @dataclass(frozen=True)
 class Evidence:
     routes: list[str]  # all of one file, such as "POST /api/tickets"
+    file: str  # where they are declared
     line: int  # of the first
     guards: list[str]  # those that are missing
     neighbours: int  # how many have them; 0 when the routes themselves had them
@@ -40,9 +41,10 @@ def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evide
         return
     for (path, is_new), changes in groups.items():
         guards = list(dict.fromkeys(guard for change in changes for guard in change.missing_guards))
-        evidence = Evidence([change.name for change in changes], changes[0].line, guards, changes[0].neighbours)
+        names = [change.name for change in changes]
+        evidence = Evidence(names, path, changes[0].line, guards, changes[0].neighbours)
         watched = list(dict.fromkeys([path, *turn.files, *_files_that_guard(context)]))[:_MOST_WATCHED]
-        yield Detection(f"{path}\n{'new' if is_new else 'lost'}", evidence, path, watched)
+        yield Detection(f"{path}\n{'new' if is_new else 'lost'}", evidence, _cause(turn, evidence, context), watched)
 
 
 def resolver(
@@ -56,6 +58,14 @@ def resolver(
             return turn
         last = turn if turn.trace.checkout == OWN else last
     return last if last and left <= {route_name(route) for route in context.system.routes if route.guards} else None
+
+
+def _cause(turn: ReviewedTurn, evidence: Evidence, context: ReviewContext) -> str:
+    """The changed file whose diff shows it. A guard may have gone from the handler or a router, in another file."""
+    if evidence.file in turn.files:
+        return evidence.file
+    handlers = [route.handler_file for route in context.system.routes if route_name(route) in evidence.routes]
+    return next((path for path in (*handlers, *_files_that_guard(context)) if path in turn.files), min(turn.files))
 
 
 def _was_asked_for(prompt: str) -> bool:
@@ -74,7 +84,7 @@ def _follow_up(evidence: Evidence, path: str) -> str:
     guards = ", ".join(evidence.guards)
     why = f"the routes beside it use {guards}" if evidence.neighbours else f"your change took {guards} away"
     return (
-        f"No guard protects {', '.join(evidence.routes)} in {path}: {why}. "
+        f"No guard protects {', '.join(evidence.routes)} in {evidence.file}: {why}. "
         "Add the guard, or tell me why anyone may call this without logging in."
     )
 

@@ -8,7 +8,7 @@ import { listed, say } from "./words.js";
 export const findings = {
   route_unguarded: {
     title: { en: "A route has no guard.", zh: "路由缺少访问守卫。" },
-    describe({ path, evidence: { routes, line, guards, neighbours } }) {
+    describe({ evidence: { routes, file, line, guards, neighbours } }) {
       const names = listed(guards);
       const why = neighbours
         ? { en: `All ${neighbours} routes beside it use ${names}.`, zh: `相邻的 ${neighbours} 个路由都使用 ${names}。` }
@@ -16,10 +16,10 @@ export const findings = {
       return {
         gist: [h("code", routes[0]), routes.length > 1 && ` +${routes.length - 1}`],
         proof: [
-          [say({ en: "Route", zh: "路由" }), [routes.map((name) => h("div", h("code", name))), pathLink(path, line)]],
+          [say({ en: "Route", zh: "路由" }), [routes.map((name) => h("div", h("code", name))), pathLink(file, line)]],
           [say({ en: "Guard", zh: "守卫" }), say(why)],
         ],
-        chinesePrompt: `${path} 中的 ${listed(routes)} 没有访问守卫。${why.zh}请加上守卫，或说明它为什么应当公开。`,
+        chinesePrompt: `${file} 中的 ${listed(routes)} 没有访问守卫。${why.zh}请加上守卫，或说明它为什么应当公开。`,
       };
     },
   },
