@@ -23,7 +23,9 @@ FRAMEWORKS = [
     ),
     Framework("NestJS", (".ts",), ("@nestjs/",), nest.read),
     Framework("Next.js, SvelteKit and Nuxt", SCRIPTS_AND_COMPONENTS, (), file_routes.read),
-    Framework("Request hooks", (".js", ".ts"), ("matcher", "next", "resolve(", "EventHandler"), request_hooks.read),
+    Framework(
+        "Request hooks", (".js", ".ts"), ("matcher", "next", "resolve(", "EventHandler", "addHook"), request_hooks.read
+    ),
     Framework("Login middleware", SCRIPTS, ("next()", "canActivate"), logins.read_middleware),
     Framework("Browser routers", SCRIPTS, ("react-router", "vue-router", "FileRoute(", "wouter"), pages.read),
     Framework("Prisma", (".prisma",), (), prisma.read),

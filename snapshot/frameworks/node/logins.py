@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from snapshot.frameworks.base import SourceFile
+from snapshot.frameworks.node.exports import aliases
 from snapshot.frameworks.node.script import Script, script_of
 from snapshot.patterns import lazy
 from snapshot.system_facts import Handler, SystemFact
@@ -13,10 +14,11 @@ _DEMANDS = lazy(
 )
 _ASKS = lazy(
     r"\b(?:(auth|getServerSession|get\w*?Session|getToken|getAuth|getCurrentUser|currentUser|getUser|validateRequest"
-    r"|serverSupabaseUser|isAuthenticated|verify\w*?(?:Token|Session))\s*+\(|((?:locals|context|req)\.(?:user|session|auth))\b)"
+    r"|serverSupabaseUser|isAuthenticated|verify\w*?(?:Token|Session))\s*+\("
+    r"|((?:locals|context|req|request)\.(?:user|session|auth))\b)"
 )
 _REFUSES = lazy(
-    r"(?is)if\s*+\(\s*+(?:!|[^)\n]{0,60}== ?null).{0,300}?"
+    r"(?is)if\s*+\(\s*+(?:(?:[\w.]++ && )?!|[^)\n]{0,60}== ?null).{0,300}?"
     r"(?:\b40[13]\b|unauthori[sz]ed|redirect\(.{0,80}?(?:log|sign|auth))"
 )
 _MIDDLEWARE = lazy(r"\bnext\(\)|\bcanActivate\b")
@@ -28,13 +30,23 @@ def login_check(script: Script, start: int, end: int) -> str:
     if demand := _DEMANDS.search(script.code, start, end):
         return demand[1]
     asked = _ASKS.search(script.code, start, end)
-    return (asked[1] or asked[2]) if asked and _REFUSES.search(script.text, max(asked.start() - 30, start), end) else ""
+    return (
+        (asked[1] or asked[2]) if asked and _REFUSES.search(script.text, max(asked.start() - 500, start), end) else ""
+    )
+
+
+def login_checks(script: Script) -> Iterator[Handler]:
+    """Marks as guards the names that `login_check` may give for middleware written in place."""
+    if "addHook" in script.text or "next()" in script.text:
+        names = {found[found.lastindex or 0] for each in (_DEMANDS, _ASKS) for found in each.finditer(script.code)}
+        yield from (Handler(name, 1, demands_login=True) for name in sorted(names - script.imported.keys()))
 
 
 def read_middleware(source: SourceFile) -> Iterator[SystemFact]:
     """Middleware that may answer 401 is a guard, whatever its name."""
     if not _UNAUTHORIZED.search(source.text) or not _MIDDLEWARE.search(source.text):
         return
+    yield from aliases(script_of(source))
     lines = script_of(source).code.split("\n")
     for symbol in source.facts.symbols:
         body = "\n".join(lines[symbol.start - 1 : symbol.end or symbol.start])

@@ -1,20 +1,21 @@
-"""The code that runs before every request: Next.js and Nuxt middleware, and SvelteKit's `handle` hook."""
+"""The code that runs before every request: Next.js and Nuxt middleware, and SvelteKit's and Fastify's hooks."""
 
 from collections.abc import Iterator
 
 from snapshot.frameworks.base import SourceFile, in_braces
 from snapshot.frameworks.node.logins import login_check
+from snapshot.frameworks.node.routers import folder_url
 from snapshot.frameworks.node.script import Script, script_of
 from snapshot.patterns import lazy
 from snapshot.system_facts import Handler, Middleware, SystemFact
 
-_HOOK_FILE = lazy(r"(?:^|/)(?:middleware|proxy|hooks\.server|server/middleware/[^/]+)\.[jt]s$")
-_IS_HOOK = lazy(r"next/server|next-auth|@clerk/|\bmatcher\b|\bresolve\(|EventHandler")
+_HOOK_FILE = lazy(r"(?:^|/)(?:middleware|proxy|hooks\.server|auto_?hooks|server/middleware/[^/]+)\.[jt]s$")
+_IS_HOOK = lazy(r"next/server|next-auth|@clerk/|\bmatcher\b|\bresolve\(|EventHandler|addHook")
 _READY_MADE = lazy(r"next-auth/middleware|\bauth as (?:middleware|proxy)|NextAuth\(\w+\)\.auth")
 _MATCHER = lazy(r"\bmatcher:")
 _ALL_BUT = lazy(r"/\(\(\?!(.*)\)\.[*+]\)")
 _PATH = lazy(r"""["'](/[\w/()-]*+)(?:\.\*\))?["']""")
-_LISTED_AS = lazy(r"(?:const|let) (\w++)[^=\n]*+= *+(?:[\w ]++\()?\[[^\]]*+\Z")
+_LISTED_AS = lazy(r"(?:const|let) (\w++)[^=\n]*+= *+(?:(?:[\w ]++\()?\[[^\]]*+)?\Z")
 _OPEN_NAME = lazy(r"(?i)public|open|unprotected|^(?:is)?auth(?:routes?|pa)|allow|white|guest|exclu|ignor")
 _TESTED = lazy(r"(!?)[\w.?]*+(?<=startsWith)\(\Z|([!=])== ?\Z")
 _LETS_THROUGH = lazy(r"[^{};]*+\{?\s*+return(?: (?:NextResponse\.next|(?:await )?resolve|new Response)\b|;|\n)")
@@ -31,7 +32,10 @@ def read(source: SourceFile) -> Iterator[SystemFact]:
     matcher = _MATCHER.search(script.code)
     matched = [pattern for each in _matchers(script, matcher.end()) for pattern in _patterns(each)] if matcher else []
     tested = list(_tested_paths(script, matcher.start() if matcher else len(script.text)))
-    covered = [each for each in tested if each[0] != "!"] or [each for each in matched if each[0] != "!"] or ["/**"]
+    everywhere = f"{folder_url(source.path)}/**" if "addHook" in source.text else "/**"
+    covered = (
+        [each for each in tested if each[0] != "!"] or [each for each in matched if each[0] != "!"] or [everywhere]
+    )
     # What one matcher leaves out, another may name.
     left_out = [each for each in matched if each[0] == "!" and each[1:] not in matched]
     yield Handler(check, 1, demands_login=True)

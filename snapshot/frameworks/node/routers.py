@@ -5,16 +5,18 @@ from collections.abc import Iterator
 
 from snapshot.frameworks.base import HTTP_METHODS, SourceFile
 from snapshot.frameworks.node.exports import aliases
+from snapshot.frameworks.node.logins import login_check, login_checks
 from snapshot.frameworks.node.script import Expression, Script, Step, is_function, script_of
 from snapshot.frameworks.node.urls import route_paths, texts
 from snapshot.patterns import lazy
 from snapshot.system_facts import Alias, Middleware, Mount, Ref, Route, Router, SystemFact
 
 _METHODS = {method.lower(): method for method in HTTP_METHODS} | {"all": "ANY"}
-_MAKERS = r"express|Router|Hono|OpenAPIHono|[fF]astify|Koa|Elysia|createRouter|createApp"
+_MAKERS = r"express|Router|Hono|OpenAPIHono|[fF]astify|Koa|Elysia|createRouter?|createApp"
 _VERBS = rf"{'|'.join(_METHODS)}|use|route|register|addHook|basePath|openapi|on"
 _START = lazy(
-    rf"(?<![\w$.])(?:(?:express\.)?(?:{_MAKERS})[(<]|(?:this\.)?[\w$]++\s*+\.(?:{_VERBS})\s*+[(<]|[\w$.]++\((?:app|server)[,)])"
+    rf"(?<![\w$.])(?:(?:express\.)?(?:{_MAKERS})[(<]"
+    rf"|(?:this\.)?[\w$]++\s*+\.(?:{_VERBS})\s*+[(<]|[\w$.]++\((?:app|server)[,)])"
 )
 _MAKER = lazy(_MAKERS)
 _SERVER_NAME = lazy(r"(?i)app|server|fastify|\w*router|\w*routes?")
@@ -37,7 +39,10 @@ def read(source: SourceFile) -> Iterator[SystemFact]:
         return
     script = script_of(source)
     yield from aliases(script)
-    yield from (Alias(name, script.ref_of([name])) for name, ref in script.imported.items() if ref.endswith((":", ":default")))
+    yield from login_checks(script)
+    yield from (
+        Alias(name, script.ref_of([name])) for name, ref in script.imported.items() if ref.endswith((":", ":default"))
+    )
     for chain in script.chains(_START):
         router, steps = router_of(script, chain)
         if router:
@@ -56,6 +61,12 @@ def read(source: SourceFile) -> Iterator[SystemFact]:
         owner = next((each for each in source.facts.symbols if each.start <= line <= (each.end or 0)), None)
         if is_made:
             yield Alias(owner.name if owner else "default", name)
+
+
+def folder_url(path: str) -> str:
+    """The prefix that Fastify's autoloader gives to a file: its folders below `routes`."""
+    folders = f"/{path}".partition("/routes/")[2].split("/")[:-1]
+    return "".join(f"/{{{name[1:]}}}" if name.startswith("_") else f"/{name}" for name in folders)
 
 
 def router_of(script: Script, chain: list[Step]) -> tuple[Ref, list[Step]]:
@@ -123,10 +134,11 @@ def _facts(script: Script, router: Ref, steps: list[Step]) -> Iterator[SystemFac
             )
         elif step.name == "on" and len(arguments) > 2:
             yield from _routes(script, router, _methods(script, first), arguments[1:], line)
-        elif step.name == "openapi" or (step.name == "route" and first[0].text == "{"):
-            made = script.chain(script.value(first))
-            options = script.fields(made[0].argument(0) if made else first)
-            given = [options.get("url") or options.get("path", []), first, options.get("handler", arguments[-1])]
+        elif step.name == "openapi":
+            yield Mount(router, _child(script, first), line)
+        elif step.name == "createRoute" or (step.name == "route" and first[0].text == "{"):
+            options = script.fields(first)
+            given = [options.get("url") or options.get("path", []), first, options.get("handler", first)]
             yield from _routes(script, router, _methods(script, options.get("method", [])), given, line)
         elif step.name == "route" and len(arguments) == 1:
             shared = first
@@ -165,8 +177,10 @@ def _guards(script: Script, arguments: list[Expression]) -> tuple[Ref, ...]:
         options = script.fields(argument)
         for listed in [options[hook] for hook in _HOOKS if hook in options] if options else [argument]:
             for each in script.elements(listed):
-                verifies = is_function(each) and "jwtVerify(" in script.written(each)
-                found.append("jwtVerify" if verifies else script.ref(each, as_written=":default" in script.ref(each)))
+                if is_function(each):
+                    found.append(login_check(script, each[0].start, each[-1].end))
+                else:
+                    found.append(script.ref(each, as_written=":default" in script.ref(each)))
     return tuple(filter(None, found))
 
 
