@@ -41,10 +41,10 @@ def _facts(files: Collection[str], system: System) -> Iterator[Fact]:
 
 
 def _subjects(routes: Sequence[Route]) -> tuple[str, ...]:
-    """The commonest first words of the paths, if those cover at least half of the routes."""
-    firsts = (next(filter(_is_subject, route.path.split("/")), "") for route in routes)
+    """The commonest first words of the paths, if those cover more than half of the routes."""
+    firsts = (next(filter(_is_subject, route.path.split("/")), "").partition(".")[0] for route in routes)
     common = Counter(filter(None, firsts)).most_common(_MOST_SUBJECTS)
-    return tuple(word for word, _ in common) if 2 * sum(count for _, count in common) >= len(routes) else ()
+    return tuple(word for word, _ in common) if 2 * sum(count for _, count in common) > len(routes) else ()
 
 
 def _is_subject(segment: str) -> bool:
