@@ -21,7 +21,7 @@ def test_the_map_with_its_edges_parts_and_exports(start, home):
         "mail",
     ]
     assert whole["reading_route"][0] == {"path": "store/main.py", "reason": "entry_point", "count": 1}
-    assert whole["layout"]["alongside"] == ["tests"]
+    assert whole["layout"]["alongside"] == ["package-markers", "tests"]
     assert product.get("/api/map/edge", source="main", target="web") == {
         "imports": [{"from": "store/main.py", "to": "store/web/part0.py", "line": 1}],
         "total": 1,
