@@ -122,7 +122,9 @@ class _Reader:
         path = self._path(link.arguments[0]) if len(link.arguments) > 1 else ""
         if not link.name.endswith("route"):
             if child := self._router(link.arguments[-1], scope, depth + 1):
-                self.facts.append(Mount(router, child, line, path))
+                # A prefix in a variable is where the app is deployed, and no part of its paths.
+                is_base = link.arguments[0][-1].is_word and link.arguments[0][-1].text.islower()
+                self.facts.append(Mount(router, child, line, "" if is_base else path))
             return
         routes: list[Route] = []
         for part in chain_at(self.source, link.arguments[-1])[0]:

@@ -179,7 +179,7 @@ class Walk(ABC):
             owner = value
             value = self._member(owner, link) if at or start else self._named(link.name, scope)
             if at and _SAYS_NOTHING.fullmatch(link.name):
-                value = replace(value, middleware=links[at - 1].name.replace("echojwt", "JWT"))
+                value = replace(value, middleware=_telling_name(links[:at]))
             if link.is_call:
                 given = self.values(link.arguments, scope)
                 self.chain = links
@@ -224,6 +224,12 @@ class Walk(ABC):
             guards = (function.middleware, *inner.guards)[:_MOST_GUARDS]
             return replace(inner, guards=guards, text=None, middleware=function.middleware, is_handler=True)
         return Value(function.ref, text=UNKNOWN, middleware=function.middleware)
+
+
+def _telling_name(links: Sequence[Link]) -> str:
+    """The name that says what `NewAuth(users).WithRedirect(home).Handler` does."""
+    names = [link.name.replace("echojwt", "JWT") for link in links]
+    return next((name for word in ("optional", "auth") for name in names if word in name.lower()), names[-1])
 
 
 def _wrapped(link: Link, given: list[Value]) -> Value | None:

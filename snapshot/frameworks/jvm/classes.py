@@ -104,7 +104,7 @@ def _declarations(source: Source, tokens: list[Token], is_kotlin: bool) -> Itera
         return
     declaration: list[Token] = []
     for line in source.lines_of(tokens):
-        goes_on = line[0].text in (":", "{") or text_at(declaration, len(declaration) - 1) in (":", ",")
+        goes_on = line[0].text in (":", "{", "get") or text_at(declaration, len(declaration) - 1) in (":", ",")
         if without_annotations(declaration) and not goes_on:
             yield declaration
             declaration = []

@@ -16,6 +16,7 @@ _GUARDS = ("PreAuthorize", "Secured", "RolesAllowed", "RequiresAuthentication", 
 _ONLY_DESCRIBES = ("Operation", "SecurityRequirement", "SecurityRequirements")
 _LETS_ANYONE_IN = lazy(r"permitAll|isAnonymous")
 _PLACEHOLDER = lazy(r"\\?\$\{[^}:]*(?::([^}]*))?\}|\$([A-Z_]+)")
+_WILDCARD = lazy(r"(?<![^/])\*+(?![^/])")
 _PATH = lazy(r"/[\w/{}.*$-]*")
 _CONTEXT_PATH = lazy(
     r"(?m)^[ \t]*(?:server\.(?:servlet\.)?)?context-?[pP]ath *[=:] *[\"']?(?:\$\{[\w.-]+:)?(/[\w/.-]*)"
@@ -85,7 +86,8 @@ def _routes(owner: Class) -> Iterator[Route]:
 
 
 def _paths(mapping: Annotation, owner: Class) -> list[UrlPath]:
-    return [path_of(mapping.source, item, owner) for item in mapping.items("value") or mapping.items("path")] or [""]
+    paths = (path_of(mapping.source, item, owner) for item in mapping.items("value") or mapping.items("path"))
+    return [_WILDCARD.sub("{path}", path) for path in paths] or [""]
 
 
 def _guards(annotations: dict[str, Annotation]) -> tuple[str, ...]:

@@ -198,6 +198,8 @@ JPA = {
 @Entity
 class VetVisit(@Id val id: Long, @Column(name = "seen_on") var day: LocalDate?) {
     var doctorName: String = ""
+    val isNew: Boolean
+        get() = id == 0L
 }""",
     "schema.sql": "create table PETS (ID int, legacy int);",
 }
