@@ -79,7 +79,7 @@ def test_the_cache_merges_requests_and_holds_64(project, start, browser):
     browser.open(start(project).url)
     browser.find("#timeline .empty")
     shared = browser.run("""
-        const { cachedGet } = await import("/static/files/cache.js");
+        const { cachedGet } = await import("/static/core/cache.js");
         const ask = (end) => cachedGet("/api/file_code", { file: "README.md", start: 1, end });
         const [first, merged] = [ask(1), ask(1)];
         const later = Array.from({ length: 64 }, (_, index) => ask(index + 2));

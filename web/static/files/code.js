@@ -5,7 +5,7 @@ import { latest } from "../core/api.js";
 import { h, render } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { errorState, loadingState } from "../core/states.js";
-import { cachedGet } from "./cache.js";
+import { cachedGet } from "../core/cache.js";
 
 const LINES_PER_REQUEST = 500;
 

@@ -9,7 +9,7 @@ import { onLive } from "../core/live.js";
 import { settings } from "../core/settings.js";
 import { navigate, state, subscribe } from "../core/state.js";
 import { emptyState, errorState, loadingState } from "../core/states.js";
-import { cachedGet, clearCache } from "./cache.js";
+import { cachedGet, clearCache } from "../core/cache.js";
 import { refreshCode } from "./code.js";
 import { folderSections, guideSections } from "./guide-sections.js";
 import { splitPath } from "./tree.js";

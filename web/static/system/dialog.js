@@ -7,7 +7,7 @@ import { formatNumber, t } from "../core/i18n.js";
 import { languageName } from "../core/names.js";
 import { navigate } from "../core/state.js";
 import { emptyState, errorState, loadingState } from "../core/states.js";
-import { cachedGet } from "../files/cache.js";
+import { cachedGet } from "../core/cache.js";
 import { listsOf, rowList } from "./rows.js";
 
 const MOST_ROWS = 500;

@@ -1,6 +1,6 @@
 // Guides and code, kept for a few seconds in this page's memory and nowhere else.
 
-import { apiUrl, get } from "../core/api.js";
+import { apiUrl, get } from "./api.js";
 
 const MOST_ENTRIES = 64;
 const LIFETIME_MILLISECONDS = 10_000;
