@@ -53,6 +53,7 @@ class Mount(NamedTuple):
     prefix: UrlPath = ""
     guards: tuple[Ref, ...] = ()
     replaces_prefix: bool = False  # the child's own prefix no longer counts
+    package: str = ""  # it holds only if nothing else mounts the child, and the app's package.json depends on this
 
 
 class Route(NamedTuple):

@@ -54,7 +54,10 @@ class _Join:
         self._with_routes = {
             index.resolve(path, route.router) for path, route in index.all(facts.Route) if route.router
         }
-        for path, mount in index.all(Mount):
+        for path, mount in sorted(index.all(Mount), key=lambda each: bool(each[1].package)):
+            is_mounted = index.resolve(path, mount.child) in self._mounts
+            if mount.package and (is_mounted or not _depends_on(index, path, mount.package)):
+                continue
             self._mounts[index.resolve(path, mount.child)].append((path, mount))
         for path, middleware in index.all(Middleware):
             self._middleware[self._router(path, middleware.router)].append((path, middleware))

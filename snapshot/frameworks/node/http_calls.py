@@ -49,7 +49,8 @@ def _may_request(name: str) -> bool:
 
 
 def _bases(script: Script) -> Iterator[SystemFact]:
-    for option in _BASE_OPTION.finditer(script.code):
+    has_base = "baseU" in script.code or "prefixUrl" in script.code or ".BASE" in script.code
+    for option in _BASE_OPTION.finditer(script.code) if has_base else ():
         urls = texts(script, script.expression_at(option.end()))
         made = _MADE.search(script.code[max(option.start() - 300, 0) : option.start()])
         yield from url_constant(f"{made[1]}.{BASE_URL}" if made else BASE_URL, urls)
@@ -82,7 +83,7 @@ def _call(script: Script, start: int) -> Iterator[SystemFact]:
             yield from url_constant(BASE_URL, [text.removesuffix(UNKNOWN)])  # a wrapper: `fetch(BASE + path)`
             if not path.endswith("}{}") and path.rstrip("{}").rpartition("/")[2] not in ("api", "v1", "v2", ""):
                 calls.append(HttpCall(method, path, line, client))
-        elif host or _is_path(path, is_client):
+        elif host or (_is_path(path, is_client) and ("/" in path or "SWR" not in step.name)):
             calls.append(HttpCall(method, in_braces(path), line, client, host))
     yield from calls
     if is_bare and not calls:

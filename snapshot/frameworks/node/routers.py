@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from snapshot.frameworks.base import HTTP_METHODS, SourceFile
 from snapshot.frameworks.node.exports import aliases
 from snapshot.frameworks.node.logins import login_check, login_checks
 from snapshot.frameworks.node.script import Expression, Script, Step, is_function, script_of
 from snapshot.frameworks.node.urls import route_paths, texts
+from snapshot.languages.javascript_statements import Token
 from snapshot.patterns import lazy
 from snapshot.system_facts import Alias, Middleware, Mount, Ref, Route, Router, SystemFact
 
@@ -30,6 +32,7 @@ _GIVEN_TO = lazy(
 )
 _LOOP = lazy(r"(?<![\w$])([\w$]++)\.(?:forEach|map)\(| of ([\w$]++)\)")
 _REQUIRED_WITH_APP = lazy(r'require\(" *+"\)\((app|server|router)[,)]')
+_DECLARED = lazy(r"\bfunction ?([\w$]*+) ?\Z")
 _RETURN = lazy(r"\breturn\s++([\w$]++);?\s*+\}")
 _HOOKS = ("onRequest", "preHandler", "preValidation", "middleware", "beforeHandle")
 
@@ -40,6 +43,8 @@ def read(source: SourceFile) -> Iterator[SystemFact]:
     script = script_of(source)
     yield from aliases(script)
     yield from login_checks(script)
+    if "/routes/" in f"/{source.path}" and "astify" in source.text:
+        yield Mount("", "default.0", 1, folder_url(source.path), package="@fastify/autoload")
     yield from (
         Alias(name, script.ref_of([name])) for name, ref in script.imported.items() if ref.endswith((":", ":default"))
     )
@@ -56,6 +61,8 @@ def read(source: SourceFile) -> Iterator[SystemFact]:
         function = script.ref(script.expression_at(found.start()))
         yield Mount(_named(script, Step(found[1], None, found.start()))[0], f"{function}.0", script.line(found.start()))
     for found in _RETURN.finditer(script.code):
+        if not _SERVER_NAME.fullmatch(found[1]) and found[1] not in ("api", "r"):
+            continue
         name, is_made = _named(script, Step(found[1], None, found.start()))
         line = script.line(found.start())
         owner = next((each for each in source.facts.symbols if each.start <= line <= (each.end or 0)), None)
@@ -113,13 +120,28 @@ def _given_to(script: Script, start: int) -> Ref:
 
 
 def _parameter(script: Script, head: Step) -> Ref:
-    name = re.escape(head.name)
-    functions = re.compile(rf"(?:function ?([\w$]*+) ?)?\(\s*+{name}\b[^()]*+\)[^(){{}};\n]*+\{{|\b{name} => \{{")
-    for found in reversed(list(functions.finditer(script.code, 0, head.start))):
-        body = next(script.statements.between(found.end() - 1, len(script.code)))
-        if body.end > head.start and ("=>" in found[0] or found[0].startswith("function")):
-            return f"{found[1] or _given_to(script, found.start())}.0"
+    """Names the variable "setup.0" if it is the first parameter of a function `setup` around it."""
+    for start, body in reversed(_functions_taking(script, head.name)):
+        if body.start < head.start < body.end:
+            before = script.code[max(start - 100, 0) : start]
+            declared = _DECLARED.search(before)
+            if declared or "=>" in script.code[start : body.start]:
+                start -= len(declared[0]) if declared else 0
+                return f"{(declared and declared[1]) or _given_to(script, start)}.0"
     return ""
+
+
+@lru_cache(maxsize=16)
+def _functions_taking(script: Script, name: str) -> list[tuple[int, Token]]:
+    """Where the parameters start, and the body."""
+    found = []
+    for use in re.finditer(rf"{re.escape(name)}(?: => \{{|(?![\w$.])[^()]{{0,300}}+\)[^(){{}};\n]*+\{{)", script.code):
+        before = script.code[max(use.start() - 20, 0) : use.start()]
+        is_bare = use[0] == f"{name} => {{"
+        if is_bare or before.rstrip().endswith("("):
+            start = use.start() if is_bare else script.code.rfind("(", 0, use.start())
+            found.append((start, next(script.statements.between(use.end() - 1, len(script.code)))))
+    return found
 
 
 def _facts(script: Script, router: Ref, steps: list[Step]) -> Iterator[SystemFact]:

@@ -56,6 +56,14 @@ export default async function (f: FastifyInstance) {
 }
 """,
 }
+AUTOLOADED = {
+    "package.json": '{"dependencies": {"@fastify/autoload": "6"}}',
+    "routes/api/autohooks.js": """export default async function (fastify) {
+  fastify.addHook('onRequest', async (request, reply) => { if (!request.user) reply.unauthorized() })
+}
+""",
+    "routes/api/tasks/index.js": "module.exports = async (fastify) => {\n  fastify.get('/:id', show)\n}\n",
+}
 HONO = {
     "app.ts": """import { Hono } from 'hono'
 import { books } from './books'
@@ -157,6 +165,7 @@ Category.belongsTo(Shelf)
             FASTIFY,
             {"GET /carts/{id} f.authenticate", "PUT /carts", "POST /carts", "GET /admin/stats inner.authenticate"},
         ),
+        (AUTOLOADED, {"GET /api/tasks/{id} request.user"}),
         (HONO, {"GET /v1/ping", "GET /v1/books/{id} bearerAuth"}),
         (NEST, {"GET /api/v2/cats", "DELETE /api/v2/cats/{id} JwtGuard"}),
         (NEXT, {"GET /team/{id} auth", "GET /api/tags", "POST /api/tags auth", "ANY /api/ping"}),
