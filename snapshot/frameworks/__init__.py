@@ -1,66 +1,23 @@
-"""The registry of frameworks: what a file's text says about routes, tables, calls, settings and resources."""
+"""What a file's text says about routes, tables, calls, settings and resources. `registry.py` lists the readers."""
 
 from dataclasses import replace
+from functools import cache
+from importlib import import_module
 
 from snapshot.facts import FileFacts
-from snapshot.frameworks import node
-from snapshot.frameworks.axum import AXUM
 from snapshot.frameworks.base import Framework, SourceFile
-from snapshot.frameworks.connections import CONNECTIONS
-from snapshot.frameworks.environment import ENVIRONMENT
-from snapshot.frameworks.go.calls import GO_CALLS
-from snapshot.frameworks.go.gorm import GORM
-from snapshot.frameworks.go.routes import GO_CONSTRUCTORS, GO_ROUTES
-from snapshot.frameworks.jvm.jpa import JPA
-from snapshot.frameworks.jvm.spring import SPRING, SPRING_SETTINGS
-from snapshot.frameworks.jvm.spring_security import SPRING_SECURITY
-from snapshot.frameworks.python.django_models import DJANGO_MODELS
-from snapshot.frameworks.python.django_urls import DJANGO_SETTINGS, DJANGO_URLS
-from snapshot.frameworks.python.django_views import DJANGO_COMMANDS, DJANGO_VIEWS
-from snapshot.frameworks.python.fastapi import FASTAPI
-from snapshot.frameworks.python.flask import FLASK
-from snapshot.frameworks.python.http_clients import HTTP_CLIENTS
-from snapshot.frameworks.python.names import CONSTANTS, RENAMED_IMPORTS
-from snapshot.frameworks.python.sqlalchemy import SQLALCHEMY
-from snapshot.frameworks.sql import SQL_SCRIPTS, SQL_STRINGS
 from snapshot.languages import normalized
-
-FRAMEWORKS: list[Framework] = [
-    # Python
-    *(CONSTANTS, RENAMED_IMPORTS, FASTAPI, FLASK, SQLALCHEMY, HTTP_CLIENTS),
-    *(DJANGO_SETTINGS, DJANGO_URLS, DJANGO_VIEWS, DJANGO_MODELS, DJANGO_COMMANDS),
-    # JavaScript and TypeScript
-    *node.FRAMEWORKS,
-    # Go, Java, Kotlin and Rust
-    GO_CONSTRUCTORS,
-    GO_ROUTES,
-    GO_CALLS,
-    GORM,
-    SPRING,
-    SPRING_SETTINGS,
-    SPRING_SECURITY,
-    JPA,
-    AXUM,
-    # SQL
-    SQL_SCRIPTS,
-    SQL_STRINGS,
-    # Any stack
-    *ENVIRONMENT,
-    *CONNECTIONS,
-]
-
-_ENDINGS = tuple({ending for framework in FRAMEWORKS for ending in framework.endings})
 
 
 def concerns_a_framework(path: str) -> bool:
-    return path.endswith(_ENDINGS)
+    return path.endswith(_endings())
 
 
 def with_system_facts(path: str, text: str, facts: FileFacts) -> FileFacts:
     """Adds to the facts that `read_facts` gave for the same text."""
     readers = [
         framework.read
-        for framework in FRAMEWORKS
+        for framework in _frameworks()
         if path.endswith(framework.endings) and (not framework.marks or any(map(text.__contains__, framework.marks)))
     ]
     if not readers:
@@ -68,3 +25,15 @@ def with_system_facts(path: str, text: str, facts: FileFacts) -> FileFacts:
     source = SourceFile(path, normalized(text), facts)
     found = {(type(fact), fact): fact for read in readers for fact in read(source)}
     return replace(facts, system=tuple(found.values()))
+
+
+@cache
+def _frameworks() -> list[Framework]:
+    """Loaded on first use, so that a start at which no file has changed does not pay for them."""
+    frameworks: list[Framework] = import_module("snapshot.frameworks.registry").FRAMEWORKS
+    return frameworks
+
+
+@cache
+def _endings() -> tuple[str, ...]:
+    return tuple({ending for framework in _frameworks() for ending in framework.endings})

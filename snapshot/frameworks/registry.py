@@ -1,0 +1,46 @@
+"""Every framework that is read."""
+
+from snapshot.frameworks import node
+from snapshot.frameworks.axum import AXUM
+from snapshot.frameworks.base import Framework
+from snapshot.frameworks.connections import CONNECTIONS
+from snapshot.frameworks.environment import ENVIRONMENT
+from snapshot.frameworks.go.calls import GO_CALLS
+from snapshot.frameworks.go.gorm import GORM
+from snapshot.frameworks.go.routes import GO_CONSTRUCTORS, GO_ROUTES
+from snapshot.frameworks.jvm.jpa import JPA
+from snapshot.frameworks.jvm.spring import SPRING, SPRING_SETTINGS
+from snapshot.frameworks.jvm.spring_security import SPRING_SECURITY
+from snapshot.frameworks.python.django_models import DJANGO_MODELS
+from snapshot.frameworks.python.django_urls import DJANGO_SETTINGS, DJANGO_URLS
+from snapshot.frameworks.python.django_views import DJANGO_COMMANDS, DJANGO_VIEWS
+from snapshot.frameworks.python.fastapi import FASTAPI
+from snapshot.frameworks.python.flask import FLASK
+from snapshot.frameworks.python.http_clients import HTTP_CLIENTS
+from snapshot.frameworks.python.names import CONSTANTS, RENAMED_IMPORTS
+from snapshot.frameworks.python.sqlalchemy import SQLALCHEMY
+from snapshot.frameworks.sql import SQL_SCRIPTS, SQL_STRINGS
+
+FRAMEWORKS: list[Framework] = [
+    # Python
+    *(CONSTANTS, RENAMED_IMPORTS, FASTAPI, FLASK, SQLALCHEMY, HTTP_CLIENTS),
+    *(DJANGO_SETTINGS, DJANGO_URLS, DJANGO_VIEWS, DJANGO_MODELS, DJANGO_COMMANDS),
+    # JavaScript and TypeScript
+    *node.FRAMEWORKS,
+    # Go, Java, Kotlin and Rust
+    GO_CONSTRUCTORS,
+    GO_ROUTES,
+    GO_CALLS,
+    GORM,
+    SPRING,
+    SPRING_SETTINGS,
+    SPRING_SECURITY,
+    JPA,
+    AXUM,
+    # SQL
+    SQL_SCRIPTS,
+    SQL_STRINGS,
+    # Any stack
+    *ENVIRONMENT,
+    *CONNECTIONS,
+]
