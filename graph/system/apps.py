@@ -11,6 +11,7 @@ from graph.system.app_kinds import MANIFEST_ENDINGS, MANIFESTS, STACKS, TEMPLATE
 from graph.system.model import App, AppKind
 from snapshot.facts import ProjectFile, Snapshot
 from snapshot.paths import folder_of
+from snapshot.resources import NAMES
 
 _SEPARATOR = re.compile(r"[./:]")
 _NOT_DEPLOYED = re.compile(r"(?:^|[/.-])(?:tests?|e2e|ci|examples?|docs)[/.-]|(?:^|/)\.")
@@ -39,8 +40,10 @@ def find_apps(snapshot: Snapshot, project_name: str = "") -> tuple[App, ...]:
         kind, framework = _kind(snapshot, root, owned[root], sources[root], root in started)
         if root or len(sources) == 1 or (framework and kind != "library") or len(sources[root]) > _MOST_LOOSE_FILES:
             name = root.rpartition("/")[2] or project_name or snapshot.root.name
-            taken = {app.id for app in apps}
-            slug = next(each for each in (_slug(name), _slug(root), _slug(f"{root}-{len(apps)}")) if each not in taken)
+            taken = {app.id for app in apps} | NAMES.keys()  # a link names either by its id
+            slug = next(
+                each for each in (_slug(name), _slug(root), _slug(f"{root}-app-{len(apps)}")) if each not in taken
+            )
             apps.append(App(slug, _title(name) if root else name, root, kind, framework))
     return tuple(apps)
 

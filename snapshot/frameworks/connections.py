@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from snapshot.frameworks.base import Framework, SourceFile
-from snapshot.frameworks.environment import is_spring_configuration
+from snapshot.frameworks.environment import SPRING_ENDINGS, is_spring_configuration
 from snapshot.frameworks.matches import in_code
 from snapshot.patterns import lazy
 from snapshot.resources import BY_DIALECT, BY_DRIVER, resource_at
@@ -20,6 +20,7 @@ _DIALECT = lazy(
     r"""|django\.(?:contrib\.gis\.)?db\.backends\.(\w++)["']"""
 )
 _AWS_CLIENT = lazy(r"""\.(?:client|resource)\(\s*+(?:service_name=)?["'](\w++)["']""")
+_CARGO_FEATURE = lazy(r'(?:sqlx-)?(postgres|mysql|sqlite)"')
 _CONFIGURED = lazy(r"^[^#\n]*?(?:(?:jdbc|r2dbc):(\w++):|\b(\w++)(?:\+srv)?://)", re.MULTILINE)
 _ADDRESS = lazy(r"""["'`]https://([a-z0-9.-]++)(/[\w/-]*+)?""")
 _IS_CALLED = lazy(
@@ -74,6 +75,7 @@ CONNECTIONS = (
         ("dialect", "datasource", "typeorm", "knex"),
         partial(_named, _DIALECT),
     ),
-    Framework("Spring", (".properties", "application.yml", "application.yaml"), (), _read_configuration),
+    Framework("Spring", SPRING_ENDINGS, (), _read_configuration),
+    Framework("Cargo", ("Cargo.toml",), ("sqlx", "diesel", "sea-orm"), partial(_named, _CARGO_FEATURE)),
     Framework("drivers", _MANIFESTS, (), _read_drivers),
 )

@@ -8,6 +8,10 @@ from snapshot.frameworks.matches import in_code
 from snapshot.patterns import lazy
 from snapshot.system_facts import Setting
 
+# Most YAML files concern no framework, so only those of the usual profiles are opened.
+_PROFILES = ("", "-dev", "-local", "-prod", "-production", "-docker")
+SPRING_ENDINGS = (".properties", *(f"application{name}.{ending}" for name in _PROFILES for ending in ("yml", "yaml")))
+
 _NAME = r"([A-Za-z_]\w*+)"
 _CAPITALS = r"([A-Z][A-Z0-9_]++)"
 _QUOTED = rf"""\s*+["'`]{_NAME}["'`](?!\s*+[+%])"""
@@ -106,5 +110,5 @@ ENVIRONMENT = (
     _reader(_RUST, (".rs",), "::var", "env = "),
     _reader(_OTHERS, (".rb", ".php", ".cs", ".c", ".cc", ".cpp", ".ex", ".exs"), "ENV", "env(", "env!(", "GetEnv"),
     _reader(_PRISMA, (".prisma",), "env("),
-    Framework("Spring", (".properties", "application.yml", "application.yaml"), ("${",), _read_spring_file),
+    Framework("Spring", SPRING_ENDINGS, ("${",), _read_spring_file),
 )

@@ -11,7 +11,12 @@ const PLACES_SHOWN = 3;
 const ROW_OF = {
   routes: (route) => ({
     name: `${route.method} ${route.path}`,
-    detail: route.guards.length ? t("system.guarded", { guards: route.guards.join(", ") }) : "",
+    detail: [
+      route.kind === "page" && t("system.page"),
+      route.guards.length > 0 && t("system.guarded", { guards: route.guards.join(", ") }),
+    ]
+      .filter(Boolean)
+      .join(" · "),
     places: [route],
   }),
   tables: (table) => ({ name: table.name, detail: table.columns.join(", "), places: [table] }),
