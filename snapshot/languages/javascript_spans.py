@@ -2,10 +2,12 @@
 
 What `/` and `<` mean depends on the token before them, and templates and JSX nest, so this is a small stack machine.
 It never backtracks, and where it has to guess, it guesses "string", which nothing deletes.
+The last result is kept, since several readers ask for one file in turn; callers must not change it.
 """
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from snapshot.languages.lexer import Span
 from snapshot.patterns import lazy
@@ -28,10 +30,12 @@ _BEFORE_CONDITION = ("if", "while", "for", "with", "await")
 _Step = Callable[[int], int]  # reads on from a position, and gives the next one
 
 
+@lru_cache(maxsize=1)
 def javascript_spans(text: str) -> list[Span]:
     return _Scanner(text, jsx=True).scan()
 
 
+@lru_cache(maxsize=1)
 def typescript_spans(text: str) -> list[Span]:
     """For `.ts` files, where `<T>x` is a cast and never JSX."""
     return _Scanner(text, jsx=False).scan()
