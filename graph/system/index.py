@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from graph.imports import Resolver
@@ -122,7 +123,7 @@ class FactIndex:
                 if found in self._defined or (found.file and self._declares(found.file, first)):
                     return found
             if shares_folder:
-                path = next((other for other in self._neighbours(path) if self._declares(other, first)), path)
+                path = next((other for other in self._by_folder[folder_of(path)] if self._declares(other, first)), path)
         return Name(path, name)
 
     def _in_module(self, path: str, imported: Import, name: str, steps: int) -> Name | None:
@@ -152,14 +153,13 @@ class FactIndex:
         symbols = file.facts.symbols if file else ()
         return Name(path, name) in self._defined or any(symbol.name == name for symbol in symbols)
 
-    def _neighbours(self, path: str) -> Iterator[str]:
-        folder = folder_of(path)
-        files = self.snapshot.files
-        return (
-            other
-            for other in files
-            if other.startswith(folder) and folder_of(other) == folder and files[other].role != "test"
-        )
+    @cached_property
+    def _by_folder(self) -> dict[str, list[str]]:
+        folders = defaultdict(list)
+        for path, file in self.snapshot.files.items():
+            if file.role != "test":
+                folders[folder_of(path)].append(path)
+        return folders
 
 
 def _splits(name: str) -> Iterator[tuple[str, str]]:
