@@ -1,18 +1,21 @@
-"""Draw components as a blueprint: entry points on top, the core between its collaborators, foundations below.
+"""Draw components as a blueprint: each app a frame with its entry points on top, and the resources below them all.
 
-`placement` places the boxes, `backbone` picks the edges to draw at rest and `routing` leads every arrow around the
-boxes. All three work in cells of a grid; what leaves this package is in pixels.
+`gathering` chooses the boxes, `placement` places them, `backbone` picks the edges to draw at rest and `routing` leads
+every arrow around the boxes. They work in cells of a grid; what leaves this package is in pixels.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from graph.components.architecture import Component, Edge
-from graph.layout.backbone import backbone
-from graph.layout.placement import BOX_HEIGHT, BOX_WIDTH, Grid, place
+from graph.layout.backbone import backbone, main_links
+from graph.layout.gathering import gather, standing
+from graph.layout.placement import BOX_HEIGHT, Grid, Link, Places, Section, Slot, place
 from graph.layout.routing import route
+from graph.layout.surroundings import GATHERED, Surroundings
 
-CELL = 12
+CELL = 10
+MOST_BOXES = 20
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,7 @@ class Arrow:
     inferred: bool
     at_rest: bool
     points: tuple[tuple[int, int], ...]
+    kind: str = "imports"  # or "http" or "uses"
 
 
 @dataclass(frozen=True)
@@ -50,45 +54,111 @@ class Layout:
     width: int
     height: int
     bands: list[Band]
-    boxes: list[Box]  # in reading order
-    arrows: list[Arrow]
+    boxes: list[Box]  # of components, in reading order
+    arrows: list[Arrow]  # of imports
     alongside: list[str]  # components that get no box and no arrow
+    apps: list[Box] = field(default_factory=list)
+    resources: list[Box] = field(default_factory=list)
+    links: list[Arrow] = field(default_factory=list)  # HTTP calls, and uses of resources
+    gathered: list[Box] = field(default_factory=list)
+    members: dict[str, list[str]] = field(default_factory=dict)  # of each gathered box, the weightiest first
+    places: Places = field(default_factory=dict)
 
 
-def lay_out(components: Sequence[Component], edges: Sequence[Edge]) -> Layout:
-    """The same picture for the same architecture, in whatever order it is given."""
-    layers = {component.id: component.layer for component in components if component.layer != "alongside"}
-    drawn = {
+def lay_out(
+    components: Sequence[Component],
+    edges: Sequence[Edge],
+    around: Surroundings | None = None,
+    before: Places | None = None,
+    show: Collection[str] = (),
+) -> Layout:
+    """The same picture for the same input, in whatever order it is given.
+
+    Boxes keep the places that they had `before`. The components to `show` get a box even if they are small.
+    """
+    around, before = around or Surroundings(), before or {}
+    parts = [component for component in components if component.layer != "alongside"]
+    known = {part.id for part in parts}
+    imports = {
         (edge.source, edge.target): edge
         for edge in sorted(edges, key=lambda edge: (edge.source, edge.target))
-        if edge.source in layers and edge.target in layers and edge.source != edge.target
+        if {edge.source, edge.target} <= known and edge.source != edge.target
     }
-    weights = {link: edge.weight for link, edge in drawn.items()}
-    plan = place(layers, weights)
-    at_rest = backbone(plan, weights)
-    corners = route(plan, list(drawn), at_rest)
+    weights = {link: edge.weight for link, edge in imports.items()}
+    members = _members(parts, weights, around, before, show)
+    sections = _sections(parts, around, members)
+    drawn = {name for section in sections for name in (*section.layers, section.frame) if name}
+    weights = {link: weight for link, weight in weights.items() if set(link) <= drawn}
+    links = {ends: link for ends, link in around.links_among(drawn).items() if ends not in weights}
+    link_weights = {ends: link.weight for ends, link in links.items()}
+    main = main_links(link_weights, around.app_of)
+    plan = place(sections, weights | {ends: 16 * link_weights[ends] for ends in sorted(main)}, before)
+    at_rest = backbone(plan, weights) | main
+    corners = route(plan, [*weights, *links], at_rest)
+
+    def arrow(ends: Link, weight: int, inferred: bool, kind: str) -> Arrow:
+        points = tuple((x * CELL, y * CELL) for x, y in corners[ends])
+        return Arrow(*ends, weight, inferred, ends in at_rest, points, kind)
+
     return Layout(
         width=plan.width * CELL,
         height=plan.height * CELL,
-        bands=_bands(plan),
-        boxes=[
-            Box(name, slot.x * CELL, slot.y * CELL, BOX_WIDTH * CELL, BOX_HEIGHT * CELL)
-            for name, slot in sorted(plan.slots.items(), key=lambda item: (item[1].y, item[1].x))
-        ],
-        arrows=[
-            Arrow(*link, edge.weight, edge.inferred, link in at_rest, _in_pixels(corners[link]))
-            for link, edge in drawn.items()
-        ],
-        alongside=sorted(component.id for component in components if component.id not in layers),
+        bands=[] if plan.frames else _bands(plan),
+        boxes=_boxes(plan.slots, known),
+        arrows=[arrow(ends, weight, imports[ends].inferred, "imports") for ends, weight in weights.items()],
+        alongside=sorted(component.id for component in components if component.id not in known),
+        apps=_boxes(plan.frames, plan.frames),
+        resources=_boxes(plan.slots, around.resources),
+        links=[arrow(ends, link.weight, False, link.kind) for ends, link in links.items()],
+        gathered=_boxes(plan.slots, members),
+        members=members,
+        places=plan.places,
     )
 
 
-def _in_pixels(cells: Sequence[tuple[int, int]]) -> tuple[tuple[int, int], ...]:
-    return tuple((x * CELL, y * CELL) for x, y in cells)
+def _members(
+    parts: Sequence[Component], weights: Mapping[Link, int], around: Surroundings, before: Places, show: Collection[str]
+) -> dict[str, list[str]]:
+    scores = standing(parts, weights, before)
+    linked = {end for ends in main_links(around.weights, around.app_of) for end in ends}
+    ranked = sorted(scores, key=lambda name: (name not in linked, -scores[name], name))
+    section_of = {name: around.app_of.get(name, "") for name in ranked}
+    gathered = gather(ranked, section_of, MOST_BOXES - len(around.resources))
+    left = {GATHERED + app: [name for name in names if name not in show] for app, names in sorted(gathered.items())}
+    return {box: names for box, names in left.items() if len(names) > 1}
+
+
+def _sections(parts: Sequence[Component], around: Surroundings, members: Mapping[str, list[str]]) -> list[Section]:
+    hidden = {name for names in members.values() for name in names}
+    sections = []
+    for app in (*around.apps, ""):
+        layers: dict[str, str] = {
+            part.id: part.layer for part in parts if around.app_of.get(part.id, "") == app and part.id not in hidden
+        }
+        if GATHERED + app in members:
+            layers[GATHERED + app] = "gathered"
+        sections.append(Section(layers, app or None))
+    sections.append(Section(dict.fromkeys(around.resources, "resource")))
+    return [section for section in sections if section.layers]
+
+
+def _boxes(slots: Mapping[str, Slot], names: Collection[str]) -> list[Box]:
+    return [
+        Box(name, slot.x * CELL, slot.y * CELL, slot.width * CELL, slot.height * CELL)
+        for name, slot in sorted(slots.items(), key=lambda item: (item[1].y, item[1].x))
+        if name in names
+    ]
 
 
 def _bands(plan: Grid) -> list[Band]:
-    tops: dict[str, list[int]] = {}
-    for slot in sorted(plan.slots.values(), key=lambda slot: slot.y):
-        tops.setdefault("core" if slot.layer == "collaborator" else slot.layer, []).append(slot.y)
-    return [Band(layer, ys[0] * CELL, (ys[-1] + BOX_HEIGHT - ys[0]) * CELL) for layer, ys in tops.items()]
+    """A row is of the layer that most of its boxes have, since a box stays in its row when its layer changes."""
+    rows: dict[int, list[str]] = {}
+    for slot in sorted(plan.slots.values(), key=lambda slot: (slot.y, slot.x)):
+        if slot.layer not in ("gathered", "resource"):
+            rows.setdefault(slot.y, []).append("core" if slot.layer == "collaborator" else slot.layer)
+    bands: list[Band] = []
+    for y, layers in rows.items():
+        layer = max(layers, key=layers.count)
+        top = bands.pop().y if bands and bands[-1].layer == layer else y * CELL
+        bands.append(Band(layer, top, (y + BOX_HEIGHT) * CELL - top))
+    return bands

@@ -49,3 +49,9 @@ def _reaches(links: set[Link], start: str, goal: str) -> bool:
     while further := {target for source, target in links if source in reached} - reached:
         reached |= further
     return goal in reached
+
+
+def main_links(weights: Mapping[Link, int], app_of: Mapping[str, str]) -> set[Link]:
+    """The heaviest link from each app to each other app and to each resource."""
+    lightest_first = sorted(weights, key=lambda link: (weights[link], link))
+    return set({tuple(app_of.get(end, end) for end in link): link for link in lightest_first}.values())

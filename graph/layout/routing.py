@@ -7,7 +7,7 @@ those that share one of its components. Sharing a lane or a port is dear but all
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from heapq import heapify, heappop, heappush
-from itertools import pairwise
+from itertools import pairwise, product
 
 from graph.layout.placement import BOX_HEIGHT, BOX_WIDTH, Grid, Link, Slot, detour
 
@@ -19,14 +19,15 @@ CROWD = 3  # running right beside another arrow
 HUG = 6  # running right beside a box
 SIDEWAYS = 70  # meeting the side of a box that is in another row
 BACKWARDS = 200  # meeting it from behind
+TITLE, TITLE_WIDTH = 40, 30  # crossing the title of a frame, which is about this many cells wide
 HASTE = 2  # hidden arrows are many, so their search overrates the distance left and settles sooner
 CORNER = 2  # cells at each end of a side that hold no port
 
 
 def route(plan: Grid, links: Sequence[Link], at_rest: set[Link]) -> dict[Link, list[Cell]]:
     """The corners of every arrow. Visible arrows are routed first, so hidden ones never displace them."""
-    grid = _Grid(plan)
-    short_first = sorted(links, key=lambda link: (detour(plan.slots[link[0]], plan.slots[link[1]]), link))
+    grid, slots = _Grid(plan), plan.slots | plan.frames
+    short_first = sorted(links, key=lambda link: (detour(slots[link[0]], slots[link[1]]), link))
     resting = [link for link in short_first if link in at_rest]
     hidden = [link for link in short_first if link not in at_rest]
     paths: dict[Link, list[Step]] = {}
@@ -39,7 +40,7 @@ def route(plan: Grid, links: Sequence[Link], at_rest: set[Link]) -> dict[Link, l
                 _charge(tolls, path, OVERLAP, CROSS, CROWD)
             elif other in at_rest:  # seen together only when a turn lights the hidden one
                 _charge(tolls, path, BEND, 0, 0)
-        paths[link] = grid.cheapest(plan.slots[link[0]], plan.slots[link[1]], tolls, 1 if link in at_rest else HASTE)
+        paths[link] = grid.cheapest(slots[link[0]], slots[link[1]], tolls, 1 if link in at_rest else HASTE)
     return {link: _corners(path) for link, path in paths.items()}
 
 
@@ -58,6 +59,9 @@ def _corners(path: Sequence[Step]) -> list[Cell]:
 
 def _ports(slot: Slot, other: Slot) -> dict[Step, int]:
     """Where an arrow to or from `other` may meet a box, and the price of each place."""
+    if slot.layer == "app":
+        border = slot.y + slot.height * (other.y > slot.y)
+        return {(x, border, True): abs(x - other.x - other.width // 2) for x in range(slot.x + 2, slot.width - 1)}
     ports = {}
     for along in range(CORNER, BOX_WIDTH - CORNER + 1):
         for y, faces_away in ((slot.y, other.y > slot.y), (slot.y + BOX_HEIGHT, other.y < slot.y)):
@@ -85,6 +89,14 @@ class _Grid:
             for y in range(plan.height + 1)
             for vertical in (False, True)
         }
+        for frame in plan.frames.values():
+            for x in range(frame.x, frame.x + frame.width + 1):
+                for y in (frame.y, frame.y + frame.height):
+                    self._prices[x, y, False] = OVERLAP
+            for y in range(frame.y, frame.y + frame.height + 1):
+                self._prices[frame.x, y, True] = self._prices[frame.x + frame.width, y, True] = OVERLAP
+            for step in product(range(frame.x, frame.x + TITLE_WIDTH), range(frame.y + 1, frame.y + 3), (False, True)):
+                self._prices[step] += TITLE
         for slot in plan.slots.values():
             right, bottom = slot.x + BOX_WIDTH, slot.y + BOX_HEIGHT
             for x in range(slot.x, right + 1):
@@ -98,8 +110,8 @@ class _Grid:
         """Every step of the way. A bend is two steps in one cell, so that it claims the cell in both directions."""
         goals = _ports(target, source)
         prices = self._prices | {port: MOVE + price for port, price in goals.items()}
-        across = [max(target.x - x, x - target.x - BOX_WIDTH, 0) for x in range(self._width + 1)]
-        down = [max(target.y - y, y - target.y - BOX_HEIGHT, 0) for y in range(self._height + 1)]
+        across = [max(target.x - x, x - target.x - target.width, 0) for x in range(self._width + 1)]
+        down = [max(target.y - y, y - target.y - target.height, 0) for y in range(self._height + 1)]
 
         def least_left(step: Step) -> int:
             return haste * MOVE * (across[step[0]] + down[step[1]])

@@ -8,14 +8,15 @@ import { link } from "../core/links.js";
 import { navigate, state } from "../core/state.js";
 import { edgeBasis } from "./pieces.js";
 import { sameEdge } from "./scene.js";
+import { boxesOf } from "./shapes.js";
 
 const NARROW = 640; // below this, the names of the layers stand on end
 const LABEL_ROOM = { wide: 50, narrow: 18 };
-const STRETCH = { x: [0.38, 1.3], y: [0.56, 1.1] }; // beyond the least, the pane scrolls
+const STRETCH = { x: [0.38, 1.4], y: [0.68, 1.1] }; // beyond the least, the pane scrolls
 const LARGEST_ZOOM = 1.25;
 const BEND_RADIUS = 6;
 const HEAD = { length: 8, halfWidth: 4 };
-const TONES_FROM_BACK = ["faint", "rest", "in", "out", "lit", "new"];
+const TONES_FROM_BACK = ["faint", "rest", "in", "out", "lit", "new", "breach"];
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /**
@@ -23,7 +24,8 @@ const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], A
  * @returns {{left: number, x: number, y: number, zoom: number}}
  */
 export function fit(layout, room) {
-  const left = room.width < NARROW ? LABEL_ROOM.narrow : LABEL_ROOM.wide;
+  const labels = room.width < NARROW ? LABEL_ROOM.narrow : LABEL_ROOM.wide;
+  const left = layout.bands.length > 0 ? labels : 0;
   const [x, y] = [(room.width - left) / layout.width, room.height / layout.height];
   const zoom = clamp(Math.min(x / STRETCH.x[1], y / STRETCH.y[1]), [1, LARGEST_ZOOM]);
   return { left, x: clamp(x / zoom, STRETCH.x) * zoom, y: clamp(y / zoom, STRETCH.y) * zoom, zoom };
@@ -31,13 +33,14 @@ export function fit(layout, room) {
 
 /** The picture. Once it is on the page, position() gives its parts their places. */
 export function blueprint(layout, scene, scale, attention) {
-  const onkeydown = (event) => moveFocus(event, layout.boxes);
+  const onkeydown = (event) => moveFocus(event, scene.boxes);
   return h(
     "div",
     { class: ["map-blueprint", scale.left === LABEL_ROOM.narrow && "narrow"], onkeydown },
     layout.bands.map(({ layer }) => h("span", { key: `band ${layer}`, class: "map-band" }, t(`map.layer.${layer}`))),
-    h("svg", { class: "map-arrows", "aria-hidden": true }, arrows(layout, scene, scale, attention)),
-    layout.boxes.map(({ id }) => box(scene.components.get(id), scene, attention)),
+    layout.apps.map(({ id }) => frame(scene.components.get(id))),
+    h("svg", { class: "map-arrows", "aria-hidden": true }, arrows(scene, scale, attention)),
+    scene.boxes.map(({ id }) => box(scene.components.get(id), scene, attention)),
   );
 }
 
@@ -51,11 +54,11 @@ export function position(element, layout, scale) {
     const { y, height } = layout.bands[index];
     Object.assign(label.style, { top: pixels(y * scale.y), height: pixels(height * scale.y) });
   });
-  for (const { id, x, y, width, height } of layout.boxes) {
+  for (const { id, x, y, width, height } of [...layout.apps, ...boxesOf(layout)]) {
     const [left, top] = onScreen([x, y], scale);
     const [right, bottom] = onScreen([x + width, y + height], scale);
     const place = { left: pixels(left), top: pixels(top), width: pixels(right - left), height: pixels(bottom - top) };
-    Object.assign(boxElement(element, id).style, place);
+    Object.assign(boxElement(element, id)?.style ?? {}, place);
   }
 }
 
@@ -64,17 +67,43 @@ export function opening(id) {
   return { inside: state.inside ? `${state.inside}/${id}` : id, component: null };
 }
 
-/** "3 changed" for a component that the turn touched, and otherwise its size. */
-export function tally({ id, files }, scene) {
-  if (!scene.changed.has(id)) return t("common.files", { count: files.length });
+/** "3 changed" for a component that the turn touched. */
+export function tally({ id }, scene) {
   const count = scene.changed.get(id);
   return count > 0 ? t("map.changed", { count }) : t("map.touched");
 }
 
+/** What a box says and how it stands out. One with no description gives its size. */
+export function boxLabel(shape, scene) {
+  const { id, name, summary, files } = shape;
+  const tones = {
+    new: scene.added.has(id),
+    changed: scene.changed.has(id),
+    selected: state.component === id,
+    dim: scene.isDim(id),
+  };
+  const note = tones.changed && !tones.new && !scene.before ? tally(shape, scene) : "";
+  const about = summary || (files.length > 0 ? t("common.files", { count: files.length }) : "");
+  const text = [scene.news(id), about].filter(Boolean).join(" · ");
+  return { name, note, text, about, tone: Object.keys(tones).find((tone) => tones[tone]) ?? "" };
+}
+
+/** The words on an arrow and how it stands out. */
+export function arrowLabel(arrow, scene) {
+  const tone = scene.toneOf(arrow);
+  return { name: arrow.kind === "http" && arrow.at_rest ? edgeBasis(arrow) : "", tone };
+}
+
+function frame({ id, name, summary }) {
+  const title = h("p", h("strong", name), h("small", { class: "muted" }, summary));
+  return h("div", { key: id, class: "map-app", "data-component": id }, title);
+}
+
 function box(component, scene, attention) {
-  const { id, name, layer, summary } = component;
+  const { id, kind, name, summary } = component;
+  const { note, about, tone } = boxLabel(component, scene);
   const selected = state.component === id;
-  const marks = [scene.changed.has(id) && "changed", scene.isDim(id) && "dim", selected && "selected"];
+  const marks = [tone, selected && "selected"];
   const face = h(
     "button",
     {
@@ -86,43 +115,35 @@ function box(component, scene, attention) {
       onfocus: (event) => event.currentTarget.matches(":focus-visible") && attention.point(id),
       onblur: () => attention.point(null),
     },
-    h("span", { class: "map-title" }, h("strong", name), h("small", tally(component, scene))),
-    h("span", { class: "map-summary" }, summary),
-    h("span", { class: "map-blocks" }, blockChips(component, scene)),
+    h("span", { class: "map-title" }, h("strong", name), note && h("small", note)),
+    h("span", { class: "map-summary" }, scene.news(id) && h("span", { class: "warn" }, `${scene.news(id)} `), about),
   );
   const label = t("map.open_named", { name });
   return h(
     "div",
     {
       key: id,
-      class: ["map-box", layer, ...marks],
+      class: ["map-box", kind, ...marks],
       "data-component": id,
       onpointerenter: () => attention.point(id),
-      onpointerleave: () => attention.point(null),
+      onpointerleave: attention.leave,
     },
     face,
     component.can_open && link(opening(id), { class: "map-open", title: label, "aria-label": label }, openIcon()),
   );
 }
 
-/** Changed blocks come first, because those that do not fit are not shown. */
-function blockChips({ blocks }, { paths }) {
-  return blocks
-    .map(({ name, files }) => ({ name, changed: paths.size > 0 && files.some((path) => paths.has(path)) }))
-    .sort((a, b) => b.changed - a.changed)
-    .map(({ name, changed }) => h("span", { class: ["tag", changed && "changed"] }, name));
-}
-
 function openIcon() {
   return h("svg", { viewBox: "0 0 12 12" }, h("path", { d: "M7 1h4v4M11 1 7 5M5 11H1V7M1 11l4-4" }));
 }
 
-function arrows(layout, scene, scale, attention) {
-  const drawn = layout.arrows.map((arrow) => ({ arrow, tone: scene.toneOf(arrow) })).filter(({ tone }) => tone);
+function arrows(scene, scale, attention) {
+  const drawn = scene.arrows.map((arrow) => ({ arrow, ...arrowLabel(arrow, scene) })).filter(({ tone }) => tone);
   drawn.sort((a, b) => TONES_FROM_BACK.indexOf(a.tone) - TONES_FROM_BACK.indexOf(b.tone));
-  return drawn.map(({ arrow, tone }) => {
+  return drawn.map(({ arrow, tone, name }) => {
     const { source, target, inferred } = arrow;
-    const { line, head } = shape(arrow.points.map((point) => onScreen(point, scale)));
+    const points = arrow.points.map((point) => onScreen(point, scale));
+    const { line, head } = shape(points);
     const [from, to] = [source, target].map((id) => scene.components.get(id).name);
     return h(
       "g",
@@ -131,13 +152,24 @@ function arrows(layout, scene, scale, attention) {
         class: ["map-arrow", tone, inferred && "inferred", sameEdge(arrow, attention.edge) && "selected"],
         "data-edge": `${source} ${target}`,
         onclick: () => attention.selectEdge({ source, target }),
+        onpointerenter: attention.stay,
+        onpointerleave: attention.leave,
       },
       h("title", `${from} → ${to} · ${edgeBasis(arrow)}`),
       h("path", { class: "target", d: line }),
       h("path", { class: "line", d: line }),
       h("polygon", { class: "head", points: head }),
+      name && h("text", labelPlace(points), name),
     );
   });
+}
+
+/** Beside the middle of the tallest stretch. */
+function labelPlace(points) {
+  const stretches = points.slice(1).map((point, index) => [points[index], point]);
+  const rise = ([from, to]) => Math.abs(from[1] - to[1]);
+  const [[from, to]] = stretches.sort((a, b) => rise(b) - rise(a));
+  return { x: (from[0] + to[0]) / 2 + 8, y: (from[1] + to[1]) / 2 + 4 };
 }
 
 /** A line with rounded bends that stops short of its tip, and the head that covers the rest. */

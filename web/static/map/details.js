@@ -1,29 +1,26 @@
 // The panes about the architecture itself: a component, an edge, the strongest edges and the reading route.
 
-import { get } from "../core/api.js";
-import { fold, h } from "../core/dom.js";
+import { get, latest } from "../core/api.js";
+import { fold, h, memo, render } from "../core/dom.js";
 import { formatNumber, language, t, tOr } from "../core/i18n.js";
 import { breakable, link, pathLink } from "../core/links.js";
 import { state } from "../core/state.js";
-import { errorState, loaded, loadingState } from "../core/states.js";
-import { opening } from "./blueprint.js";
+import { errorState, loadingState } from "../core/states.js";
+import { boxLabel, opening } from "./blueprint.js";
 import { aside, edgeBasis, group, importLine, pane, remark, shortList, turnLink } from "./pieces.js";
 import { sameEdge } from "./scene.js";
-import { recentTurns, turnsIn } from "./source.js";
+import { level, recentTurns, turnsIn, unfolded } from "./source.js";
 
 const STRONGEST_EDGES = 5;
 const FILES_WITHOUT_FOLDS = 12;
+const MOST_UNFOLDED = 15; // at one go
+
+const newestLines = latest();
 
 /** A component's summary, files, dependencies both ways and recent turns. */
 export function componentPane(component, edges, scene, attention) {
   const { id, name, layer, summary, files } = component;
-  const neighbours = (near, far) => {
-    const neighbour = (edge) => {
-      const label = link({ component: edge[far] }, { class: "clip grow" }, scene.components.get(edge[far]).name);
-      return edgeRow(label, edge, attention);
-    };
-    return shortList(heaviestFirst(edges.filter((edge) => edge[near] === id)), neighbour, 12) ?? remark(t("map.none"));
-  };
+  const neighbours = (near, far) => neighbourList(edges.filter((edge) => edge[near] === id), far, scene, attention);
   const controls = [
     h("span", { class: "chip" }, t(`map.layer.${layer}`)),
     h("span", { class: "grow" }),
@@ -44,14 +41,47 @@ export function componentPane(component, edges, scene, attention) {
   );
 }
 
-/** The imports behind an edge. */
-export function edgePane(edge, scene, attention) {
-  const { source, target, weight, inferred } = edge;
-  const fetch = () => get("/api/map/edge", { source, target, inside: state.inside });
-  const draw = ({ imports, total }) => [
-    shortList(imports, importLine, 50) ?? remark(t("map.no_imports")),
-    total > imports.length && remark(t("map.first_of", { count: imports.length, total })),
+/** What uses a resource, and where the code names it. */
+export function resourcePane({ id, name, summary, places }, scene, attention) {
+  const users = scene.arrows.filter(({ target }) => target === id);
+  const controls = h("small", { class: "muted grow clip" }, summary);
+  return pane(
+    { key: id, kind: "map-details", title: name, controls, onClose: () => attention.select(null) },
+    h(
+      "div",
+      { class: "map-columns" },
+      group(t("map.used_by"), neighbourList(users, "source", scene, attention)),
+      group(t("map.named_in"), shortList(places, codeLine)),
+    ),
+  );
+}
+
+/** The parts that one box stands for. Selecting one draws it. */
+export function gatheredPane({ id, name, members }, scene, attention) {
+  const next = members.slice(0, MOST_UNFOLDED).map((member) => member.id);
+  const onclick = () => {
+    unfolded.set([...unfolded.value, ...next]);
+    attention.select(null);
+  };
+  const label = next.length < members.length ? t("map.draw_next", { count: next.length }) : t("map.draw_all");
+  const controls = [h("span", { class: "grow" }), h("button", { class: "button small", onclick }, label)];
+  const row = (part) => {
+    const { note, about } = boxLabel(part, scene);
+    return [link({ component: part.id }, {}, part.name), aside(note || about)];
+  };
+  const onClose = () => attention.select(null);
+  return pane({ key: id, kind: "map-details", title: name, controls, onClose }, shortList(members, row, 40));
+}
+
+/** The lines behind an edge. They are read again for each new answer of /api/map, which is `data`. */
+export function edgePane(edge, data, scene, attention) {
+  const { source, target, inferred } = edge;
+  const draw = ({ imports, lines = [], total }) => [
+    shortList(imports, importLine, 50) ?? shortList(lines, codeLine, 50) ?? remark(t("map.no_imports")),
+    total > imports.length + lines.length && remark(t("map.first_of", { count: imports.length + lines.length, total })),
   ];
+  const fetch = () => get("/api/map/edge", { ...level(), source, target });
+  const lines = () => memo("lines", [data, language.value], () => refreshed(fetch, draw));
   return pane(
     {
       key: `edge ${source} ${target}`,
@@ -60,16 +90,42 @@ export function edgePane(edge, scene, attention) {
       controls: h("small", { class: "muted grow map-aside" }, edgeBasis(edge)),
       onClose: () => attention.selectEdge(null),
     },
-    inferred ? remark(t("map.inferred_edge")) : loaded(`${weight} ${language.value}`, fetch, draw),
+    inferred ? remark(t("map.inferred_edge")) : lines(),
   );
 }
 
+/** An element that keeps what it shows, and so its scroll and focus, until the newer answer is there. */
+function refreshed(fetch, draw) {
+  async function load() {
+    const show = (content) => document.querySelectorAll(".map-lines").forEach((element) => render(element, content));
+    await newestLines(fetch()).then(
+      (answer) => show(draw(answer)),
+      (error) => show(errorState(error, load)),
+    );
+  }
+  load();
+  return h("div", { class: "map-lines", mount: (element) => render(element, loadingState()) });
+}
+
+function codeLine({ file, line, route }) {
+  return [route && [h("code", route), " "], pathLink(file, line || null)];
+}
+
+function neighbourList(edges, far, scene, attention) {
+  const neighbour = (edge) => {
+    const { id, kind, name } = scene.components.get(edge[far]);
+    const props = { class: "clip grow" };
+    return edgeRow(kind === "app" ? h("span", props, name) : link({ component: id }, props, name), edge, attention);
+  };
+  return shortList(heaviestFirst(edges), neighbour, 12) ?? remark(t("map.none"));
+}
+
 /** What to look at while nothing is selected. */
-export function overviewPane(layout, scene, attention) {
+export function overviewPane(scene, attention) {
   const row = (edge) => edgeRow(h("span", { class: "clip grow" }, edgeName(edge, scene)), edge, attention);
   return pane(
     { key: "overview", kind: "map-overview", title: t("map.strongest") },
-    shortList(heaviestFirst(layout.arrows).slice(0, STRONGEST_EDGES), row) ?? remark(t("map.no_edges")),
+    shortList(heaviestFirst(scene.arrows).slice(0, STRONGEST_EDGES), row) ?? remark(t("map.no_edges")),
     h("p", { class: "muted small" }, t("map.hint")),
   );
 }

@@ -7,12 +7,13 @@ import { link } from "../core/links.js";
 import { languageName, projectName } from "../core/names.js";
 import { state } from "../core/state.js";
 import { tally } from "./blueprint.js";
+import { edgesOf, sameEdge } from "./scene.js";
 
 const MOST_LANGUAGES = 3;
 const LEFT_OUT_ON_PURPOSE = ["excluded", "sensitive"];
 
 /** Where the reader is, and how much of the project the map covers. */
-export function heading({ architecture, trail, languages, coverage, glossary }) {
+export function heading({ architecture, trail, languages, coverage, glossary }, attention) {
   const count = architecture.components.reduce((sum, { files }) => sum + files.length, 0);
   const facts = [t("common.files", { count }), t("map.revision", { number: architecture.revision })];
   if (architecture.components.some((component) => component.named_by_model)) facts.push(t("map.model_names"));
@@ -24,18 +25,40 @@ export function heading({ architecture, trail, languages, coverage, glossary }) 
     h("small", { class: "muted" }, facts.join(" · ")),
     glossary.length > 0 && glossaryButton(glossary),
     trail.length === 0 && coverageNote(coverage),
+    state.revision && link({ revision: null }, { class: "button small map-time" }, t("map.back_to_today")),
+    (state.turn || state.branch) && !state.revision && flip(attention),
   );
+}
+
+function flip(attention) {
+  const button = (before, label) =>
+    h("button", { "aria-pressed": attention.before === before, onclick: () => attention.flip(before) }, label);
+  return h("span", { class: "map-time map-flip" }, button(true, t("map.before")), button(false, t("map.after")));
+}
+
+/** What was there before the turn and has no place in today's picture. */
+export function goneNote({ architecture: { components, edges } }, scene, { files, impact }) {
+  const name = (id) => scene.components.get(id).name;
+  const cut = edgesOf(impact?.imports_removed ?? [], components).filter((each) => !edges.some((edge) => sameEdge(edge, each)));
+  const gone = new Set([
+    ...cut.map(({ source, target }) => `${name(source)} → ${name(target)}`),
+    ...(impact?.system ?? []).filter(({ change }) => change === "removed").map((each) => each.name),
+    ...files.filter(({ status }) => status === "deleted").map(({ path }) => path),
+  ]);
+  const names = [...gone].join(", ");
+  return names && h("p", { class: "map-gone small muted clip", title: names }, t("map.gone", { names }));
 }
 
 /** The components that have no box, and the key to the arrows that are drawn. */
 export function footing({ layout }, scene, attention) {
-  const tones = layout.arrows.map(scene.toneOf);
+  const tones = scene.arrows.map(scene.toneOf);
   const hidden = tones.filter((tone) => !tone).length;
   const pointing = tones.includes("in") || tones.includes("out");
   const keys = [
     ...(pointing ? ["out", "in"] : [tones.some(Boolean) && "import"]),
     layout.arrows.some((arrow) => arrow.inferred) && "inferred",
     tones.includes("new") && "new",
+    tones.includes("breach") && "breach",
   ];
   return h(
     "footer",

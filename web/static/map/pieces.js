@@ -39,9 +39,9 @@ export function shortList(items, draw, first = 8) {
   return [list(items.slice(0, first)), fold({ class: "map-more" }, more, () => list(items.slice(first)))];
 }
 
-/** "3 imports", or "inferred" for an edge that only a model vouches for. */
-export function edgeBasis({ weight, inferred }) {
-  return inferred ? t("map.key.inferred") : t("map.imports", { count: weight });
+/** "3 imports", "HTTP · 9 routes", "2 uses", or "inferred" for an edge that only a model vouches for. */
+export function edgeBasis({ weight, inferred, kind = "imports" }) {
+  return inferred ? t("map.key.inferred") : t(`map.${kind}`, { count: weight });
 }
 
 /** "a.py:4 imports b.py" */

@@ -1,51 +1,61 @@
-// Decides what stands out on the map: what a turn changed, and what the reader points at.
+// Decides what stands out on the map: what a turn or branch changed, and what the reader points at.
 
-import { tOr } from "../core/i18n.js";
+import { t } from "../core/i18n.js";
+import { boxesOf, shapesOf } from "./shapes.js";
+
+export { nameOf } from "./shapes.js";
+
+const SIGNS = { added: "+", removed: "−", changed: "~" };
 
 /**
  * @typedef {object} Scene
- * @property {Map<string, object>} components  by id
- * @property {Set<string>} paths  the files that the turn changed
- * @property {Map<string, number>} changed  for each component that the turn touched, how many of its present files
+ * @property {Map<string, import("./shapes.js").Shape>} components  every shape, by id
+ * @property {object[]} boxes  those that are drawn
+ * @property {object[]} arrows  between those boxes, drawn or not
+ * @property {Map<string, number>} changed  for each shape that the turn touched, how many of its present files
+ * @property {Set<string>} added  the shapes that the turn brought
+ * @property {(id: string) => string} news  such as "+1 column"
  * @property {(id: string) => boolean} isDim
- * @property {(arrow: object) => "new"|"out"|"in"|"lit"|"rest"|"faint"|null} toneOf  null when it is not drawn
+ * @property {(arrow: object) => "new"|"breach"|"out"|"in"|"lit"|"rest"|"faint"|null} toneOf  null when it is not drawn
  */
 
 /**
+ * With `before`, what the turn brought is left out, and all else stays in its place.
  * @param {object} data  the answer of /api/map
- * @param {{event: ?object, spotlight: ?string, edge: ?{source: string, target: string}}} attention
+ * @param {{event: ?object, before: boolean, spotlight: ?string, edge: ?object, breaches: object[]}} attention
  * @returns {Scene}
  */
-export function sceneOf(data, { event, spotlight, edge }) {
-  const components = new Map(data.architecture.components.map((each) => [each.id, { ...each, name: nameOf(each) }]));
+export function sceneOf(data, { event, before, spotlight, edge, breaches }) {
+  const components = shapesOf(data);
   const paths = new Set(event?.files.map((file) => file.path));
   const impact = (data.trail.length === 0 && event?.impact) || {}; // it speaks of the top level only
-  const changed = changedComponents(components, paths, impact);
+  const added = addedShapes(components, event?.files ?? [], impact);
+  const changed = changedShapes(components, paths, impact);
   const isNew = (arrow) =>
-    impact.dependencies_added?.some(({ from, to }) => sameEdge(arrow, { source: from, target: to }));
+    ends(arrow).some((id) => added.has(id)) ||
+    (arrow.kind === "imports" && impact.dependencies_added?.some((each) => sameEdge(arrow, asEdge(each))));
+  const boxes = boxesOf(data.layout).filter(({ id }) => !(before && added.has(id)));
+  const arrows = [...data.layout.arrows, ...data.layout.links].filter((arrow) => !(before && isNew(arrow)));
+  const forbidden = edgesOf(breaches, data.architecture.components);
   // Tests and docs have no arrows, so pointing at them leaves the picture as it is.
-  const subject = data.layout.boxes.some((box) => box.id === spotlight) ? spotlight : null;
-  const touching = data.layout.arrows.filter(({ source, target }) => source === subject || target === subject);
+  const subject = boxes.some(({ id }) => id === spotlight && !(id in data.layout.members)) ? spotlight : null;
+  const touching = arrows.filter((arrow) => ends(arrow).includes(subject));
 
   let bright = null;
   if (subject) bright = new Set([subject, ...touching.flatMap(ends)]);
   else if (edge) bright = new Set(ends(edge));
-  else if (changed.size > 0) bright = new Set([...changed.keys(), ...data.layout.arrows.filter(isNew).flatMap(ends)]);
 
   function toneOf(arrow) {
     if (subject && !touching.includes(arrow) && !sameEdge(arrow, edge)) return arrow.at_rest ? "faint" : null;
-    if (isNew(arrow)) return "new";
+    if (arrow.kind === "imports" && forbidden.some((each) => sameEdge(arrow, each))) return "breach";
+    if (isNew(arrow) && (arrow.at_rest || arrow.kind === "imports" || subject)) return "new";
     if (touching.includes(arrow)) return arrow.target === subject ? "in" : "out";
     if (sameEdge(arrow, edge)) return "lit";
-    if (!arrow.at_rest) return null;
-    return !edge && ends(arrow).every((id) => changed.has(id)) ? "lit" : "rest";
+    return arrow.at_rest ? "rest" : null;
   }
-  return { components, paths, changed, toneOf, isDim: (id) => bright !== null && !bright.has(id) && !changed.has(id) };
-}
-
-/** Tests, docs and the like are named by TopoCode, not by the project, so their names are translated. */
-export function nameOf({ id, name, layer }) {
-  return layer === "alongside" ? tOr(`map.alongside.${id}`, name) : name;
+  const news = (id) => (before ? "" : newsOf(components.get(id), impact.system ?? []));
+  const isDim = (id) => bright !== null && !bright.has(id) && !changed.has(id);
+  return { components, boxes, arrows, changed, added, before, news, toneOf, isDim };
 }
 
 /** Whether two edges join the same components in the same direction. */
@@ -53,16 +63,45 @@ export function sameEdge(edge, other) {
   return edge.source === other?.source && edge.target === other.target;
 }
 
+/** The edges between components that imports between files, as `{from, to}`, make up. */
+export function edgesOf(imports, components) {
+  if (imports.length === 0) return [];
+  const owners = new Map(components.flatMap(({ id, files }) => files.map((path) => [path, id])));
+  const edges = imports.map(({ from, to }) => ({ source: owners.get(from), target: owners.get(to) }));
+  return edges.filter(({ source, target }) => source && target && source !== target);
+}
+
+function asEdge({ from, to }) {
+  return { source: from, target: to };
+}
+
 function ends({ source, target }) {
   return [source, target];
 }
 
-function changedComponents(components, paths, impact) {
+function changedShapes(shapes, paths, impact) {
   const changed = new Map();
   if (paths.size === 0) return changed;
-  for (const { id, files } of components.values()) {
+  for (const { id, files } of shapes.values()) {
     const count = files.filter((path) => paths.has(path)).length;
     if (count > 0 || impact.components?.includes(id)) changed.set(id, count);
   }
   return changed;
+}
+
+function addedShapes(shapes, files, { system = [] }) {
+  const paths = new Set(files.filter(({ status }) => status === "added").map(({ path }) => path));
+  const resources = system.filter(({ kind, change }) => kind === "resource" && change === "added");
+  const isAdded = ({ id, kind, name, files }) =>
+    kind === "resource"
+      ? resources.some((each) => each.name === name || `resource:${each.name}` === id)
+      : files.length > 0 && files.every((path) => paths.has(path));
+  return new Set([...shapes.values()].filter(isAdded).map(({ id }) => id));
+}
+
+function newsOf({ files }, changes) {
+  const own = changes.filter(({ kind, file }) => kind !== "resource" && files.includes(file));
+  const alike = Map.groupBy(own, ({ kind, change }) => `${kind} ${change}`);
+  const words = (same) => SIGNS[same[0].change] + t(`map.count.${same[0].kind}s`, { count: same.length });
+  return [...alike.values()].map(words).join(" ");
 }

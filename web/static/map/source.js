@@ -10,19 +10,54 @@ const BUSY_POLL_MILLISECONDS = 1000;
 const REVISE_TIMEOUT_MILLISECONDS = 600_000; // a model may be naming the components
 const RECENT_TURNS = 5;
 
+/** The small parts that the reader asked to have drawn. */
+export const unfolded = signal([]);
+
 /** The answer of /api/map for the level that is open. Its `whole` is the architecture of the top level. */
-export const map = resource(["project", "inside"], async () => {
-  const level = (inside) => get("/api/map", { inside, wait: 0 });
-  const [top, opened] = await Promise.all([level(null), state.inside && level(state.inside)]);
-  return { ...(opened ?? top), whole: top.architecture };
+export const map = resource(["project", "inside", "revision"], async () => {
+  const ask = (more) => get("/api/map", { ...level(), wait: 0, ...more });
+  const [shown, top] = await Promise.all([ask(), state.inside && ask({ inside: null, show: null })]);
+  return { ...shown, whole: (top ?? shown).architecture };
 });
 
-/** The selected turn's event. */
-export const turn = resource(["project", "turn"], () => state.turn && get("/api/event", { event_id: state.turn }));
+/** The selected turn's event, or else the selected branch's change. Both have `files` and `impact`. */
+export const turn = resource(["project", "turn", "branch"], () => {
+  if (state.turn) return get("/api/event", { event_id: state.turn });
+  return state.branch && get("/api/change", { branch: state.branch });
+});
+
+/** The parameters that say which picture is on show. */
+export function level() {
+  return { inside: state.inside, revision: state.revision, show: wanted().join(",") || null };
+}
+
+/** The components that must have a box, however small: the selected one, and the ends of a new dependency. */
+function wanted() {
+  const added = (!state.inside && turn.value.data?.impact?.dependencies_added) || [];
+  const ids = [state.component, ...unfolded.value, ...added.flatMap(({ from, to }) => [from, to])];
+  return [...new Set(ids.filter(Boolean))];
+}
+
+/** Asks for the picture again when other small parts are wanted than it has. */
+function followWanted() {
+  let asked = wanted();
+  const check = () => {
+    const [{ data }, now] = [map.value, wanted()];
+    if (!data) return;
+    const gathered = Object.values(data.layout.members).flat();
+    const isMissing = now.some((id) => gathered.includes(id) && !asked.includes(id));
+    const isSpare = data.shown.some((id) => !now.includes(id) && asked.includes(id));
+    asked = now;
+    if (isMissing || isSpare) map.reload();
+  };
+  subscribe(["project", "inside", "revision"], () => unfolded.set([]));
+  subscribe(["component"], check);
+  for (const each of [turn, unfolded, map]) each.subscribe(check);
+}
 
 /** The latest turns in the selected component or, for a part, in the component that holds it. */
 export const recentTurns = resource(["project", "inside", "component"], async () => {
-  if (!state.component) return null;
+  if (!state.component || state.component.includes(":")) return null; // a colon marks what is no component
   const component = state.inside?.split("/")[0] ?? state.component;
   return (await get("/api/events", { component, limit: state.inside ? 100 : RECENT_TURNS })).events;
 });
@@ -36,6 +71,8 @@ export function follow() {
   map.subscribe(({ data }) => (data?.scanning || data?.architecture_job.busy) && pollSoon());
   const reloadRecent = batched(recentTurns.reload, 500);
   onLive("map", batched(map.reload, 100));
+  onLive("map", batched(() => state.branch && !state.turn && turn.reload(), 500));
+  followWanted();
   onLive("turn", (event) => {
     if (event.event_id === state.turn) turn.reload();
     reloadRecent();

@@ -1,17 +1,20 @@
 // The architecture view's buttons: Lists, History, Export and Revise.
 
-import { apiUrl } from "../core/api.js";
 import { openMenu, toast, toastError } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { errorText, t } from "../core/i18n.js";
 import { state } from "../core/state.js";
 import { modelState } from "../models/analysis-status.js";
 import { systemButton } from "../system/button.js";
+import { savePicture } from "./export.js";
 import { openHistory } from "./history.js";
 import { revise, revising } from "./source.js";
 
-/** @param {?object} data  the answer of /api/map, once there is one */
-export function buttons(data) {
+/**
+ * @param {?object} data  the answer of /api/map, once there is one
+ * @param {() => import("./scene.js").Scene} scene  what stands out at the moment
+ */
+export function buttons(data, scene) {
   const empty = !data?.architecture.components.length;
   const busy = revising.value.has(state.project) || Boolean(data?.architecture_job.busy);
   const title = t(modelState() === "none" ? "map.revise_hint" : "map.revise_with_model_hint");
@@ -19,7 +22,7 @@ export function buttons(data) {
   return [
     !empty && systemButton(`${data.architecture.revision}-${data.coverage.total}`),
     button({ onclick: openHistory }, t("map.history")),
-    button({ onclick: offerExports, "aria-haspopup": "menu" }, t("map.export")),
+    button({ onclick: (event) => offerExports(event, data, scene), "aria-haspopup": "menu" }, t("map.export")),
     button(
       { onclick: askToRevise, class: "button primary map-revise", disabled: empty || busy, title },
       busy && h("span", { class: "spinner" }),
@@ -33,11 +36,11 @@ export function modelFailure(error) {
   return t("map.model_failed", { cause: errorText(error) });
 }
 
-function offerExports(event) {
+function offerExports(event, data, scene) {
   const item = (format) => ({
     label: t(`map.export.${format}`),
     detail: t(`map.export.${format}_hint`),
-    run: () => h("a", { href: apiUrl("/api/map/export", { format, inside: state.inside }), download: true }).click(),
+    run: () => savePicture(format, data, scene()).catch(toastError),
   });
   openMenu(event.currentTarget, [item("svg"), item("mermaid")]);
 }

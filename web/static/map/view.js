@@ -7,12 +7,14 @@ import { status } from "../core/live.js";
 import { navigate, state, subscribe } from "../core/state.js";
 import { emptyState, errorState, loadingState } from "../core/states.js";
 import { blueprint, fit, position } from "./blueprint.js";
-import { componentPane, edgePane, overviewPane, routePane } from "./details.js";
-import { footing, heading } from "./frame.js";
+import { componentPane, edgePane, gatheredPane, overviewPane, resourcePane, routePane } from "./details.js";
+import { footing, goneNote, heading } from "./frame.js";
 import { impactPane } from "./impact.js";
 import { sameEdge, sceneOf } from "./scene.js";
 import { follow, map, recentTurns, revising, turn } from "./source.js";
 import { buttons, modelFailure } from "./toolbar.js";
+
+const LINGER_MILLISECONDS = 450; // time to reach one of the arrows that pointing at a box has shown
 
 /** Draw the view into `root` and its buttons into `toolbar`, and keep both up to date. */
 export function mountArchitecture(root, toolbar) {
@@ -37,7 +39,7 @@ export function mountArchitecture(root, toolbar) {
     const ready = data?.architecture.components.length > 0;
     const scale = ready && fit(data.layout, room);
     hadFocus ||= root.contains(document.activeElement);
-    render(toolbar, buttons(data));
+    render(toolbar, buttons(data, () => currentScene(data, attention)));
     render(root, ready ? view(data, scale, attention, resizing) : placeholder(map.value));
     if (!ready) return;
     position(root.querySelector(".map-blueprint"), data.layout, scale);
@@ -49,8 +51,9 @@ export function mountArchitecture(root, toolbar) {
     hadFocus = false;
   }
 
-  subscribe(["project", "inside", "component", "turn"], attention.forgetEdge);
+  subscribe(["project", "inside", "component", "turn", "branch", "revision"], attention.forgetEdge);
   subscribe(["project", "inside", "turn"], () => attention.point(null));
+  subscribe(["project", "turn", "branch"], () => attention.flip(false));
   for (const source of [map, turn, recentTurns, revising, language, status]) source.subscribe(drawSoon);
   follow();
   draw();
@@ -62,22 +65,47 @@ function createAttention(onChange) {
     Object.assign(attention, changes);
     onChange();
   };
+  let leaving;
   const attention = {
     pointed: null,
+    before: false, // whether the picture is that before the selected turn or branch
     edge: null,
     dismissed: null, // the code of a model's failure that the reader has seen
-    point: (pointed) => set({ pointed }),
+    point(pointed) {
+      attention.stay();
+      set({ pointed });
+    },
+    leave() {
+      attention.stay();
+      leaving = setTimeout(() => set({ pointed: null }), LINGER_MILLISECONDS);
+    },
+    stay: () => clearTimeout(leaving),
+    flip: (before) => set({ before }),
     select: (component) => navigate({ component }),
-    selectEdge: (edge) => set({ edge: edge && sameEdge(edge, attention.edge) ? null : edge }),
+    selectEdge: (edge) => set({ edge: edge && sameEdge(edge, attention.edge) ? null : edge, pointed: null }),
     forgetEdge: () => set({ edge: null }),
     dismiss: (dismissed) => set({ dismissed }),
   };
   return attention;
 }
 
+/** Every edge of the level, whether or not its ends have boxes. */
+function edgesIn({ architecture, layout }) {
+  return [...architecture.edges, ...layout.links];
+}
+
+function currentScene(data, attention) {
+  return sceneOf(data, {
+    event: state.revision ? null : turn.value.data,
+    before: attention.before,
+    spotlight: attention.pointed ?? state.component,
+    edge: edgesIn(data).find((each) => sameEdge(each, attention.edge)),
+    breaches: [],
+  });
+}
+
 function view(data, scale, attention, resizing) {
-  const edge = data.architecture.edges.find((each) => sameEdge(each, attention.edge));
-  const scene = sceneOf(data, { event: turn.value.data, spotlight: attention.pointed ?? state.component, edge });
+  const scene = currentScene(data, attention);
   const onclick = (event) => {
     if (event.target.closest(".map-box, .map-arrow")) return;
     attention.forgetEdge();
@@ -86,12 +114,13 @@ function view(data, scale, attention, resizing) {
   const stage = h("div", { class: "map-stage", onclick }, blueprint(data.layout, scene, scale, attention));
   queueMicrotask(() => stage.isConnected && watchOnly(resizing, stage));
   const notice = staleNotice(map.value.error) ?? modelNotice(data.architecture_job.error, attention);
-  const canvas = [heading(data), notice, stage, footing(data, scene, attention)];
+  const gone = scene.before && turn.value.data && goneNote(data, scene, turn.value.data);
+  const canvas = [heading(data, attention), notice, stage, gone, footing(data, scene, attention)];
   return h(
     "div",
     { key: "map", class: "map", onkeydown: (event) => stepBack(event, attention) },
     h("section", { class: "map-canvas" }, canvas),
-    h("div", { class: "map-panes" }, panes(data, scene, edge, attention)),
+    h("div", { class: "map-panes" }, panes(data, scene, attention)),
   );
 }
 
@@ -101,12 +130,16 @@ function watchOnly(observer, element) {
 }
 
 /** At most two, the most specific first. */
-function panes(data, scene, edge, attention) {
-  const component = scene.components.get(state.component);
-  const impact = state.turn && impactPane(state.turn, data.whole);
-  const imports = edge && edgePane(edge, scene, attention);
-  if (component) return [componentPane(component, data.architecture.edges, scene, attention), imports || impact];
-  return [impact || overviewPane(data.layout, scene, attention), imports || routePane(data.reading_route)];
+function panes(data, scene, attention) {
+  const [shape, subject] = [scene.components.get(state.component), state.turn ?? state.branch];
+  const edge = edgesIn(data).find((each) => sameEdge(each, attention.edge));
+  const impact = subject && impactPane(subject, data.whole);
+  const lines = edge && edgePane(edge, data, scene, attention);
+  if (shape?.kind === "component") return [componentPane(shape, edgesIn(data), scene, attention), lines || impact];
+  if (shape?.kind === "resource") return [resourcePane(shape, scene, attention), lines || impact];
+  if (shape?.kind === "gathered") return [gatheredPane(shape, scene, attention), lines || impact];
+  if (impact) return [impact, lines];
+  return [overviewPane(scene, attention), lines || routePane(data.reading_route)];
 }
 
 /** Escape lets go of the edge, then of the component, and then leaves the opened component. */
@@ -132,8 +165,8 @@ function modelNotice(error, attention) {
 }
 
 function placeholder({ data, error }) {
-  if (error?.status === 404 && state.inside) {
-    const back = link({ inside: null, component: null }, { class: "button" }, t("map.whole_map"));
+  if (error?.status === 404 && (state.inside || state.revision)) {
+    const back = link({ inside: null, revision: null, component: null }, { class: "button" }, t("map.whole_map"));
     return emptyState(t("map.part_gone"), t("map.part_gone_advice"), back);
   }
   if (error) return errorState(error, map.reload);

@@ -1,0 +1,100 @@
+"""What the picture shows beside components: the apps that hold them, the resources, and the links to both."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from graph.components.architecture import Component, owners
+from graph.layout.placement import Link
+from graph.system.model import App, System
+
+# Prefixes of the ids of shapes that are no components. A component's id holds no colon.
+APP, RESOURCE, GATHERED = "app:", "resource:", "smaller:"
+
+MOST_APPS, MOST_RESOURCES = 5, 8
+_TOP_FIRST = ("web", "cli", "service", "worker", "library")
+
+
+@dataclass(frozen=True, order=True)
+class Line:
+    """A line of code behind a link."""
+
+    file: str
+    line: int
+    route: str = ""  # the method and path that it calls
+
+
+@dataclass(frozen=True)
+class Evidence:
+    kind: str  # "http" or "uses"
+    lines: tuple[Line, ...]
+
+    @property
+    def weight(self) -> int:
+        """The routes that are called, or the lines that use a resource."""
+        return len({line.route or line for line in self.lines})
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    apps: tuple[str, ...] = ()  # from the top down
+    app_of: Mapping[str, str] = field(default_factory=dict)  # for a component, and for an app itself
+    resources: tuple[str, ...] = ()
+    links: Mapping[Link, Evidence] = field(default_factory=dict)
+
+    @property
+    def weights(self) -> dict[Link, int]:
+        return {ends: link.weight for ends, link in self.links.items()}
+
+    def links_among(self, drawn: Collection[str]) -> dict[Link, Evidence]:
+        return {ends: link for ends, link in self.links.items() if all(end in drawn for end in ends)}
+
+
+def surroundings(system: System, components: Sequence[Component]) -> Surroundings:
+    parts = [part for part in components if part.layer != "alongside"]
+    homes = {part.id: home for part in parts if (home := _home(part.files, system.apps))}
+    framed = _framed(system, homes)
+    app_of = {name: APP + app.id for name, app in homes.items() if app in framed}
+    apps = tuple(APP + app.id for app in framed)
+    resources = sorted(system.resources, key=lambda resource: (-len(resource.places), resource.id))[:MOST_RESOURCES]
+    resource_ids = tuple(sorted(RESOURCE + resource.id for resource in resources))
+
+    owner = owners(parts)
+    lines: dict[tuple[str, str, str], set[Line]] = {}
+    for call in system.calls:
+        source, target = owner.get(call.file), owner.get(call.route_file)
+        if source and target and source != target:
+            route = f"{call.method} {call.path}"
+            lines.setdefault((source, target, "http"), set()).add(Line(call.file, call.line, route))
+    for resource in resources:
+        for at in resource.places:
+            if at.file in owner:
+                lines.setdefault((owner[at.file], RESOURCE + resource.id, "uses"), set()).add(Line(at.file, at.line))
+    # What only a manifest or a compose file shows is drawn from the app's frame.
+    joined = {(app_of.get(source), app_of.get(target, target)) for source, target, _ in lines}
+    for link in system.links:
+        ends = APP + link.source, RESOURCE + link.target
+        if link.kind == "uses" and ends[0] in apps and ends[1] in resource_ids and ends not in joined:
+            lines[*ends, "uses"] = {Line(at.file, at.line) for at in link.places}
+    links = {(a, b): Evidence(kind, tuple(sorted(found))) for (a, b, kind), found in sorted(lines.items())}
+    return Surroundings(apps, app_of | {app: app for app in apps}, resource_ids, links)
+
+
+def app_holding(path: str, apps: Iterable[App]) -> App | None:
+    holders = (app for app in apps if not app.root or path.startswith(f"{app.root}/"))
+    return max(holders, key=lambda app: len(app.root), default=None)
+
+
+def _home(files: Sequence[str], apps: Sequence[App]) -> App | None:
+    counts = Counter(app_holding(path, apps) for path in files)
+    return max(counts, key=counts.__getitem__, default=None)
+
+
+def _framed(system: System, homes: Mapping[str, App]) -> list[App]:
+    """A frame must tell something: that there are several apps, or that the only one serves or uses something."""
+    sizes = Counter(homes.values())
+    if len(sizes) == 1 and not (system.routes or system.resources):
+        return []
+    worthy = [app for app in sizes if app.kind != "library" or (len(sizes) > 1 and sizes[app] > 2)]
+    largest = sorted(worthy, key=lambda app: (app.kind == "library", -sizes[app], app.id))[:MOST_APPS]
+    return sorted(largest, key=lambda app: (_TOP_FIRST.index(app.kind), app.id))

@@ -1,0 +1,58 @@
+"""What the picture says about the apps and resources in it, and its words when no page supplies them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from graph.components.architecture import Component
+from graph.layout import Layout
+from graph.layout.export import Label, arrow_key
+from graph.layout.surroundings import APP, RESOURCE, app_holding
+from graph.system.model import Place, System
+from snapshot.text import counted
+
+_DATABASES = ("postgres", "mysql", "sqlite")
+_MOST_PLACES = 50
+
+
+@dataclass(frozen=True)
+class Caption:
+    """Of an app or a resource."""
+
+    name: str
+    words: tuple[str, ...]  # its frameworks, or its settings
+    routes: int = 0
+    pages: int = 0
+    tables: int = 0
+    places: tuple[Place, ...] = ()
+
+
+def captions(system: System) -> dict[str, Caption]:
+    """By the id of the shape."""
+    served = Counter((app_holding(route.file, system.apps), route.kind) for route in system.routes)
+    found = {
+        APP + app.id: Caption(app.name, app.frameworks, served[app, "api"], served[app, "page"]) for app in system.apps
+    }
+    for resource in system.resources:
+        tables = len(system.tables) if resource.id in _DATABASES else 0
+        places = resource.places[:_MOST_PLACES]
+        found[RESOURCE + resource.id] = Caption(resource.name, resource.settings, tables=tables, places=places)
+    return found
+
+
+def labels_at_rest(title: str, layout: Layout, components: Sequence[Component], system: System) -> dict[str, Label]:
+    """In English, with nothing selected."""
+    names = {part.id: part.name for part in components}
+    labels = {part.id: Label(part.name, text=part.summary) for part in components}
+    for key, caption in captions(system).items():
+        counts = ((caption.routes, "route"), (caption.pages, "page"), (caption.tables, "table"))
+        facts = " · ".join([*caption.words, *(counted(count, noun) for count, noun in counts if count)])
+        labels[key] = Label(caption.name, note=facts) if key.startswith(APP) else Label(caption.name, text=facts)
+    for key, members in layout.members.items():
+        labels[key] = Label(f"{len(members)} smaller parts", text=", ".join(names[name] for name in members))
+    for arrow in (*layout.arrows, *layout.links):
+        if arrow.at_rest:
+            labels[arrow_key(arrow)] = Label(f"HTTP · {counted(arrow.weight, 'route')}" if arrow.kind == "http" else "")
+    labels |= {f"band {band.layer}": Label(band.layer.title()) for band in layout.bands}
+    alongside = ", ".join(names[name] for name in layout.alongside)
+    return labels | {"the title": Label(title), "the footer": Label(text=alongside and f"Alongside: {alongside}")}

@@ -1,0 +1,47 @@
+// Puts every shape of the picture into words: components, apps, resources and gathered parts.
+
+import { t, tOr } from "../core/i18n.js";
+
+/**
+ * @typedef {object} Shape
+ * @property {string} id
+ * @property {"component"|"app"|"resource"|"gathered"} kind
+ * @property {string} name
+ * @property {string} summary
+ * @property {string[]} files
+ */
+
+/**
+ * @param {object} data  the answer of /api/map
+ * @returns {Map<string, Shape>} by id
+ */
+export function shapesOf({ architecture, layout, captions }) {
+  const shapes = new Map();
+  const add = (kind, shape) => shapes.set(shape.id, { files: [], ...shape, kind });
+  for (const component of architecture.components) add("component", { ...component, name: nameOf(component) });
+  for (const { id } of layout.apps) add("app", { id, ...captions[id], summary: factsOf(captions[id]) });
+  for (const { id } of layout.resources) add("resource", { id, ...captions[id], summary: factsOf(captions[id]) });
+  for (const [id, ids] of Object.entries(layout.members)) {
+    const members = ids.map((member) => shapes.get(member));
+    const [name, summary] = [t("map.smaller", { count: ids.length }), members.map((each) => each.name).join(", ")];
+    add("gathered", { id, name, summary, members, files: members.flatMap(({ files }) => files) });
+  }
+  return shapes;
+}
+
+/** Every box of the layout, in reading order. */
+export function boxesOf({ boxes, gathered, resources }) {
+  return [...boxes, ...gathered, ...resources].sort((a, b) => a.y - b.y || a.x - b.x);
+}
+
+/** Tests, docs and the like are named by TopoCode, not by the project, so their names are translated. */
+export function nameOf({ id, name, layer }) {
+  return layer === "alongside" ? tOr(`map.alongside.${id}`, name) : name;
+}
+
+/** "FastAPI · 23 routes" for an app; for a resource, its tables or else its settings. */
+function factsOf({ words, routes, pages, tables }) {
+  const counts = Object.entries({ routes, pages, tables }).filter(([, count]) => count > 0);
+  const named = tables > 0 ? [] : words.slice(0, 2);
+  return [...named, ...counts.map(([noun, count]) => t(`map.count.${noun}`, { count }))].join(" · ");
+}
