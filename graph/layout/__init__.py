@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from graph.components.architecture import Component, Edge
 from graph.layout.backbone import backbone, main_links
-from graph.layout.gathering import gather, standing
+from graph.layout.gathering import best_first, gather
 from graph.layout.placement import BOX_HEIGHT, Grid, Link, Places, Section, Slot, place
 from graph.layout.routing import route
 from graph.layout.surroundings import GATHERED, Surroundings
@@ -85,7 +85,7 @@ def lay_out(
         if {edge.source, edge.target} <= known and edge.source != edge.target
     }
     weights = {link: edge.weight for link, edge in imports.items()}
-    members = _members(parts, weights, around, before, show)
+    members = _members(parts, around, before, show)
     sections = _sections(parts, around, members)
     drawn = {name for section in sections for name in (*section.layers, section.frame) if name}
     weights = {link: weight for link, weight in weights.items() if set(link) <= drawn}
@@ -117,11 +117,10 @@ def lay_out(
 
 
 def _members(
-    parts: Sequence[Component], weights: Mapping[Link, int], around: Surroundings, before: Places, show: Collection[str]
+    parts: Sequence[Component], around: Surroundings, before: Places, show: Collection[str]
 ) -> dict[str, list[str]]:
-    scores = standing(parts, weights, before)
     linked = {end for ends in main_links(around.weights, around.app_of) for end in ends}
-    ranked = sorted(scores, key=lambda name: (name not in linked, -scores[name], name))
+    ranked = best_first(parts, linked, before)
     section_of = {name: around.app_of.get(name, "") for name in ranked}
     gathered = gather(ranked, section_of, MOST_BOXES - len(around.resources))
     left = {GATHERED + app: [name for name in names if name not in show] for app, names in sorted(gathered.items())}

@@ -32,7 +32,7 @@ polyline { fill: none; stroke-width: 1.5 }
 
 
 @dataclass(frozen=True)
-class Label:
+class Look:
     """How one shape is shown."""
 
     name: str = ""
@@ -43,17 +43,17 @@ class Label:
 
 # By a box's id, an arrow's "source target", "band <layer>", "the title" or "the footer".
 # What has no label is not drawn.
-Labels = Mapping[str, Label]
+Looks = Mapping[str, Look]
 
 
 def arrow_key(arrow: Arrow) -> str:
     return f"{arrow.source} {arrow.target}"
 
 
-def to_svg(layout: Layout, labels: Labels) -> str:
+def to_svg(layout: Layout, labels: Looks) -> str:
     left = LEFT if layout.bands else PADDING
     width, height = left + layout.width + PADDING, TOP + layout.height + FOOT
-    title, footer = labels.get("the title", Label()), labels.get("the footer", Label())
+    title, footer = labels.get("the title", Look()), labels.get("the footer", Look())
     bands = [(band, labels[key]) for band in layout.bands if (key := f"band {band.layer}") in labels]
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">',
@@ -73,7 +73,7 @@ def to_svg(layout: Layout, labels: Labels) -> str:
     return "\n".join(lines) + "\n"
 
 
-def to_mermaid(layout: Layout, labels: Labels) -> str:
+def to_mermaid(layout: Layout, labels: Looks) -> str:
     """The same boxes and arrows, grouped by app or else by layer. Mermaid does its own layout."""
     boxes, arrows = _boxes(layout, labels), _arrows(layout, labels)
     # Numbered nodes, because an id such as `end` or `graph` is a keyword there.
@@ -102,11 +102,11 @@ def to_mermaid(layout: Layout, labels: Labels) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _boxes(layout: Layout, labels: Labels) -> list[Box]:
+def _boxes(layout: Layout, labels: Looks) -> list[Box]:
     return [box for box in (*layout.boxes, *layout.gathered, *layout.resources) if box.id in labels]
 
 
-def _arrows(layout: Layout, labels: Labels) -> list[tuple[Arrow, Label]]:
+def _arrows(layout: Layout, labels: Looks) -> list[tuple[Arrow, Look]]:
     return [(arrow, labels[key]) for arrow in (*layout.arrows, *layout.links) if (key := arrow_key(arrow)) in labels]
 
 
@@ -114,7 +114,7 @@ def _mermaid_text(name: str) -> str:
     return "".join(char if char.isalnum() or char in " -./" else f"#{ord(char)};" for char in _one_line(name)) or " "
 
 
-def _arrow(arrow: Arrow, label: Label) -> Iterator[str]:
+def _arrow(arrow: Arrow, label: Look) -> Iterator[str]:
     colour, tone = TONES.get(label.tone, _GREY), html.escape(_one_line(label.tone))
     points = " ".join(f"{x},{y}" for x, y in arrow.points)
     kind = "inferred" if arrow.inferred else "import"
@@ -134,18 +134,18 @@ def _rectangle(box: Box, kind: str, radius: int, colour: str = "#3a404b") -> str
     return f'<rect class="{kind}" {place} rx="{radius}" stroke="{colour}"/>'
 
 
-def _frame(app: Box, label: Label) -> list[str]:
+def _frame(app: Box, label: Look) -> list[str]:
     return [_rectangle(app, "app", 10), *_heading(app.x + 20, app.y + 25, app.width - 40, label)]
 
 
-def _heading(x: int, y: int, room: int, label: Label) -> list[str]:
+def _heading(x: int, y: int, room: int, label: Look) -> list[str]:
     name = _clip(label.name, room, BOLD_SIZE)
     used = _width(name, BOLD_SIZE) + 10
     fits = label.note and _width(label.note) <= room - used
     return [_text(x, y, name, 'class="name"'), *([_text(x + used, y, _one_line(label.note))] if fits else [])]
 
 
-def _box(box: Box, label: Label, is_round: bool) -> Iterator[str]:
+def _box(box: Box, label: Look, is_round: bool) -> Iterator[str]:
     left, room, tone = box.x + PADDING, box.width - 2 * PADDING, html.escape(_one_line(label.tone))
     yield f'<g class="{tone}">'
     yield _rectangle(box, f"box {tone}", 24 if is_round else 8, TONES.get(label.tone, "#3a404b"))

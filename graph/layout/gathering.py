@@ -1,29 +1,19 @@
 """Choose which components get a box of their own when there are too many to draw."""
 
-from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from math import sqrt
 
 from graph.components.architecture import Component
-from graph.layout.placement import Link
 
-_FAVOURED = 3  # an entry point or the core, against a part of the same size
-_DRAWN_BEFORE = 2  # so that two parts of about one size do not take turns
+_HEAD_START = 4  # in ranks, for a box that was drawn before, so that two parts of about one size do not take turns
 
 
-def standing(
-    components: Sequence[Component], imports: Mapping[Link, int], drawn_before: Collection[str]
-) -> dict[str, float]:
-    """How much each component deserves a box: by its files, and by the imports that tie it to others."""
-    ties: Counter[str] = Counter()
-    for (source, target), weight in imports.items():
-        ties.update({source: weight, target: 2 * weight})
-    return {
-        part.id: (len(part.files) + sqrt(ties[part.id]))
-        * (_FAVOURED if part.layer in ("entry", "core") else 1)
-        * (_DRAWN_BEFORE if part.id in drawn_before else 1)
-        for part in components
-    }
+def best_first(components: Sequence[Component], linked: Collection[str], drawn_before: Collection[str]) -> list[str]:
+    """Those that are `linked` to another app or to a resource come first, since their arrows tell the most."""
+
+    def standing(part: Component) -> tuple[bool, int, str]:
+        return part.id not in linked, part.rank - _HEAD_START * (part.id in drawn_before), part.id
+
+    return [part.id for part in sorted(components, key=standing)]
 
 
 def gather(ranked: Sequence[str], section_of: Mapping[str, str], room: int) -> dict[str, list[str]]:

@@ -52,7 +52,8 @@ class Surroundings:
 
 def surroundings(system: System, components: Sequence[Component]) -> Surroundings:
     parts = [part for part in components if part.layer != "alongside"]
-    homes = {part.id: home for part in parts if (home := _home(part.files, system.apps))}
+    by_id = {app.id: app for app in system.apps}
+    homes = {part.id: by_id[part.app] for part in parts if part.app and part.app in by_id}
     framed = _framed(system, homes)
     app_of = {name: APP + app.id for name, app in homes.items() if app in framed}
     apps = tuple(APP + app.id for app in framed)
@@ -83,11 +84,6 @@ def surroundings(system: System, components: Sequence[Component]) -> Surrounding
 def app_holding(path: str, apps: Iterable[App]) -> App | None:
     holders = (app for app in apps if not app.root or path.startswith(f"{app.root}/"))
     return max(holders, key=lambda app: len(app.root), default=None)
-
-
-def _home(files: Sequence[str], apps: Sequence[App]) -> App | None:
-    counts = Counter(app_holding(path, apps) for path in files)
-    return max(counts, key=counts.__getitem__, default=None)
 
 
 def _framed(system: System, homes: Mapping[str, App]) -> list[App]:

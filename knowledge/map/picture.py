@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from graph.components.architecture import Component
 from graph.layout import Layout
-from graph.layout.export import Label, arrow_key
+from graph.layout.export import Look, arrow_key
 from graph.layout.surroundings import APP, RESOURCE, app_holding
 from graph.system.model import Place, System
 from snapshot.text import counted
@@ -40,19 +40,19 @@ def captions(system: System) -> dict[str, Caption]:
     return found
 
 
-def labels_at_rest(title: str, layout: Layout, components: Sequence[Component], system: System) -> dict[str, Label]:
+def labels_at_rest(title: str, layout: Layout, components: Sequence[Component], system: System) -> dict[str, Look]:
     """In English, with nothing selected."""
     names = {part.id: part.name for part in components}
-    labels = {part.id: Label(part.name, text=part.summary) for part in components}
+    labels = {part.id: Look(part.name, text=part.summary) for part in components}
     for key, caption in captions(system).items():
         counts = ((caption.routes, "route"), (caption.pages, "page"), (caption.tables, "table"))
         facts = " · ".join([*caption.words, *(counted(count, noun) for count, noun in counts if count)])
-        labels[key] = Label(caption.name, note=facts) if key.startswith(APP) else Label(caption.name, text=facts)
+        labels[key] = Look(caption.name, note=facts) if key.startswith(APP) else Look(caption.name, text=facts)
     for key, members in layout.members.items():
-        labels[key] = Label(f"{len(members)} smaller parts", text=", ".join(names[name] for name in members))
+        labels[key] = Look(f"{len(members)} smaller parts", text=", ".join(names[name] for name in members))
     for arrow in (*layout.arrows, *layout.links):
         if arrow.at_rest:
-            labels[arrow_key(arrow)] = Label(f"HTTP · {counted(arrow.weight, 'route')}" if arrow.kind == "http" else "")
-    labels |= {f"band {band.layer}": Label(band.layer.title()) for band in layout.bands}
+            labels[arrow_key(arrow)] = Look(f"HTTP · {counted(arrow.weight, 'route')}" if arrow.kind == "http" else "")
+    labels |= {f"band {band.layer}": Look(band.layer.title()) for band in layout.bands}
     alongside = ", ".join(names[name] for name in layout.alongside)
-    return labels | {"the title": Label(title), "the footer": Label(text=alongside and f"Alongside: {alongside}")}
+    return labels | {"the title": Look(title), "the footer": Look(text=alongside and f"Alongside: {alongside}")}

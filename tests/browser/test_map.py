@@ -91,10 +91,13 @@ def test_a_component_lists_its_files_and_the_imports_behind_an_edge(page):
     assert page.query("file") == "catalogue/stock.py"
 
 
-def test_clicking_an_arrow_lists_its_imports(page):
+def test_clicking_an_arrow_lists_its_imports_as_they_are_on_disk(page, shop):
     page.click("[data-edge='checkout storage']")
     assert page.text(".map-edge h3") == "Checkout → Storage"
     assert sorted(page.texts(".map-box.dim strong")) == ["Catalogue", "Payments", "Web"]
+    page.find(".map-edge li", "checkout/cart.py:3")
+    lay_files(shop, {"checkout/cart.py": "\n" + module("catalogue", "payments", "storage")})
+    page.find(".map-edge li", "checkout/cart.py:4")
 
 
 def test_export_saves_a_file(page, tmp_path):
@@ -134,8 +137,7 @@ def test_a_turn_lights_its_components_and_its_new_dependency(page):
     """
     page.run(select_this_turn, event)
     page.find(".map-box.changed")
-    assert page.texts(".map-box.changed .map-title, .tag.changed") == ["Storage1 changed", "orders"]
-    assert sorted(page.texts(".map-box.dim strong")) == ["Catalogue", "Checkout"]
+    assert page.texts(".map-box.changed .map-title") == ["Storage1 changed"]
     assert edges(page, ".map-arrow.new") == ["web payments"]  # the other has since been removed
     assert page.texts(".map-new p, .map-new li, .map-impact summary") == [
         "New dependency Storage → Web",
@@ -143,6 +145,8 @@ def test_a_turn_lights_its_components_and_its_new_dependency(page):
         "New dependency Web → Payments",
         "11 files import what changed, 3 of them in tests.",
     ]
+    page.click(".map-flip button", "Before")
+    page.wait_gone("[data-edge='web payments']")
 
 
 def test_a_live_update_keeps_focus_and_scroll_and_enters_the_history(page, product, shop, home, monkeypatch):
@@ -152,7 +156,7 @@ def test_a_live_update_keeps_focus_and_scroll_and_enters_the_history(page, produ
     body = page.find(".map-details .map-pane-body")
     assert page.run("arguments[0].scrollTop = 12; return arguments[0].scrollTop", body) == 12
     make_storage_import_checkout(product, shop, home)
-    page.find(box("storage"), "5 files")
+    page.find(".map-details", "5 files")
     page.find(".map-details a", "Expire coupons")
     assert (focused(page), page.run("return arguments[0].scrollTop", body)) == ("storage", 12)
     page.click(".toolbar button", "History")

@@ -37,7 +37,7 @@ def test_a_restart_gives_the_same_map_without_laying_it_out_again(start, project
     product = start(project)
     first = product.get("/api/map")
     product.stop()
-    monkeypatch.setattr(layouts, "_lay_out", None)
+    monkeypatch.setattr(layouts, "lay_out", None)
     assert start(project).get("/api/map") == first
 
 

@@ -1,9 +1,15 @@
 """The map: components and their edges, exports, revisions and their history."""
 
+from typing import Any
+
 from graph.components import Label
 from graph.components.architecture import imports_behind
-from graph.layout import lay_out
-from graph.layout.export import to_mermaid, to_svg
+from graph.layout import Layout, lay_out
+from graph.layout.export import Look, to_mermaid, to_svg
+from graph.layout.surroundings import Surroundings, surroundings
+from knowledge.map.picture import captions, labels_at_rest
+from knowledge.store import layouts
+from snapshot.text import well_formed
 from knowledge.history.revisions import KEPT_REVISIONS, Revision, Revisions
 from knowledge.map.earlier import view_at
 from knowledge.map.layouts import layout_of
@@ -15,6 +21,8 @@ from snapshot.redact.redactor import redact
 from web.api.exchange import Document, Request, fields_of
 
 _MOST_IMPORTS = 200
+_MOST_SHOWN = 80
+_LABEL = ("name", "note", "text", "tone")
 
 
 def whole(request: Request) -> object:
@@ -42,7 +50,9 @@ def whole(request: Request) -> object:
     return {
         "architecture": shown,
         "glossary": revisions.glossary(),
-        "layout": layout_of(observer.store, project, view),
+        "layout": _layout(request, view),
+        "shown": _show(request),
+        "captions": captions(current.system),
         "trail": [{"id": part.id, "name": part.name} for part in view.trail],
         "used_from_outside": view.used_from_outside,
         "latest_revision": current.revision,
@@ -56,7 +66,11 @@ def whole(request: Request) -> object:
 
 def edge(request: Request) -> object:
     view = _view(request)
-    source, target = (view.component(request.text(end)) for end in ("source", "target"))
+    ends = request.text("source"), request.text("target")
+    link = _surroundings(request, view).links.get(ends)
+    if link and not any((edge.source, edge.target) == ends for edge in view.level.edges):
+        return {"imports": [], "lines": link.lines[:_MOST_IMPORTS], "total": len(link.lines)}
+    source, target = map(view.component, ends)
     found = [] if view.earlier else imports_behind(source, target, view.survey.links)
     imports = [{"from": one.source, "to": one.target, "line": one.line} for one in found[:_MOST_IMPORTS]]
     return {"imports": imports, "total": len(found)}
@@ -65,10 +79,12 @@ def edge(request: Request) -> object:
 def export(request: Request) -> object:
     kind, view = request.choice("format", ("svg", "mermaid")), _view(request)
     stem = "-".join(["architecture", *(part.id for part in view.trail)])
-    if kind == "mermaid":
-        return Document("text/plain; charset=utf-8", to_mermaid(*view.level).encode(), f"{stem}.mmd")
     title = " / ".join([view.survey.snapshot.root.name, *(part.name for part in view.trail)])
-    return Document("image/svg+xml", to_svg(title, *view.level).encode(), f"{stem}.svg")
+    layout, system = _layout(request, view), request.observer.maps.current(request.project).system
+    labels = _labels(request) or labels_at_rest(title, layout, view.level.components, system)
+    if kind == "mermaid":
+        return Document("text/plain; charset=utf-8", to_mermaid(layout, labels).encode(), f"{stem}.mmd")
+    return Document("image/svg+xml", to_svg(layout, labels).encode(), f"{stem}.svg")
 
 
 def revise(request: Request) -> object:
@@ -77,6 +93,9 @@ def revise(request: Request) -> object:
     before = observer.maps.current(project).revision
     try:
         revised, error = observer.revision_job.revise_now(project, "full" if full else "incremental")
+        if full:
+            with observer.store.write() as db:
+                layouts.forget(db, project)
     finally:
         observer.hub.publish(project, "map")
         observer.scheduler.wake("map", "revision")
@@ -137,6 +156,8 @@ def _not_yet(request: Request) -> object:
         "architecture": {"revision": 0, "components": [], "edges": []},
         "glossary": [],
         "layout": lay_out([], []),
+        "shown": [],
+        "captions": {},
         "trail": [],
         "used_from_outside": [],
         "latest_revision": 0,
@@ -171,6 +192,32 @@ def _view(request: Request, current: ProjectMap | None = None) -> View:
     if revision == current.revision:
         return current.view.inside(_inside(request))
     return view_at(request.observer.store, request.project, current, revision).inside(_inside(request))
+
+
+def _surroundings(request: Request, view: View) -> Surroundings:
+    """Routes and resources are known only as they are today, so an earlier revision gets just the apps."""
+    if view.trail:
+        return Surroundings()
+    around = surroundings(request.observer.maps.current(request.project).system, view.level.components)
+    return Surroundings(around.apps, around.app_of) if view.earlier else around
+
+
+def _layout(request: Request, view: View) -> Layout:
+    around, keep = _surroundings(request, view), not view.earlier
+    return layout_of(request.observer.store, request.project, view, around, _show(request), keep=keep)
+
+
+def _show(request: Request) -> list[str]:
+    return [name for name in request.text("show", "").split(",") if name][:_MOST_SHOWN]
+
+
+def _labels(request: Request) -> dict[str, Look]:
+    try:
+        given: Any = request.parameters.get("labels", {})
+        return {key: Look(*(well_formed(label.get(name, "")) for name in _LABEL)) for key, label in given.items()}
+    except (AttributeError, TypeError) as error:
+        complaint = f"The parameter 'labels' must give each shape's {', '.join(_LABEL)} as text."
+        raise UserError("bad_parameter", complaint) from error
 
 
 def _stamp(revision: Revision) -> dict[str, object]:

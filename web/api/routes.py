@@ -54,6 +54,7 @@ ROUTES: dict[tuple[str, str], str] = {
     ("GET", "/api/map"): "architecture.whole",
     ("GET", "/api/map/edge"): "architecture.edge",
     ("GET", "/api/map/export"): "architecture.export",
+    ("POST", "/api/map/export"): "architecture.export",
     ("POST", "/api/architecture/revise"): "architecture.revise",
     ("POST", "/api/architecture/restore"): "architecture.restore",
     ("POST", "/api/architecture/label"): "architecture.label",

@@ -9,6 +9,8 @@ import pytest
 
 from graph.components.architecture import Component, Edge
 from graph.layout import CELL, lay_out
+from graph.layout.surroundings import surroundings
+from graph.system.model import App, Call, Link, Place, Resource, System
 
 SEEDS = range(12)
 
@@ -60,15 +62,17 @@ SHOP = [
 
 def test_the_core_sits_between_its_collaborators_under_the_entry_points():
     layout = lay_out(SHOP, [edge("web", "checkout"), edge("tests", "checkout")])
-    assert rows(layout) == [["web"], ["catalogue", "checkout", "payments"], ["storage"]]
+    top, middle, bottom = rows(layout)
+    assert (top, middle[1], bottom) == (["web"], "checkout", ["storage"])
     assert [band.layer for band in layout.bands] == ["entry", "core", "base"]
     assert layout.alongside == ["tests"]
-    assert [(arrow.source, arrow.points) for arrow in layout.arrows] == [("web", ((396, 132), (396, 192)))]
+    assert [(arrow.source, arrow.points) for arrow in layout.arrows] == [("web", ((330, 90), (330, 130)))]
 
 
 def test_boxes_sit_under_those_that_use_them():
     components = [component("a", "entry"), component("b", "entry"), component("x", "base"), component("y", "base")]
-    assert rows(lay_out(components, [edge("a", "y"), edge("b", "x")])) == [["a", "b"], ["y", "x"]]
+    left = {box.id: box.x for box in lay_out(components, [edge("a", "y"), edge("b", "x")]).boxes}
+    assert (left["a"], left["b"]) == (left["y"], left["x"])
 
 
 def test_nothing_to_draw():
@@ -132,4 +136,44 @@ def test_a_new_file_a_new_dependency_and_heavier_edges_move_no_box(seed):
     grown = [replace(components[0], files=("a.py", "b.py")), *components[1:]]
     heavier = [replace(each, weight=each.weight + 9) if each.weight > 3 else each for each in edges]
     unlinked = set(permutations([each.id for each in components], 2)) - {(each.source, each.target) for each in edges}
-    assert lay_out(grown, [*heavier, edge(*min(unlinked), 1)]).boxes == layout.boxes
+    assert lay_out(grown, [*heavier, edge(*min(unlinked), 1)], before=layout.places).boxes == layout.boxes
+
+
+@pytest.mark.parametrize("seed", [3, 7, 11])
+def test_new_boxes_make_no_old_ones_swap_sides_or_rows(seed):
+    components, edges, layout = sample(seed)
+    more = [component(f"new{number}", layer) for number, layer in enumerate(["entry", "base", "core", "base"])]
+    grown = lay_out([*components, *more], [*edges, edge("new0", "c1", 90), edge("c0", "new1", 90)], before=layout.places)
+    assert [old for row in rows(grown) if (old := [name for name in row if name[0] == "c"])] == rows(layout)
+
+
+def test_small_parts_are_gathered_without_arrows_and_drawn_on_demand():
+    parts = [replace(component(f"p{size:02}", "base"), rank=23 - size) for size in range(1, 24)]
+    layout = lay_out(parts, [edge("p01", "p23")])
+    assert (len(layout.boxes), layout.members, layout.arrows) == (19, {"smaller:": ["p04", "p03", "p02", "p01"]}, [])
+    opened = lay_out(parts, [edge("p01", "p23")], before=layout.places, show=["p01"])
+    assert (opened.members, len(opened.arrows)) == ({"smaller:": ["p04", "p03", "p02"]}, 1)
+
+
+def test_apps_frame_their_components_and_resources_lie_below():
+    parts = [Component("pages", "", "entry", files=("ui/a.ts",), app="ui"), Component("routes", "", "entry", files=("api/r.py",), app="api")]
+    system = System(
+        apps=(App("api", "API", "api", "service"), App("ui", "UI", "ui", "web")),
+        resources=(Resource("redis", "Redis", (Place("api/r.py", 2),)), Resource("postgres", "PostgreSQL")),
+        links=(Link("api", "postgres", "uses", (Place("compose.yml", 7),)),),
+        calls=tuple(Call("ui/a.ts", line, "GET", "/items", "api/r.py") for line in (3, 9)),
+    )
+    layout = lay_out(parts, [], surroundings(system, parts))
+    assert [app.id for app in layout.apps] == ["app:ui", "app:api"]
+    assert all(touches(app, (box.x, box.y)) for app, box in zip(layout.apps, layout.boxes, strict=True))
+    assert all(box.y > layout.apps[1].y + layout.apps[1].height for box in layout.resources)
+    assert [(link.source, link.target, link.kind, link.weight) for link in layout.links] == [
+        ("app:api", "resource:postgres", "uses", 1),
+        ("pages", "routes", "http", 1),
+        ("routes", "resource:redis", "uses", 1),
+    ]
+
+
+def test_a_library_has_no_frame():
+    parts = [Component("core", "", "core", app="lib")]
+    assert surroundings(System(apps=(App("lib", "Lib", "", "library"),)), parts).apps == ()

@@ -38,6 +38,11 @@ export function post(path, body = {}, options = {}) {
   return request(path, init, options);
 }
 
+/** As post(), for a route that answers with a file. Resolves to a Blob. */
+export function postForFile(path, body) {
+  return post(path, body, { asFile: true });
+}
+
 /**
  * Makes a gate through which only the newest promise settles, so that a late answer never replaces a newer one:
  * `const newest = latest(); show(await newest(get(...)))`. Code that awaits an overtaken promise never resumes.
@@ -55,12 +60,12 @@ export function latest() {
   };
 }
 
-async function request(url, init, { timeout = TIMEOUT_MILLISECONDS, signal }) {
+async function request(url, init, { timeout = TIMEOUT_MILLISECONDS, signal, asFile }) {
   const deadline = AbortSignal.timeout(timeout);
   let response, answer;
   try {
     response = await fetch(url, { ...init, signal: signal ? AbortSignal.any([signal, deadline]) : deadline });
-    answer = await response.json();
+    answer = await (asFile && response.ok ? response.blob() : response.json());
   } catch {
     if (signal?.aborted) throw new ApiError("cancelled", t("common.cancelled"));
     if (deadline.aborted) throw new ApiError("timeout", t("common.timeout", { seconds: timeout / 1000 }));

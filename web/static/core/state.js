@@ -11,7 +11,10 @@ export const FILTER_FIELDS = FILTERS.map((name) => `only_${name}`);
 /** The review: its branch or its session, and the file being read. */
 const REVIEW_FIELDS = ["review_branch", "review_session", "review_file"];
 
-const FIELDS = ["project", "view", "turn", "component", "inside", "file", "line", ...REVIEW_FIELDS, ...FILTER_FIELDS];
+/** The map: what is selected on it, the level that is open, and the earlier revision on show. */
+const MAP_FIELDS = ["turn", "branch", "component", "inside", "revision"];
+
+const FIELDS = ["project", "view", ...MAP_FIELDS, "file", "line", ...REVIEW_FIELDS, ...FILTER_FIELDS];
 const subscribers = new Set();
 
 /**

@@ -8,8 +8,10 @@ import { state } from "../core/state.js";
 import { errorState, loadingState } from "../core/states.js";
 import { boxLabel, opening } from "./blueprint.js";
 import { aside, edgeBasis, group, importLine, pane, remark, shortList, turnLink } from "./pieces.js";
+import { renameButton } from "./rename.js";
+import { forbidButton } from "./rules.js";
 import { sameEdge } from "./scene.js";
-import { level, recentTurns, turnsIn, unfolded } from "./source.js";
+import { level, map, recentTurns, turnsIn, unfolded } from "./source.js";
 
 const STRONGEST_EDGES = 5;
 const FILES_WITHOUT_FOLDS = 12;
@@ -21,9 +23,11 @@ const newestLines = latest();
 export function componentPane(component, edges, scene, attention) {
   const { id, name, layer, summary, files } = component;
   const neighbours = (near, far) => neighbourList(edges.filter((edge) => edge[near] === id), far, scene, attention);
+  const outside = map.value.data.used_from_outside.filter(({ part }) => part === id);
   const controls = [
     h("span", { class: "chip" }, t(`map.layer.${layer}`)),
     h("span", { class: "grow" }),
+    renameButton(component),
     component.can_open && link(opening(id), { class: "button small" }, t("map.open")),
   ];
   return pane(
@@ -36,6 +40,7 @@ export function componentPane(component, edges, scene, attention) {
       group(t("common.files", { count: files.length }), fileList(component)),
       group(t("map.depends_on"), neighbours("source", "target")),
       group(t("map.used_by"), neighbours("target", "source")),
+      group(t("map.used_outside"), shortList(outside, ({ name, weight }) => [name, aside(edgeBasis({ weight }))])),
       group(t("map.recent_turns"), turnList(component)),
     ),
   );
@@ -76,8 +81,10 @@ export function gatheredPane({ id, name, members }, scene, attention) {
 /** The lines behind an edge. They are read again for each new answer of /api/map, which is `data`. */
 export function edgePane(edge, data, scene, attention) {
   const { source, target, inferred } = edge;
+  const [from, to] = [source, target].map((id) => scene.components.get(id));
+  const canForbid = !inferred && !state.revision && data.architecture.edges.includes(edge);
   const draw = ({ imports, lines = [], total }) => [
-    shortList(imports, importLine, 50) ?? shortList(lines, codeLine, 50) ?? remark(t("map.no_imports")),
+    shortList(imports, importLine, 50) ?? shortList(lines, codeLine, 50) ?? remark(t(state.revision ? "map.no_old_lines" : "map.no_imports")),
     total > imports.length + lines.length && remark(t("map.first_of", { count: imports.length + lines.length, total })),
   ];
   const fetch = () => get("/api/map/edge", { ...level(), source, target });
@@ -87,7 +94,7 @@ export function edgePane(edge, data, scene, attention) {
       key: `edge ${source} ${target}`,
       kind: "map-edge",
       title: edgeName(edge, scene),
-      controls: h("small", { class: "muted grow map-aside" }, edgeBasis(edge)),
+      controls: [h("small", { class: "muted grow map-aside" }, edgeBasis(edge)), canForbid && forbidButton(from, to)],
       onClose: () => attention.selectEdge(null),
     },
     inferred ? remark(t("map.inferred_edge")) : lines(),

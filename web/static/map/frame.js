@@ -30,6 +30,18 @@ export function heading({ architecture, trail, languages, coverage, glossary }, 
   );
 }
 
+/** Inside a component: who uses it from outside, or uses the part that is pointed at. */
+export function usedFromOutside({ used_from_outside: uses }, { subject }) {
+  if (uses.length === 0) return null;
+  const users = Map.groupBy(uses, ({ name }) => name);
+  const chip = ([name, own]) => {
+    const counted = own.filter(({ part }) => !subject || part === subject);
+    const count = counted.reduce((sum, { weight }) => sum + weight, 0);
+    return h("span", { class: ["chip", count === 0 && "dim"], title: t("map.imports", { count }) }, name);
+  };
+  return h("p", { class: "map-outside" }, h("span", { class: "muted" }, t("map.used_outside")), [...users].map(chip));
+}
+
 function flip(attention) {
   const button = (before, label) =>
     h("button", { "aria-pressed": attention.before === before, onclick: () => attention.flip(before) }, label);

@@ -14,6 +14,8 @@ const SIGNS = { added: "+", removed: "−", changed: "~" };
  * @property {object[]} arrows  between those boxes, drawn or not
  * @property {Map<string, number>} changed  for each shape that the turn touched, how many of its present files
  * @property {Set<string>} added  the shapes that the turn brought
+ * @property {boolean} before
+ * @property {?string} subject  the box that is pointed at or selected
  * @property {(id: string) => string} news  such as "+1 column"
  * @property {(id: string) => boolean} isDim
  * @property {(arrow: object) => "new"|"breach"|"out"|"in"|"lit"|"rest"|"faint"|null} toneOf  null when it is not drawn
@@ -55,7 +57,7 @@ export function sceneOf(data, { event, before, spotlight, edge, breaches }) {
   }
   const news = (id) => (before ? "" : newsOf(components.get(id), impact.system ?? []));
   const isDim = (id) => bright !== null && !bright.has(id) && !changed.has(id);
-  return { components, boxes, arrows, changed, added, before, news, toneOf, isDim };
+  return { components, boxes, arrows, changed, added, before, subject, news, toneOf, isDim };
 }
 
 /** Whether two edges join the same components in the same direction. */

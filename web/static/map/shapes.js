@@ -1,6 +1,7 @@
 // Puts every shape of the picture into words: components, apps, resources and gathered parts.
 
 import { t, tOr } from "../core/i18n.js";
+import { summaryOf } from "./describe.js";
 
 /**
  * @typedef {object} Shape
@@ -18,7 +19,7 @@ import { t, tOr } from "../core/i18n.js";
 export function shapesOf({ architecture, layout, captions }) {
   const shapes = new Map();
   const add = (kind, shape) => shapes.set(shape.id, { files: [], ...shape, kind });
-  for (const component of architecture.components) add("component", { ...component, name: nameOf(component) });
+  for (const each of architecture.components) add("component", { ...each, name: nameOf(each), summary: summaryOf(each) });
   for (const { id } of layout.apps) add("app", { id, ...captions[id], summary: factsOf(captions[id]) });
   for (const { id } of layout.resources) add("resource", { id, ...captions[id], summary: factsOf(captions[id]) });
   for (const [id, ids] of Object.entries(layout.members)) {

@@ -8,8 +8,9 @@ import { navigate, state, subscribe } from "../core/state.js";
 import { emptyState, errorState, loadingState } from "../core/states.js";
 import { blueprint, fit, position } from "./blueprint.js";
 import { componentPane, edgePane, gatheredPane, overviewPane, resourcePane, routePane } from "./details.js";
-import { footing, goneNote, heading } from "./frame.js";
+import { footing, goneNote, heading, usedFromOutside } from "./frame.js";
 import { impactPane } from "./impact.js";
+import { breaches } from "./rules.js";
 import { sameEdge, sceneOf } from "./scene.js";
 import { follow, map, recentTurns, revising, turn } from "./source.js";
 import { buttons, modelFailure } from "./toolbar.js";
@@ -54,7 +55,7 @@ export function mountArchitecture(root, toolbar) {
   subscribe(["project", "inside", "component", "turn", "branch", "revision"], attention.forgetEdge);
   subscribe(["project", "inside", "turn"], () => attention.point(null));
   subscribe(["project", "turn", "branch"], () => attention.flip(false));
-  for (const source of [map, turn, recentTurns, revising, language, status]) source.subscribe(drawSoon);
+  for (const source of [map, turn, recentTurns, revising, breaches, language, status]) source.subscribe(drawSoon);
   follow();
   draw();
 }
@@ -100,7 +101,7 @@ function currentScene(data, attention) {
     before: attention.before,
     spotlight: attention.pointed ?? state.component,
     edge: edgesIn(data).find((each) => sameEdge(each, attention.edge)),
-    breaches: [],
+    breaches: state.revision ? [] : breaches.value,
   });
 }
 
@@ -115,7 +116,7 @@ function view(data, scale, attention, resizing) {
   queueMicrotask(() => stage.isConnected && watchOnly(resizing, stage));
   const notice = staleNotice(map.value.error) ?? modelNotice(data.architecture_job.error, attention);
   const gone = scene.before && turn.value.data && goneNote(data, scene, turn.value.data);
-  const canvas = [heading(data, attention), notice, stage, gone, footing(data, scene, attention)];
+  const canvas = [heading(data, attention), notice, usedFromOutside(data, scene), stage, gone, footing(data, scene, attention)];
   return h(
     "div",
     { key: "map", class: "map", onkeydown: (event) => stepBack(event, attention) },
