@@ -15,7 +15,9 @@ BOLD_SIZE = 15  # names are set in 14 px bold, which runs as wide as this
 _GREY = "#7d8797"
 TONES = {
     **dict.fromkeys(("changed", "selected", "lit", "out"), "#64a4ff"),
-    **{"in": "#bcc3cd", "new": "#e5b53f", "breach": "#ff8178"},
+    "in": "#bcc3cd",
+    "new": "#e5b53f",
+    "breach": "#ff8178",
 }
 STYLE = """
 text { font-family: Helvetica, Arial, sans-serif; font-size: 12px; fill: #a4acb9 }

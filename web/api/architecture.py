@@ -7,17 +7,17 @@ from graph.components.architecture import imports_behind
 from graph.layout import Layout, lay_out
 from graph.layout.export import Look, to_mermaid, to_svg
 from graph.layout.surroundings import Surroundings, surroundings
-from knowledge.map.picture import captions, labels_at_rest
-from knowledge.store import layouts
-from snapshot.text import well_formed
 from knowledge.history.revisions import KEPT_REVISIONS, Revision, Revisions
 from knowledge.map.earlier import view_at
 from knowledge.map.layouts import layout_of
+from knowledge.map.picture import captions, labels_at_rest
 from knowledge.map.project_map import ProjectMap, View
 from knowledge.model import ModelError
+from knowledge.store import layouts
 from snapshot.errors import UserError
 from snapshot.facts import Coverage
 from snapshot.redact.redactor import redact
+from snapshot.text import well_formed
 from web.api.exchange import Document, Request, fields_of
 
 _MOST_IMPORTS = 200

@@ -143,7 +143,9 @@ def test_a_new_file_a_new_dependency_and_heavier_edges_move_no_box(seed):
 def test_new_boxes_make_no_old_ones_swap_sides_or_rows(seed):
     components, edges, layout = sample(seed)
     more = [component(f"new{number}", layer) for number, layer in enumerate(["entry", "base", "core", "base"])]
-    grown = lay_out([*components, *more], [*edges, edge("new0", "c1", 90), edge("c0", "new1", 90)], before=layout.places)
+    grown = lay_out(
+        [*components, *more], [*edges, edge("new0", "c1", 90), edge("c0", "new1", 90)], before=layout.places
+    )
     assert [old for row in rows(grown) if (old := [name for name in row if name[0] == "c"])] == rows(layout)
 
 
@@ -156,7 +158,10 @@ def test_small_parts_are_gathered_without_arrows_and_drawn_on_demand():
 
 
 def test_apps_frame_their_components_and_resources_lie_below():
-    parts = [Component("pages", "", "entry", files=("ui/a.ts",), app="ui"), Component("routes", "", "entry", files=("api/r.py",), app="api")]
+    parts = [
+        Component("pages", "", "entry", files=("ui/a.ts",), app="ui"),
+        Component("routes", "", "entry", files=("api/r.py",), app="api"),
+    ]
     system = System(
         apps=(App("api", "API", "api", "service"), App("ui", "UI", "ui", "web")),
         resources=(Resource("redis", "Redis", (Place("api/r.py", 2),)), Resource("postgres", "PostgreSQL")),
