@@ -16,6 +16,7 @@ from graph.layout.surroundings import GATHERED, Surroundings
 
 CELL = 10
 MOST_BOXES = 20
+MOST_PARTS = 16  # beside apps or resources, which take height of their own
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def lay_out(
     Boxes keep the places that they had `before`. The components to `show` get a box even if they are small.
     """
     around, before = around or Surroundings(), before or {}
-    parts = [component for component in components if component.layer != "alongside"]
+    parts = _worth_drawing(components, edges, around, before)
     known = {part.id for part in parts}
     imports = {
         (edge.source, edge.target): edge
@@ -116,13 +117,26 @@ def lay_out(
     )
 
 
+def _worth_drawing(
+    components: Sequence[Component], edges: Sequence[Edge], around: Surroundings, before: Places
+) -> list[Component]:
+    """Beside several apps, a part that lies in none and is tied to nothing is only listed alongside."""
+    parts = {part.id: part for part in components if part.layer != "alongside"}
+    if len(around.apps) < 2:
+        return list(parts.values())
+    ties = [(edge.source, edge.target) for edge in edges if edge.source in parts and edge.target in parts]
+    tied = {end for ends in (*ties, *around.links) for end in ends}.union(around.app_of, before)
+    return [part for part in parts.values() if part.id in tied]
+
+
 def _members(
     parts: Sequence[Component], around: Surroundings, before: Places, show: Collection[str]
 ) -> dict[str, list[str]]:
     linked = {end for ends in main_links(around.weights, around.app_of) for end in ends}
     ranked = best_first(parts, linked, before)
     section_of = {name: around.app_of.get(name, "") for name in ranked}
-    gathered = gather(ranked, section_of, MOST_BOXES - len(around.resources))
+    room = min(MOST_PARTS, MOST_BOXES - len(around.resources)) if around.apps else MOST_BOXES
+    gathered = gather(ranked, section_of, room)
     left = {GATHERED + app: [name for name in names if name not in show] for app, names in sorted(gathered.items())}
     return {box: names for box, names in left.items() if len(names) > 1}
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from graph.layout.placement import Grid, Link, detour
 
-ARROWS_PER_BOX = 1.3
+ARROWS_PER_BOX = 1.1
 ALWAYS_DRAWN = 2  # of the heaviest edges, however long
 NEIGHBOURLY = 1.5  # the longest detour between boxes that touch at a side or a corner
 

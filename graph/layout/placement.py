@@ -18,7 +18,7 @@ COLUMN, ROW = BOX_WIDTH + GUTTER, BOX_HEIGHT + CHANNEL
 FRAME_TITLE, FRAME_PADDING, FRAME_GAP = 4, 2, 3
 
 FEWEST_COLUMNS, USUAL_COLUMNS, MOST_COLUMNS = 3, 4, 5
-_FEW_BOXES, _MANY_BOXES = 6, 15
+_FEW_BOXES, _MANY_BOXES = 6, 16
 _DEPTHS = {"entry": 0, "core": 1, "collaborator": 1, "base": 2, "gathered": 2, "resource": 3}
 
 
@@ -60,7 +60,7 @@ class _Row:
 def place(sections: Sequence[Section], weights: Mapping[Link, int], before: Places) -> Grid:
     layers = {name: layer for section in sections for name, layer in section.layers.items()}
     kept = {name: before[name] for name in layers if name in before}
-    count = len(layers)
+    count = sum(layer != "resource" for layer in layers.values())
     wanted = FEWEST_COLUMNS if count <= _FEW_BOXES else USUAL_COLUMNS if count <= _MANY_BOXES else MOST_COLUMNS
     columns = max([wanted, *(column + 1 for _, column in kept.values())])
     packed = sum(section.frame is not None for section in sections) > 1

@@ -62,9 +62,12 @@ def surroundings(system: System, components: Sequence[Component]) -> Surrounding
 
     owner = owners(parts)
     lines: dict[tuple[str, str, str], set[Line]] = {}
+    # A generated client has no box, so its calls leave from its app's frame.
+    generated = (path for part in components if part.id == "generated" for path in part.files)
+    callers = owner | {path: APP + app.id for path in generated if (app := app_holding(path, framed))}
     for call in system.calls:
-        source, target = owner.get(call.file), owner.get(call.route_file)
-        if source and target and source != target:
+        source, target = callers.get(call.file), owner.get(call.route_file)
+        if source and target and source not in (target, app_of.get(target)):
             route = f"{call.method} {call.path}"
             lines.setdefault((source, target, "http"), set()).add(Line(call.file, call.line, route))
     for resource in resources:
@@ -72,10 +75,10 @@ def surroundings(system: System, components: Sequence[Component]) -> Surrounding
             if at.file in owner:
                 lines.setdefault((owner[at.file], RESOURCE + resource.id, "uses"), set()).add(Line(at.file, at.line))
     # What only a manifest or a compose file shows is drawn from the app's frame.
-    joined = {(app_of.get(source), app_of.get(target, target)) for source, target, _ in lines}
+    joined = {target for _, target, _ in lines}
     for link in system.links:
         ends = APP + link.source, RESOURCE + link.target
-        if link.kind == "uses" and ends[0] in apps and ends[1] in resource_ids and ends not in joined:
+        if link.kind == "uses" and ends[0] in apps and ends[1] in resource_ids and ends[1] not in joined:
             lines[*ends, "uses"] = {Line(at.file, at.line) for at in link.places}
     links = {(a, b): Evidence(kind, tuple(sorted(found))) for (a, b, kind), found in sorted(lines.items())}
     return Surroundings(apps, app_of | {app: app for app in apps}, resource_ids, links)

@@ -20,7 +20,7 @@ class Caption:
     """Of an app or a resource."""
 
     name: str
-    words: tuple[str, ...]  # its frameworks, or its settings
+    words: tuple[str, ...]  # its framework, or its settings
     routes: int = 0
     pages: int = 0
     tables: int = 0
@@ -30,9 +30,10 @@ class Caption:
 def captions(system: System) -> dict[str, Caption]:
     """By the id of the shape."""
     served = Counter((app_holding(route.file, system.apps), route.kind) for route in system.routes)
-    found = {
-        APP + app.id: Caption(app.name, app.frameworks, served[app, "api"], served[app, "page"]) for app in system.apps
-    }
+    found = {}
+    for app in system.apps:
+        words = (app.framework,) if app.framework else ()
+        found[APP + app.id] = Caption(app.name, words, served[app, "api"], served[app, "page"])
     for resource in system.resources:
         tables = len(system.tables) if resource.id in _DATABASES else 0
         places = resource.places[:_MOST_PLACES]

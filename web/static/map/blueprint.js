@@ -8,7 +8,7 @@ import { link } from "../core/links.js";
 import { navigate, state } from "../core/state.js";
 import { edgeBasis } from "./pieces.js";
 import { sameEdge } from "./scene.js";
-import { boxesOf } from "./shapes.js";
+import { boxesOf, nameInFrame } from "./shapes.js";
 
 const NARROW = 640; // below this, the names of the layers stand on end
 const LABEL_ROOM = { wide: 50, narrow: 18 };
@@ -75,7 +75,8 @@ export function tally({ id }, scene) {
 
 /** What a box says and how it stands out. One with no description gives its size. */
 export function boxLabel(shape, scene) {
-  const { id, name, summary, files } = shape;
+  const { id, summary, files } = shape;
+  const name = nameInFrame(shape, scene.components);
   const tones = {
     new: scene.added.has(id),
     changed: scene.changed.has(id),
@@ -100,8 +101,8 @@ function frame({ id, name, summary }) {
 }
 
 function box(component, scene, attention) {
-  const { id, kind, name, summary } = component;
-  const { note, about, tone } = boxLabel(component, scene);
+  const { id, kind, summary } = component;
+  const { name, note, about, tone } = boxLabel(component, scene);
   const selected = state.component === id;
   const marks = [tone, selected && "selected"];
   const face = h(

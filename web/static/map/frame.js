@@ -51,7 +51,8 @@ function flip(attention) {
 /** What was there before the turn and has no place in today's picture. */
 export function goneNote({ architecture: { components, edges } }, scene, { files, impact }) {
   const name = (id) => scene.components.get(id).name;
-  const cut = edgesOf(impact?.imports_removed ?? [], components).filter((each) => !edges.some((edge) => sameEdge(edge, each)));
+  const isGone = (each) => !edges.some((edge) => sameEdge(edge, each));
+  const cut = edgesOf(impact?.imports_removed ?? [], components).filter(isGone);
   const gone = new Set([
     ...cut.map(({ source, target }) => `${name(source)} → ${name(target)}`),
     ...(impact?.system ?? []).filter(({ change }) => change === "removed").map((each) => each.name),
@@ -113,7 +114,8 @@ function coverageNote({ total, included, left_out }) {
   const why = reasons.map(([reason, count]) => tOr(`map.left_out.${reason}`, `${count} ${reason}`, { count }));
   const unwanted = reasons.some(([reason]) => !LEFT_OUT_ON_PURPOSE.includes(reason));
   const note = t("map.left_out", { included, total, reasons: why.join(" · ") });
-  return h("small", { class: ["map-coverage", unwanted ? "warn" : "muted"] }, note);
+  if (unwanted) return h("small", { class: "map-coverage warn" }, note);
+  return h("small", { class: "map-coverage muted clip", title: note }, note);
 }
 
 function alongsideChip(component, scene, attention) {

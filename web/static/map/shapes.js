@@ -24,10 +24,17 @@ export function shapesOf({ architecture, layout, captions }) {
   for (const { id } of layout.resources) add("resource", { id, ...captions[id], summary: factsOf(captions[id]) });
   for (const [id, ids] of Object.entries(layout.members)) {
     const members = ids.map((member) => shapes.get(member));
-    const [name, summary] = [t("map.smaller", { count: ids.length }), members.map((each) => each.name).join(", ")];
+    const name = t("map.smaller", { count: ids.length });
+    const summary = members.map((each) => nameInFrame(each, shapes)).join(", ");
     add("gathered", { id, name, summary, members, files: members.flatMap(({ files }) => files) });
   }
   return shapes;
+}
+
+/** A name without the app that tells it from a namesake, since inside its frame that goes without saying. */
+export function nameInFrame({ name, app }, shapes) {
+  const suffix = ` (${shapes.get(`app:${app}`)?.name})`.toLowerCase();
+  return name.toLowerCase().endsWith(suffix) ? name.slice(0, -suffix.length) : name;
 }
 
 /** Every box of the layout, in reading order. */
