@@ -27,7 +27,8 @@ _DENIED = lazy(r"(?i)\b(?:not|never|don't|nobody|no one|reject\w*|block\w*|den(?
 class Evidence:
     routes: list[str]  # all of one file, such as "POST /api/tickets"
     file: str  # where they are declared
-    line: int  # of the first
+    declared_at: int  # the line of the first
+    line: int | None  # the same, if that file is the one that changed
     guards: list[str]  # those that are missing
     neighbours: int  # how many have them; 0 when the routes themselves had them
 
@@ -42,7 +43,8 @@ def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evide
     for (path, is_new), changes in groups.items():
         guards = list(dict.fromkeys(guard for change in changes for guard in change.missing_guards))
         names = [change.name for change in changes]
-        evidence = Evidence(names, path, changes[0].line, guards, changes[0].neighbours)
+        line = changes[0].line
+        evidence = Evidence(names, path, line, line if path in turn.files else None, guards, changes[0].neighbours)
         watched = list(dict.fromkeys([path, *turn.files, *_files_that_guard(context)]))[:_MOST_WATCHED]
         yield Detection(f"{path}\n{'new' if is_new else 'lost'}", evidence, _cause(turn, evidence, context), watched)
 

@@ -7,9 +7,9 @@ import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { status } from "../core/live.js";
 import { settings } from "../core/settings.js";
+import { ruleSettings } from "../map/rule-settings.js";
 import { modelSettings } from "../models/settings.js";
 import { kindSettings } from "../review/choices.js";
-import { ruleSettings } from "../review/rules.js";
 import { generalSettings } from "./general.js";
 
 /** Its pages: {id, label(), body(panel)}. `body` returns children for render(). */

@@ -8,7 +8,7 @@ import { listed, say } from "./words.js";
 export const findings = {
   route_unguarded: {
     title: { en: "A route has no guard.", zh: "路由缺少访问守卫。" },
-    describe({ evidence: { routes, file, line, guards, neighbours } }) {
+    describe({ evidence: { routes, file, declared_at: line, guards, neighbours } }) {
       const names = listed(guards);
       const why = neighbours
         ? { en: `All ${neighbours} routes beside it use ${names}.`, zh: `相邻的 ${neighbours} 个路由都使用 ${names}。` }

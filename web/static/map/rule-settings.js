@@ -6,8 +6,8 @@ import { t } from "../core/i18n.js";
 import { projectName } from "../core/names.js";
 import { state } from "../core/state.js";
 import { errorState, loadingState } from "../core/states.js";
-import { importLine, shortList } from "../map/pieces.js";
-import { changeRule, loadRules, rules } from "../map/rules.js";
+import { importLine, shortList } from "./pieces.js";
+import { changeRule, loadRules, rules } from "./rules.js";
 
 /** Its section. */
 export function ruleSettings() {
