@@ -1,7 +1,7 @@
 """A session's hand-over brief, and its tags."""
 
-from graph.system.describe import overview
 from knowledge.memory.brief import tags
+from knowledge.memory.brief.application import about_application
 from knowledge.memory.brief.session import SessionMemory
 from web.api.exchange import Request
 
@@ -10,7 +10,7 @@ def brief(request: Request) -> object:
     observer, project = request.observer, request.project
     budget = request.integer("budget", request.settings["memory.token_budget"], lowest=1)
     session = request.text("session_id", "")
-    about = overview(observer.maps.current(project).system)
+    about = about_application(observer.maps, project)
     memory = SessionMemory(observer.store, project, session, observer.models, about)
     return memory.build_context_summary(budget)
 

@@ -3,9 +3,9 @@
 import argparse
 import sys
 
-from graph.system.describe import overview
 from knowledge.history.checkouts import latest_session
 from knowledge.memory.brief import tags
+from knowledge.memory.brief.application import about_application
 from knowledge.memory.brief.session import SessionMemory
 from snapshot.errors import UserError
 from snapshot.text import well_formed
@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace) -> None:
             return
         root = checkout_of(arguments.project, observer.projects())
         session = well_formed(arguments.session or "") or latest_session(observer.store, project, root)
-        about = overview(observer.maps.current(project).system)
+        about = about_application(observer.maps, project)
         memory = SessionMemory(observer.store, project, session, observer.models, about)
         brief = memory.build_context_summary(arguments.budget)
     show(arguments, brief, brief.text)

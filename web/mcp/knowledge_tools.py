@@ -10,6 +10,7 @@ from knowledge.history.checkouts import checkout_holding
 from knowledge.history.remark_prompt import remark_prompt
 from knowledge.history.remarks import ChangeRemarks
 from knowledge.history.timeline import Event, Filter, Timeline
+from knowledge.memory.brief.application import about_application
 from knowledge.memory.brief.session import SessionMemory
 from knowledge.memory.notebook.project import ProjectMemory
 from knowledge.pipeline.jobs.logs import tracked_projects
@@ -69,7 +70,7 @@ def why(observer: Observer, project: str, path: str, line: int) -> str:
 
 
 def brief(observer: Observer, project: str, session: str = "", budget: int | None = None) -> str:
-    about = overview(observer.maps.current(project).system)
+    about = about_application(observer.maps, project)
     return SessionMemory(observer.store, project, session, models=None, about=about).build_context_summary(budget).text
 
 
