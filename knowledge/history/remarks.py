@@ -73,6 +73,10 @@ class ChangeRemarks:
         """Not redacted."""
         return _side_of(self._file(path), side)
 
+    def is_numbered(self, remark: Remark) -> bool:
+        """Where the logs hold only pieces of a file, a line's place among them is not its number in the file."""
+        return remark.state == "gone" or self._file(remark.file).is_whole
+
     @cached_property
     def _compared(self) -> Compared:
         return self.changes.compare(self.project, self.subject)

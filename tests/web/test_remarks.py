@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import pytest
 
 from knowledge.pipeline.project_removal import forget
-from tests.support.checkouts import branch_off, git, init_repository, needs_git
+from tests.support.checkouts import Worker, branch_off, git, init_repository, needs_git
 from tests.support.product import Product, run_command
 
 pytestmark = needs_git
@@ -152,3 +152,13 @@ def test_a_new_branch_does_not_inherit_the_remarks_of_its_name(worker, project, 
     git(project, "branch", "-D", "fines")
     git(project, "branch", "fines", date="2090-01-01T00:00:00Z")
     assert listed(product)["comments"] == []
+
+
+def test_the_prompt_gives_no_line_number_that_the_logs_do_not_hold(home, project, start):
+    worker = Worker(home, project)
+    with worker.turn("Change the rate"):
+        worker.edit("library/shelf.py", "RATE = 1", "RATE = 2")
+    product = start(project)
+    product.post("/api/comments", session=worker.session, file="library/shelf.py", line=1, text="Why?")
+    prompt = product.get("/api/comments", session=worker.session)["prompt"]
+    assert prompt.endswith("## 1. library/shelf.py\n```\nRATE = 2\n```\nWhy?")
