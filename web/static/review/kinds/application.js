@@ -2,8 +2,7 @@
 
 import { h } from "../../core/dom.js";
 import { pathLink } from "../../core/links.js";
-import { importLine } from "../../map/pieces.js";
-import { listed, say } from "./words.js";
+import { importLine, listed, say } from "./words.js";
 
 export const findings = {
   route_unguarded: {
@@ -31,7 +30,7 @@ export const findings = {
       return {
         gist: `${from} → ${to}`,
         proof: [
-          [say({ en: "New", zh: "新增" }), imports.map((each) => h("div", importLine(each)))],
+          [say({ en: "New", zh: "新增" }), imports.map(importLine)],
           [say({ en: "Your rule", zh: "你的规则" }), say(stated)],
         ],
         chinesePrompt: `${path} 导入了 ${listed(imports.map((each) => each.to))}，但本项目规定 ${stated.zh}。请移除该导入，改为通过允许使用它的部分。`,

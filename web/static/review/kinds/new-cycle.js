@@ -1,9 +1,6 @@
 // A new import cycle.
 
-import { h } from "../../core/dom.js";
-import { tNodes } from "../../core/i18n.js";
-import { pathLink } from "../../core/links.js";
-import { say } from "./words.js";
+import { importLine, say } from "./words.js";
 
 export const findings = {
   new_cycle: {
@@ -25,7 +22,3 @@ export const findings = {
 };
 
 export const marks = {};
-
-function importLine({ from, to, line }) {
-  return h("div", tNodes("map.import_line", { from: pathLink(from, line), to: pathLink(to) }));
-}

@@ -1,7 +1,7 @@
 // Pieces that the entries of this folder share.
 
 import { h } from "../../core/dom.js";
-import { language, t } from "../../core/i18n.js";
+import { language, t, tNodes } from "../../core/i18n.js";
 import { pathLink } from "../../core/links.js";
 
 const LONGEST_GIST = 60;
@@ -30,4 +30,9 @@ export function listed(items) {
 export function shortened(command) {
   const line = command.replace(/^cd \S+ && /, "").replace(/\s+/g, " ");
   return line.length > LONGEST_GIST ? `${line.slice(0, LONGEST_GIST)}…` : line;
+}
+
+/** "a.py:4 imports b.py", on a line of its own. */
+export function importLine({ from, to, line }) {
+  return h("div", tNodes("map.import_line", { from: pathLink(from, line), to: pathLink(to) }));
 }
