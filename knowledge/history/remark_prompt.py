@@ -30,7 +30,9 @@ def remark_prompt(review: ChangeRemarks, remarks: Sequence[Remark], findings: Se
         return shown(review.lines(path, side))
 
     items = [
-        _remark(remark, [] if remark.state == "gone" else redacted(remark.file, remark.side), review.is_numbered(remark))
+        _remark(
+            remark, [] if remark.state == "gone" else redacted(remark.file, remark.side), review.is_numbered(remark)
+        )
         for remark in remarks
         if remark.is_open
     ]
@@ -46,7 +48,9 @@ def _remark(remark: Remark, lines: list[str], is_numbered: bool) -> str:
     place = f"{remark.file}:{remark.line}" + f"-{remark.end_line}" * (remark.end_line > remark.line)
     removed = " (removed by this change; numbered as before it)" * (remark.side == "old")
     code = lines[remark.line - 1 : remark.end_line]
-    return "\n".join([(place if is_numbered else remark.file) + removed + _STATES[remark.state], *_fenced(code), remark.text])
+    return "\n".join(
+        [(place if is_numbered else remark.file) + removed + _STATES[remark.state], *_fenced(code), remark.text]
+    )
 
 
 def _fenced(code: list[str]) -> list[str]:
