@@ -1,12 +1,12 @@
 """What a turn did to the application. Its files' texts come from its patches, which are read from the log again."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from graph.system.changes import SystemChange
 from knowledge.history.change.from_logs import edits_reader, text_on_disk
-from knowledge.history.change.net_system import Files, Sides, may_matter, sides_of, system_changes
+from knowledge.history.change.net_system import Files, Sides, may_matter, read_file, sides_of, system_changes
 from knowledge.history.change.replay import replay
 from knowledge.history.diffs import is_secret
 from knowledge.map.project_map import ProjectMap
@@ -39,6 +39,7 @@ class TurnSystems:
         self._edits: dict[int, Callable[[str], list[Edit]]] = {}
         self._texts: dict[tuple[int, str], _Texts | None] = {}
         self._sides: dict[int, dict[str, Sides]] = {}
+        self._read = cache(read_file)  # one turn's new text is the next one's old text
 
     def changes_of(self, turn: ReviewedTurn) -> list[SystemChange] | None:
         """None where it cannot be known, or was not looked into."""
@@ -80,7 +81,7 @@ class TurnSystems:
                     pairs = {moves[path]: _Texts(texts.old or texts.new, None), path: _Texts(None, texts.new)}
                 else:
                     pairs = {path: texts} if texts else {}
-                found |= {name: sides for name, each in pairs.items() if (sides := sides_of(name, *each))}
+                found |= {name: sides for name, each in pairs.items() if (sides := sides_of(name, *each, self._read))}
         return self._sides[turn.row]
 
     def _has_cue(self, turn: ReviewedTurn, path: str) -> bool:

@@ -32,11 +32,18 @@ def may_matter(path: str) -> bool:
     return (has_facts(path) or concerns_a_framework(path)) and role_of(path) not in ("test", "docs", "vendored")
 
 
-def sides_of(path: str, old: str | None, new: str | None) -> Sides | None:
+def read_file(path: str, text: str) -> ProjectFile:
+    facts = with_system_facts(path, text, read_facts(path, text))
+    return ProjectFile(path, len(text), 0, language_of(path), role_of(path), facts)
+
+
+def sides_of(
+    path: str, old: str | None, new: str | None, read: Callable[[str, str], ProjectFile] = read_file
+) -> Sides | None:
     """From the file's texts. None for one that the map would not read either."""
     if any(text and (len(text) > MAX_PARSED_BYTES or looks_minified(text)) for text in (old, new)):
         return None
-    before, after = (None if text is None else _file(path, well_formed(text)) for text in (old, new))
+    before, after = (None if text is None else read(path, well_formed(text)) for text in (old, new))
     return Sides(before, after, _column_lines(after, new or "") if after else {})
 
 
@@ -56,11 +63,6 @@ def system_changes(
         else each
         for each in changes_between(before, after)[:_MOST_CHANGES]
     ]
-
-
-def _file(path: str, text: str) -> ProjectFile:
-    facts = with_system_facts(path, text, read_facts(path, text))
-    return ProjectFile(path, len(text), 0, language_of(path), role_of(path), facts)
 
 
 def _column_lines(file: ProjectFile, text: str) -> dict[str, int]:
