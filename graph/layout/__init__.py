@@ -135,7 +135,7 @@ def _members(
     linked = {end for ends in main_links(around.weights, around.app_of) for end in ends}
     ranked = best_first(parts, linked, before)
     section_of = {name: around.app_of.get(name, "") for name in ranked}
-    room = min(MOST_PARTS, MOST_BOXES - len(around.resources)) if around.apps else MOST_BOXES
+    room = min(MOST_PARTS, MOST_BOXES - len(around.resources)) if around.apps or around.resources else MOST_BOXES
     gathered = gather(ranked, section_of, room)
     left = {GATHERED + app: [name for name in names if name not in show] for app, names in sorted(gathered.items())}
     return {box: names for box, names in left.items() if len(names) > 1}

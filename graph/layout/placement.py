@@ -62,7 +62,8 @@ def place(sections: Sequence[Section], weights: Mapping[Link, int], before: Plac
     kept = {name: before[name] for name in layers if name in before}
     count = sum(layer != "resource" for layer in layers.values())
     wanted = FEWEST_COLUMNS if count <= _FEW_BOXES else USUAL_COLUMNS if count <= _MANY_BOXES else MOST_COLUMNS
-    columns = max([wanted, *(column + 1 for _, column in kept.values())])
+    # The resources share one row, so that no arrow passes between them.
+    columns = max([wanted, len(layers) - count, *(column + 1 for _, column in kept.values())])
     packed = sum(section.frame is not None for section in sections) > 1
     rows: list[_Row] = []
     for section in sections:

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 from graph.components.architecture import Component, owners
 from graph.layout.placement import Link
-from graph.system.model import App, System
+from graph.system.model import App, Resource, System
 
 # Prefixes of the ids of shapes that are no components. A component's id holds no colon.
 APP, RESOURCE, GATHERED = "app:", "resource:", "smaller:"
 
-MOST_APPS, MOST_RESOURCES = 5, 8
+MOST_APPS, MOST_RESOURCES = 5, 5
 _TOP_FIRST = ("web", "cli", "service", "worker", "library")
 
 
@@ -52,12 +52,13 @@ class Surroundings:
 
 def surroundings(system: System, components: Sequence[Component]) -> Surroundings:
     parts = [part for part in components if part.layer != "alongside"]
-    by_id = {app.id: app for app in system.apps}
-    homes = {part.id: by_id[part.app] for part in parts if part.app and part.app in by_id}
+    by_id: dict[str | None, App] = {None: app for app in system.apps if not app.root}
+    by_id |= {app.id: app for app in system.apps}
+    homes = {part.id: by_id[part.app] for part in parts if part.app in by_id}
     framed = _framed(system, homes)
     app_of = {name: APP + app.id for name, app in homes.items() if app in framed}
     apps = tuple(APP + app.id for app in framed)
-    resources = sorted(system.resources, key=lambda resource: (-len(resource.places), resource.id))[:MOST_RESOURCES]
+    resources = sorted(system.resources, key=_importance)[:MOST_RESOURCES]
     resource_ids = tuple(sorted(RESOURCE + resource.id for resource in resources))
 
     owner = owners(parts)
@@ -89,11 +90,18 @@ def app_holding(path: str, apps: Iterable[App]) -> App | None:
     return max(holders, key=lambda app: len(app.root), default=None)
 
 
+def _importance(resource: Resource) -> tuple[bool, int, str]:
+    """A known product comes before a bare host name."""
+    return "." in resource.name, -len(resource.places), resource.id
+
+
 def _framed(system: System, homes: Mapping[str, App]) -> list[App]:
     """A frame must tell something: that there are several apps, or that the only one serves or uses something."""
     sizes = Counter(homes.values())
     if len(sizes) == 1 and not (system.routes or system.resources):
         return []
+    if len(sizes) == 1 and system.routes:
+        return list(sizes)
     worthy = [app for app in sizes if app.kind != "library" or (len(sizes) > 1 and sizes[app] > 2)]
     largest = sorted(worthy, key=lambda app: (app.kind == "library", -sizes[app], app.id))[:MOST_APPS]
     return sorted(largest, key=lambda app: (_TOP_FIRST.index(app.kind), app.id))

@@ -92,7 +92,7 @@ export function boxLabel(shape, scene) {
 /** The words on an arrow and how it stands out. */
 export function arrowLabel(arrow, scene) {
   const tone = scene.toneOf(arrow);
-  return { name: arrow.kind === "http" && arrow.at_rest ? edgeBasis(arrow) : "", tone };
+  return { name: arrow.kind === "http" && arrow.at_rest && arrow.weight > 1 ? edgeBasis(arrow) : "", tone };
 }
 
 function frame({ id, name, summary }) {
@@ -165,12 +165,12 @@ function arrows(scene, scale, attention) {
   });
 }
 
-/** Beside the middle of the tallest stretch. */
+/** Beside the tallest stretch, above its middle, where it would meet the border of a frame. */
 function labelPlace(points) {
   const stretches = points.slice(1).map((point, index) => [points[index], point]);
   const rise = ([from, to]) => Math.abs(from[1] - to[1]);
   const [[from, to]] = stretches.sort((a, b) => rise(b) - rise(a));
-  return { x: (from[0] + to[0]) / 2 + 8, y: (from[1] + to[1]) / 2 + 4 };
+  return { x: (from[0] + to[0]) / 2 + 8, y: Math.min(from[1], to[1]) + Math.max(rise([from, to]) / 2 - 10, 16) };
 }
 
 /** A line with rounded bends that stops short of its tip, and the head that covers the rest. */

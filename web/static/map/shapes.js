@@ -47,9 +47,9 @@ export function nameOf({ id, name, layer }) {
   return layer === "alongside" ? tOr(`map.alongside.${id}`, name) : name;
 }
 
-/** "FastAPI · 23 routes" for an app; for a resource, its tables or else its settings. */
+/** "FastAPI · 23 routes" for an app; for a resource, its tables or else its first setting. */
 function factsOf({ words, routes, pages, tables }) {
   const counts = Object.entries({ routes, pages, tables }).filter(([, count]) => count > 0);
-  const named = tables > 0 ? [] : words.slice(0, 2);
+  const named = tables > 0 ? [] : words.slice(0, 1);
   return [...named, ...counts.map(([noun, count]) => t(`map.count.${noun}`, { count }))].join(" · ");
 }
