@@ -64,7 +64,7 @@ def place(sections: Sequence[Section], weights: Mapping[Link, int], before: Plac
     wanted = FEWEST_COLUMNS if count <= _FEW_BOXES else USUAL_COLUMNS if count <= _MANY_BOXES else MOST_COLUMNS
     # The resources share one row, so that no arrow passes between them.
     columns = max([wanted, len(layers) - count, *(column + 1 for _, column in kept.values())])
-    packed = sum(section.frame is not None for section in sections) > 1
+    packed = sum(section.frame is not None for section in sections) > 1 or _is_crowded(sections)
     rows: list[_Row] = []
     for section in sections:
         is_known = any(name in kept for name in section.layers)
@@ -84,13 +84,18 @@ def _detour(across: float, down: float) -> float:
     return across / 2 + abs(down) + (2 if down < 0 else 0)
 
 
+def _is_crowded(sections: Sequence[Section]) -> bool:
+    """Whether a row for each layer would push the resources off the screen."""
+    return any(section.frame and len(section.layers) > 3 * USUAL_COLUMNS for section in sections)
+
+
 def _top_first(section: Section) -> list[str]:
     layers = section.layers
     return sorted(layers, key=lambda name: (_DEPTHS[layers[name]], layers[name] == "gathered", name))
 
 
 def _fresh_rows(section: Section, columns: int, packed: bool) -> list[_Row]:
-    """Each layer starts a row, unless rows are `packed` to leave room for other apps."""
+    """Each layer starts a row, unless rows are `packed` to leave room for other apps and the resources."""
     depth = {name: _DEPTHS[layer] for name, layer in section.layers.items()}
     rows = []
     for _, run in groupby(_top_first(section), lambda name: packed or depth[name]):

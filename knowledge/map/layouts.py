@@ -33,3 +33,9 @@ def layout_of(
     if any(name in show for names in layout.members.values() for name in names):
         return lay_out(components, edges, around, layout.places, show)
     return layout
+
+
+def forget_places(store: Store, project: str) -> None:
+    """Let every box find its best place again."""
+    with store.write() as db:
+        layouts.forget(db, project)

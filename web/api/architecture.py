@@ -9,11 +9,10 @@ from graph.layout.export import Look, to_mermaid, to_svg
 from graph.layout.surroundings import Surroundings, surroundings
 from knowledge.history.revisions import KEPT_REVISIONS, Revision, Revisions
 from knowledge.map.earlier import view_at
-from knowledge.map.layouts import layout_of
+from knowledge.map.layouts import forget_places, layout_of
 from knowledge.map.picture import captions, labels_at_rest
 from knowledge.map.project_map import ProjectMap, View
 from knowledge.model import ModelError
-from knowledge.store import layouts
 from snapshot.errors import UserError
 from snapshot.facts import Coverage
 from snapshot.redact.redactor import redact
@@ -94,8 +93,7 @@ def revise(request: Request) -> object:
     try:
         revised, error = observer.revision_job.revise_now(project, "full" if full else "incremental")
         if full:
-            with observer.store.write() as db:
-                layouts.forget(db, project)
+            forget_places(observer.store, project)
     finally:
         observer.hub.publish(project, "map")
         observer.scheduler.wake("map", "revision")
