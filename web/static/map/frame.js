@@ -30,6 +30,12 @@ export function heading({ architecture, trail, languages, coverage, glossary }, 
   );
 }
 
+/** Says why some boxes have no arrows. */
+export function unreadNote({ unread_languages: unread }) {
+  const languages = unread.map(languageName).join(", ");
+  return languages && h("p", { class: "map-outside muted" }, t("system.unread", { languages }));
+}
+
 /** Inside a component: who uses it from outside, or uses the part that is pointed at. */
 export function usedFromOutside({ used_from_outside: uses }, { subject }) {
   if (uses.length === 0) return null;

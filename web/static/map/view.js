@@ -8,7 +8,7 @@ import { navigate, state, subscribe } from "../core/state.js";
 import { emptyState, errorState, loadingState } from "../core/states.js";
 import { blueprint, fit, position } from "./blueprint.js";
 import { componentPane, edgePane, gatheredPane, overviewPane, resourcePane, routePane } from "./details.js";
-import { footing, goneNote, heading, usedFromOutside } from "./frame.js";
+import { footing, goneNote, heading, unreadNote, usedFromOutside } from "./frame.js";
 import { impactPane } from "./impact.js";
 import { breaches } from "./rules.js";
 import { sameEdge, sceneOf } from "./scene.js";
@@ -116,7 +116,8 @@ function view(data, scale, attention, resizing) {
   queueMicrotask(() => stage.isConnected && watchOnly(resizing, stage));
   const notice = staleNotice(map.value.error) ?? modelNotice(data.architecture_job.error, attention);
   const gone = scene.before && turn.value.data && goneNote(data, scene, turn.value.data);
-  const canvas = [heading(data, attention), notice, usedFromOutside(data, scene), stage, gone, footing(data, scene, attention)];
+  const notes = [notice, unreadNote(data), usedFromOutside(data, scene)];
+  const canvas = [heading(data, attention), notes, stage, gone, footing(data, scene, attention)];
   return h(
     "div",
     { key: "map", class: "map", onkeydown: (event) => stepBack(event, attention) },
