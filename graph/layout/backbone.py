@@ -54,4 +54,4 @@ def _reaches(links: set[Link], start: str, goal: str) -> bool:
 def main_links(weights: Mapping[Link, int], app_of: Mapping[str, str]) -> set[Link]:
     """The heaviest link from each app to each other app and to each resource."""
     lightest_first = sorted(weights, key=lambda link: (weights[link], link))
-    return set({tuple(app_of.get(end, end) for end in link): link for link in lightest_first}.values())
+    return set({(app_of.get(link[0]), app_of.get(link[1], link[1])): link for link in lightest_first}.values())

@@ -52,10 +52,11 @@ class Surroundings:
 
 def surroundings(system: System, components: Sequence[Component]) -> Surroundings:
     parts = [part for part in components if part.layer != "alongside"]
-    by_id: dict[str | None, App] = {None: app for app in system.apps if not app.root}
-    by_id |= {app.id: app for app in system.apps}
-    homes = {part.id: by_id[part.app] for part in parts if part.app in by_id}
+    by_id, outermost = {app.id: app for app in system.apps}, app_holding("", system.apps)
+    homes = {part.id: home for part in parts if (home := by_id.get(part.app or "", outermost))}
     framed = _framed(system, homes)
+    if not framed and all(app.kind == "library" for app in system.apps):
+        return Surroundings()  # a library's drivers are what it supports, not what it runs on
     app_of = {name: APP + app.id for name, app in homes.items() if app in framed}
     apps = tuple(APP + app.id for app in framed)
     resources = sorted(system.resources, key=_importance)[:MOST_RESOURCES]
