@@ -12,6 +12,8 @@ from graph.components.reading_order import Stop, reading_route
 from graph.imports import ImportGraph, Resolver
 from graph.system import build_system
 from graph.system.model import System
+from graph.uses import Uses
+from knowledge.map.uses import uses_on_disk
 from snapshot.errors import UserError
 from snapshot.facts import Snapshot
 
@@ -103,6 +105,11 @@ class ProjectMap:
     @cached_property
     def resolver(self) -> Resolver:
         return Resolver(self.snapshot)
+
+    @cached_property
+    def uses(self) -> Uses:
+        """What it keeps of the files goes with this map, at the next change."""
+        return uses_on_disk(self.snapshot, self.graph, self.resolver)
 
     @cached_property
     def system(self) -> System:

@@ -65,6 +65,8 @@ ROUTES: dict[tuple[str, str], str] = {
     ("GET", "/api/file_search"): "files.search",
     ("GET", "/api/file_guide"): "files.guide",
     ("GET", "/api/file_code"): "files.code",
+    ("GET", "/api/symbol"): "symbols.symbol",
+    ("GET", "/api/names"): "symbols.names",
     ("POST", "/api/knowledge/explain"): "learning.explain",
     ("GET", "/api/knowledge/bank"): "learning.bank",
     ("GET", "/api/knowledge/reading_level"): "learning.reading_level",

@@ -1,0 +1,215 @@
+"""Resolve names to the symbols that they mean, and find who uses a symbol. It is static: no code is run.
+
+Nothing is worked out before it is asked for. Files are read through the function given, and a few are kept parsed.
+"""
+
+import sys
+from array import array
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+
+from graph.imports import ImportGraph, Resolver
+from graph.uses.base import LanguageNames
+from graph.uses.lookup import OUTSIDE, Lookup
+from graph.uses.model import Definition, Meaning, ReadText, Use
+from graph.uses.parsed import Chain, ParsedFile, last_part
+from graph.uses.registry import names_for
+from snapshot.facts import Snapshot
+from snapshot.languages import language_of
+from snapshot.patterns import lazy
+
+__all__ = ["Definition", "ReadText", "Use", "Uses"]
+
+PARSED_FILES = 96
+MOST_GUESSES = 3  # a method name that more types than this have says nothing
+_WORD = lazy(r"\w++")
+_BUILT = lazy(r"(?<![\w.$])([\w$]++)\((?:[^()]|\([^()]*+\))*+\)\s*+\??(?:\.|->)\s*+\Z")
+
+
+class Uses:
+    """Threads may share one. `assumed` are symbols to treat as present, which finds the uses of what was removed."""
+
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        graph: ImportGraph,
+        resolver: Resolver,
+        read: ReadText,
+        assumed: Sequence[Definition] = (),
+    ) -> None:
+        self._snapshot, self._graph, self._resolver = snapshot, graph, resolver
+        self._read, self._assumed = read, assumed
+        self._languages: dict[type[LanguageNames], LanguageNames] = {}
+        self._words: dict[str, array[int]] = {}  # of each file, as sorted hashes, which take little room
+        self.parsed = lru_cache(PARSED_FILES)(self._parse)
+
+    def definitions(self, path: str) -> list[Definition]:
+        """The file's symbols, then its top-level constants, variables and type aliases."""
+        file = self.parsed(path)
+        return file.definitions if file else []
+
+    def find(self, path: str, name: str) -> Definition | None:
+        """By its qualified name, by a name that the file imports, or by its last part."""
+        file = self.parsed(path)
+        if file is None:
+            return None
+        lookup = self._lookup()
+        imported = (lookup.bound(file, binding) for binding in file.bindings.get(name, ()))
+        members = (one for one in file.definitions if one.name.endswith(f".{name}"))
+        options = (file.by_name.get(name), *imported, *members)
+        return next((one for one in options if isinstance(one, Definition)), None)
+
+    def definition_at(self, path: str, line: int, name: str) -> Use | None:
+        """What a word on a line means."""
+        found = [use for use in self.names_in(path, line, line) if use.text == last_part(name)]
+        return max(found, key=lambda use: use.sure, default=None)
+
+    def names_in(self, path: str, first: int = 1, last: int = sys.maxsize) -> list[Use]:
+        """The names on these lines that mean a symbol of the project, in order. A "may be" can have several."""
+        file = self.parsed(path)
+        found = self._resolve(file, file.chains_between(first, last), self._lookup()) if file else ()
+        return [use for use in found if first <= use.line <= last]
+
+    def used_by(self, definition: Definition) -> list[Use]:
+        """The names in a symbol's code and decorators."""
+        file = self.parsed(definition.path)
+        last = definition.end or definition.start
+        return self.names_in(file.path, file.first_line(definition), last) if file else []
+
+    def uses_of(self, definition: Definition) -> list[Use]:
+        """Sure and "may be" alike, in its own file too, by path and line."""
+        lookup, found = self._lookup(), list[Use]()
+        for path, names in sorted(self._names_for(definition, lookup).items()):
+            if file := self.parsed(path):
+                chains = (chain for chain in file.chains if any(word in names for _, word in chain.words))
+                uses = self._resolve(file, chains, lookup)
+                found += (use for use in uses if file.language.is_same(use.target, definition))
+        return found
+
+    def _names_for(self, definition: Definition, lookup: Lookup) -> dict[str, set[str]]:
+        """The files that may use it, with the names under which they would."""
+        paths, own = self._possible_users(definition.path), last_part(definition.name)
+        found: dict[str, set[str]] = defaultdict(set)
+        waiting = [(own, path) for path in paths if self._mentions(path, own)]
+        aliases, examined = {own}, set()
+        while waiting:
+            name, path = waiting.pop()
+            found[path].add(name)
+            if path in examined or "." in definition.name or not (file := self.parsed(path)):
+                continue
+            examined.add(path)
+            for binding in (one for each in file.bindings.values() for one in each):
+                renames = binding.name != "*" and binding.steps[-1:] != (binding.name,)
+                if not renames or lookup.bound(file, binding) != definition:
+                    continue
+                found[path].add(binding.name)
+                if binding.exported and binding.name == "default":  # each importer gives it a name of its own
+                    waiting += ((own, user) for user in self._importers.get(path, ()))
+                elif binding.exported and binding.name not in aliases:
+                    aliases.add(binding.name)
+                    waiting += ((binding.name, user) for user in paths if self._mentions(user, binding.name))
+        return found
+
+    def _possible_users(self, path: str) -> list[str]:
+        language = self._language(path)
+        if not language.needs_import:
+            return [
+                other
+                for other, file in self._snapshot.files.items()
+                if file.language and self._language(other) is language
+            ]
+        reached, seen = [path], {path}
+        for target in reached:
+            new = [user for user in self._importers.get(target, ()) if user not in seen]
+            seen.update(new)
+            reached += new
+        return reached
+
+    def _resolve(self, file: ParsedFile, chains: Iterable[Chain], lookup: Lookup) -> Iterator[Use]:
+        for chain in chains:
+            for offset, word, target, sure in self._meanings(file, chain, lookup):
+                if offset not in file.declared_at:
+                    line = file.line_at(offset)
+                    owner = file.owner(line)
+                    yield Use(
+                        file.path, line, offset - file.offset_of(line), word, owner.name if owner else "", target, sure
+                    )
+
+    def _meanings(self, file: ParsedFile, chain: Chain, lookup: Lookup) -> Iterator[tuple[int, str, Definition, bool]]:
+        words, code = chain.words, file.source.code
+        (start, first), holder = words[0], None
+        if chain.is_member:
+            holder = self._built_before(file, start, lookup)
+        elif len(words) > 1 or not file.language.is_label(code, start, chain.end):
+            holder, is_object = lookup.first_name(file, first, start)
+            if isinstance(holder, Definition) and not is_object:
+                yield start, first, holder, True
+        for offset, word in words if chain.is_member else words[1:]:
+            if holder is None:
+                if code.startswith("(", offset + len(word)):
+                    yield from ((offset, word, guess, False) for guess in self._guesses(file, word))
+            elif holder != OUTSIDE:
+                found = lookup.member(holder, word, file.path)
+                if isinstance(found, Definition):
+                    yield offset, word, found, True
+                holder = found or (lookup.field_type(holder, word) if isinstance(holder, Definition) else None)
+
+    def _built_before(self, file: ParsedFile, offset: int, lookup: Lookup) -> Meaning | None:
+        """The type in `Cart().total` or `super().total`."""
+        built = _BUILT.search(file.source.code, max(offset - 120, 0), offset)
+        found = built and lookup.first_name(file, built[1], built.start())[0]
+        return found if isinstance(found, Definition) and found.kind in ("class", "struct") else None
+
+    def _guesses(self, file: ParsedFile, name: str) -> list[Definition]:
+        """Methods of that name: those in the file and what it imports, else those of the project if they are few."""
+        methods = [one for one in self._methods.get(name, ()) if self._language(one.path) is file.language]
+        near = {file.path, *(link.target for link in self._graph.links.get(file.path, ()))}
+        chosen = [one for one in methods if one.path in near] or methods
+        return chosen if len(chosen) <= MOST_GUESSES else []
+
+    @cached_property
+    def _methods(self) -> dict[str, list[Definition]]:
+        found = defaultdict(list)
+        for path, file in self._snapshot.files.items():
+            for symbol in file.facts.symbols if file.role != "vendored" else ():
+                if symbol.kind == "method":
+                    found[last_part(symbol.name)].append(Definition(path, *symbol))
+        return found
+
+    @cached_property
+    def _importers(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path, links in self._graph.links.items():
+            for link in links:
+                found[link.target].append(path)
+        return found
+
+    def _lookup(self) -> Lookup:
+        return Lookup(self.parsed, self._mentions)
+
+    def _language(self, path: str) -> LanguageNames:
+        known = self._snapshot.files.get(path)
+        kind = names_for(known.language if known else language_of(path))
+        if kind not in self._languages:
+            self._languages[kind] = kind(self._snapshot, self._graph, self._resolver)
+        return self._languages[kind]
+
+    def _parse(self, path: str) -> ParsedFile | None:
+        assumed = [one for one in self._assumed if one.path == path]
+        text = self._read(path) if language_of(path) else None
+        return ParsedFile(path, text or "", self._language(path), assumed) if text is not None or assumed else None
+
+    def _mentions(self, path: str, name: str) -> bool:
+        """A cheap test that spares most files from being parsed."""
+        if path not in self._words:
+            text = " ".join((self._read(path) or "", *(one.name for one in self._assumed if one.path == path)))
+            self._words[path] = array("I", sorted({_short_hash(word) for word in set(_WORD.findall(text))}))
+        words = self._words[path]
+        wanted = map(_short_hash, _WORD.findall(name))
+        return all((index := bisect_left(words, one)) < len(words) and words[index] == one for one in wanted)
+
+
+def _short_hash(word: str) -> int:
+    return hash(word) & 0xFFFFFFFF

@@ -1,0 +1,100 @@
+"""Find locals and base types in languages with braces, by the shapes that they share."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from graph.uses.model import Local
+from snapshot.patterns import lazy
+
+TYPE = r"[^\W\d]\w*+(?:(?:\.|::)\w++)*+"
+_GENERIC = r"<(?:[^<>;(){}=]|<(?:[^<>;(){}=]|<[^<>;(){}=]*+>)*+>)*+>"
+_BRACKET = lazy(r"[(\[{}\])]")
+_TYPE_FIRST = lazy(
+    rf"(?<![\w.$])(?=(?P<type>{TYPE})(?:{_GENERIC})?(?P<array>\[\]|\.\.\.)?\??(?: ++[*&]*+|[*&]++ *+)"
+    r"(?P<name>\$?[^\W\d]\w*+) *+(?:[;,)\[]|=(?![=>])|:(?!:)|in\b))"
+)
+_NAME_FIRST = lazy(
+    r"(?:\b(?:val|var|let|final)(?: mut)? ++|\bfor \(?)(?P<name>\w++)"
+    rf"(?: *+: *+[&*]?(?:mut )?(?P<type>{TYPE}))?"
+)
+_CONSTRUCTED = lazy(
+    r" *+:?= *+(?:await |try |new |&)*+([^\W\d]\w*+(?:(?:\.|::)\w++)*?)"
+    rf"(?:::new|::default)?(?:{_GENERIC})? ?[({{]"
+)
+_NO_TYPE = frozenset(
+    """return throw new else case in is as of await yield goto delete typeof sizeof instanceof extends implements class
+    struct enum union interface trait throws not and or echo do use break continue permits with on""".split()  # noqa: SIM905
+)
+_UNTYPED = ("var", "val", "let", "auto", "final", "const", "mut")
+_BODY_AFTER = lazy(r"[^{};=()]{0,300}+\{")
+_HEADER = lazy(rf"{_GENERIC}|\([^()]*+\)|\bwhere\b.*", re.DOTALL)
+_TYPE = lazy(TYPE)
+
+
+class Brackets:
+    """Which brackets pair up, and which pair is around an offset. One that is never closed runs to the end."""
+
+    def __init__(self, code: str) -> None:
+        self._code = code
+        self.closing: dict[int, int] = {}
+        self._offsets, self._open = [0], [-1]
+        stack = [-1]
+        for match in _BRACKET.finditer(code):
+            if match[0] in "([{":
+                stack.append(match.start())
+                self.closing[match.start()] = len(code)
+            elif len(stack) > 1:
+                self.closing[stack.pop()] = match.start()
+            self._offsets.append(match.end())
+            self._open.append(stack[-1])
+
+    def around(self, offset: int) -> int:
+        """The offset of the innermost open bracket, or -1."""
+        return self._open[bisect_right(self._offsets, offset) - 1]
+
+    def end_of(self, opening: int) -> int:
+        return self.closing.get(opening, len(self._code))
+
+    def scope_end(self, offset: int) -> int:
+        """Where a name declared here stops being seen: with its block, or with the body after its parentheses."""
+        opening = self.around(offset)
+        end = self.end_of(opening)
+        body = _BODY_AFTER.match(self._code, end + 1) if self._code[opening : opening + 1] == "(" else None
+        return self.end_of(body.end() - 1) if body else end
+
+    def items(self, opening: int) -> Iterator[tuple[int, str]]:
+        """What stands between the commas of a pair of brackets, each with its offset."""
+        start = at = opening + 1
+        end = self.end_of(opening)
+        while (at := self._code.find(",", at, end)) >= 0:
+            if self.around(at) == opening:
+                yield start, self._code[start:at]
+                start = at + 1
+            at += 1
+        yield start, self._code[start:end]
+
+
+def brace_locals(code: str, *, type_first: bool = True) -> Iterator[Local]:
+    """`Cart cart`, `val cart: Cart` and `var cart = new Cart()` inside any bracket. Each may be a field too."""
+    brackets = Brackets(code)
+    for match in (*(_TYPE_FIRST.finditer(code) if type_first else ()), *_NAME_FIRST.finditer(code)):
+        at, written = match.start("name"), match["type"] or ""
+        opening = brackets.around(at)
+        if opening < 0 or written in _NO_TYPE:
+            continue
+        if not written or written in _UNTYPED:
+            written = constructed(code, match.end("name"))
+        written = "" if match.groupdict().get("array") else written
+        yield Local(match["name"], opening, brackets.scope_end(at), written, at)
+
+
+def constructed(code: str, offset: int) -> str:
+    """What is called or built by the assignment that follows a name."""
+    match = _CONSTRUCTED.match(code, offset)
+    return match[1] if match else ""
+
+
+def header_bases(header: str) -> list[str]:
+    """Every name before the body. Keywords among them mean nothing, and so drop out."""
+    return _TYPE.findall(_HEADER.sub(" ", re.split(r"[{;]|\n\s*\n", header, maxsplit=1)[0]))

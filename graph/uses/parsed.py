@@ -1,0 +1,140 @@
+"""One file, read as far as is needed to tell what its names mean."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from graph.uses.base import LanguageNames, Source
+from graph.uses.model import Binding, Definition, Local
+from snapshot.languages import read_facts
+from snapshot.patterns import lazy
+
+CALLABLE_KINDS = ("function", "method", "constructor", "macro", "prototype")
+VALUE_KINDS = ("constant", "variable")
+_DECORATOR = lazy(r"[ \t]*+(?:@|#\[)")
+_LONGEST_DECORATOR = 40  # lines
+
+
+class Chain(NamedTuple):
+    """A name with its dots, such as `shop.cart.total`."""
+
+    words: tuple[tuple[int, str], ...]  # each with its offset
+    is_member: bool  # it follows a dot, after something that is no name
+    end: int
+
+
+class ParsedFile:
+    def __init__(self, path: str, text: str, language: LanguageNames, assumed: Iterable[Definition] = ()) -> None:
+        self.path, self.language = path, language
+        self.source = Source(path, text, language.code(path, text), read_facts(path, text))
+        self.line_starts = [0, *(match.end() for match in re.finditer("\n", text)), len(text) + 1]
+        listed = [Definition(path, *symbol) for symbol in self.source.facts.symbols]
+        names = {symbol.name for symbol in listed}
+        listed += [Definition(path, *symbol) for symbol in language.variables(self.source) if symbol.name not in names]
+        self.definitions = listed
+        self.by_name: dict[str, Definition] = {}
+        # Of several with one name, a body or a value stands for the prototype or the interface.
+        for definition in (*sorted(listed, key=lambda one: one.kind in ("prototype", "interface", "type")), *assumed):
+            self.by_name.setdefault(definition.name, definition)
+
+    @cached_property
+    def bindings(self) -> dict[str, list[Binding]]:
+        found = defaultdict(list)
+        for binding in self.language.bindings(self.source):
+            found[binding.name].append(binding)
+        return dict(found)
+
+    @cached_property
+    def chains(self) -> list[Chain]:
+        """Every name outside import statements, in order."""
+        word, separator = self.language.word, self.language.separator
+        code = self.language.import_statement.sub(lambda match: " " * len(match[0]), self.source.code)
+        link = rf"(?<!\.)(?:{separator})"
+        chain = re.compile(rf"({link}\s*+)?(?<![\w$])({word})((?:(?:\s*\n\s*+)?{link}\s*+{word})*+)")
+        words = re.compile(word)
+        return [
+            Chain(
+                tuple((one.start(), one[0]) for one in words.finditer(code, match.start(2), match.end()))
+                if match[3]
+                else ((match.start(2), match[2]),),
+                bool(match[1]),
+                match.end(),
+            )
+            for match in chain.finditer(code)
+        ]
+
+    def chains_between(self, first: int, last: int) -> Iterator[Chain]:
+        start, end = self.offset_of(first), self.offset_of(last + 1)
+        for index in range(bisect_right(self.chains, start, key=lambda chain: chain.end), len(self.chains)):
+            if self.chains[index].words[0][0] >= end:
+                return
+            yield self.chains[index]
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self.line_starts, offset)
+
+    def offset_of(self, line: int) -> int:
+        return self.line_starts[min(max(line, 1), len(self.line_starts)) - 1]
+
+    def local(self, name: str, offset: int) -> Local | None:
+        """The innermost of that name and, of several in one scope, the latest so far."""
+        seen = [
+            local for local in self._locals.get(name, ()) if local.start <= offset <= local.end or local.at == offset
+        ]
+        return max(seen, key=lambda one: (one.start, one.at <= offset, bool(one.type), one.at), default=None)
+
+    def owner(self, line: int) -> Definition | None:
+        return self._owners.get(line)
+
+    def first_line(self, definition: Definition) -> int:
+        """Its start, or that of its decorators."""
+        first, depth = definition.start, 0
+        for number in range(first - 1, max(first - _LONGEST_DECORATOR, 0), -1):
+            line = self.source.code[self.offset_of(number) : self.offset_of(number + 1)]
+            depth += line.count(")") - line.count("(")
+            if depth <= 0:
+                if not _DECORATOR.match(line):
+                    break
+                first = number
+        return first
+
+    def name_end(self, definition: Definition) -> int:
+        """The offset just after its name, where it is declared."""
+        return self._name_ends.get(definition, self.offset_of(definition.start))
+
+    @cached_property
+    def declared_at(self) -> dict[int, Definition]:
+        return {end - len(last_part(one.name)): one for one, end in self._name_ends.items()}
+
+    @cached_property
+    def _name_ends(self) -> dict[Definition, int]:
+        found, code = {}, self.source.code
+        for definition in self.definitions:
+            name, at = last_part(definition.name), self.offset_of(definition.start) - 1
+            limit = self.offset_of((definition.end or definition.start) + 1)
+            while name and (at := code.find(name, at + 1, limit)) >= 0:
+                if not re.search(r"[\w@$]", code[at - 1 : at] + code[at + len(name) : at + len(name) + 1]):
+                    found[definition] = at + len(name)
+                    break
+        return found
+
+    @cached_property
+    def _locals(self) -> dict[str, list[Local]]:
+        found = defaultdict(list)
+        for local in self.language.locals(self.source):
+            found[local.name].append(local)
+        return found
+
+    @cached_property
+    def _owners(self) -> dict[int, Definition]:
+        by_line: dict[int, Definition] = {}
+        for one in sorted(self.definitions, key=lambda one: one.start - (one.end or one.start)):
+            by_line.update(dict.fromkeys(range(self.first_line(one), (one.end or one.start) + 1), one))
+        return by_line
+
+
+def last_part(name: str) -> str:
+    return name.rpartition(".")[2]
