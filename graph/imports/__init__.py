@@ -10,6 +10,7 @@ from graph.imports.go import GoResolver
 from graph.imports.javascript import JavaScriptResolver
 from graph.imports.jvm import JvmResolver
 from graph.imports.python import PythonResolver
+from graph.imports.ruby import RubyResolver
 from graph.imports.rust import RustResolver
 from snapshot.facts import Import, Snapshot
 from snapshot.languages import language_of
@@ -26,6 +27,7 @@ RESOLVERS: dict[str, type[LanguageResolver]] = {
     "kotlin": JvmResolver,
     "c": CResolver,
     "cpp": CResolver,
+    "ruby": RubyResolver,
 }
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 
 from snapshot.facts import FileFacts
-from snapshot.languages import cargo, containers, go, node_manifests, python_manifests, readme
+from snapshot.languages import cargo, containers, go, node_manifests, python_manifests, readme, ruby
 
 Reader = Callable[[str], FileFacts]
 
@@ -20,6 +20,7 @@ MANIFESTS: dict[str, Reader] = {
     "go.mod": go.read_module,
     "go.work": go.read_module,
     "cargo.toml": cargo.read_cargo,
+    "*.gemspec": ruby.read_gemspec,
     "dockerfile": containers.read_dockerfile,
     "dockerfile.prod*": containers.read_dockerfile,
     "*.dockerfile": containers.read_dockerfile,

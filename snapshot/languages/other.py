@@ -56,7 +56,6 @@ def _read(spans: SpanFinder, rules: tuple[str, ...], text: str) -> FileFacts:
 
 
 OTHERS = (
-    _language("ruby", ".rb .rake .gemspec", _HASHES, _keywords("class|module|def"), file_names=("Rakefile",)),
     _language("php", ".php", _SLASHES, _keywords("class|interface|trait|enum|function")),
     _language("csharp", ".cs", _SLASHES, _keywords("namespace|class|interface|struct|enum|record"), _TYPED_METHOD),
     _language(

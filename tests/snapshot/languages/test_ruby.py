@@ -44,7 +44,17 @@ def test_blocks_end_where_ruby_ends_them():
 
 @pytest.mark.parametrize(
     "code",
-    ["a = b / c", "a.split /#/", "x = n % 2", "%q(# (a) #)", "c = ?#", "$' + a", '"#{h["#"]}"', "a ? 'b' : ?'", "a <<b"],
+    [
+        "a = b / c",
+        "a.split /#/",
+        "x = n % 2",
+        "%q(# (a) #)",
+        "c = ?#",
+        "$' + a",
+        '"#{h["#"]}"',
+        "a ? 'b' : ?'",
+        "a <<b",
+    ],
 )
 def test_only_the_comment_is_a_comment(code):
     text = f"{code} # note\n"
