@@ -53,7 +53,8 @@ class RubyFile:
                 nesting = (_qualified(block.name, nesting), *nesting)
             self._places[block.start] = nesting, in_method or block.keyword == "def"
             if block.keyword in ("class", "module", "def"):
-                changes += [(block.body, block), *([(block.end, block.parent)] if block.end else [])]
+                changes += [(block.start, block.parent), (block.body, block)]
+                changes += [(block.end, block.parent)] if block.end else []
         self._changes = sorted(changes, key=lambda change: change[0])
 
     def place(self, offset: int) -> tuple[tuple[str, ...], bool]:
@@ -88,7 +89,7 @@ def read_gemspec(text: str) -> FileFacts:
 
 def _qualified(name: str, nesting: tuple[str, ...]) -> str:
     """In `module Shop`, `class Shop::Cart` is not `Shop::Shop::Cart`."""
-    if name.startswith("::") or not nesting or name.startswith(nesting[-1].partition("::")[0] + "::"):
+    if not nesting or name.startswith(("::", nesting[-1].partition("::")[0] + "::")):
         return name.removeprefix("::")
     return f"{nesting[0]}::{name}"
 
@@ -142,7 +143,7 @@ def _references(file: RubyFile, constants: list[re.Match[str]]) -> Iterator[Impo
 
 def _summary(file: RubyFile) -> str:
     """From the comment above the first class, or else above the modules around it, the innermost first."""
-    heads = []
+    heads: list[Block] = []
     for block in file.blocks:
         if block.keyword not in ("class", "module") or block.parent is not (heads[-1] if heads else None):
             break
