@@ -6,9 +6,10 @@ from snapshot.facts import Import, Role, Symbol
 from snapshot.languages import language_of, read_facts, spans_of, traits_of
 from snapshot.languages.calls import SymbolCall, find_calls
 from snapshot.languages.lexer import blank
+from snapshot.languages.preamble import Preambles
 from snapshot.paths import SafePath
 from snapshot.roles import looks_generated, looks_minified, role_of
-from snapshot.source import read_unredacted
+from snapshot.source import MAX_FILE_BYTES, read_unredacted
 from snapshot.take import MAX_PARSED_BYTES
 
 
@@ -19,6 +20,7 @@ class GuideSymbol:
     start: int
     end: int | None  # None when unknown
     calls: tuple[SymbolCall, ...]
+    code_start: int  # with its decorators and doc comment
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,7 @@ class Guide:
     startup: GuideSymbol | None  # its `main` function or block
     symbols: tuple[GuideSymbol, ...]
     imports: tuple[Import, ...]  # as written
+    code_too_large: bool = False  # its symbols are read, but its code is not shown
 
 
 def build_guide(path: SafePath) -> Guide:
@@ -38,18 +41,24 @@ def build_guide(path: SafePath) -> Guide:
     name, language = path.relative, language_of(path.relative)
     text = read_unredacted(path, MAX_PARSED_BYTES)
     facts = read_facts(name, text)
-    spans = spans_of(name, text)
+    found = spans_of(name, text)
+    spans = list(found or ())
     # Where strings and comments cannot be told from code, their words could pass for calls, so none is listed.
-    code = "" if spans is None else blank(text, spans)
+    code = "" if found is None else blank(text, spans)
     calls = find_calls(code, facts.symbols, facts, traits_of(name))
     startup = None
     if facts.startup:
         block = Symbol("main", "startup", *facts.startup)
-        startup = GuideSymbol(*block, calls=find_calls(code, [block], facts, traits_of(name))[0])
-    symbols = tuple(GuideSymbol(*symbol, calls=made) for symbol, made in zip(facts.symbols, calls, strict=True))
-    return Guide(
-        name, _role(path, language, text), language, facts.summary, facts.lines, startup, symbols, facts.imports
+        startup = GuideSymbol(
+            *block, calls=find_calls(code, [block], facts, traits_of(name))[0], code_start=block.start
+        )
+    preambles = Preambles(text, code, spans)
+    symbols = tuple(
+        GuideSymbol(*symbol, calls=made, code_start=preambles.first_line(symbol.start))
+        for symbol, made in zip(facts.symbols, calls, strict=True)
     )
+    role, is_too_large = _role(path, language, text), path.real.stat().st_size > MAX_FILE_BYTES
+    return Guide(name, role, language, facts.summary, facts.lines, startup, symbols, facts.imports, is_too_large)
 
 
 def _role(path: SafePath, language: str, text: str) -> Role:

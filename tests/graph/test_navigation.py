@@ -56,3 +56,20 @@ def test_more_words_narrow_the_search():
     assert found("Cart::total") == ["Cart.total"]
     assert found("crtvw") == ["shop/web/cart_view.py"]
     assert found("  ") == found("(*") == []
+
+
+def test_a_path_is_found_however_a_tool_wrote_it():
+    def first(query):
+        hit = search(SNAPSHOT, query)[0]
+        return hit.path, hit.line
+
+    for query in ("shop/cart.py:2", "./shop/cart.py:2:7:", "/srv/my app/shop/cart.py#L2", r"C:\x\shop\cart.py(2,7)"):
+        assert first(query) == ("shop/cart.py", 2)
+    assert first("./app.py") == ("app.py", None)
+    assert found("./shop/we") == ["shop/web/cart_view.py"]
+    assert found("/elsewhere/other.py") == []
+
+
+def test_a_dotted_module_and_a_name_in_it():
+    assert found("shop.web.cart_view") == ["shop/web/cart_view.py"]
+    assert found("shop.cart.Cart.total") == ["Cart.total"]

@@ -1,3 +1,5 @@
+import pytest
+
 from snapshot.guide import build_guide
 from snapshot.languages.calls import SymbolCall
 from snapshot.paths import safe_path
@@ -61,3 +63,24 @@ def test_a_bare_name_means_a_method_in_java(tmp_path):
 
 def test_a_file_saved_on_windows_gives_the_same_guide(tmp_path):
     assert guide_of(tmp_path, "a.py", CART.replace("\n", "\r\n"), "utf-16") == guide_of(tmp_path, "a.py", CART)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "first_line"),
+    [
+        ("a.py", 'x = 1\n# Why.\n@router.post(\n    "/)",\n\n    tags=[1],\n)\n@cached\ndef add(): ...\n', 2),
+        ("a.py", "# About the file.\n\ndef add(): ...\n", 3),
+        ("a.py", "x = f(\n    1)  # Not its own.\ndef add(): ...\n", 3),
+        ("a.ts", "let x;\n/**\n\n * Adds.\n */\nexport function add() {}\n", 2),
+        ("a.rs", "use x;\n/// Adds.\n#[inline]\nfn add() {}\n", 2),
+        ("A.java", "class A {\n  @Inject B b;\n  /** Adds. */\n  @Override\n  void add() {}\n}\n", 3),
+    ],
+)
+def test_the_code_of_a_symbol_starts_at_its_doc_comment_and_decorators(tmp_path, name, text, first_line):
+    assert guide_of(tmp_path, name, text).symbols[-1].code_start == first_line
+
+
+def test_a_guide_says_when_its_code_is_too_large_to_show(tmp_path):
+    guide = guide_of(tmp_path, "big.py", "def add(): ...\n" + f"# {'x' * 98}\n" * 6000)
+    assert (guide.code_too_large, guide.symbols[0].name) == (True, "add")
+    assert not guide_of(tmp_path, "cart.py", CART).code_too_large

@@ -27,12 +27,7 @@ def tree(request: Request) -> object:
 def search(request: Request) -> object:
     query = request.text("q", "", longest=200)
     hits = navigation.search(request.observer.maps.current(request.project).snapshot, query)
-    return {
-        "results": [
-            {"path": hit.path, "symbol": hit.symbol and hit.symbol.name, "line": hit.symbol and hit.symbol.start}
-            for hit in hits
-        ]
-    }
+    return {"results": [{"path": hit.path, "symbol": hit.symbol and hit.symbol.name, "line": hit.line} for hit in hits]}
 
 
 def guide(request: Request) -> object:

@@ -10,7 +10,7 @@ export async function searchFiles(query) {
   return results.map(({ path, symbol, line }) => {
     const [folder, name] = splitPath(path);
     return {
-      label: symbol ?? name,
+      label: symbol ?? (line ? `${name}:${line}` : name),
       detail: symbol ? `${path}:${line}` : folder,
       path,
       line,
