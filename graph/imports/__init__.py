@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from graph.imports.base import LanguageResolver
 from graph.imports.c import CResolver
+from graph.imports.csharp import CSharpResolver
 from graph.imports.go import GoResolver
 from graph.imports.javascript import JavaScriptResolver
 from graph.imports.jvm import JvmResolver
@@ -27,6 +28,7 @@ RESOLVERS: dict[str, type[LanguageResolver]] = {
     "kotlin": JvmResolver,
     "c": CResolver,
     "cpp": CResolver,
+    "csharp": CSharpResolver,
     "ruby": RubyResolver,
 }
 

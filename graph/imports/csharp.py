@@ -1,4 +1,4 @@
-"""C# names, looked up as the compiler does: in the namespaces around a file, then in those that it and its project use."""
+"""C# names, looked up in the namespaces around a file, then in those that it and its project use."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -73,7 +73,7 @@ class CSharpResolver(LanguageResolver):
         for namespace in namespaces:
             whole = _joined(namespace, first)
             for part in rest:
-                if whole in self._declared or whole not in self._namespaces:
+                if whole not in self._namespaces and f"{whole}.{part}" not in self._declared:
                     break
                 whole = f"{whole}.{part}"
             if whole in self._declared and (file := self._declared.find(path, whole, lambda to: self._sees(path, to))):
@@ -95,6 +95,7 @@ class CSharpResolver(LanguageResolver):
         if self._last_scope is None or self._last_scope[0] != path:
             facts, project = self.files[path].facts if path in self.files else FileFacts(), self._project(path)
             own = {facts.package, *facts.settings.get("namespaces", {}).values()}
+            own.update(_joined(facts.package, each.name) for each in facts.symbols[:1])  # it may have nested types
             around = sorted({outer for name in own for outer in _outwards(name)}, key=lambda name: (-len(name), name))
             usings = [each for each in (*self._global_usings[project], *facts.imports) if each.form != REFERENCE]
             written = [each.module for each in usings if not each.names] + list(self._listed(project, "usings"))

@@ -33,7 +33,8 @@ def source_of(text: str) -> Source:
 
 def without_directives(code: str) -> str:
     """Blanks `#` lines, and the alternatives to a branch that leaves a bracket open, which would open it again."""
-    pieces, done, branch = [], 0, 0
+    pieces: list[str] = []
+    done, branch = 0, False
     for found in _DIRECTIVE.finditer(code) if "#" in code else ():
         between = code[done : found.start()]
         is_open = between.count("{") != between.count("}") or between.count("(") != between.count(")")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 
 from snapshot.facts import FileFacts
-from snapshot.languages import cargo, containers, go, node_manifests, python_manifests, readme, ruby
+from snapshot.languages import cargo, containers, csproj, go, node_manifests, python_manifests, readme, ruby
 
 Reader = Callable[[str], FileFacts]
 
@@ -21,6 +21,8 @@ MANIFESTS: dict[str, Reader] = {
     "go.work": go.read_module,
     "cargo.toml": cargo.read_cargo,
     "*.gemspec": ruby.read_gemspec,
+    "*.csproj": csproj.read_project,
+    "directory.build.props": csproj.read_project,
     "dockerfile": containers.read_dockerfile,
     "dockerfile.prod*": containers.read_dockerfile,
     "*.dockerfile": containers.read_dockerfile,

@@ -57,7 +57,6 @@ def _read(spans: SpanFinder, rules: tuple[str, ...], text: str) -> FileFacts:
 
 OTHERS = (
     _language("php", ".php", _SLASHES, _keywords("class|interface|trait|enum|function")),
-    _language("csharp", ".cs", _SLASHES, _keywords("namespace|class|interface|struct|enum|record"), _TYPED_METHOD),
     _language(
         "swift",
         ".swift",

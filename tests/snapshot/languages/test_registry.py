@@ -47,7 +47,7 @@ def test_a_byte_order_mark_and_crlf_change_nothing():
     assert facts.lines == 3
 
 
-@pytest.mark.parametrize("path", ["a.sh", "a.css", "a.rb", "notes.txt"])
+@pytest.mark.parametrize("path", ["a.sh", "a.css", "a.pl", "notes.txt"])
 def test_no_spans_are_offered_where_they_would_be_a_guess(path):
     assert spans_of(path, "echo ${#a[@]} url(http://x)") is None
 
@@ -59,12 +59,6 @@ def test_blanking_keeps_line_breaks_at_the_edges_of_a_string():
 @pytest.mark.parametrize(
     ("path", "text", "expected"),
     [
-        ("a.rb", "module A\n  # def no\n  def self.ok?\n  end\nend", [("A", "module", 1), ("ok?", "function", 3)]),
-        (
-            "a.cs",
-            "public class A {\n static List<int> F() {\n return G(); }}",
-            [("A", "class", 1), ("F", "function", 2)],
-        ),
         ("a.php", "<?php\nfinal class A {\n public function b() {}", [("A", "class", 2), ("b", "function", 3)]),
         ("a.swift", "struct A {\n class func b() {}", [("A", "struct", 1), ("b", "function", 2)]),
         ("a.sh", "build-all() {\n}\nfunction go {", [("build-all", "function", 1), ("go", "function", 3)]),
