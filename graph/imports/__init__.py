@@ -7,12 +7,14 @@ from typing import NamedTuple
 from graph.imports.base import LanguageResolver
 from graph.imports.c import CResolver
 from graph.imports.csharp import CSharpResolver
+from graph.imports.dart import DartResolver
 from graph.imports.go import GoResolver
 from graph.imports.javascript import JavaScriptResolver
 from graph.imports.jvm import JvmResolver
 from graph.imports.python import PythonResolver
 from graph.imports.ruby import RubyResolver
 from graph.imports.rust import RustResolver
+from graph.imports.swift import SwiftResolver
 from snapshot.facts import Import, Snapshot
 from snapshot.languages import language_of
 
@@ -28,6 +30,8 @@ RESOLVERS: dict[str, type[LanguageResolver]] = {
     "kotlin": JvmResolver,
     "c": CResolver,
     "cpp": CResolver,
+    "swift": SwiftResolver,
+    "dart": DartResolver,
     "csharp": CSharpResolver,
     "ruby": RubyResolver,
 }

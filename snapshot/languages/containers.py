@@ -35,7 +35,7 @@ def read_compose(text: str) -> FileFacts:
     """`services` gives each its `image` (with the `line`) or the `context` it is built from, and what it `needs`."""
     services: dict[str, dict[str, object]] = {}
     needs: dict[str, list[str]] = {}
-    for keys, value, line in _yaml_entries(text):
+    for keys, value, line in yaml_entries(text):
         if keys[0] != "services" or len(keys) < 2:
             continue
         service, field = services.setdefault(keys[1], {}), keys[2:]
@@ -56,7 +56,7 @@ def _started(commands: list[str]) -> FileFacts:
     return FileFacts(settings={"starts": True, "entries": entries} if commands else {})
 
 
-def _yaml_entries(text: str) -> Iterator[tuple[tuple[str, ...], str, int]]:
+def yaml_entries(text: str) -> Iterator[tuple[tuple[str, ...], str, int]]:
     """Each value or list item of block-style YAML, with the keys that lead to it and its line."""
     above: list[tuple[int, str]] = []
     for number, line in enumerate(text.split("\n"), 1):

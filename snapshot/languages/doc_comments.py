@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from snapshot.languages.braces import Source
+from snapshot.languages.braces import Declaration, Source
 from snapshot.languages.lexer import Span
 from snapshot.languages.summary import comment_summary
 from snapshot.patterns import lazy
@@ -34,6 +34,14 @@ def comment_above(source: Source, offset: int) -> list[Span]:
     """The comment that touches the declaration at `offset`, if there is one."""
     last = comments_before(source, offset)[-1:]
     return [span for span in last if _touches(source.text[span.end : offset])]
+
+
+def leading_type_comment(source: Source, declarations: Iterable[Declaration]) -> list[Span]:
+    """The doc comment of the first public type, or of the first declaration in a file with no such type."""
+    found = [each for each in declarations if not each.name.startswith("_")]
+    leading = next((each for each in found if each.has_members and each.kind), found[0] if found else None)
+    above = comment_above(source, leading.first.start) if leading else []
+    return [span for span in above if source.text.startswith(("///", "/**"), span.start)]
 
 
 def summary_of(source: Source, comments: Iterable[Span]) -> str:

@@ -5,7 +5,18 @@ import re
 from collections.abc import Callable
 
 from snapshot.facts import FileFacts
-from snapshot.languages import cargo, containers, csproj, go, node_manifests, python_manifests, readme, ruby
+from snapshot.languages import (
+    cargo,
+    containers,
+    csproj,
+    go,
+    node_manifests,
+    pubspec,
+    python_manifests,
+    readme,
+    ruby,
+    swift_package,
+)
 
 Reader = Callable[[str], FileFacts]
 
@@ -23,6 +34,8 @@ MANIFESTS: dict[str, Reader] = {
     "*.gemspec": ruby.read_gemspec,
     "*.csproj": csproj.read_project,
     "directory.build.props": csproj.read_project,
+    "pubspec.yaml": pubspec.read_pubspec,
+    "package.swift": swift_package.read_package,
     "dockerfile": containers.read_dockerfile,
     "dockerfile.prod*": containers.read_dockerfile,
     "*.dockerfile": containers.read_dockerfile,

@@ -25,7 +25,7 @@ _MODIFIER = (
     r"|@(?!interface|protocol|mixin|function|keyframes)\w++)[ \t]++"
 )
 _NOT_A_TYPE = r"(?!(?:return|new|await|throw|else|yield|using|const|case|if|for|while|switch)\b)"
-# `Type name(`, as C# and Dart declare a method.
+# `Type name(`, as Groovy declares a method.
 _TYPED_METHOD = rf"{_NOT_A_TYPE}\w[\w.]*+(?:<[^()=\n]{{1,80}}>)?[?\[\]]*+ ++{_NAME}(?:<[\w, ]*+>)?\("
 _SQL_OBJECT = (
     r"(?i:create\s++(?:or replace |unique |temporary |temp |materialized |virtual )*+"
@@ -57,14 +57,7 @@ def _read(spans: SpanFinder, rules: tuple[str, ...], text: str) -> FileFacts:
 
 OTHERS = (
     _language("php", ".php", _SLASHES, _keywords("class|interface|trait|enum|function")),
-    _language(
-        "swift",
-        ".swift",
-        _SLASHES,
-        r"(?:class (?=func|var))?+" + _keywords("class|struct|enum|protocol|extension|actor|func"),
-    ),
     _language("scala", ".scala .sc", _SLASHES, _keywords("class|object|trait|enum|def")),
-    _language("dart", ".dart", _SLASHES, _keywords("class|mixin|enum|extension"), _TYPED_METHOD),
     _language("groovy", ".groovy", _SLASHES, _keywords("class|interface|trait|enum"), _TYPED_METHOD),
     _language(
         "objective-c",
