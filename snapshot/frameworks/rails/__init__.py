@@ -1,0 +1,1 @@
+"""Ruby on Rails: routes, the filters of controllers, and tables."""
