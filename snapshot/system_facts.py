@@ -96,6 +96,17 @@ class Handler(NamedTuple):
     is_public: bool = False  # as for a route
 
 
+class ActionFilter(NamedTuple):
+    """A guard that a controller sets or lifts for its actions and those of its subclasses. The last word counts."""
+
+    owner: str  # the name of a `Handler`
+    guard: Ref
+    line: int
+    only: tuple[str, ...] = ()  # none means every action
+    excepted: tuple[str, ...] = ()
+    skips: bool = False
+
+
 class Command(NamedTuple):
     """A way in that is no route."""
 
@@ -178,6 +189,7 @@ SystemFact = (
     | Route
     | Middleware
     | Handler
+    | ActionFilter
     | Command
     | Table
     | TableChange

@@ -1,10 +1,11 @@
 """Tell which middleware, decorators and dependencies demand a login."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from graph.system.index import FactIndex, Name
 from snapshot.patterns import lazy
-from snapshot.system_facts import ONLY_IF_KNOWN, Handler, Ref
+from snapshot.system_facts import ONLY_IF_KNOWN, ActionFilter, Handler, Ref
 
 _WORD = lazy(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _LOGIN = lazy(
@@ -28,6 +29,9 @@ _READS = ("GET", "HEAD", "OPTIONS")
 class Guards:
     def __init__(self, index: FactIndex) -> None:
         self._index = index
+        self._filters: dict[Name, list[ActionFilter]] = defaultdict(list)
+        for path, each in index.all(ActionFilter):
+            self._filters[Name(path, each.owner)].append(each)
 
     def among(self, path: str, refs: Iterable[Ref], method: str, seen: frozenset[Name] = frozenset()) -> list[str]:
         """The names, as the file writes them, of those that demand a login."""
@@ -41,7 +45,19 @@ class Guards:
             found += self.among(each.file, handler.guards, method, seen | {name, each})
             if handler.replaces_guards:
                 break
-        return found
+        return found + (self._filtered(owner, name.name.rpartition(".")[2], method) if self._filters else [])
+
+    def _filtered(self, owner: Name, action: str, method: str) -> list[str]:
+        """The guards among the filters that are left for an action, from the furthest base down."""
+        files: dict[Ref, str] = {}
+        for name, _ in reversed(list(self.lineage(owner))):
+            for each in self._filters.get(name, ()):
+                applies = action in (each.only or (action,)) and action not in each.excepted
+                if applies and not each.skips:
+                    files[each.guard] = name.file
+                elif applies or not each.skips:  # setting a filter again replaces it
+                    files.pop(each.guard, None)
+        return [guard for ref, file in files.items() for guard in self.among(file, (ref,), method)]
 
     def lineage(self, name: Name, seen: frozenset[Name] = frozenset()) -> Iterator[tuple[Name, Handler]]:
         """A handler and its bases, the nearest first."""

@@ -12,6 +12,7 @@ from snapshot.system_facts import TableChange
 _DIALECT = lazy(r"(?<![a-z])(postgres|pg(?![a-z])|mysql|mariadb|sqlite|h2|hsql|mssql|sqlserver|oracle|cockroach)")
 _VERSION = lazy(r"(\d+(?:[._-]\d+)*)")
 _NUMBER = lazy(r"\d+")
+_RAILS_DUMPS = ("schema.rb", "db/structure.sql")  # what all the migrations come to
 
 
 def migrated_tables(index: FactIndex) -> Iterator[Table]:
@@ -26,7 +27,8 @@ def migrated_tables(index: FactIndex) -> Iterator[Table]:
         shared = histories.get((home, ""), []) if dialect else []
         if shared and not any(change.action == "create" for _, change in history):
             history = shared + history
-        yield from _applied(history)
+        dumped = [step for step in history if step[0].endswith(_RAILS_DUMPS)]
+        yield from _applied(dumped or history)
 
 
 def with_columns(table: Table, columns: Iterable[str]) -> Table:

@@ -19,6 +19,9 @@ from snapshot.frameworks.python.flask import FLASK
 from snapshot.frameworks.python.http_clients import HTTP_CLIENTS
 from snapshot.frameworks.python.names import CONSTANTS, RENAMED_IMPORTS
 from snapshot.frameworks.python.sqlalchemy import SQLALCHEMY
+from snapshot.frameworks.rails.controllers import RAILS_CONTROLLERS
+from snapshot.frameworks.rails.routes import RAILS_ROUTES
+from snapshot.frameworks.rails.tables import ACTIVE_RECORD
 from snapshot.frameworks.sql import SQL_SCRIPTS, SQL_STRINGS
 
 FRAMEWORKS: list[Framework] = [
@@ -37,6 +40,8 @@ FRAMEWORKS: list[Framework] = [
     SPRING_SECURITY,
     JPA,
     AXUM,
+    # Ruby
+    *(RAILS_ROUTES, RAILS_CONTROLLERS, *ACTIVE_RECORD),
     # SQL
     SQL_SCRIPTS,
     SQL_STRINGS,
