@@ -11,6 +11,7 @@ from graph.imports.dart import DartResolver
 from graph.imports.go import GoResolver
 from graph.imports.javascript import JavaScriptResolver
 from graph.imports.jvm import JvmResolver
+from graph.imports.php import PhpResolver
 from graph.imports.python import PythonResolver
 from graph.imports.ruby import RubyResolver
 from graph.imports.rust import RustResolver
@@ -30,6 +31,7 @@ RESOLVERS: dict[str, type[LanguageResolver]] = {
     "kotlin": JvmResolver,
     "c": CResolver,
     "cpp": CResolver,
+    "php": PhpResolver,
     "swift": SwiftResolver,
     "dart": DartResolver,
     "csharp": CSharpResolver,

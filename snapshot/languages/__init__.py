@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from snapshot.facts import FileFacts, Import
-from snapshot.languages import c, csharp, dart, go, java, javascript, kotlin, other, python, ruby, rust, swift
+from snapshot.languages import c, csharp, dart, go, java, javascript, kotlin, other, php, python, ruby, rust, swift
 from snapshot.languages.base import ImportSyntax, Language
 from snapshot.languages.lexer import Span
 from snapshot.languages.manifests import manifest_reader
@@ -24,6 +24,7 @@ LANGUAGES: list[Language] = [
     kotlin.KOTLIN,
     c.C,
     c.CPP,
+    php.PHP,
     swift.SWIFT,
     dart.DART,
     csharp.CSHARP,

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from snapshot.facts import FileFacts
 from snapshot.languages import (
     cargo,
+    composer,
     containers,
     csproj,
     go,
@@ -36,6 +37,7 @@ MANIFESTS: dict[str, Reader] = {
     "directory.build.props": csproj.read_project,
     "pubspec.yaml": pubspec.read_pubspec,
     "package.swift": swift_package.read_package,
+    "composer.json": composer.read_composer,
     "dockerfile": containers.read_dockerfile,
     "dockerfile.prod*": containers.read_dockerfile,
     "*.dockerfile": containers.read_dockerfile,

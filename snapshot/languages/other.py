@@ -56,7 +56,6 @@ def _read(spans: SpanFinder, rules: tuple[str, ...], text: str) -> FileFacts:
 
 
 OTHERS = (
-    _language("php", ".php", _SLASHES, _keywords("class|interface|trait|enum|function")),
     _language("scala", ".scala .sc", _SLASHES, _keywords("class|object|trait|enum|def")),
     _language("groovy", ".groovy", _SLASHES, _keywords("class|interface|trait|enum"), _TYPED_METHOD),
     _language(

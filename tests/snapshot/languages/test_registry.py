@@ -59,7 +59,6 @@ def test_blanking_keeps_line_breaks_at_the_edges_of_a_string():
 @pytest.mark.parametrize(
     ("path", "text", "expected"),
     [
-        ("a.php", "<?php\nfinal class A {\n public function b() {}", [("A", "class", 2), ("b", "function", 3)]),
         ("a.sh", "build-all() {\n}\nfunction go {", [("build-all", "function", 1), ("go", "function", 3)]),
         ("a.lua", "--[[\nfunction no()\n]]\nlocal function M:go()", [("M.go", "function", 4)]),
         ("a.sql", "CREATE TABLE IF NOT EXISTS shop.carts (id int);", [("shop.carts", "table", 1)]),
