@@ -83,7 +83,7 @@ def test_with_no_model_a_selection_gives_the_bank_and_the_projects_facts(product
     browser.find(".ask-button")
     browser.press("Escape")
     assert offers_nothing(browser)
-    drag_over(browser, ".guide .code", "shelf.take(book)")
+    drag_over(browser, ".guide .code", "(book)")
     assert offers_nothing(browser)
     browser.press("e")
     browser.find(".toast", "cannot be asked about")
@@ -91,8 +91,25 @@ def test_with_no_model_a_selection_gives_the_bank_and_the_projects_facts(product
 
     browser.press("Escape")
     browser.click(".diff-button")
-    drag_over(browser, ".patch-code", "SOURCE")
+    drag_over(browser, ".patch-code", "SOURCE =")
     assert offers_nothing(browser)
+
+
+def test_a_name_in_code_is_explained_and_its_code_is_not_sent(project, product, model, browser):
+    code = 'def renew(book):\n    weeks = book.quota * 7  # lantern\n    return weeks, "walnut"\n'
+    lay_files(project, {"library/renewals.py": code})
+    product.settle()
+    browser.open(f"{product.url}/?file=library/renewals.py&line=1")
+    for word in ("walnut", "lantern"):
+        drag_over(browser, ".guide .code", word)
+        assert offers_nothing(browser)
+    drag_over(browser, ".guide .code", "renew")
+    browser.click(".ask-button")
+    browser.click(".ask form button")
+    browser.find(".ask-general")
+    assert "renew" in model.asked("The selected text")[0].text
+    sent = "".join(request.text for request in model.requests)
+    assert [part for part in ("def renew", "quota", "lantern", "walnut") if part in sent] == []
 
 
 def test_the_model_is_called_only_on_ask_and_its_answer_is_kept(product, model, browser):

@@ -1,4 +1,4 @@
-// Selecting prose offers one small button, which opens the explanation. The E key does the same.
+// Selecting prose, or one name in code, offers one small button, which opens the explanation. The E key does the same.
 
 import { frontDialog, toast } from "../core/dialog.js";
 import { batched, h } from "../core/dom.js";
@@ -7,6 +7,8 @@ import { state, subscribe } from "../core/state.js";
 import { LONGEST_TEXT, openExplanation } from "./dialog.js";
 
 const CODE = "pre, .code, .patch"; // whatever shows source must be one of these
+const NOT_NAMES = ".syntax-string, .syntax-comment, .syntax-number";
+const NAME = /^[\p{L}_$][\p{L}\p{N}_$]{0,79}$/u;
 const FIELDS = "input, textarea, select";
 const GAP = 10;
 
@@ -55,8 +57,10 @@ function onKeyDown(event) {
   if (event.key?.toLowerCase() !== "e" || withModifier || event.repeat || event.target.closest(FIELDS)) return;
   event.preventDefault();
   const { text, origin, refusal } = selected();
+  const name = event.target.closest(".name-link")?.dataset.name;
   if (refusal) toast(refusal);
   else if (text) explain(text, origin);
+  else if (name) explain(name, originOf(event.target));
   else if (!frontDialog()) explainTyped();
 }
 
@@ -94,7 +98,7 @@ function explain(text, origin) {
   openExplanation(text, origin);
 }
 
-/** {text, origin} for prose, {refusal} for what may not be asked about, and {} when no word is selected. */
+/** {text, origin} for prose or a name, {refusal} for what may not be asked about, and {} when no word is selected. */
 function selected() {
   const selection = getSelection();
   const text = selection.toString().trim();
@@ -102,9 +106,22 @@ function selected() {
   // Firefox can hold several ranges at once.
   const ranges = Array.from({ length: selection.rangeCount }, (_, index) => selection.getRangeAt(index));
   const blocks = [...document.querySelectorAll(CODE)];
-  if (ranges.some((range) => blocks.some((block) => overlaps(range, block)))) return { refusal: t("ask.not_code") };
+  const isCode = ranges.some((range) => blocks.some((block) => overlaps(range, block)));
+  if (isCode && !(ranges.length === 1 && isName(text, ranges[0]))) return { refusal: t("ask.not_code") };
   if ([...text].length > LONGEST_TEXT) return { refusal: t("ask.too_long", { count: LONGEST_TEXT }) };
   return { text, origin: originOf(ranges[0].startContainer) };
+}
+
+/** A word of a string or a comment is the code's content, and no name. */
+function isName(text, range) {
+  const holder = elementOf(range.commonAncestorContainer);
+  const line = holder.closest(".code-line, .patch-code");
+  const others = [...(line?.querySelectorAll(NOT_NAMES) ?? [])];
+  return Boolean(line) && NAME.test(text) && !others.some((other) => overlaps(range, other));
+}
+
+function elementOf(node) {
+  return node instanceof Element ? node : node.parentElement;
 }
 
 /** A triple click ends at the very start of the next block, and takes none of its text. */
@@ -117,13 +134,13 @@ function overlaps(range, block) {
 }
 
 function originOf(node) {
-  const element = node instanceof Element ? node : node.parentElement;
+  const element = elementOf(node);
   const component = element.closest(".map-details")
     ? state.component
     : element.closest("[data-component]")?.dataset.component;
   return {
     event_id: element.closest("[data-turn]")?.dataset.turn,
-    file: element.closest(".guide") && state.file,
+    file: element.closest(".guide") ? state.file : element.closest(".patch")?.closest("[data-path]")?.dataset.path,
     component: component && outermost(component),
   };
 }

@@ -10,6 +10,7 @@ import { agentAndTime, firstLine } from "../core/names.js";
 import { patchView } from "../core/patch.js";
 import { navigate, subscribe } from "../core/state.js";
 import { emptyState, errorState, loadingState } from "../core/states.js";
+import { readDiffLinks } from "../files/name-links.js";
 import { findings } from "../review/findings.js";
 import { Tour } from "./tour.js";
 
@@ -51,6 +52,7 @@ export function diffButton(event, file) {
 
 class DiffDrawer {
   #place = ""; // the turn and file that were drawn last
+  #links = new WeakMap(); // by diff
 
   constructor(turns, { turn = turns[0], path = null, flagged = [], finish = null, onMove = null }) {
     Object.assign(this, { flagged, finish, onMove, tour: new Tour(turns, () => this.#update()) });
@@ -135,14 +137,27 @@ class DiffDrawer {
 
   #turn(waiting) {
     const { event, path, diff, error } = this.tour;
-    const draw = () => h("div", { class: "stack" }, patchView(diff));
-    const patch = diff && !error ? memo("patch", [diff, language.value], draw) : waiting;
+    const links = diff && this.#linksOf(diff);
+    const draw = () => h("div", { class: "stack" }, patchView(diff, links));
+    const patch = diff && !error ? memo("patch", [diff, links, language.value], draw) : waiting;
     return [
       h("small", { class: "muted" }, agentAndTime(event.agent_id, event.occurred_at)),
       findings(event, openDiff),
       event.files.length > 1 && h("ul", { class: "diff-files" }, event.files.map((file) => this.#fileChoice(file))),
       path ? [this.#fileHeading(), patch] : emptyState(t("diff.no_files"), firstLine(event.result_text || "…")),
     ];
+  }
+
+  /** They load separately, so that they never delay the diff. */
+  #linksOf(diff) {
+    if (!this.#links.has(diff) && diff.hunks.length > 0) {
+      this.#links.set(diff, {});
+      readDiffLinks(diff.path).then((links) => {
+        this.#links.set(diff, links);
+        this.#update();
+      });
+    }
+    return this.#links.get(diff);
   }
 
   #fileChoice(file) {

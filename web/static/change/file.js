@@ -91,6 +91,7 @@ function diffBody(review, file, diff) {
   const findings = Map.groupBy(review.findingsIn(path), (finding) => lineOf(finding, lines));
   const drawFindings = (line) => findings.get(line)?.map(findingAtHand);
   const hooks = {
+    ...review.linksOf(diff),
     sideBySide: review.sideBySide && file.status === "modified",
     props: (line) => lineProps(review, path, diff, line),
     beside: (line) => line.startsRun && author(review, line.author, path),

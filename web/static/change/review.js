@@ -3,6 +3,7 @@
 import { get, latest, post } from "../core/api.js";
 import { toastError } from "../core/dialog.js";
 import { recall, remember } from "../core/state.js";
+import { readDiffLinks } from "../files/name-links.js";
 import { FileDiff } from "./file-diff.js";
 import { createRemarks } from "./remarks.js";
 
@@ -126,6 +127,19 @@ export class Review {
     } catch (error) {
       toastError(error);
     }
+  }
+
+  /** The hooks that link the names of a diff. They load when it is first drawn, so that they never delay it. */
+  linksOf(diff) {
+    const { path, hunks } = diff.answer;
+    if (!diff.links && hunks.length > 0 && this.file(path).status !== "deleted") {
+      diff.links = {};
+      readDiffLinks(path).then((links) => {
+        diff.links = links;
+        this.touch(path);
+      });
+    }
+    return diff.links;
   }
 
   #stampOf(file) {

@@ -52,6 +52,8 @@ export function linesOf({ lines: texts, old_start: old, new_start: fresh, author
  * @param {object} [hooks]
  * @param {boolean} [hooks.sideBySide]
  * @param {(line: Line) => object} [hooks.props]  more properties of a line's element
+ * @param {(line: Line) => object[]} [hooks.tokens]  its tokens, with the names that `drawName` draws
+ * @param {(token: object) => any} [hooks.drawName]
  * @param {(line: Line) => any} [hooks.beside]  what stands at the end of a line
  * @param {(line: Line) => any} [hooks.under]  what stands under it
  */
@@ -100,30 +102,30 @@ function sizeOf(ranges) {
 }
 
 /** Numbers and marks are drawn by the style sheet, so that copying gives only the code. */
-function drawLine(line, { props, beside }) {
+function drawLine(line, { props, beside, tokens, drawName }) {
   const { class: classes = [], ...more } = props?.(line) ?? {};
   return h(
     "div",
     { class: ["patch-line", KINDS[line.mark], ...classes], ...more },
     h("span", { class: "patch-numbers", "data-old": line.old, "data-new": line.new }),
-    h(TAGS[line.mark] ?? "span", { class: "patch-code" }, drawCode(line)),
+    h(TAGS[line.mark] ?? "span", { class: "patch-code" }, drawCode(tokens?.(line) ?? line.tokens, line.changed, drawName)),
     beside?.(line),
   );
 }
 
-function drawCode({ tokens, changed }) {
+function drawCode(tokens, changed, drawName) {
   const edges = [0, ...changed.flat(), Infinity];
   return edges.slice(1).map((end, index) => {
-    const part = drawTokens(sliceTokens(tokens, edges[index], end));
+    const part = drawTokens(sliceTokens(tokens, edges[index], end), drawName);
     return index % 2 ? h("mark", part) : part;
   });
 }
 
 function sliceTokens(tokens, start, end) {
   let offset = 0;
-  return tokens.flatMap(({ kind, text }) => {
+  return tokens.flatMap(({ text, ...rest }) => {
     const part = text.slice(Math.max(0, start - offset), Math.max(0, end - offset));
     offset += text.length;
-    return part ? [{ kind, text: part }] : [];
+    return part ? [{ ...rest, text: part }] : [];
   });
 }

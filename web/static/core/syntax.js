@@ -14,7 +14,7 @@ const GRAMMARS = new Map(
   }),
 );
 
-/** @typedef {{kind: ?string, text: string}} Token  an identifier is a token of its own, of the kind "name" */
+/** @typedef {{kind: ?string, text: string, names?: object[]}} Token  an identifier is a token of its own, of the kind "name" */
 
 /**
  * The tokens of each of these consecutive lines. Those of an unknown language have no kind.
@@ -45,11 +45,13 @@ export function tokenize(lines, name) {
   return rows;
 }
 
-/** Children for h(). `drawName(text)` may turn an identifier into something else, such as a link. */
-export function drawTokens(tokens, drawName = (text) => text) {
+/** Children for h(). `drawName(token)` draws each token that carries `names`, such as a link to what it means. */
+export function drawTokens(tokens, drawName = ({ text }) => text) {
   const children = [];
-  for (const { kind, text } of tokens) {
-    const child = kind === "name" ? drawName(text) : kind ? h("span", { class: `syntax-${kind}` }, text) : text;
+  for (const token of tokens) {
+    const { kind, text, names } = token;
+    const content = names ? drawName(token) : text;
+    const child = kind && kind !== "name" ? h("span", { class: `syntax-${kind}` }, content) : content;
     if (typeof child === "string" && typeof children.at(-1) === "string") children[children.length - 1] += child;
     else children.push(child);
   }

@@ -14,11 +14,12 @@ import { listsOf, rowList } from "../system/rows.js";
 import { codeBlock } from "./code.js";
 import { startupBlock, symbolAt, symbolRows } from "./symbols.js";
 import { showInTree } from "./tree-view.js";
+import { userList } from "./users.js";
 
 const SECTIONS = [overview, chosenLine, system, startup, symbols, wholeFile, readingSteps, imports, history, concepts];
 const SECTIONS_WITHOUT_TEXT = [whyNoText, imports, history];
 
-const LINES_AROUND = { before: 4, after: 24 };
+const LINES_AROUND = { before: 4, after: 24, mostBefore: 16 };
 const SHORT_LIST = 8;
 const SHORT_SYMBOL_LIST = 14;
 
@@ -42,13 +43,14 @@ function whyNoText({ missing }) {
   return h("p", { class: "notice warn" }, t(missing ? "guide.missing" : "guide.no_text"));
 }
 
-function overview({ path, role, language, lines, summary, component, worktree }) {
+function overview({ path, role, language, lines, summary, component, worktree, code_too_large: tooLarge }) {
   const action = (label, onclick) => h("button", { class: "button small", onclick }, label);
   const onMap = { view: null, component, inside: null, file: null, line: null };
   return h(
     "section",
     { key: "overview", class: "guide-overview stack" },
     worktree && h("p", { class: "notice" }, t("guide.only_in_worktree", { folder: worktree })),
+    tooLarge && h("p", { class: "notice warn" }, t("guide.code_too_large")),
     summary && h("p", { class: "prose" }, summary),
     h(
       "div",
@@ -70,12 +72,16 @@ function overview({ path, role, language, lines, summary, component, worktree })
 
 function chosenLine(guide) {
   const line = Number(state.line);
-  if (!Number.isInteger(line) || line < 1) return null;
+  if (!Number.isInteger(line) || line < 1 || guide.code_too_large) return null;
   if (line > guide.lines) return h("p", { class: "notice warn" }, t("guide.no_such_line", { line: String(line) }));
   const symbol = symbolAt(guide, line);
   const title = t(symbol ? "guide.line_in" : "guide.line", { line: String(line), symbol: symbol?.name });
-  const end = symbol?.start === line && symbol.end ? symbol.end : line + LINES_AROUND.after;
-  return section("line", title, null, codeBlock(guide.path, Math.max(1, line - LINES_AROUND.before), end, line));
+  const isDefinition = symbol?.start === line;
+  const showsItsStart = symbol && (isDefinition || line - symbol.code_start <= LINES_AROUND.mostBefore);
+  const start = showsItsStart ? symbol.code_start : Math.max(1, line - LINES_AROUND.before);
+  const end = isDefinition && symbol.end ? symbol.end : Math.min(symbol?.end ?? Infinity, line + LINES_AROUND.after);
+  const users = symbol && userList(guide.path, symbol.name, line);
+  return section("line", title, null, codeBlock(guide.path, start, end, line), users);
 }
 
 function startup(guide) {
@@ -90,9 +96,9 @@ function symbols(guide) {
   );
 }
 
-function wholeFile({ path, lines, symbols: found }) {
+function wholeFile({ path, lines, symbols: found, code_too_large: tooLarge }) {
   const props = { key: "whole", class: "whole-file", open: found.length === 0 && !state.line && lines <= 60 };
-  return lines > 0 && fold(props, t("guide.whole_file"), () => codeBlock(path, 1, lines));
+  return lines > 0 && !tooLarge && fold(props, t("guide.whole_file"), () => codeBlock(path, 1, lines));
 }
 
 function system({ path, system }) {

@@ -13,6 +13,7 @@ import { cachedGet, clearCache } from "../core/cache.js";
 import { refreshCode } from "./code.js";
 import { folderSections, guideSections } from "./guide-sections.js";
 import { splitPath } from "./tree.js";
+import { refreshUsers } from "./users.js";
 
 /** Refusals that trying again would not change. */
 const REFUSALS = ["sensitive_file", "outside_project", "bad_path"];
@@ -35,7 +36,7 @@ export function followGuide() {
   onLive("map", refresh);
   onLive("resync", refresh);
   // A link to the file that is already open changes no state, and another drawer may lie over its guide.
-  document.addEventListener("click", (event) => event.target.closest("a.path") && bringForward());
+  document.addEventListener("click", (event) => event.target.closest("a.path, a.name-link:not([aria-haspopup])") && bringForward());
   showFile();
 }
 
@@ -79,6 +80,7 @@ async function load() {
   if (!drawer) return;
   drawer.redraw();
   refreshCode(drawer.element);
+  refreshUsers(drawer.element);
 }
 
 /** Resolves to the function that draws what the server said. */

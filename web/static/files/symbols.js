@@ -1,10 +1,11 @@
-// The symbols of a guide. Each unfolds into its code and the names that it calls.
+// The symbols of a guide. Each unfolds into its code, the names that it calls, and its users.
 
 import { fold, h } from "../core/dom.js";
 import { editorLink } from "../core/editor.js";
 import { t, tOr } from "../core/i18n.js";
 import { pathLink } from "../core/links.js";
 import { codeBlock } from "./code.js";
+import { userList } from "./users.js";
 
 const PREVIEW_LINES = 30;
 
@@ -29,27 +30,29 @@ export function startupBlock(guide) {
 
 /** The innermost symbol that is known to hold this line. */
 export function symbolAt(guide, line) {
-  return guide.symbols.findLast(({ start, end }) => start <= line && line <= (end ?? start));
+  return guide.symbols.findLast(({ code_start: first, start, end }) => first <= line && line <= (end ?? start));
 }
 
 function startsByName({ symbols }) {
   return new Map(symbols.map(({ name, start }) => [name, start]));
 }
 
-function symbolFold(props, label, { kind, start, end, calls }, { path, worktree }, starts) {
+function symbolFold(props, label, symbol, { path, worktree, code_too_large: tooLarge }, starts) {
+  const { name, kind, code_start: first, start, end, calls } = symbol;
   const summary = [
     label,
     h("small", { class: "grow muted" }, kind && tOr(`guide.kind.${kind}`, kind)),
     h("small", { class: "range muted" }, end === start ? start : `${start}–${end ?? "?"}`),
   ];
   return fold(props, summary, () => [
-    end === null && h("p", { class: "notice warn" }, t("guide.partial")),
-    codeBlock(path, start, end ?? start + PREVIEW_LINES - 1),
+    !tooLarge && end === null && h("p", { class: "notice warn" }, t("guide.partial")),
+    !tooLarge && codeBlock(path, first, end ?? start + PREVIEW_LINES - 1),
     h("div", { class: "symbol-foot" }, callList(calls, path, starts), editorLink(path, start, "small", worktree)),
+    kind && !tooLarge && userList(path, name, start),
   ]);
 }
 
-/** A call leads to its definition when that is in this file; others are plain names. */
+/** A call leads to its definition when that is in this file; the code links the others. */
 function callList(calls, path, starts) {
   const item = ({ name, symbol, module }) =>
     starts.has(symbol) ? pathLink(path, starts.get(symbol), name) : h("code", { title: module }, name);
