@@ -24,6 +24,12 @@ __all__ = ["Definition", "ReadText", "Use", "Uses"]
 
 PARSED_FILES = 96
 MOST_GUESSES = 3  # a method name that more types than this have says nothing
+# The standard libraries have these too, so they are guessed only in what a file imports.
+_BUILT_IN = frozenset(
+    """add append clear clone close contains copy count delete equals extend filter find format get has index insert
+    items iter join keys len length map match next open pop push put read remove replace search set size sort split
+    then toString update values write""".split()  # noqa: SIM905
+)
 _WORD = lazy(r"\w++")
 _BUILT = lazy(r"(?<![\w.$])([\w$]++)\((?:[^()]|\([^()]*+\))*+\)\s*+\??(?:\.|->)\s*+\Z")
 
@@ -81,6 +87,7 @@ class Uses:
     def uses_of(self, definition: Definition) -> list[Use]:
         """Sure and "may be" alike, in its own file too, by path and line."""
         lookup, found = self._lookup(), list[Use]()
+        definition = self._language(definition.path).body_of(definition)
         for path, names in sorted(self._names_for(definition, lookup).items()):
             if file := self.parsed(path):
                 chains = (chain for chain in file.chains if any(word in names for _, word in chain.words))
@@ -101,7 +108,7 @@ class Uses:
                 continue
             examined.add(path)
             for binding in (one for each in file.bindings.values() for one in each):
-                renames = binding.name != "*" and binding.steps[-1:] != (binding.name,)
+                renames = binding.name != "*" and (binding.name == "default" or binding.steps[-1:] != (binding.name,))
                 if not renames or lookup.bound(file, binding) != definition:
                     continue
                 found[path].add(binding.name)
@@ -129,8 +136,9 @@ class Uses:
 
     def _resolve(self, file: ParsedFile, chains: Iterable[Chain], lookup: Lookup) -> Iterator[Use]:
         for chain in chains:
-            for offset, word, target, sure in self._meanings(file, chain, lookup):
+            for offset, word, meant, sure in self._meanings(file, chain, lookup):
                 if offset not in file.declared_at:
+                    target = file.language.body_of(meant)
                     line = file.line_at(offset)
                     owner = file.owner(line)
                     yield Use(
@@ -166,7 +174,8 @@ class Uses:
         """Methods of that name: those in the file and what it imports, else those of the project if they are few."""
         methods = [one for one in self._methods.get(name, ()) if self._language(one.path) is file.language]
         near = {file.path, *(link.target for link in self._graph.links.get(file.path, ()))}
-        chosen = [one for one in methods if one.path in near] or methods
+        shared = (one for one in methods if name not in _BUILT_IN and self._snapshot.files[one.path].role != "test")
+        chosen = [one for one in methods if one.path in near] or list(shared)
         return chosen if len(chosen) <= MOST_GUESSES else []
 
     @cached_property

@@ -31,6 +31,8 @@ class LanguageNames:
     has_implicit_this = True  # a bare name may mean a member of the class around it
     needs_import = False  # True when only a file that imports another, at any remove, can use it
     has_open_types = True  # a type's members may be declared in other files
+    calls_ignore_locals = False  # `size()` is a method even where a variable is called `size`
+    static_holders: tuple[str, ...] = ()  # nested objects whose members are reached through the type itself
     import_statement: re.Pattern[str] = lazy(r"(?m)^[ \t]*+(?:import|package|using|namespace)[ \t][^\n;{(]*+")
     # Matches just after a word that only labels something, such as a named argument.
     label_end: re.Pattern[str] = lazy(r" *+:(?!:)")
@@ -78,6 +80,10 @@ class LanguageNames:
     def is_label(self, code: str, start: int, end: int) -> bool:
         """Whether a lone word is a key or a named argument, and so no use of anything."""
         return bool(self.label_end.match(code, end)) and code[max(start - 200, 0) : start].rstrip()[-1:] in ("(", ",")
+
+    def body_of(self, definition: Definition) -> Definition:
+        """What a mere declaration stands for."""
+        return definition
 
     def is_same(self, found: Definition, sought: Definition) -> bool:
         return found[:2] == sought[:2]

@@ -5,6 +5,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from graph.uses.model import Local
+from snapshot.facts import Symbol
+from snapshot.languages.lexer import LineIndex
 from snapshot.patterns import lazy
 
 TYPE = r"[^\W\d]\w*+(?:(?:\.|::)\w++)*+"
@@ -63,6 +65,12 @@ class Brackets:
         body = _BODY_AFTER.match(self._code, end + 1) if self._code[opening : opening + 1] == "(" else None
         return self.end_of(body.end() - 1) if body else end
 
+    def line_end(self, offset: int) -> int:
+        """The end of the line, or of the last line of any bracket that opens on it."""
+        while offset < len(self._code) and self._code[offset] != "\n":
+            offset = self.closing.get(offset, offset) + 1
+        return min(offset, len(self._code))
+
     def items(self, opening: int) -> Iterator[tuple[int, str]]:
         """What stands between the commas of a pair of brackets, each with its offset."""
         start = at = opening + 1
@@ -87,6 +95,15 @@ def brace_locals(code: str, *, type_first: bool = True) -> Iterator[Local]:
             written = constructed(code, match.end("name"))
         written = "" if match.groupdict().get("array") else written
         yield Local(match["name"], opening, brackets.scope_end(at), written, at)
+
+
+def top_level(code: str, declaration: re.Pattern[str]) -> Iterator[Symbol]:
+    """The constants and variables that the pattern's first group names, outside any bracket."""
+    brackets, lines = Brackets(code), LineIndex(code)
+    for match in declaration.finditer(code):
+        if brackets.around(match.start(1)) < 0:
+            kind = "constant" if match[1].isupper() or "const" in match[0].split() else "variable"
+            yield Symbol(match[1], kind, lines.line_at(match.start(1)), lines.line_at(brackets.line_end(match.end(1))))
 
 
 def constructed(code: str, offset: int) -> str:

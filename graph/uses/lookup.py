@@ -31,8 +31,9 @@ class Lookup:
             return own and next(self._bases(own), None), True
         bound = [one for one in file.bindings.get(name, ()) if one.scope and one.scope[0] <= offset <= one.scope[1]]
         if bound:
-            return self.bound(file, max(bound, key=lambda one: one.scope or ())), False
-        local = file.local(name, offset)
+            return self._first_bound(file, sorted(bound, key=lambda one: one.scope or (), reverse=True)), False
+        is_method = language.calls_ignore_locals and file.source.code.startswith("(", offset + len(name))
+        local = None if is_method else file.local(name, offset)
         if local and local.at not in file.declared_at:
             return self._type_named(file, local.type, local.at), True
         owner = file.owner(line)
@@ -58,6 +59,8 @@ class Lookup:
         return self._once(("field", holder, name), lambda: self._field_type(holder, name))
 
     def bound(self, file: ParsedFile, binding: Binding) -> Meaning | None:
+        if binding.source is None and not binding.steps:
+            return None
         if binding.source is None:
             found, steps = self._top_name(file, binding.steps[0]), binding.steps[1:]
         elif binding.source == OUTSIDE:
@@ -144,6 +147,9 @@ class Lookup:
             at = file.name_end(holder)
             made = self._type_named(file, constructed(file.source.code, at), at)
             return made and self.member(made, name, user)
+        for static in file.language.static_holders:
+            if found := file.by_name.get(f"{holder.name}.{static}.{name}"):
+                return found
         inherited = (self.member(base, name, user) for base in self._bases(holder))
         elsewhere = self._declared_in(file.language.member_files(holder.path, user), whole)
         return elsewhere or next(filter(None, inherited), None)

@@ -1,10 +1,25 @@
 """The rules for names, by language. Languages that share a class can use each other's symbols."""
 
 from graph.uses.base import LanguageNames
+from graph.uses.c import CNames
+from graph.uses.go import GoNames
+from graph.uses.javascript import JavaScriptNames
+from graph.uses.jvm import JvmNames
 from graph.uses.python import PythonNames
+from graph.uses.rust import RustNames
 
 NAMES: dict[str, type[LanguageNames]] = {
     "python": PythonNames,
+    "javascript": JavaScriptNames,
+    "typescript": JavaScriptNames,
+    "vue": JavaScriptNames,
+    "svelte": JavaScriptNames,
+    "go": GoNames,
+    "rust": RustNames,
+    "java": JvmNames,
+    "kotlin": JvmNames,
+    "c": CNames,
+    "cpp": CNames,
 }
 
 

@@ -1,0 +1,46 @@
+"""Names in Java and Kotlin. The import graph already links a file to what it uses of its own package."""
+
+from collections.abc import Iterator
+
+from graph.uses.base import LanguageNames, Source
+from graph.uses.declarations import TYPE, Brackets, brace_locals, top_level
+from graph.uses.model import Binding, Local, Module
+from snapshot.facts import Import, Symbol
+from snapshot.patterns import lazy
+
+_IMPORT = lazy(r"(?m)^[ \t]*+import ++(?:static ++)?(\w++(?:\.\w++)*+)(\.\*)?(?: ++as ++(\w++))?")
+_PROPERTY = lazy(r"(?m)^(?:[a-z]++ )*?va[lr] (\w++)(?![.<])")
+_PARAMETER = lazy(rf"[(,]\s*+(?:(?:@\w++|[a-z]++) )*+(\w++) *+: *+({TYPE})?")
+_LAMBDA = lazy(r"[({,=] *+\(?([a-z]\w*+(?:, *+\w++)*+)\)? *+->")
+_NAME = lazy(r"\w++")
+
+
+class JvmNames(LanguageNames):
+    separator = r"(?:\?|!!)?\.|::"
+    own_object = ("this",)
+    has_open_types = False
+    calls_ignore_locals = True
+    static_holders = ("Companion",)
+    label_end = lazy(r" *+(?::(?!:)|=(?!=))")
+
+    def bindings(self, source: Source) -> Iterator[Binding]:
+        for written, star, alias in _IMPORT.findall(source.code):
+            files = tuple(self.resolver.targets(source.path, Import(written)))
+            package = self.files[files[0]].facts.package if files else ""
+            steps = tuple(written.removeprefix(f"{package}.").split("."))
+            if files or not star:
+                yield Binding("*" if star else alias or steps[-1], Module(files), steps, written)
+
+    def variables(self, source: Source) -> Iterator[Symbol]:
+        return top_level(source.code, _PROPERTY)
+
+    def locals(self, source: Source) -> Iterator[Local]:
+        code, is_java = source.code, source.path.endswith(".java")
+        brackets = Brackets(code)
+        yield from brace_locals(code, type_first=is_java)
+        for match in () if is_java else _PARAMETER.finditer(code):
+            at = match.start(1)
+            yield Local(match[1], at, max(brackets.scope_end(at), brackets.line_end(at)), match[2] or "", at)
+        for match in _LAMBDA.finditer(code):
+            end = brackets.end_of(brackets.around(match.end()))
+            yield from (Local(name, match.start(), end) for name in _NAME.findall(match[1]))
