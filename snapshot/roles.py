@@ -17,7 +17,7 @@ WEIGHTLESS_ROLES: frozenset[Role] = frozenset({"vendored", "generated", "asset"}
 _ANYWHERE = r"(?:^|/)"
 _AT_START = r"^(?:(?:packages|crates|apps|libs|modules|services|plugins)/(?:@[^/]+/)?[^/]+/)?"
 _FOLDER_ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
-    ("vendored", lazy(rf"{_ANYWHERE}(?:_?vendor|_?vendored|(?:third|3rd)[-_]?party|node_modules|pods|\.yarn)/")),
+    ("vendored", lazy(rf"{_ANYWHERE}(?:_?vendor|_?vendored|(?:third|3rd)[-_]?party|node_modules|pods|carthage|\.yarn)/")),
     (
         "generated",
         lazy(
@@ -28,7 +28,7 @@ _FOLDER_ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
     (
         "test",
         lazy(
-            rf"{_ANYWHERE}(?:tests|__(?:tests|mocks|snapshots|fixtures)__|test[-_]?data|(?:tests?[-_])?e2e|e2e[-_]tests?|cypress|[^/]+\.tests?"
+            rf"{_ANYWHERE}(?:tests|__(?:tests|mocks|snapshots|fixtures)__|test[-_]?data|(?:tests?[-_])?e2e|e2e[-_]tests?|cypress|test_driver|[^/]+\.tests?"
             r"|compile[-_]fail|(?:unit|integration|functional)[-_]?tests?|src/(?:test|\w*test\w*/(?:java|kotlin)))/"
             rf"|{_AT_START}(?:test|specs?|fixtures|fuzz)/"
         ),
@@ -43,18 +43,21 @@ _FOLDER_ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
     ),
 )
 _JVM_PACKAGES = lazy(r"(?:^|/)src/\w+/(?:java|kotlin|scala|groovy)/")
+_XCODE_TEST_FOLDER = lazy(r"\wTests/")
 _NESTED_TEST_FOLDER = lazy(r"/(?:test|spec)/")
 
 _CI_FILE = lazy(r"^(?:\.[^/]+|ci)/.*\.(?:ya?ml|toml|json)$|^(?:[\w-]+-pipelines|appveyor|cloudbuild|codecov)\.ya?ml$")
 
 _NAME_ROLES = lazy(
     r"""(?P<generated>.*(?:[.-]min\.[cm]?(?:js|css)|\.(?:bundle|chunk)\.js|\.(?:js|css|ts)\.map|\.lockb?|-lock\.(?:json|yaml)
-            |_pb2(?:_grpc)?\.pyi?|\.pb(?:\.gw)?\.(?:go|cc|h)|[._](?:generated|gen)\.\w+|\.(?:g|freezed)\.dart|\.Designer\.cs)
+            |_pb2(?:_grpc)?\.pyi?|\.pb(?:\.gw)?\.(?:go|cc|h)|[._](?:generated|gen)\.\w+|\.Designer\.cs)
+            |.*\.(?:g|gr|freezed|mocks|chopper|pb(?:enum|json|grpc)?)\.dart|.*\.(?:pb|grpc)\.swift|GeneratedPluginRegistrant\..*
             |go\.sum)
     |(?P<test>test_.*\.(?:py|c|cc|cpp|sh|rb)|conftest\.py|tests\.(?:py|rs)|test\.(?:rs|[cm]?js)|.*_spec\.rb
             |.*_(?:unit)?test\.(?:go|py|rs|c|cc|cpp|rb|exs|dart|ts|js|sh)|.*[.-](?:test|spec)\.[cm]?[jt]sx?
             |.*[a-z0-9]Tests?\.(?:java|kt|cs|swift|php|scala))
-    |(?P<tooling>\..*|(?:setup|noxfile|fabfile)\.py|build\.rs|.*\.gradle(?:\.kts)?|.*\.(?:cmake|mk|bazel|bzl|stories\.\w+)
+    |(?P<tooling>\..*|Package(?:@swift-[\d.]+)?\.swift
+            |(?:setup|noxfile|fabfile)\.py|build\.rs|.*\.gradle(?:\.kts)?|.*\.(?:cmake|mk|bazel|bzl|stories\.\w+)
             |(?:GNUm|M|m)akefile.*|(?:Docker|Jenkins|[Jj]ust|Rake|Gem|Pip)file(?:\..*)?|CMakeLists\.txt|BUILD|BUCK|WORKSPACE
             |(?:vite|vitest|webpack|rollup|jest|babel|eslint|prettier|postcss|tailwind|playwright|next|nuxt|svelte|astro
               |metro|tsup|karma|cypress)\.conf(?:ig)?\.[\w.]+|[Gg](?:ulp|runt)file\.\w+|(?:gradle|mvn)w(?:\.\w+)?
@@ -133,4 +136,6 @@ def _role_of_folder(folder: str) -> Role | None:
 def _role_of_code(path: str, language: str) -> Role:
     if not language:
         return "tooling"  # a manifest
+    if language in ("swift", "objective-c") and _XCODE_TEST_FOLDER.search(path):
+        return "test"
     return "test" if not traits_of(path).has_test_libraries and _NESTED_TEST_FOLDER.search(path) else "source"
