@@ -8,11 +8,12 @@ from snapshot.languages import language_of
 from snapshot.patterns import lazy
 from snapshot.roles import role_of
 
-_MEMBER_MARKERS = ("/package.json", "/pyproject.toml", "/setup.py", "/Cargo.toml", "/go.mod")
+_MEMBER_MARKERS = ("/package.json", "/pyproject.toml", "/setup.py", "/Cargo.toml", "/go.mod", "/pubspec.yaml", "/Package.swift")
 _SITE_MARKERS = (
     *(f"/docusaurus.config.{ending}" for ending in ("js", "mjs", "ts")),
     *("/siteConfig.js", "/_config.yml", "/book.toml"),
 )
+_FLUTTER_PLATFORMS = ("android", "ios", "linux", "macos", "web", "windows")
 _IMPORTS_TOOLS = lazy(r"(?:[@~]/|[./]*+)tools(?:[./]|$)")
 _SCRIPT_ENDINGS = (".sh", ".bash", ".zsh", ".ps1")
 _SCRIPTS_AS_SOURCE = 0.25  # of the source files; fewer only build and ship the rest
@@ -22,9 +23,12 @@ def roles_of(paths: Collection[str]) -> dict[str, Role]:
     packages = {folder[:-1] for folder in _folders_with(("/__init__.py",), paths)}
     members, sites = _folders_with(_MEMBER_MARKERS, paths), tuple(_folders_with(_SITE_MARKERS, paths))
     roles = {path: role_of(path, packages) for path in paths}
+    runners = _flutter_runners(paths)
     for path in _having("source", roles):
         if path.startswith(sites):
             roles[path] = "docs"
+        elif path.startswith(runners):
+            roles[path] = "tooling"
         elif _is_python_test(path, packages):
             roles[path] = "test"
         elif member := _member_of(path, members):
@@ -62,6 +66,12 @@ def _having(role: Role, roles: dict[str, Role]) -> list[str]:
 def _folders_with(markers: tuple[str, ...], paths: Iterable[str]) -> set[str]:
     """Folders below the root, each ending in "/"."""
     return {parent_folder(path) for path in paths if path.endswith(markers)}
+
+
+def _flutter_runners(paths: Iterable[str]) -> tuple[str, ...]:
+    """The folders that only launch a Flutter app on each platform. A plugin has no main file, and keeps its own."""
+    apps = (path.removesuffix("lib/main.dart") for path in paths if path.endswith("lib/main.dart"))
+    return tuple(f"{app}{platform}/" for app in apps for platform in _FLUTTER_PLATFORMS)
 
 
 def _member_of(path: str, members: set[str]) -> str:
