@@ -27,6 +27,10 @@ _JSON_SETTINGS = frozenset({"version", "node", "npm", "pnpm", "yarn", "vscode", 
 _GO_MODULE = lazy(r"(?:require )?([\w-]++\.[\w./~-]++) v\d\S*+ *+(?://(?! indirect).*+)?$")
 _GEM = lazy(r"(?:gem|\w++\.add_\w{0,12}dependency)[ (]++['\"]([\w.-]++)['\"]")
 _GRADLE = lazy(r"\w++[ (]++(?:platform\()?['\"]([\w.-]++:[\w.-]++)[:'\"]")
+_SWIFT_PACKAGE = lazy(r"(?:\.package\((?:name: *+\"[^\"]*+\", *+)?)?url: *+\"[^\"]*/([\w.-]+?)(?:\.git)?\"(?<!\.zip\")")
+_PUB_ENTRY = lazy(r"([a-z_]\w*+): *+(.*+)")
+_PUB_VERSION = lazy(r"[\"']?(?:[\^<>]=?\d|\d++\.\d++\.\d|any\b)")
+_PUB_SETTINGS = ("version", "sdk", "flutter", "ref")
 _MAVEN_TAG = lazy(r"<(/?(?:dependency|plugin|parent|exclusion|project))\b|<(groupId|artifactId)>([\w.-]++)<")
 
 
@@ -115,6 +119,18 @@ def _holds_dependencies(section: str) -> bool:
     return section.lower().endswith("dependencies") or section in ("require", "require-dev")
 
 
+def _pubspec(lines: list[str]) -> Iterator[str]:
+    """A dependency has a version, or is followed by the repository or server that it comes from."""
+    above = ""
+    for entry in filter(None, map(_PUB_ENTRY.match, lines)):
+        key, value = entry.groups()
+        if key in ("git", "hosted") and above:
+            yield above
+        elif key not in _PUB_SETTINGS and _PUB_VERSION.match(value):
+            yield key
+        above = "" if value else key
+
+
 def _maven(lines: list[str]) -> Iterator[str]:
     element = group = ""
     for line in lines:
@@ -140,4 +156,6 @@ _READERS: dict[str, _Reader] = {
     "build.gradle": _matching(_GRADLE),
     "build.gradle.kts": _matching(_GRADLE),
     "pom.xml": _maven,
+    "pubspec.yaml": _pubspec,
+    "Package.swift": _matching(_SWIFT_PACKAGE),
 }

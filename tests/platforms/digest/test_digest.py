@@ -104,6 +104,8 @@ def test_enclosing_symbols_come_from_the_old_file_or_the_heading():
         ("Gemfile", "+gem 'rails', '~> 7'", ("rails",)),
         ("build.gradle.kts", '+    implementation("a.b:c:1.0")', ("a.b:c",)),
         ("pom.xml", "+<dependency>\n+<groupId>a</groupId>\n+<artifactId>b</artifactId>", ("a:b",)),
+        ("pubspec.yaml", "+version: 1.0.1\n+  sdk: ^3.0.0\n+  http: ^1.2.0\n+  kit:\n+    git: a", ("http", "kit")),
+        ("Package.swift", '+  .package(url: "https://host/a/kit.git", from: "1.0.0"),', ("kit",)),
         ("notes.txt", "+flask", ()),
     ],
 )  # fmt: skip
