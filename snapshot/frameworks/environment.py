@@ -34,6 +34,7 @@ _GO = lazy(
 _JVM = lazy(rf'getenv\({_QUOTED}|@Value\(\s*+"\\?\$\{{([\w.-]++)|nv\w*+\.get(?:Required)?Property\("([\w.-]++)"')
 _RUST = lazy(rf'env::var(?:_os)?\({_QUOTED}|dotenvy?::var\({_QUOTED}|\benv = "{_CAPITALS}"')
 _OTHERS = lazy(rf"(?:ENV\[|ENV\.fetch\(|getenv\(|\benv\(|GetEnvironmentVariable\(|get_env\(|fetch_env!\(){_QUOTED}")
+_SWIFT_AND_DART = lazy(rf"(?:\.environment\[|\.fromEnvironment\(|Environment\.get\(|dotenv\.(?:env\[|get\()){_QUOTED}")
 _PLACEHOLDER = lazy(rf"^[^#\n]*?\$\{{{_CAPITALS}[:}}]", re.MULTILINE)
 _PRISMA = lazy(rf"env\({_QUOTED}")
 
@@ -109,6 +110,7 @@ ENVIRONMENT = (
     _reader(_JVM, (".java", ".kt", ".scala"), "getenv", "@Value", "Environment"),
     _reader(_RUST, (".rs",), "::var", "env = "),
     _reader(_OTHERS, (".rb", ".php", ".cs", ".c", ".cc", ".cpp", ".ex", ".exs"), "ENV", "env(", "env!(", "GetEnv"),
+    _reader(_SWIFT_AND_DART, (".swift", ".dart"), "nvironment", "dotenv"),
     _reader(_PRISMA, (".prisma",), "env("),
     Framework("Spring", SPRING_ENDINGS, ("${",), _read_spring_file),
 )
