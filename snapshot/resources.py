@@ -20,6 +20,7 @@ KNOWN = (
     Known(
         "postgres",
         "PostgreSQL",
+        "package:postgres PostgresNIO FluentPostgresDriver "
         "psycopg psycopg2 asyncpg pg8000 pg postgres pg-promise @vercel/postgres @neondatabase/serverless "
         "drizzle-orm/pg-core @prisma/adapter-pg github.com/lib/pq github.com/jackc/pgx gorm.io/driver/postgres "
         "org.postgresql tokio_postgres sqlx::postgres sqlx::PgPool diesel::pg Npgsql",
@@ -31,6 +32,7 @@ KNOWN = (
     Known(
         "mysql",
         "MySQL",
+        "FluentMySQLDriver "
         "pymysql MySQLdb aiomysql mysql mysql2 mariadb @planetscale/database drizzle-orm/mysql-core "
         "github.com/go-sql-driver/mysql gorm.io/driver/mysql com.mysql sqlx::mysql sqlx::MySqlPool",
         dialects="mysql mysql2 mariadb",
@@ -41,6 +43,7 @@ KNOWN = (
     Known(
         "sqlite",
         "SQLite",
+        "package:sqflite package:sqlite3 package:drift GRDB SQLite SQLite3 FluentSQLiteDriver "
         "sqlite3 aiosqlite better-sqlite3 node:sqlite bun:sqlite @libsql/client drizzle-orm/sqlite-core "
         "github.com/mattn/go-sqlite3 modernc.org/sqlite gorm.io/driver/sqlite github.com/glebarez/sqlite rusqlite "
         "sqlx::sqlite sqlx::SqlitePool",
@@ -137,7 +140,7 @@ KNOWN = (
         hosts="api.stripe.com",
         settings="STRIPE",
     ),
-    Known("sentry", "Sentry", "sentry_sdk sentry @sentry github.com/getsentry/sentry-go io.sentry", settings="SENTRY"),
+    Known("sentry", "Sentry", "sentry_sdk package:sentry_flutter Sentry sentry @sentry github.com/getsentry/sentry-go io.sentry", settings="SENTRY"),
     Known(
         "openai",
         "OpenAI",
@@ -173,8 +176,8 @@ KNOWN = (
     Known("twilio", "Twilio", "twilio com.twilio", hosts="api.twilio.com"),
     Known("sendgrid", "SendGrid", "sendgrid @sendgrid com.sendgrid", hosts="api.sendgrid.com"),
     Known("resend", "Resend", "resend", hosts="api.resend.com"),
-    Known("supabase", "Supabase", "supabase @supabase"),
-    Known("firebase", "Firebase", "firebase firebase_admin firebase-admin com.google.firebase"),
+    Known("supabase", "Supabase", "supabase @supabase package:supabase_flutter Supabase"),
+    Known("firebase", "Firebase", "firebase firebase_admin firebase-admin com.google.firebase package:firebase_core Firebase FirebaseCore"),
     Known("vercel-blob", "Vercel Blob", "@vercel/blob"),
 )
 
