@@ -8,7 +8,15 @@ from snapshot.languages import language_of
 from snapshot.patterns import lazy
 from snapshot.roles import role_of
 
-_MEMBER_MARKERS = ("/package.json", "/pyproject.toml", "/setup.py", "/Cargo.toml", "/go.mod", "/pubspec.yaml", "/Package.swift")
+_MEMBER_MARKERS = (
+    "/package.json",
+    "/pyproject.toml",
+    "/setup.py",
+    "/Cargo.toml",
+    "/go.mod",
+    "/pubspec.yaml",
+    "/Package.swift",
+)
 _SITE_MARKERS = (
     *(f"/docusaurus.config.{ending}" for ending in ("js", "mjs", "ts")),
     *("/siteConfig.js", "/_config.yml", "/book.toml"),

@@ -140,7 +140,12 @@ KNOWN = (
         hosts="api.stripe.com",
         settings="STRIPE",
     ),
-    Known("sentry", "Sentry", "sentry_sdk package:sentry_flutter Sentry sentry @sentry github.com/getsentry/sentry-go io.sentry", settings="SENTRY"),
+    Known(
+        "sentry",
+        "Sentry",
+        "sentry_sdk package:sentry_flutter Sentry sentry @sentry github.com/getsentry/sentry-go io.sentry",
+        settings="SENTRY",
+    ),
     Known(
         "openai",
         "OpenAI",
@@ -177,7 +182,11 @@ KNOWN = (
     Known("sendgrid", "SendGrid", "sendgrid @sendgrid com.sendgrid", hosts="api.sendgrid.com"),
     Known("resend", "Resend", "resend", hosts="api.resend.com"),
     Known("supabase", "Supabase", "supabase @supabase package:supabase_flutter Supabase"),
-    Known("firebase", "Firebase", "firebase firebase_admin firebase-admin com.google.firebase package:firebase_core Firebase FirebaseCore"),
+    Known(
+        "firebase",
+        "Firebase",
+        "firebase firebase_admin firebase-admin com.google.firebase package:firebase_core Firebase FirebaseCore",
+    ),
     Known("vercel-blob", "Vercel Blob", "@vercel/blob"),
 )
 

@@ -17,7 +17,10 @@ WEIGHTLESS_ROLES: frozenset[Role] = frozenset({"vendored", "generated", "asset"}
 _ANYWHERE = r"(?:^|/)"
 _AT_START = r"^(?:(?:packages|crates|apps|libs|modules|services|plugins)/(?:@[^/]+/)?[^/]+/)?"
 _FOLDER_ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
-    ("vendored", lazy(rf"{_ANYWHERE}(?:_?vendor|_?vendored|(?:third|3rd)[-_]?party|node_modules|pods|carthage|\.yarn)/")),
+    (
+        "vendored",
+        lazy(rf"{_ANYWHERE}(?:_?vendor|_?vendored|(?:third|3rd)[-_]?party|node_modules|pods|carthage|\.yarn)/"),
+    ),
     (
         "generated",
         lazy(

@@ -26,7 +26,7 @@ _IMPORT = lazy(
     re.MULTILINE,
 )
 _TYPE_PATH = lazy(r"(?<![\w$])(?<![^.]\.)_?[A-Z]\w*+(?:\.[A-Z]\w*+){0,4}")
-_CALL = lazy(r"(?<![\w$@#])(\.?[a-z]\w*+)(?=\(| \{)")
+_CALL = lazy(r"(?:\.|(?<![\w$@#.]))[a-z]\w*+(?=\(| \{)")
 _GENERICS = lazy(r"(?:(?:func|class|struct|enum|actor|typealias) ++[^\s<(]++ ?|init[?!]?|subscript)<([^(){}]{1,500})")
 _PARAMETER = lazy(r"(?:^|,)\s*+(?:each )?(\w++)")
 _LOCAL_NAME = lazy(r"\b(?:associatedtype|func|let|var|case) ++([a-z]\w*+|(?<=type )\w++)")

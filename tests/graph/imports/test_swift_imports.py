@@ -28,7 +28,7 @@ def test_extensions_nested_types_and_private_names():
             "App/Row.swift": "struct Row {}\nstruct Line {}\nprivate struct Secret {}\nfunc log() {}",
             "App/Text.swift": "extension String { func asTitle() {}\n func map() {} }",
             "App/Page.swift": "struct Page { func f(a: Cart.Line) { name.asTitle(); log() } }",
-            "App/Other.swift": "struct Other { func f() { names.map() } }",
+            "App/Other.swift": "struct Other { func f() { names.map(); names.log() } }",
         }
     ) == {
         "App/Cart.swift": ["App/Cart+Line.swift"],
