@@ -1,0 +1,1 @@
+"""ASP.NET Core and Entity Framework Core."""
