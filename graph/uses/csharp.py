@@ -1,0 +1,63 @@
+"""Names in C#: aliases, `using static`, namespaces written out, attributes and the parts of a partial type."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from graph.imports.csharp import CSharpResolver
+from graph.uses.base import LanguageNames, Source
+from graph.uses.model import Binding, Module
+from snapshot.facts import Import
+from snapshot.languages.csharp_members import TYPE_KINDS
+from snapshot.languages.references import REFERENCE
+from snapshot.patterns import lazy
+
+# A name that another follows, or that `new` or `<` comes before, is a type.
+_TYPE_PLACE = lazy(r"(?:\bnew ++|<)([A-Z]\w*+)|(?<![\w.])([A-Z]\w*+)(?=\?? ++(?!is\b|as\b|switch\b|with\b)\w)")
+
+
+class CSharpNames(LanguageNames):
+    own_object = ("this",)
+    parent_object = ("base",)
+    separator = r"[?!]?\."
+    import_statement = lazy(r"(?m)^[ \t]*+(?:(?:global )?using [\w. =]++;|namespace [\w.]++|#.*)")
+
+    def bindings(self, source: Source) -> Iterator[Binding]:
+        for imported in source.facts.imports:
+            if imported.form == REFERENCE:
+                yield from self._attributes(source.path, imported)
+            elif not imported.form.endswith("namespace") and (files := self.resolver.targets(source.path, imported)):
+                name = imported.names[0] if imported.names else "*"
+                yield Binding(name, Module(tuple(files)), (imported.module.rpartition(".")[2],), imported.module)
+        # In `Cart Cart { get; }` the first word is the type, although the property is nearer.
+        properties = {each.name.rpartition(".")[2] for each in source.facts.symbols if each.kind == "property"}
+        for found in _TYPE_PLACE.finditer(source.code) if properties else ():
+            name = found[1] or found[2]
+            if name in properties:
+                yield Binding(name, None, (name,), scope=found.span())
+
+    def member_files(self, owner_path: str, user_path: str) -> Sequence[str]:
+        facts = self.files[owner_path].facts if owner_path in self.files else None
+        types = (each.name for each in facts.symbols if each.kind in TYPE_KINDS) if facts else ()
+        return [file for name in types if facts for file in self._types.parts_of(facts.package, name)]
+
+    def root_module(self, source: Source, name: str, line: int) -> Module | None:
+        """A namespace stands for the files that the names written after it lead to."""
+        written = (each for imported in source.facts.imports for each in imported.names if each.startswith(f"{name}."))
+        files = {found.file for each in written if (found := self._types.find(source.path, each))}
+        return Module(tuple(sorted(files)), name) if files else None
+
+    def inner_module(self, module: Module, name: str) -> Module | None:
+        return module if module.name else None
+
+    def _attributes(self, path: str, imported: Import) -> Iterator[Binding]:
+        """`[Audit]` means `AuditAttribute`."""
+        for name in imported.names:
+            short = name.removesuffix("Attribute")
+            if short != name and not self._types.find(path, short) and (found := self._types.find(path, name)):
+                yield Binding(short, Module((found.file,)), (name,))
+
+    @cached_property
+    def _types(self) -> CSharpResolver:
+        resolver = self.resolver.for_file("any.cs")
+        assert isinstance(resolver, CSharpResolver)
+        return resolver
