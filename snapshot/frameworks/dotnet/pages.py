@@ -13,7 +13,7 @@ PAGES = "@razor_pages"  # the router that holds them all
 _PAGE = lazy(r'(?m)^@page\b[ \t]*+(?:"([^"\n]*+)")?')
 _PLACE = lazy(r"(?:^|/)(?:Areas/(\w++)/)?Pages/(.+)\.cshtml")
 _AUTHORIZE = lazy(r"(?m)^@attribute \[(?:[\w.]+\.)?Authorize")
-_HAS_MODEL = lazy(r"(?m)^@model [\w.]+Model\b")
+_HAS_MODEL = lazy(r"(?m)^[ \t]*+@model [\w.]+Model\b")
 _HANDLER = lazy(rf"On({'|'.join(method.title() for method in HTTP_METHODS)})(?![a-z])")
 
 
