@@ -68,6 +68,10 @@ class CSharpResolver(LanguageResolver):
             return self._below(path, scope.around, scope.aliases[first] + dot + rest)
         return self._below(path, (*scope.around, *scope.used), name)
 
+    def parts_of(self, namespace: str, name: str) -> list[str]:
+        """The files that declare a type: several, if it is partial."""
+        return self._declared.files_of(_joined(namespace, name))
+
     def _below(self, path: str, namespaces: Sequence[str], name: str) -> Found | None:
         first, *rest = [name] if name.startswith(".") else name.split(".")
         for namespace in namespaces:

@@ -116,6 +116,8 @@ class ParsedFile:
             name, at = last_part(definition.name), self.offset_of(definition.start) - 1
             limit = self.offset_of((definition.end or definition.start) + 1)
             while name and (at := code.find(name, at + 1, limit)) >= 0:
+                if definition.kind == "property" and code.startswith((f" {name} ", f"? {name} "), at + len(name)):
+                    continue  # in `Cart Cart { get; }` the first is its type
                 if not re.search(r"[\w@$]", code[at - 1 : at] + code[at + len(name) : at + len(name) + 1]):
                     found[definition] = at + len(name)
                     break

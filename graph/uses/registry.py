@@ -2,6 +2,7 @@
 
 from graph.uses.base import LanguageNames
 from graph.uses.c import CNames
+from graph.uses.csharp import CSharpNames
 from graph.uses.go import GoNames
 from graph.uses.javascript import JavaScriptNames
 from graph.uses.jvm import JvmNames
@@ -20,6 +21,7 @@ NAMES: dict[str, type[LanguageNames]] = {
     "kotlin": JvmNames,
     "c": CNames,
     "cpp": CNames,
+    "csharp": CSharpNames,
 }
 
 
