@@ -135,6 +135,15 @@ class Table(NamedTuple):
     names_subclasses: Literal["", "lower", "snake"] = ""  # how a subclass without a name gets one from its class
 
 
+class TableName(NamedTuple):
+    """The name that another file gives to a model's table."""
+
+    model: Ref
+    name: str
+    line: int
+    origin: Literal["given", "set"]  # a given name beats the model's own, and that beats the name of a `DbSet`
+
+
 class TableUse(NamedTuple):
     """A query, by the name of its table or of its model."""
 
@@ -193,6 +202,7 @@ SystemFact = (
     | Command
     | Table
     | TableChange
+    | TableName
     | TableUse
     | HttpCall
     | Setting

@@ -33,7 +33,20 @@ MANIFESTS = frozenset(
     ]
 )
 MANIFEST_ENDINGS = (".csproj",)
-TEMPLATE_ENDINGS = (".html", ".jinja", ".jinja2", ".j2", ".tmpl", ".gohtml", ".templ", ".ejs", ".pug", ".hbs", ".jsp")
+TEMPLATE_ENDINGS = (
+    ".html",
+    ".jinja",
+    ".jinja2",
+    ".j2",
+    ".tmpl",
+    ".gohtml",
+    ".templ",
+    ".ejs",
+    ".pug",
+    ".hbs",
+    ".jsp",
+    ".cshtml",
+)
 
 # The first that an app uses names it, so a framework stands before those it is built on.
 STACKS = (
@@ -49,6 +62,9 @@ STACKS = (
     Stack("Litestar", "service", ("litestar",)),
     Stack("Streamlit", "web", ("streamlit",)),
     Stack("Spring", "service", ("org.springframework",)),
+    Stack("Blazor", "web", ("Microsoft.NET.Sdk.BlazorWebAssembly",), needs_no_import=True),
+    Stack("ASP.NET", "service", ("Microsoft.NET.Sdk.Web",), needs_no_import=True),
+    Stack(".NET worker", "worker", ("Microsoft.NET.Sdk.Worker",), needs_no_import=True),
     Stack("Ktor", "service", ("io.ktor.server",)),
     Stack("Gin", "service", ("github.com/gin-gonic/gin",)),
     Stack("Echo", "service", ("github.com/labstack/echo",)),

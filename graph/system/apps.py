@@ -17,7 +17,7 @@ _SEPARATOR = re.compile(r"[./:]")
 _NOT_DEPLOYED = re.compile(r"(?:^|[/.-])(?:tests?|e2e|ci|examples?|docs)[/.-]|(?:^|/)\.")
 _TEST_SERVICE = re.compile(r"(?:^|[-_])(?:tests?|e2e|playwright|cypress)(?:$|[-_])")
 _SERVER_FILES = ("main", "app", "server", "wsgi", "asgi", "manage", "worker")
-_COMPILED = ("go", "rust", "java", "kotlin", "c", "cpp")
+_COMPILED = ("go", "rust", "java", "kotlin", "c", "cpp", "csharp")
 _NOT_PROGRAMS = ("", "css", "html", "shell", "powershell", "sql", "graphql", "protobuf", "terraform")
 _FEWEST_TEMPLATES = 3
 _MOST_LOOSE_FILES = 3  # beside other apps, so few files at the root only configure them
@@ -97,6 +97,7 @@ def _kind(
 ) -> tuple[AppKind, str]:
     manifests = {file.path.rpartition("/")[2]: file.facts for file in files if folder_of(file.path) == root}
     package = manifests["package.json"].settings if "package.json" in manifests else {}
+    package = next((facts.settings for name, facts in manifests.items() if name.endswith(".csproj")), package)
     has_main = any(file.facts.startup and file.language in _COMPILED for file in sources)
     has_command = package.get("has_command") or any(
         manifests[name].settings.get("entries") for name in ("pyproject.toml", "setup.cfg") if name in manifests

@@ -14,6 +14,7 @@ from snapshot.system_facts import UrlPath
 
 _CALL_TYPE_ARGUMENTS = lazy(r"(?<=\w)<[\w<>,.?\[\] ]{1,200}>(?=\()")
 _PARAMETER = lazy(r"\{\*{0,2}(\w++)(?:[^{}]|\{\{|\}\}(?=[^/]*\}))*\}")
+_TOKEN = lazy(r"\[\w++\]")
 _HOLE = lazy(r"\{\{|\}\}|\{([^{}]*+)\}")
 
 Attributes = list[tuple[str, Token, list[Tokens]]]  # each with its name, its place and its arguments
@@ -76,7 +77,8 @@ def path_of(source: Source, tokens: Tokens, owner: Class | None) -> UrlPath:
             text = _HOLE.sub(lambda hole: hole[0][0] if hole[1] is None else named(hole[1]), text)
         return text
 
-    return plain_parameters("".join(map(part, split(tokens, "+"))))
+    path = plain_parameters("".join(map(part, split(tokens, "+"))))
+    return _TOKEN.sub(lambda token: token[0].lower(), path)
 
 
 def plain_parameters(template: str) -> UrlPath:

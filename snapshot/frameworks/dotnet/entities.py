@@ -29,7 +29,8 @@ def _read_classes(file: SourceFile) -> Iterator[Table]:
     for owner in classes:
         marks = attributes_in(source, owner.declared.attributes)
         name = next((first_string(source, first_argument(given)) for mark, _, given in marks if mark == "Table"), "")
-        if columns := tuple(_columns(source, owner)):
+        columns = tuple(_columns(source, owner))
+        if columns or (owner.bases and any(member.kind == "property" for member in owner.members)):
             yield Table(name, owner.line, columns, owner.name, owner.bases[:1])
 
 
