@@ -5,7 +5,8 @@ from functools import cached_property
 
 from graph.imports.csharp import CSharpResolver
 from graph.uses.base import LanguageNames, Source
-from graph.uses.model import Binding, Module
+from graph.uses.declarations import brace_locals
+from graph.uses.model import Binding, Local, Module
 from snapshot.facts import Import
 from snapshot.languages.csharp_members import TYPE_KINDS
 from snapshot.languages.references import REFERENCE
@@ -13,6 +14,7 @@ from snapshot.patterns import lazy
 
 # A name that another follows, or that `new` or `<` comes before, is a type.
 _TYPE_PLACE = lazy(r"(?:\bnew ++|<)([A-Z]\w*+)|(?<![\w.])([A-Z]\w*+)(?=\?? ++(?!is\b|as\b|switch\b|with\b)\w)")
+_EXPRESSION_BODY = lazy(r"\)\s*+=>[^;]*+")
 
 
 class CSharpNames(LanguageNames):
@@ -34,6 +36,12 @@ class CSharpNames(LanguageNames):
             name = found[1] or found[2]
             if name in properties:
                 yield Binding(name, None, (name,), scope=found.span())
+
+    def locals(self, source: Source) -> Iterator[Local]:
+        """A parameter is also seen in a body that `=>` opens."""
+        for local in brace_locals(source.code):
+            body = _EXPRESSION_BODY.match(source.code, local.end)
+            yield local._replace(end=body.end()) if body else local
 
     def member_files(self, owner_path: str, user_path: str) -> Sequence[str]:
         facts = self.files[owner_path].facts if owner_path in self.files else None
