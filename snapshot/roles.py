@@ -19,13 +19,13 @@ _AT_START = r"^(?:(?:packages|crates|apps|libs|modules|services|plugins)/(?:@[^/
 _FOLDER_ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
     (
         "vendored",
-        lazy(rf"{_ANYWHERE}(?:_?vendor|_?vendored|(?:third|3rd)[-_]?party|node_modules|pods|carthage|\.yarn)/"),
+        lazy(rf"{_ANYWHERE}(?:_?vendor|_?vendored|(?:third|3rd)[-_]?party|node_modules|pods|carthage|wwwroot/lib|\.yarn)/"),
     ),
     (
         "generated",
         lazy(
             rf"{_ANYWHERE}(?:(?<!cmd/)dist|_{{0,2}}generated_{{0,2}}|_build|_site|htmlcov|[^/]+\.(?:egg|dist)-info"
-            r"|cmakefiles|build/(?:lib|classes|intermediates|static)|target/(?:debug|release|classes)|obj/debug)/"
+            r"|cmakefiles|build/(?:lib|classes|intermediates|static)|target/(?:debug|release|classes)|(?:obj|bin)/(?:debug|release))/"
         ),
     ),
     (
@@ -53,7 +53,7 @@ _CI_FILE = lazy(r"^(?:\.[^/]+|ci)/.*\.(?:ya?ml|toml|json)$|^(?:[\w-]+-pipelines|
 
 _NAME_ROLES = lazy(
     r"""(?P<generated>.*(?:[.-]min\.[cm]?(?:js|css)|\.(?:bundle|chunk)\.js|\.(?:js|css|ts)\.map|\.lockb?|-lock\.(?:json|yaml)
-            |_pb2(?:_grpc)?\.pyi?|\.pb(?:\.gw)?\.(?:go|cc|h)|[._](?:generated|gen)\.\w+|\.Designer\.cs)
+            |_pb2(?:_grpc)?\.pyi?|\.pb(?:\.gw)?\.(?:go|cc|h)|[._](?:generated|gen)\.\w+|\.(?:Designer|g|g\.i)\.cs)
             |.*\.(?:g|gr|freezed|mocks|chopper|pb(?:enum|json|grpc)?)\.dart|.*\.(?:pb|grpc)\.swift|GeneratedPluginRegistrant\..*
             |go\.sum)
     |(?P<test>test_.*\.(?:py|c|cc|cpp|sh|rb)|conftest\.py|tests\.(?:py|rs)|test\.(?:rs|[cm]?js)|.*_spec\.rb
