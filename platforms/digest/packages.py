@@ -31,6 +31,7 @@ _SWIFT_PACKAGE = lazy(r"(?:\.package\((?:name: *+\"[^\"]*+\", *+)?)?url: *+\"[^\
 _PUB_ENTRY = lazy(r"([a-z_]\w*+): *+(.*+)")
 _PUB_VERSION = lazy(r"[\"']?(?:[\^<>]=?\d|\d++\.\d++\.\d|any\b)")
 _PUB_SETTINGS = ("version", "sdk", "flutter", "ref")
+_NUGET = lazy(r"<Package(?:Reference|Version) [^<>]*?\bInclude=\"([\w.-]++)\"")
 _MAVEN_TAG = lazy(r"<(/?(?:dependency|plugin|parent|exclusion|project))\b|<(groupId|artifactId)>([\w.-]++)<")
 
 
@@ -48,6 +49,8 @@ def _reader(path: str) -> _Reader | None:
     path = path.replace("\\", "/")
     if path.endswith((".txt", ".in")):
         return _requirements if _REQUIREMENTS_FILE.search(path) else None
+    if path.endswith((".csproj", ".props")):
+        return _matching(_NUGET)
     return _gems if path.endswith(".gemspec") else _READERS.get(path.rpartition("/")[2])
 
 
