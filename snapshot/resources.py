@@ -46,14 +46,14 @@ KNOWN = (
         "package:sqflite package:sqlite3 package:drift GRDB SQLite SQLite3 FluentSQLiteDriver "
         "sqlite3 aiosqlite better-sqlite3 node:sqlite bun:sqlite @libsql/client drizzle-orm/sqlite-core "
         "github.com/mattn/go-sqlite3 modernc.org/sqlite gorm.io/driver/sqlite github.com/glebarez/sqlite rusqlite "
-        "sqlx::sqlite sqlx::SqlitePool",
+        "sqlx::sqlite sqlx::SqlitePool Microsoft.Data.Sqlite",
         dialects="sqlite sqlite3 better-sqlite3 turso",
         drivers="sqlite3 better-sqlite3 aiosqlite sqlite-jdbc",
     ),
     Known(
         "sqlserver",
         "SQL Server",
-        "pymssql mssql tedious gorm.io/driver/sqlserver",
+        "pymssql mssql tedious gorm.io/driver/sqlserver Microsoft.Data.SqlClient",
         dialects="mssql sqlserver",
         drivers="mssql-jdbc",
     ),
@@ -61,7 +61,7 @@ KNOWN = (
         "mongodb",
         "MongoDB",
         "pymongo motor beanie mongoengine mongodb mongoose @nestjs/mongoose go.mongodb.org/mongo-driver "
-        "com.mongodb org.springframework.data.mongodb",
+        "com.mongodb org.springframework.data.mongodb MongoDB.Driver",
         dialects="mongodb",
         drivers="spring-boot-starter-data-mongodb",
         images="mongo mongodb",
@@ -72,7 +72,7 @@ KNOWN = (
         "Redis",
         "redis aioredis rq django_redis ioredis bull bullmq @upstash/redis @vercel/kv github.com/redis/go-redis "
         "github.com/go-redis/redis github.com/gomodule/redigo org.springframework.data.redis io.lettuce "
-        "org.redisson",
+        "org.redisson StackExchange.Redis",
         dialects="redis rediss",
         drivers="django-redis spring-boot-starter-data-redis",
         images="redis valkey redis-stack",
@@ -83,7 +83,7 @@ KNOWN = (
         "rabbitmq",
         "RabbitMQ",
         "pika aio_pika amqplib github.com/rabbitmq/amqp091-go github.com/streadway/amqp com.rabbitmq "
-        "org.springframework.amqp lapin",
+        "org.springframework.amqp lapin RabbitMQ.Client",
         dialects="amqp amqps",
         images="rabbitmq",
         settings="RABBITMQ AMQP",
@@ -92,7 +92,7 @@ KNOWN = (
         "kafka",
         "Kafka",
         "kafka aiokafka confluent_kafka kafkajs github.com/segmentio/kafka-go github.com/IBM/sarama "
-        "github.com/Shopify/sarama org.apache.kafka org.springframework.kafka rdkafka",
+        "github.com/Shopify/sarama org.apache.kafka org.springframework.kafka rdkafka Confluent.Kafka",
         images="kafka cp-kafka redpanda",
         settings="KAFKA",
     ),
@@ -128,7 +128,7 @@ KNOWN = (
         "Email (SMTP)",
         "smtplib aiosmtplib emails flask_mail fastapi_mail django.core.mail nodemailer @nestjs-modules/mailer "
         "net/smtp gopkg.in/gomail.v2 github.com/wneessen/go-mail jakarta.mail javax.mail org.springframework.mail "
-        "lettre",
+        "lettre MailKit System.Net.Mail",
         dialects="smtp smtps",
         images="mailhog mailpit mailcatcher maildev",
         settings="SMTP",
@@ -136,7 +136,7 @@ KNOWN = (
     Known(
         "stripe",
         "Stripe",
-        "stripe @stripe github.com/stripe/stripe-go com.stripe",
+        "stripe @stripe github.com/stripe/stripe-go com.stripe Stripe",
         hosts="api.stripe.com",
         settings="STRIPE",
     ),
