@@ -19,7 +19,9 @@ _AT_START = r"^(?:(?:packages|crates|apps|libs|modules|services|plugins)/(?:@[^/
 _FOLDER_ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
     (
         "vendored",
-        lazy(rf"{_ANYWHERE}(?:_?vendor|_?vendored|(?:third|3rd)[-_]?party|node_modules|pods|carthage|wwwroot/lib|\.yarn)/"),
+        lazy(
+            rf"{_ANYWHERE}(?:_?vendor|_?vendored|(?:third|3rd)[-_]?party|node_modules|pods|carthage|wwwroot/lib|\.yarn)/"
+        ),
     ),
     (
         "generated",
