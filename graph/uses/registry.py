@@ -6,11 +6,13 @@ from graph.uses.csharp import CSharpNames
 from graph.uses.go import GoNames
 from graph.uses.javascript import JavaScriptNames
 from graph.uses.jvm import JvmNames
+from graph.uses.php import PhpNames
 from graph.uses.python import PythonNames
 from graph.uses.rust import RustNames
 
 NAMES: dict[str, type[LanguageNames]] = {
     "python": PythonNames,
+    "php": PhpNames,
     "javascript": JavaScriptNames,
     "typescript": JavaScriptNames,
     "vue": JavaScriptNames,
