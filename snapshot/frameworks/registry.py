@@ -11,6 +11,10 @@ from snapshot.frameworks.go.routes import GO_CONSTRUCTORS, GO_ROUTES
 from snapshot.frameworks.jvm.jpa import JPA
 from snapshot.frameworks.jvm.spring import SPRING, SPRING_SETTINGS
 from snapshot.frameworks.jvm.spring_security import SPRING_SECURITY
+from snapshot.frameworks.laravel.application import LARAVEL_APPLICATION
+from snapshot.frameworks.laravel.middleware import LARAVEL_CONTROLLERS
+from snapshot.frameworks.laravel.routes import LARAVEL_ROUTES
+from snapshot.frameworks.laravel.tables import LARAVEL_TABLES
 from snapshot.frameworks.python.django_models import DJANGO_MODELS
 from snapshot.frameworks.python.django_urls import DJANGO_SETTINGS, DJANGO_URLS
 from snapshot.frameworks.python.django_views import DJANGO_COMMANDS, DJANGO_VIEWS
@@ -42,6 +46,8 @@ FRAMEWORKS: list[Framework] = [
     AXUM,
     # Ruby
     *(RAILS_ROUTES, RAILS_CONTROLLERS, *ACTIVE_RECORD),
+    # PHP
+    *(LARAVEL_ROUTES, LARAVEL_CONTROLLERS, *LARAVEL_TABLES, *LARAVEL_APPLICATION),
     # SQL
     SQL_SCRIPTS,
     SQL_STRINGS,
