@@ -70,6 +70,7 @@ KNOWN = (
     Known(
         "redis",
         "Redis",
+        "Predis Illuminate.Support.Facades.Redis "
         "redis aioredis rq django_redis ioredis bull bullmq @upstash/redis @vercel/kv github.com/redis/go-redis "
         "github.com/go-redis/redis github.com/gomodule/redigo org.springframework.data.redis io.lettuce "
         "org.redisson StackExchange.Redis",
@@ -115,6 +116,7 @@ KNOWN = (
     Known(
         "s3",
         "S3",
+        "Aws.S3 League.Flysystem.AwsS3V3 "
         "minio s3fs storages.backends.s3 storages.backends.s3boto3 @aws-sdk/client-s3 "
         "github.com/aws/aws-sdk-go-v2/service/s3 github.com/aws/aws-sdk-go/service/s3 github.com/minio/minio-go "
         "software.amazon.awssdk.services.s3 com.amazonaws.services.s3 io.minio aws_sdk_s3",
@@ -126,6 +128,7 @@ KNOWN = (
     Known(
         "smtp",
         "Email (SMTP)",
+        "PHPMailer Symfony.Component.Mailer Illuminate.Support.Facades.Mail "
         "smtplib aiosmtplib emails flask_mail fastapi_mail django.core.mail nodemailer @nestjs-modules/mailer "
         "net/smtp gopkg.in/gomail.v2 github.com/wneessen/go-mail jakarta.mail javax.mail org.springframework.mail "
         "lettre MailKit System.Net.Mail",

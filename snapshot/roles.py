@@ -27,6 +27,7 @@ _FOLDER_ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
         "generated",
         lazy(
             rf"{_ANYWHERE}(?:(?<!cmd/)dist|_{{0,2}}generated_{{0,2}}|_build|_site|htmlcov|[^/]+\.(?:egg|dist)-info"
+            r"|bootstrap/cache|storage/framework"
             r"|cmakefiles|build/(?:lib|classes|intermediates|static)|target/(?:debug|release|classes)|(?:obj|bin)/(?:debug|release))/"
         ),
     ),
@@ -57,7 +58,7 @@ _NAME_ROLES = lazy(
     r"""(?P<generated>.*(?:[.-]min\.[cm]?(?:js|css)|\.(?:bundle|chunk)\.js|\.(?:js|css|ts)\.map|\.lockb?|-lock\.(?:json|yaml)
             |_pb2(?:_grpc)?\.pyi?|\.pb(?:\.gw)?\.(?:go|cc|h)|[._](?:generated|gen)\.\w+|\.(?:Designer|g|g\.i)\.cs)
             |.*\.(?:g|gr|freezed|mocks|chopper|pb(?:enum|json|grpc)?)\.dart|.*\.(?:pb|grpc)\.swift|GeneratedPluginRegistrant\..*
-            |go\.sum)
+            |go\.sum|_ide_helper\w*\.php)
     |(?P<test>test_.*\.(?:py|c|cc|cpp|sh|rb)|conftest\.py|tests\.(?:py|rs)|test\.(?:rs|[cm]?js)|.*_spec\.rb
             |.*_(?:unit)?test\.(?:go|py|rs|c|cc|cpp|rb|exs|dart|ts|js|sh)|.*[.-](?:test|spec)\.[cm]?[jt]sx?
             |.*[a-z0-9]Tests?\.(?:java|kt|cs|swift|php|scala))
@@ -66,6 +67,7 @@ _NAME_ROLES = lazy(
             |(?:GNUm|M|m)akefile.*|(?:Docker|Jenkins|[Jj]ust|Rake|Gem|Pip)file(?:\..*)?|CMakeLists\.txt|BUILD|BUCK|WORKSPACE
             |(?:vite|vitest|webpack|rollup|jest|babel|eslint|prettier|postcss|tailwind|playwright|next|nuxt|svelte|astro
               |metro|tsup|karma|cypress)\.conf(?:ig)?\.[\w.]+|[Gg](?:ulp|runt)file\.\w+|(?:gradle|mvn)w(?:\.\w+)?
+            |(?:rector|ecs|deploy)\.php|(?:phpunit|psalm|phpcs)\.xml(?:\.dist)?|phpstan.*\.neon(?:\.dist)?
             |requirements.*\.txt|pom\.xml|go\.(?:mod|work)|(?:docker-)?compose.*\.ya?ml|tox\.ini|MANIFEST\.in)
     |(?P<docs>.*\.(?:md|mdx|markdown|rst|adoc)|(?:README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGE(?:LOG|S))(?:\.txt)?)""",
     re.VERBOSE | re.DOTALL,

@@ -78,7 +78,7 @@ def _unescaped(text: str) -> str:
 SQL_SCRIPTS = Framework("SQL", (".sql",), (), _read_script)
 SQL_STRINGS = Framework(
     "SQL in strings",
-    (".go", ".rs", ".java", ".kt", ".py", ".js", ".mjs", ".ts"),
+    (".go", ".rs", ".php", ".java", ".kt", ".py", ".js", ".mjs", ".ts"),
     _MARKS,
     _read_strings,
 )
