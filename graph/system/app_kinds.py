@@ -10,6 +10,7 @@ class Stack(NamedTuple):
     kind: AppKind
     packages: tuple[str, ...]  # as they are imported, or listed in package.json
     needs_no_import: bool = False  # it finds the app's files by their place
+    needs_main: bool = False  # libraries import it as often as apps do
 
 
 MANIFESTS = frozenset(
@@ -30,6 +31,7 @@ MANIFESTS = frozenset(
         "composer.json",
         "mix.exs",
         "pubspec.yaml",
+        "Package.swift",
     ]
 )
 MANIFEST_ENDINGS = (".csproj",)
@@ -79,6 +81,12 @@ STACKS = (
     Stack("Hono", "service", ("hono",)),
     Stack("Express", "service", ("express",)),
     Stack("Koa", "service", ("koa",)),
+    Stack("Vapor", "service", ("Vapor",), needs_main=True),
+    Stack("Flutter", "web", ("package:flutter",), needs_main=True),
+    Stack("Shelf", "service", ("package:shelf",), needs_main=True),
+    Stack("SwiftUI", "web", ("SwiftUI",), needs_main=True),
+    Stack("UIKit", "web", ("UIKit",), needs_main=True),
+    Stack("AppKit", "web", ("AppKit", "Cocoa"), needs_main=True),
     Stack("Angular", "web", ("@angular/core",)),
     Stack("React Native", "web", ("react-native",)),
     Stack("Vue", "web", ("vue",)),

@@ -17,7 +17,7 @@ _SEPARATOR = re.compile(r"[./:]")
 _NOT_DEPLOYED = re.compile(r"(?:^|[/.-])(?:tests?|e2e|ci|examples?|docs)[/.-]|(?:^|/)\.")
 _TEST_SERVICE = re.compile(r"(?:^|[-_])(?:tests?|e2e|playwright|cypress)(?:$|[-_])")
 _SERVER_FILES = ("main", "app", "server", "wsgi", "asgi", "manage", "worker")
-_COMPILED = ("go", "rust", "java", "kotlin", "c", "cpp", "csharp")
+_COMPILED = ("go", "rust", "java", "kotlin", "c", "cpp", "swift", "dart", "csharp")
 _NOT_PROGRAMS = ("", "css", "html", "shell", "powershell", "sql", "graphql", "protobuf", "terraform")
 _FEWEST_TEMPLATES = 3
 _MOST_LOOSE_FILES = 3  # beside other apps, so few files at the root only configure them
@@ -104,6 +104,8 @@ def _kind(
     )
     is_published = bool(package.get("peers") or package.get("exports"))
     stack = _stack(snapshot, root, sources, () if is_published else package.get("dependencies", ()))
+    if stack and stack.needs_main and not has_main:
+        stack = None
     is_run = (
         has_main
         or "manage.py" in manifests
