@@ -22,6 +22,7 @@ _SITE_MARKERS = (
     *("/siteConfig.js", "/_config.yml", "/book.toml"),
 )
 _FLUTTER_PLATFORMS = ("android", "ios", "linux", "macos", "web", "windows")
+_EXAMPLE_MEMBER = lazy(r"(?:^|/)(?:example(?:[-_][^/]++)?|[^/]+_example)/$")
 _IMPORTS_TOOLS = lazy(r"(?:[@~]/|[./]*+)tools(?:[./]|$)")
 _SCRIPT_ENDINGS = (".sh", ".bash", ".zsh", ".ps1")
 _SCRIPTS_AS_SOURCE = 0.25  # of the source files; fewer only build and ship the rest
@@ -91,6 +92,8 @@ def _member_of(path: str, members: set[str]) -> str:
 
 def _role_in_member(path: str, member: str, packages: set[str]) -> Role:
     """`backend/scripts/` is tooling as `scripts/` is, unless it is a Python package."""
+    if _EXAMPLE_MEMBER.search(member):
+        return "tooling"
     within = path.removeprefix(member)
     return "source" if member + within.partition("/")[0] in packages else role_of(within)
 

@@ -25,6 +25,8 @@ def test_roles_in_flutter_and_xcode_projects():
         "app/lib/cart.mocks.dart": "generated",
         "app/ios/Runner/AppDelegate.swift": "tooling",
         "app/example/lib/a.dart": "tooling",
+        "example_web/pubspec.yaml": "tooling",
+        "example_web/lib/main.dart": "tooling",
         "plugin/pubspec.yaml": "tooling",
         "plugin/ios/Classes/Camera.swift": "source",
         "ShopUITests/Robot.swift": "test",
