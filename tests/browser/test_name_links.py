@@ -22,6 +22,7 @@ def test_a_call_is_followed_across_files_and_back(home, project, start, browser)
     with log.turn("Open the desk"):
         log.write("library/desk.py", DESK)
     lay_files(project, {"library/desk.py": DESK, "big.py": "def wide(): ...\n" + f"# {'x' * 98}\n" * 6000})
+    lay_files(project, {"hours.py": "OPENS = 9\nprint(OPENS)\n"})
     url = start(project).url
     browser.open(url)
     browser.click(".diff-button")
@@ -43,6 +44,9 @@ def test_a_call_is_followed_across_files_and_back(home, project, start, browser)
     browser.find(".code-line.marked", "shelf.take(book)")
     browser.back()
     browser.find(".code-line.marked", "lend(1)")
+
+    browser.open(f"{url}/?file=hours.py&line=1")
+    browser.find(".users", "OPENS is used in 1 place")
 
     browser.open(f"{url}/?file=big.py&line=1")
     browser.find(".guide-overview .notice", "its code is not shown")

@@ -2,6 +2,7 @@
 
 from graph import navigation
 from graph.system.describe import part_in
+from graph.uses import Uses
 from knowledge.bank import load_bank
 from snapshot.errors import UserError
 from snapshot.guide import Guide
@@ -44,6 +45,7 @@ def guide(request: Request) -> object:
         **fields_of(found),
         "role": current.snapshot.files.get(path, found).role,
         "component": current.component_of.get(path),
+        "constants": [] if refusal or found.code_too_large else _constants(found, current.uses),
         "imports": sorted(imports),
         "imported_by": navigation.importers(current.graph.imports, path),
         "system": part_in(current.system, {path}),
@@ -69,6 +71,13 @@ def _read_guide(request: Request) -> tuple[Guide, UserError | None]:
             raise
         path = request.file().relative if error.code in _NO_TEXT else request.text("file")
         return Guide(path, role_of(path), language_of(path), "", 0, None, (), ()), error
+
+
+def _constants(found: Guide, uses: Uses) -> list[dict[str, object]]:
+    """Top-level constants, variables and type aliases. They are no symbols, but a link may lead to one."""
+    listed = {symbol.name for symbol in found.symbols}
+    others = (one for one in uses.definitions(found.path) if one.name not in listed)
+    return [{"name": one.name, "start": one.start, "end": one.end} for one in others]
 
 
 def _worktree(request: Request) -> str | None:

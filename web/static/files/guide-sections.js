@@ -77,7 +77,7 @@ function chosenLine(guide) {
   const symbol = symbolAt(guide, line);
   const title = t(symbol ? "guide.line_in" : "guide.line", { line: String(line), symbol: symbol?.name });
   const isDefinition = symbol?.start === line;
-  const showsItsStart = symbol && (isDefinition || line - symbol.code_start <= LINES_AROUND.mostBefore);
+  const showsItsStart = symbol?.code_start && (isDefinition || line - symbol.code_start <= LINES_AROUND.mostBefore);
   const start = showsItsStart ? symbol.code_start : Math.max(1, line - LINES_AROUND.before);
   const end = isDefinition && symbol.end ? symbol.end : Math.min(symbol?.end ?? Infinity, line + LINES_AROUND.after);
   const users = symbol && userList(guide.path, symbol.name, line);

@@ -28,9 +28,10 @@ export function startupBlock(guide) {
   return symbolFold({ class: "symbol" }, label, { ...guide.startup, kind: "" }, guide, startsByName(guide));
 }
 
-/** The innermost symbol that is known to hold this line. */
-export function symbolAt(guide, line) {
-  return guide.symbols.findLast(({ code_start: first, start, end }) => first <= line && line <= (end ?? start));
+/** The innermost symbol that is known to hold this line, or else the constant. */
+export function symbolAt({ symbols, constants }, line) {
+  const holds = ({ start, end, code_start: first = start }) => first <= line && line <= (end ?? start);
+  return symbols.findLast(holds) ?? constants.find(holds);
 }
 
 function startsByName({ symbols }) {

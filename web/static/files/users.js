@@ -8,6 +8,7 @@ import { errorState, loadingState } from "../core/states.js";
 import { keepPlace } from "./name-links.js";
 
 const SHORT_LIST = 6; // files
+const MOST_NAMED = 3; // a file with more places shows only their numbers
 
 /** The places that use the symbol `name` of the file `path`. Back from one of them leads to the line `start`. */
 export function userList(path, name, start) {
@@ -40,8 +41,10 @@ async function load(element) {
 }
 
 function group(title, places, onclick) {
-  const place = ({ path, line, symbol }) =>
-    link({ file: path, line }, { class: "path", onclick }, symbol ? `${symbol}:${line}` : t("guide.line", { line: String(line) }));
+  const place = ({ path, line, symbol }, _, all) => {
+    const label = `${(all.length <= MOST_NAMED && symbol) || ""}:${line}`;
+    return link({ file: path, line }, { class: "path", title: symbol, onclick }, label);
+  };
   const row = ([path, lines]) => h("li", { key: path }, h("span", { class: "mono muted" }, breakable(path)), lines.map(place));
   const files = [...Map.groupBy(places, ({ path }) => path)];
   const rest = files.slice(SHORT_LIST);
