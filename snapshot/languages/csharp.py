@@ -19,9 +19,9 @@ from snapshot.languages.summary import comment_summary
 from snapshot.patterns import lazy
 
 _USING = lazy(
-    r"(?m)(?:^|(?<=[;{]))[ \t]*+(global )?using ++(static ++)?(?:(\w++) *+= *+)?(?:global::)?([\w.]++)(?:<[^;\n]*+)?;"
+    r"(?m)(?:^|(?<=[;{]))[ \t]*+(global )?using ++(static ++)?(?:(\w++) *+= *+)?(?:global::)?([\w.]++)(?:<[^;\n]{0,200}+)?;"
 )
-_USING_LINE = lazy(r"using [\w. =:]++(?:<[^;\n]*+)?;")
+_USING_LINE = lazy(r"using [\w. =:]{1,200}+(?:<[^;\n]{0,200}+)?;")
 _NAMESPACE_LINE = lazy(r"\b(?:namespace|using) ++(?:static ++)?[\w.]++(?=\s*+[;{])")
 _NAME = lazy(
     r"(\.\s*+|\bnew\s++)?(?<!\w)([A-Z]\w*+(?:\.[A-Z]\w*+)*+)(?=\s*+((?:<[\w<>,.?\[\] ]{1,99}>)?\(|=(?![=>])|\S|))"
