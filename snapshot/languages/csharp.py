@@ -19,7 +19,8 @@ from snapshot.languages.summary import comment_summary
 from snapshot.patterns import lazy
 
 _USING = lazy(
-    r"(?m)(?:^|(?<=[;{]))[ \t]*+(global )?using ++(static ++)?(?:(\w++) *+= *+)?(?:global::)?([\w.]++)(?:<[^;\n]{0,200}+)?;"
+    r"(?m)(?:^|(?<=[;{]))[ \t]*+(global )?using ++(static ++)?(?:(\w++) *+= *+)?(?:global::)?([\w.]++)"
+    r"(?:<[^;\n]{0,200}+)?;"
 )
 _USING_LINE = lazy(r"using [\w. =:]{1,200}+(?:<[^;\n]{0,200}+)?;")
 _NAMESPACE_LINE = lazy(r"\b(?:namespace|using) ++(?:static ++)?[\w.]++(?=\s*+[;{])")
