@@ -83,7 +83,6 @@ def read_gemspec(text: str) -> FileFacts:
     return FileFacts(
         summary=comment_summary(fields.get("summary", "")),
         package=fields.get("name", ""),
-        settings={"has_command": True} if re.search(r"\.executables *(?:=|<<) *(?:\[?[\"']|%w)", text) else {},
     )
 
 

@@ -12,7 +12,7 @@ _PARENT = lazy(r"\s*+<\s*+([\w:]++)")
 _ADDS = ("before_action", "prepend_before_action", "append_before_action", "before_filter")
 _SKIPS = ("skip_before_action", "skip_before_filter")
 _GUARDS = ("http_basic_authenticate_with", "load_and_authorize_resource", "authorize_resource")
-_ONLY_LOOKS_UP = ("set_", "find_", "store_", "redirect_")  # as `set_current_user` does
+_ONLY_LOOKS_UP = ("set_", "find_", "build_", "store_", "redirect_")  # as `set_current_user` does
 
 
 def _read(source: SourceFile) -> Iterator[SystemFact]:

@@ -25,7 +25,9 @@ def _gems(calls: list[Call]) -> Iterator[ResourceUse]:
 
 
 def _adapters(source: SourceFile) -> Iterator[ResourceUse]:
-    return (ResourceUse(BY_DIALECT[match[1]], line) for match, line in in_code(_ADAPTER, source) if match[1] in BY_DIALECT)
+    return (
+        ResourceUse(BY_DIALECT[match[1]], line) for match, line in in_code(_ADAPTER, source) if match[1] in BY_DIALECT
+    )
 
 
 RAILS_RESOURCES = (
