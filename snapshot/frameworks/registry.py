@@ -24,6 +24,7 @@ from snapshot.frameworks.python.http_clients import HTTP_CLIENTS
 from snapshot.frameworks.python.names import CONSTANTS, RENAMED_IMPORTS
 from snapshot.frameworks.python.sqlalchemy import SQLALCHEMY
 from snapshot.frameworks.rails.controllers import RAILS_CONTROLLERS
+from snapshot.frameworks.rails.resources import RAILS_RESOURCES
 from snapshot.frameworks.rails.routes import RAILS_ROUTES
 from snapshot.frameworks.rails.tables import ACTIVE_RECORD
 from snapshot.frameworks.sql import SQL_SCRIPTS, SQL_STRINGS
@@ -45,7 +46,7 @@ FRAMEWORKS: list[Framework] = [
     JPA,
     AXUM,
     # Ruby
-    *(RAILS_ROUTES, RAILS_CONTROLLERS, *ACTIVE_RECORD),
+    *(RAILS_ROUTES, RAILS_CONTROLLERS, *ACTIVE_RECORD, *RAILS_RESOURCES),
     # PHP
     *(LARAVEL_ROUTES, LARAVEL_CONTROLLERS, *LARAVEL_TABLES, *LARAVEL_APPLICATION),
     # SQL
