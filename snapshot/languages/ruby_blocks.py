@@ -7,7 +7,7 @@ from snapshot.patterns import lazy
 
 _KEYWORD = lazy(
     r"(?<![\w.@$:])(?:(?P<type>class|module)(?:[ \t]*+<<|[ \t]++(?P<constant>(?:::)?\w++(?:::\w++)*+))"
-    r"|def[ \t]++(?:\w++\.)?(?P<method>\w++(?:[?!]|=(?=[( \t]++[\w*]))?|[-+*/%<>=!~^&|`\[\]@]++)"
+    r"|def[ \t]++(?:\w++\.)?(?P<method>\w++[?!=]?|[-+*/%<>=!~^&|`\[\]@]++)"
     r"|(?P<word>if|unless|while|until|case|for|begin|do|end)\b(?![?!]|:(?!:)))"
 )
 # After these, `if` opens a block. Anywhere else it follows the statement that it modifies.

@@ -11,7 +11,7 @@ module Shop
       1,
     ].freeze
     def empty? = items.none?
-    def total=(value)
+    def total=
       return if value.nil?
       kind = if value.end then :end else { if: 1 } end
       while busy? do wait end
