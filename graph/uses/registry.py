@@ -8,6 +8,7 @@ from graph.uses.javascript import JavaScriptNames
 from graph.uses.jvm import JvmNames
 from graph.uses.php import PhpNames
 from graph.uses.python import PythonNames
+from graph.uses.ruby import RubyNames
 from graph.uses.rust import RustNames
 
 NAMES: dict[str, type[LanguageNames]] = {
@@ -24,6 +25,7 @@ NAMES: dict[str, type[LanguageNames]] = {
     "c": CNames,
     "cpp": CNames,
     "csharp": CSharpNames,
+    "ruby": RubyNames,
 }
 
 
