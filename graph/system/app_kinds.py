@@ -34,7 +34,10 @@ MANIFESTS = frozenset(
         "Package.swift",
     ]
 )
-MANIFEST_ENDINGS = (".csproj",)
+MANIFEST_ENDINGS = (
+    ".csproj",
+    ".gemspec",
+)
 TEMPLATE_ENDINGS = (
     ".html",
     ".jinja",
@@ -47,6 +50,9 @@ TEMPLATE_ENDINGS = (
     ".pug",
     ".hbs",
     ".jsp",
+    ".erb",
+    ".haml",
+    ".slim",
     ".cshtml",
 )
 
@@ -63,6 +69,8 @@ STACKS = (
     Stack("Starlette", "service", ("starlette",)),
     Stack("Litestar", "service", ("litestar",)),
     Stack("Streamlit", "web", ("streamlit",)),
+    Stack("Rails", "service", ("rails",)),
+    Stack("Sinatra", "service", ("sinatra",)),
     Stack("Spring", "service", ("org.springframework",)),
     Stack("Blazor", "web", ("Microsoft.NET.Sdk.BlazorWebAssembly",), needs_no_import=True),
     Stack("ASP.NET", "service", ("Microsoft.NET.Sdk.Web",), needs_no_import=True),

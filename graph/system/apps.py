@@ -109,6 +109,7 @@ def _kind(
     is_run = (
         has_main
         or "manage.py" in manifests
+        or "config.ru" in manifests
         or (not is_published and (in_container or package.get("starts") or "index.html" in manifests))
         or any(_is_server_file(file, stack) for file in sources if not is_published)
         or not any(facts.package for facts in manifests.values())
