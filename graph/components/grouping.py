@@ -166,5 +166,7 @@ def _is_container(home: str) -> bool:
 
 
 def _only_holds_code(home: str, files: Sequence[str]) -> bool:
+    if f"{home}/controllers/application_controller.rb" in files:  # the `app` folder of Rails
+        return True
     subfolders, loose = _contents(home, files)
     return _is_container(home) and len(subfolders) > (1 if any(stem_of(path) not in FACADES for path in loose) else 0)
