@@ -98,3 +98,10 @@ def test_migrations_give_the_columns_and_subclasses_share_a_table():
 def test_the_schema_outranks_the_migrations():
     schema = 'ActiveRecord::Schema.define do\n  create_table "people", id: false do |t|\n    t.text "bio"\n  end\nend\n'
     assert [table.columns for table in system_of({**TABLES, "db/schema.rb": schema}).tables] == [("bio",)]
+
+
+def test_the_gemfile_names_the_resources_of_a_rails_app():
+    gems = 'gem "pg"\n# gem "mysql2"\ngroup :test do\n  gem "sqlite3"\nend\n'
+    system = system_of({"Gemfile": gems, "config/application.rb": 'require "rails/all"\n'})
+    assert [app.framework for app in system.apps] == ["Rails"]
+    assert [resource.id for resource in system.resources] == ["postgres"]

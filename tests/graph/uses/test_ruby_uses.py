@@ -16,7 +16,7 @@ FILES = {
 end
 """,
     "lib/shop/till.rb": "module Shop\n  def self.ring\n    cart = Cart.new\n    cart.total\n  end\nend\n",
-    "lib/run.rb": "def run(thing)\n  ::Shop::Cart.new\n  thing.total\nend\n",
+    "lib/run.rb": "def run(thing)\n  ::Shop::Cart.new\n  thing.total()\nend\n",
 }
 
 
