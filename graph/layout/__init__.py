@@ -64,6 +64,7 @@ class Layout:
     gathered: list[Box] = field(default_factory=list)
     members: dict[str, list[str]] = field(default_factory=dict)  # of each gathered box, the weightiest first
     places: Places = field(default_factory=dict)
+    undrawn: tuple[str, ...] = ()  # as in `Surroundings`
 
 
 def lay_out(
@@ -114,6 +115,7 @@ def lay_out(
         gathered=_boxes(plan.slots, members),
         members=members,
         places=plan.places,
+        undrawn=around.undrawn,
     )
 
 

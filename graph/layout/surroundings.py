@@ -41,6 +41,7 @@ class Surroundings:
     app_of: Mapping[str, str] = field(default_factory=dict)  # for a component, and for an app itself
     resources: tuple[str, ...] = ()
     links: Mapping[Link, Evidence] = field(default_factory=dict)
+    undrawn: tuple[str, ...] = ()  # the names of the apps and resources that there is no room for
 
     @property
     def weights(self) -> dict[Link, int]:
@@ -83,7 +84,9 @@ def surroundings(system: System, components: Sequence[Component]) -> Surrounding
         if link.kind == "uses" and ends[0] in apps and ends[1] in resource_ids and ends[1] not in joined:
             lines[*ends, "uses"] = {Line(at.file, at.line) for at in link.places}
     links = {(a, b): Evidence(kind, tuple(sorted(found))) for (a, b, kind), found in sorted(lines.items())}
-    return Surroundings(apps, app_of | {app: app for app in apps}, resource_ids, links)
+    undrawn = [app.name for app in system.apps if framed and app not in framed and app.kind != "library"]
+    undrawn += [resource.name for resource in system.resources if resource not in resources]
+    return Surroundings(apps, app_of | {app: app for app in apps}, resource_ids, links, tuple(undrawn))
 
 
 def app_holding(path: str, apps: Iterable[App]) -> App | None:

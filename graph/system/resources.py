@@ -12,6 +12,7 @@ from snapshot.resources import BY_IMAGE, BY_PACKAGE, BY_SETTING_WORD, NAMES
 
 # A setting proves a resource only when it says where that is or how to get in.
 _CONNECTING_WORDS = ("URL", "URI", "HOST", "SERVER", "DSN", "WEBHOOK", "BUCKET", "BROKERS", "SERVERS", "KEY", "TOKEN")
+_SQL_DATABASES = frozenset(["postgres", "mysql", "sqlite"])
 
 
 def find_resources(index: FactIndex, apps: Sequence[App], settings: Sequence[Setting]) -> tuple[Resource, ...]:
@@ -30,6 +31,8 @@ def find_resources(index: FactIndex, apps: Sequence[App], settings: Sequence[Set
             for service in services.values():
                 if resource := resource_in_image(service.get("image", "")):
                     places[resource].append(Place(path, service["line"]))
+    elif len(places.keys() & _SQL_DATABASES) > 1:
+        return ()  # a library with a driver for each database supports them, and runs on none
     return tuple(
         Resource(resource, NAMES.get(resource, resource), tuple(dict.fromkeys(found)), tuple(names[resource]))
         for resource, found in sorted(places.items())

@@ -22,7 +22,7 @@ def layout_of(
     imports = [edge for edge in edges if edge.source in drawn and edge.target in drawn]
     ids = [part.id for part in components]
     source = (__version__, ids, drawn, imports, around.apps, around.app_of, around.resources, around.weights)
-    key = hashlib.blake2b(repr(source).encode(), digest_size=16).hexdigest()
+    key = hashlib.blake2b(repr((source, around.undrawn)).encode(), digest_size=16).hexdigest()
     with store.read() as db:
         stored_key, layout = layouts.load(db, project, level) or ("", None)
     if layout is None or stored_key != key:

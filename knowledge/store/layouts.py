@@ -18,6 +18,7 @@ def load(db: Connection, project: str, level: str) -> tuple[str, Layout] | None:
     key, stored = json.loads(text)
     stored["bands"] = [Band(**band) for band in stored["bands"]]
     stored["places"] = {name: tuple(place) for name, place in stored["places"].items()}
+    stored["undrawn"] = tuple(stored.get("undrawn", ()))
     for name in ("boxes", "apps", "resources", "gathered"):
         stored[name] = [Box(**box) for box in stored[name]]
     for name in ("arrows", "links"):

@@ -29,6 +29,8 @@ _IS_CALLED = lazy(
 )
 _NO_REAL_HOST = lazy(r"(?:^|\.)(?:example\.\w+|test|local|localhost|invalid)$|^[\d.]++$|^[^.]*+$|[.-]$")
 _LISTED = lazy(r"""(?:^|["'>:])([A-Za-z][\w-]*+)(?=["'<:\[=>~ ]|$)""", re.MULTILINE)
+_LIST_ITEM = lazy(r"""\s++(?:["']?\w++["']?\s*+:\s*+)?""")
+_FEWEST_CHOICES = 3
 _LOOK_BACK = 80
 
 
@@ -51,11 +53,20 @@ def _read_hosts(source: SourceFile) -> Iterator[ResourceUse]:
 
 def _resource_of(address: re.Match[str]) -> str:
     host, start = address[1], address.start()
+    if _is_a_choice(address):
+        return ""
     if known := resource_at(host, address[2] or ""):
         return known
     is_whole = not address.string.startswith((":", "@", "$", "{"), address.end(1))  # it could be a user's name
     is_called = is_whole and _IS_CALLED.search(address.string, max(start - _LOOK_BACK, 0), start)
     return host if is_called and not _NO_REAL_HOST.search(host) else ""
+
+
+def _is_a_choice(address: re.Match[str]) -> bool:
+    """Whether it is one of a list of addresses, such as the presets of a form. Their lines all start alike."""
+    text, start = address.string, address.start()
+    lead = text[text.rfind("\n", 0, start) + 1 : start]
+    return bool(_LIST_ITEM.fullmatch(lead)) and text.count(f"\n{lead}{address[0][0]}http") >= _FEWEST_CHOICES
 
 
 def _read_drivers(source: SourceFile) -> Iterator[ResourceUse]:

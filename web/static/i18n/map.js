@@ -4,6 +4,7 @@ export default {
   en: {
     "map.after": "After",
     "map.alongside": "Alongside:",
+    "map.undrawn": "Apps and resources not drawn: {count}",
     "map.alongside.assets": "Assets",
     "map.alongside.docs": "Docs",
     "map.alongside.generated": "Generated",
@@ -135,6 +136,7 @@ export default {
   zh: {
     "map.after": "之后",
     "map.alongside": "周边：",
+    "map.undrawn": "另有 {count} 个应用或资源未画出",
     "map.alongside.assets": "资源",
     "map.alongside.docs": "文档",
     "map.alongside.generated": "生成代码",

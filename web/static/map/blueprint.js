@@ -92,7 +92,8 @@ export function boxLabel(shape, scene) {
 /** The words on an arrow and how it stands out. */
 export function arrowLabel(arrow, scene) {
   const tone = scene.toneOf(arrow);
-  return { name: arrow.kind === "http" && arrow.at_rest && arrow.weight > 1 ? edgeBasis(arrow) : "", tone };
+  const hasRoom = arrow.points.some(([, y]) => y !== arrow.points[0][1]); // between neighbours in a row there is none
+  return { name: arrow.kind === "http" && hasRoom && arrow.at_rest && arrow.weight > 1 ? edgeBasis(arrow) : "", tone };
 }
 
 function frame({ id, name, summary }) {

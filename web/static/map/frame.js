@@ -6,6 +6,7 @@ import { formatNumber, t, tOr } from "../core/i18n.js";
 import { link } from "../core/links.js";
 import { languageName, projectName } from "../core/names.js";
 import { state } from "../core/state.js";
+import { openSystem } from "../system/dialog.js";
 import { tally } from "./blueprint.js";
 import { edgesOf, sameEdge } from "./scene.js";
 
@@ -84,6 +85,7 @@ export function footing({ layout }, scene, attention) {
     { class: "map-footing" },
     layout.alongside.length > 0 && h("span", { class: "muted" }, t("map.alongside")),
     layout.alongside.map((id) => alongsideChip(scene.components.get(id), scene, attention)),
+    layout.undrawn.length > 0 && undrawnButton(layout.undrawn),
     h(
       "span",
       { class: "map-legend" },
@@ -91,6 +93,11 @@ export function footing({ layout }, scene, attention) {
       hidden > 0 && !pointing && h("span", { class: "map-hidden" }, t("map.hidden", { count: hidden })),
     ),
   );
+}
+
+function undrawnButton(names) {
+  const props = { class: "link small", title: names.join(", "), "aria-haspopup": "dialog", onclick: () => openSystem() };
+  return h("button", props, t("map.undrawn", { count: names.length }));
 }
 
 function breadcrumb(trail) {

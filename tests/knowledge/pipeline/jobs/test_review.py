@@ -159,7 +159,7 @@ def test_a_failing_project_stops_no_other(home, log, project, monkeypatch):
 
 @pytest.mark.parametrize(
     ("change", "wording"),
-    [("kind = 'retired_rule'", "**Retired rule.**"), ("evidence = '{\"old\": 1}'", "but the last run failed.** (turn")],
+    [("kind = 'retired_rule'", "**Retired rule.**"), ("evidence = '{\"old\": 1}'", "but its last run failed.** (turn")],
 )
 def test_a_finding_of_another_version_crashes_nothing(change, wording, log, project):
     false_claim(log, "lie")
