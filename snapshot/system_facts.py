@@ -14,6 +14,7 @@ from typing import Literal, NamedTuple
 Ref = str
 # A URL path with each parameter in braces. "${ref}" in it stands for a `Constant`; see `frameworks.base.constant`.
 UrlPath = str
+TableAction = Literal["create", "drop", "rename", "add_columns", "drop_columns", "rename_column"]
 # Ends the `Ref` of a guard that counts only if it leads to a `Handler`, whatever its name suggests.
 ONLY_IF_KNOWN = "?"
 # The `Constant` that holds an HTTP client's base: "client.base_url", or "base_url" for all the clients of a file.
@@ -118,7 +119,7 @@ class Command(NamedTuple):
 class Table(NamedTuple):
     """A table as a model declares it."""
 
-    name: str  # as in the database; "" for a base or mixin, which only lends its columns
+    name: str  # as in the database, perhaps with a "${ref}"; "" for a base or mixin, which only lends its columns
     line: int
     columns: tuple[str, ...] = ()
     model: str = ""  # the name by which other models refer to it
@@ -156,11 +157,18 @@ class TableUse(NamedTuple):
 class TableChange(NamedTuple):
     """One step of a migration or schema script."""
 
-    action: Literal["create", "drop", "rename", "add_columns", "drop_columns", "rename_column"]
+    action: TableAction
     table: str
     line: int
     columns: tuple[str, ...] = ()
     new_name: str = ""
+
+
+class Migration(NamedTuple):
+    """The file's `TableChange`s come after those of the migrations that it names. They yield to a model's table."""
+
+    name: str
+    follows: tuple[str, ...] = ()
 
 
 class HttpCall(NamedTuple):
@@ -203,6 +211,7 @@ SystemFact = (
     | Table
     | TableChange
     | TableName
+    | Migration
     | TableUse
     | HttpCall
     | Setting

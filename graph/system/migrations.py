@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
 
 from graph.system.index import FactIndex
 from graph.system.model import Table
 from snapshot.patterns import lazy
-from snapshot.system_facts import TableChange
+from snapshot.system_facts import Migration, TableChange
 
 _DIALECT = lazy(r"(?<![a-z])(postgres|pg(?![a-z])|mysql|mariadb|sqlite|h2|hsql|mssql|sqlserver|oracle|cockroach)")
 _VERSION = lazy(r"(\d+(?:[._-]\d+)*)")
@@ -18,10 +19,12 @@ _RAILS_DUMPS = ("schema.rb", "db/structure.sql")  # what all the migrations come
 def migrated_tables(index: FactIndex) -> Iterator[Table]:
     """A table comes once for each app and dialect that makes it."""
     histories: dict[tuple[str, str], list[tuple[str, TableChange]]] = defaultdict(list)
-    for path, change in sorted(index.all(TableChange), key=lambda found: _order(found[0])):
+    depths = _depths(index)
+    for path, change in sorted(index.all(TableChange), key=lambda found: (depths.get(found[0], 0), _order(found[0]))):
         # A numbered file is a step of its folder's history, whatever dialect its title mentions.
         folder, _, name = path.lower().rpartition("/")
-        named = _DIALECT.search(folder) or (not _NUMBER.search(name[:2]) and _DIALECT.search(name))
+        is_step = path in depths or _NUMBER.search(name[:2])
+        named = _DIALECT.search(folder) or (not is_step and _DIALECT.search(name))
         histories[index.home(path), named[1] if named else ""].append((path, change))
     for (home, dialect), history in histories.items():
         shared = histories.get((home, ""), []) if dialect else []
@@ -63,6 +66,17 @@ def _applied(history: list[tuple[str, TableChange]]) -> Iterable[Table]:
             if change.action == "rename":
                 tables[change.new_name.lower()] = replace(table, name=change.new_name)
     return tables.values()
+
+
+def _depths(index: FactIndex) -> dict[str, int]:
+    """For each file whose migration names those that it follows, its place in their order."""
+    migrations = index.all(Migration)
+    try:
+        order = TopologicalSorter({each.name: each.follows for _, each in migrations}).static_order()
+        places = {name: place for place, name in enumerate(order)}
+    except CycleError:  # a half-edited history, for which the files' names must do
+        places = {}
+    return {path: places.get(each.name, 0) for path, each in migrations}
 
 
 def _order(path: str) -> list[tuple[str, list[int]]]:

@@ -10,9 +10,11 @@ from graph.system.guards import Guards
 from graph.system.index import FactIndex, Name
 from graph.system.model import Route, Unresolved
 from snapshot import system_facts as facts
+from snapshot.frameworks.base import BASE_PATH, constant
 from snapshot.system_facts import Middleware, Mount, Router
 
 _MOST_MOUNTS = 12
+_BASE_PATH = constant(BASE_PATH, "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +107,7 @@ class _Join:
     def _up(self, route: _Partial, name: Name, below: tuple[Name, ...]) -> Iterator[_Partial]:
         route = replace(route, guards=(*self._middleware_guards(route, name), *route.guards))
         if name == self._router(route.file, ""):
-            yield route
+            yield replace(route, path=f"{self._index.text(route.file, _BASE_PATH)}/{route.path}")
             return
         router = self._index.definition(name, Router) or Router(name.name, 0)
         prefix = self._index.text(name.file, router.prefix)

@@ -22,9 +22,11 @@ def join_tables(index: FactIndex) -> tuple[Table, ...]:
         tables[spelling(table.name)] = with_columns(tables.get(spelling(table.name), table), table.columns)
     models: dict[Name, str] = {}
     placed = set()
-    for path, model, table in _modelled_tables(index):
+    generated = {path for path, _ in index.all(facts.Migration)}
+    for path, model, declared in _modelled_tables(index):
+        table = replace(declared, name=index.text(declared.file, declared.name))
         key = spelling(table.name)
-        known = tables.get(key, replace(table, columns=()))
+        known = tables[key] if key in tables and tables[key].file not in generated else replace(table, columns=())
         if key not in placed:
             known = replace(known, file=table.file, line=table.line)
         tables[key] = with_columns(known, table.columns)

@@ -8,6 +8,8 @@ from snapshot.patterns import lazy
 from snapshot.system_facts import Ref, SystemFact, UrlPath
 
 HTTP_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
+# The `Constant` under which a whole app is served. Its middleware sees paths without it.
+BASE_PATH = "@base_path"
 
 _PARAMETER = lazy(
     r"""\$\{[^}]*\}

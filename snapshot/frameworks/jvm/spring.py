@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from snapshot.frameworks.base import HTTP_METHODS, Framework, SourceFile, constant, in_braces
 from snapshot.frameworks.chains import Tokens, split, string_of
 from snapshot.frameworks.jvm.classes import Annotation, Class, list_items, parsed
+from snapshot.frameworks.node.names import snake_case
 from snapshot.languages.braces import Source
 from snapshot.patterns import lazy
-from snapshot.system_facts import Constant, Handler, Mount, Route, Router, SystemFact, UrlPath
+from snapshot.system_facts import Constant, Handler, Mount, Route, Router, Setting, SystemFact, UrlPath
 
 CONTROLLERS = "@spring_controllers"  # the router that holds them all, below the context path
 
@@ -103,6 +104,25 @@ def _read_settings(file: SourceFile) -> Iterator[Mount]:
         yield Mount("", CONTROLLERS, file.text.count("\n", 0, found.start()) + 1, found[1] or found[2])
 
 
+def _read_properties(file: SourceFile) -> Iterator[Setting]:
+    """A field whose type is a class of the same file is a group of further properties."""
+    classes = {each.name: each for each in parsed(file)[1]}
+
+    def properties(owner: Class, prefix: str, above: tuple[str, ...]) -> Iterator[Setting]:
+        for member in owner.members:
+            if member.is_method or "static" in member.words or member.name.isupper():
+                continue
+            name = f"{prefix}.{snake_case(member.name).replace('_', '-')}".lstrip(".")
+            group = next((classes[word] for word in member.words if word in classes and word not in above), None)
+            inner = list(properties(group, name, (*above, group.name))) if group else []
+            yield from inner or [Setting(name, owner.line)]
+
+    for owner in classes.values():
+        if bound := owner.annotations.get("ConfigurationProperties"):
+            yield from properties(owner, bound.text("prefix") or bound.text("value"), (owner.name,))
+
+
+SPRING_PROPERTIES = Framework("Spring properties", (".java", ".kt"), ("@ConfigurationProperties",), _read_properties)
 SPRING = Framework("Spring", (".java", ".kt"), ("Mapping", "Controller", '= "/'), _read)
 SPRING_SETTINGS = Framework(
     "Spring settings", ("application.properties", "application.yml", "application.yaml"), ("ath",), _read_settings

@@ -6,6 +6,7 @@ from snapshot.frameworks.node import (
     exports,
     file_routes,
     http_calls,
+    knex,
     logins,
     nest,
     pages,
@@ -22,6 +23,10 @@ FRAMEWORKS = [
         "Express, Fastify and Hono", SCRIPTS, ("express", "astify", "hono", "oute", "app.", "server."), routers.read
     ),
     Framework("NestJS", (".ts",), ("@nestjs/",), nest.read),
+    Framework("NestJS settings", (".ts",), ("Prefix:", "prefix:", "PREFIX:"), nest.read_prefixes),
+    Framework(
+        "Next.js settings", tuple(f"next.config{each}" for each in SCRIPTS), ("basePath",), file_routes.read_next_config
+    ),
     Framework("Next.js, SvelteKit and Nuxt", SCRIPTS_AND_COMPONENTS, (), file_routes.read),
     Framework(
         "Request hooks", (".js", ".ts"), ("matcher", "next", "resolve(", "EventHandler", "addHook"), request_hooks.read
@@ -32,6 +37,7 @@ FRAMEWORKS = [
     Framework("Drizzle", SCRIPTS, ("drizzle-orm",), drizzle.read),
     Framework("TypeORM", (".ts",), ("typeorm",), typeorm.read),
     Framework("Sequelize", SCRIPTS, ("equelize", "queryInterface"), sequelize.read),
+    Framework("Knex", SCRIPTS, ("knex", "Knex"), knex.read),
     Framework("HTTP clients", SCRIPTS_AND_COMPONENTS, (), http_calls.read),
     Framework("Exported paths", SCRIPTS, ("export const",), exports.read_constants),
     Framework("Index modules", ("index.js", "index.ts"), (), exports.read_index),

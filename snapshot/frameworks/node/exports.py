@@ -13,6 +13,11 @@ _DEFAULT = lazy(r"export default\s++(?:async\s++)?|module\.exports\s*+=")
 _DECLARED = lazy(r"(?:function|class)\s++([\w$]++)")
 _LIST = lazy(r'export\s*+(\{[^{}]*+\}|\*)(?:\s*+from\s*+(" *+"))?')
 _PATH_CONSTANT = lazy(r"export const (\w*?(?:URL|Url|PATH|Path|PREFIX|Prefix|BASE|API|ROUTE|ENDPOINT|[eE]ndpoint)\w*+)")
+# Under any other name, a constant counts if it starts as a plain path or as a table of them.
+_PLAIN_PATH = lazy(
+    r"""export const (?!\w*?(?i:secret|token|key|hook|password))(\w++)(?:: \w++)? = (?:\{\s*+\w++: )?"""
+    r"""["'](?:/[a-z][a-z\d_-]{0,30}+|/:\w++)++/?["']"""
+)
 _URL = lazy(r"(?:\$?\{[^}]*\})?(?:/|https?://)")
 _PASSES_ON = lazy(r"^export (?:\*|\{[^}]* as )|^module\.exports\b", re.MULTILINE)
 
@@ -56,7 +61,7 @@ def read_index(source: SourceFile) -> Iterator[SystemFact]:
 
 
 def read_constants(source: SourceFile) -> Iterator[SystemFact]:
-    for name in _PATH_CONSTANT.findall(source.text):
+    for name in dict.fromkeys(_PATH_CONSTANT.findall(source.text) + _PLAIN_PATH.findall(source.text)):
         script = script_of(source)
         for offset in script.bindings.get(name, ())[:1]:
             value = script.expression_at(offset)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from snapshot.frameworks.base import HTTP_METHODS, SourceFile, in_braces
+from snapshot.frameworks.base import BASE_PATH, HTTP_METHODS, SourceFile, in_braces
 from snapshot.frameworks.node.logins import login_check
 from snapshot.frameworks.node.script import Script, listed_names, script_of
+from snapshot.frameworks.node.urls import texts
 from snapshot.patterns import lazy
-from snapshot.system_facts import Handler, Middleware, Route, SystemFact
+from snapshot.system_facts import Constant, Handler, Middleware, Route, SystemFact
 
 _ANY_METHOD = "|".join(HTTP_METHODS)
 _NEXT_APP = lazy(r"(?:(?:.*/)?src/|(?:.*?/)??)app/((?:[^_/][^/]*/)*)(page|route|layout)\.[jt]sx?")
@@ -20,6 +21,7 @@ _EXPORTED = lazy(
 _COMPARED_METHOD = lazy(rf"""(?:method\s*+[!=]==?|case)\s*+["']({_ANY_METHOD})["']""")
 _ACTIONS = lazy(r"\bexport const actions\b")
 _PAGE_MIDDLEWARE = lazy(r"(?<=\bmiddleware:)")
+_BASE_PATH = lazy(r"(?<=\bbasePath:)|\bbasePath(?=\s*+[,}])")
 
 
 def url_of(folders: str) -> str:
@@ -40,6 +42,15 @@ def read(source: SourceFile) -> Iterator[SystemFact]:
         yield Route("GET", _without_index(found[1]), 1, guards=_page_middleware(source), kind="page", package="nuxt")
     elif "server/" in path and "ventHandler" in source.text and (found := _NUXT_SERVER.fullmatch(path)):
         yield from _checked(script_of(source), Route((found[2] or "any").upper(), _without_index(found[1]), 1))
+
+
+def read_next_config(source: SourceFile) -> Iterator[Constant]:
+    """Only a base path that always holds counts. One in a rewrite or redirect is `false`."""
+    script = script_of(source)
+    for found in _BASE_PATH.finditer(script.code):
+        choices = texts(script, script.expression_at(found.start()))
+        if choices[-1].startswith("/") and "{" not in choices[-1] and "" not in choices:
+            yield Constant(BASE_PATH, choices[-1])
 
 
 def _needing(package: str, facts: Iterator[SystemFact]) -> Iterator[SystemFact]:

@@ -9,8 +9,8 @@ from snapshot.patterns import lazy
 from snapshot.system_facts import Handler, SystemFact
 
 _DEMANDS = lazy(
-    r"\b((?:require|ensure|assert)(?:User|Auth|Login|Session|Admin)\w*+|withAuth|withApiAuthRequired|auth\.protect"
-    r"|jwtVerify)\s*+\("
+    r"\b((?:require|ensure|assert)(?:User|Auth|Login|Session|Admin)\w*+|auth\.protect"
+    r"|with(?:Api|Page)?(?:Auth|User|Admin)(?!Optional)\w*+|jwtVerify)\s*+\("
 )
 _ASKS = lazy(
     r"\b(?:(auth|getServerSession|get\w*?Session|getToken|getAuth|getCurrentUser|currentUser|getUser|validateRequest"
@@ -19,7 +19,8 @@ _ASKS = lazy(
 )
 _REFUSES = lazy(
     r"(?is)if\s*+\(\s*+(?:(?:[\w.]++ && )?!|[^)\n]{0,60}== ?null).{0,300}?"
-    r"(?:\b40[13]\b|unauthori[sz]ed|redirect\(.{0,80}?(?:log|sign|auth))"
+    r"(?:\b40[13]\b|unauthori[sz]ed|(?:un|not )authenticated|redirect\(.{0,80}?(?:log|sign|auth))"
+    r"|\bstatus(?:Code)?(?:: |\()401\b"
 )
 _MIDDLEWARE = lazy(r"\bnext\(\)|\bcanActivate\b")
 _UNAUTHORIZED = lazy(r"\b401\b|(?i:unauthorized)")

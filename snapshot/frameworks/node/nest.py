@@ -1,13 +1,14 @@
 """NestJS: controllers, the global prefix, versions, guards and middleware."""
 
+import re
 from collections.abc import Iterator
 
-from snapshot.frameworks.base import HTTP_METHODS, SourceFile
+from snapshot.frameworks.base import HTTP_METHODS, SourceFile, constant
 from snapshot.frameworks.node.decorators import Decorated, classes
 from snapshot.frameworks.node.script import Expression, Script, Step, script_of
-from snapshot.frameworks.node.urls import route_paths
+from snapshot.frameworks.node.urls import route_paths, texts
 from snapshot.patterns import lazy
-from snapshot.system_facts import Middleware, Mount, Ref, Route, Router, SystemFact
+from snapshot.system_facts import Constant, Middleware, Mount, Ref, Route, Router, SystemFact
 
 _APP, _DEFAULT_VERSION = "@nest", "@nest_version"
 _METHODS = {method.capitalize(): method for method in HTTP_METHODS} | {"All": "ANY", "Sse": "GET"}
@@ -16,6 +17,12 @@ _SETUP = lazy(r"\b(?:setGlobalPrefix|enableVersioning|useGlobalGuards)\(|\bconsu
 _PROVIDED_GUARD = lazy(
     r"APP_GUARD,\s*+use(?:Class|Existing): (\w++)|use(?:Class|Existing): (\w++),\s*+provide: APP_GUARD"
 )
+_CONTROLLERS = lazy(r"(?<=\bcontrollers:)")
+_CLASS = lazy(r"\bclass (\w++)")
+_ROUTER_MODULE = lazy(r"(?<=\bRouterModule\.)(?:register|forRoutes)\(")
+_PREFIX_SETTING = lazy(r"\b((?:api|global|url|route)_?prefix|prefix):", re.IGNORECASE)
+_PREFIX = lazy(r"/?[a-z][a-z\d/-]{0,30}")
+_MOST_NESTING = 8
 
 
 def read(source: SourceFile) -> Iterator[SystemFact]:
@@ -23,18 +30,55 @@ def read(source: SourceFile) -> Iterator[SystemFact]:
     for controller in classes(script) if "@Controller" in source.text else ():
         if "Controller" in controller.decorators:
             yield from _controller(script, controller)
+    for found in _CONTROLLERS.finditer(script.code):
+        if module := _CLASS.search(script.code, found.start()):
+            for listed in script.elements(script.expression_at(found.start())):
+                yield Constant(_module_path(listed[-1].text), constant(_module_path(module[1]), ""))
+    for step, *_ in script.chains(_ROUTER_MODULE):
+        yield from _module_paths(script, step.argument(0), "", _MOST_NESTING)
     for found in _PROVIDED_GUARD.finditer(script.code):
         yield Middleware("", (script.ref_of([found[1] or found[2]]),), script.line(found.start()))
     for chain in script.chains(_SETUP):
         step, line = chain[0], script.line(chain[0].start)
         if step.name == "setGlobalPrefix":
-            yield Router(_APP, line, route_paths(script, step.argument(0))[0])
+            yield Router(_APP, line, _global_prefix(script, step.argument(0)))
         elif step.name == "useGlobalGuards":
             yield Middleware("", tuple(map(script.ref, step.arguments or ())), line)
         elif step.name == "consumer":
             yield from _middleware(script, {each.name: each.arguments or [] for each in chain}, line)
         elif "URI" in script.written((options := script.fields(step.argument(0))).get("type", [])):
             yield Router(_DEFAULT_VERSION, line, _version(script, options.get("defaultVersion", [])))
+
+
+def read_prefixes(source: SourceFile) -> Iterator[Constant]:
+    """The defaults that a configuration file gives for a prefix, as in `apiPrefix: process.env.PREFIX || "api"`."""
+    if "config" in source.path.lower():
+        script = script_of(source)
+        for found in _PREFIX_SETTING.finditer(script.code):
+            if _PREFIX.fullmatch(default := texts(script, script.expression_at(found.end()))[-1]):
+                yield Constant(f"@nest_setting_{found[1]}", default)
+
+
+def _global_prefix(script: Script, given: Expression) -> str:
+    written = route_paths(script, given)[0]
+    asked = next((step for step in script.chain(script.value(given))[-1:] if step.name.startswith("get")), None)
+    if "${" in written and asked and (key := script.literal(asked.argument(0))):
+        return constant(f"@nest_setting_{key.rpartition('.')[2]}", script.literal(asked.argument(1)))
+    return written
+
+
+def _module_path(name: str) -> Ref:
+    """The constant that holds the path which `RouterModule` gives to a module, and so to each of its controllers."""
+    return f"@nest_path_{name}"
+
+
+def _module_paths(script: Script, routes: Expression, above: str, depth: int) -> Iterator[Constant]:
+    for route in script.elements(routes) if depth else ():
+        options = script.fields(route)
+        path = f"{above}/{route_paths(script, options.get('path', []))[0]}"
+        if module := options.get("module") if options else route:
+            yield Constant(_module_path(module[-1].text), path)
+        yield from _module_paths(script, options.get("children", []), path, depth - 1)
 
 
 def _controller(script: Script, controller: Decorated) -> Iterator[SystemFact]:
@@ -54,7 +98,7 @@ def _controller(script: Script, controller: Decorated) -> Iterator[SystemFact]:
                 for path in route_paths(script, step.argument(0)):
                     yield Route(
                         _METHODS[step.name],
-                        f"/{prefix}/{path}",
+                        f"{constant(_module_path(controller.name), '')}/{prefix}/{path}",
                         script.line(step.start),
                         router,
                         f"{controller.name}.{member.name}",

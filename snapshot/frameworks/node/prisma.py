@@ -1,5 +1,7 @@
 """The tables of a Prisma schema."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from snapshot.frameworks.base import SourceFile
@@ -12,6 +14,7 @@ _MODEL = lazy(r"(?ms)^[ \t]*+model\s++(\w++)\s*+\{(.*?)(?:^[ \t]*+\}|\Z)")
 _FIELD = lazy(r"(?m)^[ \t]*+(\w++)[ \t]++(\w++)(\[\])?(.*+)")
 _TABLE_NAME = lazy(r'@@map\((?:name: *+)?"([^"]++)"')
 _COLUMN_NAME = lazy(r'@map\((?:name: *+)?"([^"]++)"')
+_RELATION_NAME = lazy(r'@relation\((?:name: *+)?"([^"]++)"')
 _SCALAR = lazy(r"String|Int|BigInt|Float|Decimal|Boolean|DateTime|Json|Bytes|Unsupported")
 
 
@@ -27,3 +30,18 @@ def read(source: SourceFile) -> Iterator[SystemFact]:
                 columns.append(mapped[1] if (mapped := _COLUMN_NAME.search(attributes)) else name)
         table = _TABLE_NAME.search(model[2])
         yield Table(table[1] if table else model[1], lines.line_at(model.start()), tuple(columns), model[1])
+    if '"mongodb"' not in text:
+        yield from _link_tables(models, lines)
+
+
+def _link_tables(models: list[re.Match[str]], lines: LineIndex) -> Iterator[Table]:
+    """Prisma makes a table of its own for a relation that is a list on both sides."""
+    names, sides = {model[1] for model in models}, defaultdict(list)
+    for model in models:
+        for _, kind, is_list, attributes in _FIELD.findall(model[2]):
+            if is_list and kind in names:
+                named = _RELATION_NAME.search(attributes)
+                sides[named[1] if named else "To".join(sorted((model[1], kind)))].append(model)
+    for relation, ends in sides.items():
+        if len(ends) == 2:
+            yield Table(f"_{relation}", lines.line_at(ends[0].start()), ("A", "B"))

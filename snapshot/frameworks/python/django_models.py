@@ -2,11 +2,14 @@
 
 import ast
 from collections.abc import Iterator
+from dataclasses import replace
 
+from snapshot.frameworks.base import constant
 from snapshot.frameworks.python.module import Module, python_framework
 from snapshot.frameworks.python.syntax import argument, attributes, is_true, last_name, string
-from snapshot.system_facts import Table
+from snapshot.system_facts import Constant, Table
 
+_LABEL = "app_label"
 _KEYS = ("ForeignKey", "OneToOneField", "ParentalKey")
 _WITHOUT_COLUMN = ("ManyToManyField", "GenericForeignKey", "GenericRelation", "CompositePrimaryKey")
 _BASE_USER = ("password", "last_login")
@@ -80,11 +83,18 @@ def _link_table(name: str, own: str, other: str, line: int) -> Table:
 
 
 def _app_label(path: str) -> str:
-    """The app's folder, which holds `models.py` or the package `models`."""
+    """That of the app's `AppConfig`, or else its folder, which holds `models.py` or the package `models`."""
     folders = path.split("/")[:-1]
     if "models" in folders:
         folders = folders[: len(folders) - 1 - folders[::-1].index("models")]
-    return folders[-1] if folders else ""
+    dots = "." * (path.count("/") - len(folders) + 1)
+    return constant(f"{dots}apps:{_LABEL}", folders[-1] if folders else "")
+
+
+def _read_label(module: Module) -> Iterator[Constant]:
+    for _, node in module.classes:
+        if label := string(attributes(node).get("label")):
+            yield Constant(_LABEL, label)
 
 
 DJANGO_MODELS = python_framework(
@@ -93,3 +103,4 @@ DJANGO_MODELS = python_framework(
     _read,
     r"(?m)models\.\w*(?:Model|Field|Key)\b|^class \w+\(.*(?:Model|AbstractUser|AbstractBaseUser)\b",
 )
+DJANGO_APPS = replace(python_framework("Django apps", ("label",), _read_label), endings=("apps.py",))

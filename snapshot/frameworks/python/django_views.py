@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from snapshot.frameworks.python.django_urls import DEFAULT_PERMISSIONS, detail_path, path_of_regex
+from snapshot.frameworks.python.drf_permissions import chosen_permissions
 from snapshot.frameworks.python.handlers import decorators, guarding_decorators, own_methods
 from snapshot.frameworks.python.module import Function, Module, python_framework
 from snapshot.frameworks.python.syntax import argument, attributes, is_true, last_name, string
@@ -87,6 +88,15 @@ def _class(module: Module, node: ast.ClassDef) -> Iterator[SystemFact]:
         yield from (Mount(node.name, base, node.lineno) for base in bases if base != DEFAULT_PERMISSIONS)
     for member in members.values():
         yield from _extra_action(module, node.name, member)
+    if chooser := members.get("get_permissions"):
+        served = {name: _METHODS[name] for name in (*actions, *members) if name in _METHODS}
+        served |= {method.lower(): method for method in methods}
+        served |= {name: "" for name, each in members.items() if "action" in map(last_name, each.decorator_list)}
+        for name, method in served.items():
+            chosen = chosen_permissions(module, chooser, name, method)
+            if chosen is not None and (not allowed or method in ("", *allowed)):
+                line = members.get(name, node).lineno
+                yield Handler(f"{node.name}.{name}", line, _permissions(chosen), replaces_guards=True)
 
 
 def _actions(base: str) -> list[str]:

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from snapshot.frameworks.python.module import Module, imported_names, python_framework
-from snapshot.frameworks.python.syntax import argument, last_name
+from snapshot.frameworks.python.syntax import argument, last_name, string
 from snapshot.patterns import lazy
 from snapshot.system_facts import Alias, Constant, SystemFact
 
-_PATH_NAME = lazy(r"(?i)(?!.*(?:secret|token|key|hook|password))(?:.*(?:prefix|api|route|url|endpoint|base_path)|v\d)")
+_SECRET_NAME = lazy(r"(?i)secret|token|key|hook|password")
+_PATH_NAME = lazy(r"(?i).*(?:prefix|api|route|url|endpoint|base_path)|v\d")
+_PLAIN_PATH = lazy(r"(?:/[a-z][a-z\d_-]{0,30}|/\{\w+\})+/?")  # which counts under any name
 _PATH = lazy(r"(?:/|\$\{|api\b|v\d+$|[\w-]+/$)(?:[\w/{}-]|\$\{[^}]*\})*")
 _DEFAULTS = {"Field": 0, "getenv": 1, "get": 1}  # where each takes its default
 
@@ -21,7 +23,9 @@ def _constants(module: Module) -> Iterator[SystemFact]:
             continue
         if isinstance(value, ast.Call) and not scope and last_name(value).lower().endswith(("settings", "config")):
             yield Alias(name, module.ref(value))
-        elif _PATH_NAME.match(name.rpartition(".")[2]):
+        elif _SECRET_NAME.search(own := name.rpartition(".")[2]):
+            continue
+        elif _PATH_NAME.match(own) or _PLAIN_PATH.fullmatch(string(value) or ""):
             if isinstance(value, ast.Call) and last_name(value) in _DEFAULTS:
                 value = argument(value, "default", _DEFAULTS[last_name(value)]) or value
             if _PATH.fullmatch(text := module.url(value, scope)):
@@ -40,10 +44,11 @@ def _renamed_imports(module: Module) -> Iterator[SystemFact]:
 
 CONSTANTS = python_framework(
     "Python constants",
-    ("API", "PREFIX", "_prefix", "settings = "),
+    ("API", "PREFIX", "_prefix", "settings = ", '= "/', "= '/"),
     _constants,
     r"""(?m)^(?: {4})?(?:\w*(?:API|PREFIX|_prefix)\w*(?:: \w+)?"""
     r""" = .*["'](?:/|api|v\d|\{|\w+/["'])"""
+    r"""|[A-Z_]+(?:: \w+)? = ["']/[a-z][\w/{}-]*["']"""
     r"|settings = \w+\(\))",
 )
 RENAMED_IMPORTS = replace(

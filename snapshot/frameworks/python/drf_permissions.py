@@ -1,0 +1,52 @@
+"""What a view's `get_permissions` gives for one action and method, where its conditions test only those."""
+
+import ast
+from dataclasses import dataclass
+
+from snapshot.frameworks.python.module import Function, Module
+from snapshot.frameworks.python.syntax import last_name, string
+from snapshot.system_facts import Ref
+
+_SAFE_METHODS = ["GET", "HEAD", "OPTIONS"]
+
+
+@dataclass
+class _Request:
+    module: Module
+    known: dict[str, str]  # its "action" and "method"
+    permissions: tuple[Ref, ...] | None = None
+
+    def follow(self, body: list[ast.stmt]) -> bool:
+        """Whether the method ends there. After a condition that cannot be told, nothing is known."""
+        for node in body:
+            if isinstance(node, ast.If):
+                if (holds := self._holds(node.test)) is None:
+                    self.permissions = None
+                    return True
+                if self.follow(node.body if holds else node.orelse):
+                    return True
+            elif isinstance(node, ast.Assign | ast.Return):
+                if isinstance(node.value, ast.List | ast.Tuple) and not any(map(string, node.value.elts)):
+                    self.permissions = self.module.refs(node.value)
+                if isinstance(node, ast.Return):
+                    return True
+        return False
+
+    def _holds(self, test: ast.expr) -> bool | None:
+        if isinstance(test, ast.BoolOp):
+            parts = [self._holds(each) for each in test.values]
+            return None if None in parts else (any if isinstance(test.op, ast.Or) else all)(parts)
+        if not isinstance(test, ast.Compare) or not self.known.get(last_name(test.left)):
+            return None
+        other = test.comparators[0]
+        listed = _SAFE_METHODS if last_name(other) == "SAFE_METHODS" else list(map(string, self.module.items(other)))
+        if None in listed:
+            return None
+        return (self.known[last_name(test.left)] in listed) != isinstance(test.ops[0], ast.NotEq | ast.NotIn)
+
+
+def chosen_permissions(module: Module, chooser: Function, action: str, method: str) -> tuple[Ref, ...] | None:
+    """None leaves it to the class's `permission_classes`."""
+    request = _Request(module, {"action": action, "method": method})
+    request.follow(chooser.body)
+    return request.permissions
