@@ -8,11 +8,14 @@ from graph.system.apps import app_of, compose_files, package_prefixes
 from graph.system.index import FactIndex
 from graph.system.model import App, Place, Resource, Setting
 from snapshot import system_facts as facts
+from snapshot.patterns import lazy
 from snapshot.resources import BY_IMAGE, BY_PACKAGE, BY_SETTING_WORD, NAMES
 
 # A setting proves a resource only when it says where that is or how to get in.
 _CONNECTING_WORDS = ("URL", "URI", "HOST", "SERVER", "DSN", "WEBHOOK", "BUCKET", "BROKERS", "SERVERS", "KEY", "TOKEN")
 _SQL_DATABASES = frozenset(["postgres", "mysql", "sqlite"])
+# Laravel ships these files with settings for all that it could use.
+_LISTS_EVERY_DRIVER = lazy(r"(?:^|/)config/(?:database|cache|queue|logging|mail|filesystems|services)\.php$")
 
 
 def find_resources(index: FactIndex, apps: Sequence[App], settings: Sequence[Setting]) -> tuple[Resource, ...]:
@@ -24,7 +27,7 @@ def find_resources(index: FactIndex, apps: Sequence[App], settings: Sequence[Set
         words = setting.name.upper().replace(".", "_").split("_")
         for resource in {BY_SETTING_WORD[word] for word in words if word in BY_SETTING_WORD}:
             names[resource].append(setting.name)
-            if words[-1] in _CONNECTING_WORDS:
+            if words[-1] in _CONNECTING_WORDS and not all(_LISTS_EVERY_DRIVER.search(at.file) for at in setting.places):
                 places[resource] += setting.places
     if any(app.kind != "library" for app in apps):  # a library's containers serve its tests
         for path, services in compose_files(index.snapshot):
