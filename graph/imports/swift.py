@@ -15,6 +15,11 @@ from snapshot.languages.references import REFERENCE
 from snapshot.paths import folder_of
 
 _NO_TARGET = ""
+# Apple's types that projects often declare too. From another module, the project's needs the module's name before it.
+_APPLE_TYPES = frozenset(
+    """List Image Text Label Section Group Link Menu Button Color Font Form Table Tab Grid Alert State Environment
+    Notification Data Task""".split()  # noqa: SIM905
+)
 _APPLE_MODULE = re.compile(
     r"Foundation\w*|Swift(?:UI|Data)?|Combine|Dispatch|Darwin|Glibc|Musl|WinSDK|ObjectiveC|os|OSLog|XCTest|Testing|Cocoa"
     r"|Observation|Security|Network|Photos(?:UI)?|Contacts|Charts|Metal|Vision|Accelerate|QuartzCore|AVFoundation|simd"
@@ -22,6 +27,8 @@ _APPLE_MODULE = re.compile(
     r"|Core(?:Data|Graphics|Location|Image|Text|Media|Motion|Bluetooth|ML|Foundation|Services|Video|Audio|Haptics)"
     r"|UserNotifications|AuthenticationServices|LocalAuthentication|SafariServices|UniformTypeIdentifiers|AppIntents"
     r"|MobileCoreServices|SystemConfiguration|CommonCrypto|ImageIO|MessageUI|PackageDescription|Synchronization|_\w+"
+    r"|NaturalLanguage|QuickLook|LinkPresentation|Intents|Translation|AudioToolbox|CoreTransferable|RegexBuilder|Speech"
+    r"|JavaScriptCore|BackgroundTasks|TipKit|CallKit|PencilKit|RealityKit|IOKit|MediaPlayer"
 )
 
 
@@ -101,6 +108,8 @@ class SwiftResolver(LanguageResolver):
             found = (self._declared.find(path, dotted, test) for test in tests)
             return next(filter(None, found), None) if dotted in self._declared else None
 
+        if name in _APPLE_TYPES and path in self.files and self.files[path].role != "test":
+            tests = tests[:1]
         parts = [name] if name[0] == "." else name.split(".")
         if len(parts) > 1 and parts[0] not in self._declared and parts[0] in self._own_names:
             del parts[0]  # the module's name

@@ -9,6 +9,9 @@ PACKAGE = {
     "Libs/Cash/Price.swift": "public struct Price {}\npublic struct Item {}\nstruct Lone { let cart: Cart }",
     "Sources/Store/Cart.swift": "@_exported import Money\npublic struct Cart { let item: Item }",
     "Sources/Store/Item.swift": "struct Item {}",
+    "Libs/Cash/List.swift": "public struct List {}",
+    "Sources/App/Page.swift": "import SwiftUI\nimport Money\nlet page = List {}",
+    "Sources/App/Lists.swift": "import Money\nlet lists: [Money.List] = []",
     "Sources/App/main.swift": 'import Store\nprint("\\(Price.zero) Cart")',
 }
 
@@ -16,6 +19,7 @@ PACKAGE = {
 def test_a_file_sees_its_own_module_first_and_then_those_it_imports():
     assert edges(PACKAGE) == {
         "Sources/Store/Cart.swift": ["Sources/Store/Item.swift"],
+        "Sources/App/Lists.swift": ["Libs/Cash/List.swift"],
         "Sources/App/main.swift": ["Libs/Cash/Price.swift"],
     }
 
