@@ -39,7 +39,7 @@ def join_tables(index: FactIndex) -> tuple[Table, ...]:
 
 def _modelled_tables(index: FactIndex) -> Iterator[tuple[str, facts.Table, Table]]:
     """Each model with the table that its columns go to, which may be that of another model."""
-    models = [(path, model, _ancestors(index, path, model)) for path, model in index.all(facts.Table)]
+    models = [(path, model, _ancestors(index, path, model)) for path, model in _named_models(index)]
     bases = {base for _, _, ancestors in models for base in ancestors}
     used = {index.resolve(path, use.model) for path, use in index.all(facts.TableUse) if use.model}
     for path, model, ancestors in models:
@@ -63,6 +63,19 @@ def _modelled_tables(index: FactIndex) -> Iterator[tuple[str, facts.Table, Table
             home = home if model.needs == "key" and "id" in columns and home not in bases else None
         if home and home[1].name:
             yield path, model, Table(home[1].name, tuple(filter(None, columns)), home[0], home[1].line)
+
+
+def _named_models(index: FactIndex) -> Iterator[Model]:
+    """With the names that other files give them."""
+    models = {Name(path, model.model): model for path, model in index.all(facts.Table)}
+    named: dict[Name, facts.Table] = {}
+    for path, given in index.all(facts.TableName):
+        name = index.resolve(path, given.model)
+        model = named.get(name) or models.get(name)
+        if model and (given.origin == "given" or not model.name):
+            named[name] = model._replace(name=given.name)
+    yield from ((path, model) for path, model in index.all(facts.Table) if Name(path, model.model) not in named)
+    yield from ((name.file, model) for name, model in named.items())
 
 
 def _columns_with_key(lineage: list[facts.Table]) -> list[str]:
