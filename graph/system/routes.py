@@ -77,7 +77,7 @@ class _Join:
             start = _Partial(method, self._index.text(path, fact.path), path, fact.line, is_page=fact.kind == "page")
             for whole in self._up(start, self._router(path, fact.router), ()):
                 guards = tuple(dict.fromkeys((*(() if is_public else whole.guards), *own)))
-                url = "/" + "/".join(filter(None, whole.path.split("/")))
+                url = "/" + "/".join(filter(None, _with_names(whole.path, handler.name).split("/")))
                 route = Route(method, url, path, fact.line, guards, fact.kind, handler.name, handler.file)
                 yield route, whole.is_mounted and "${" not in url
 
@@ -133,6 +133,13 @@ class _Join:
                 if middleware.first_match:
                     decided.add(path)
                 yield from self._guards.among(path, middleware.guards, route.method)
+
+
+def _with_names(path: str, handler: str) -> str:
+    """Fills in ASP.NET's tokens, which a base class may have written."""
+    owner, _, action = handler.rpartition(".")
+    path = path.replace("[controller]", owner.removesuffix("Controller"))
+    return path.replace("[action]", action.removesuffix("Async"))
 
 
 def _depends_on(index: FactIndex, path: str, package: str) -> bool:
