@@ -82,3 +82,9 @@ def test_migrations_apply_in_order_without_their_down_steps(system):
     assert (table.name, table.file) == ("baskets", "app/Models/Basket.php")
     assert table.columns == ("id", "total", "user_id", "owner_type", "owner_id")
     assert [use.access for use in table.uses] == ["write"]
+
+
+def test_only_the_default_driver_is_a_resource(system):
+    assert [(app.kind, app.framework) for app in system.apps] == [("service", "Laravel")]
+    assert [resource.id for resource in system.resources] == ["postgres"]
+    assert [setting.name for setting in system.settings] == ["DB_CONNECTION", "REDIS_HOST"]
