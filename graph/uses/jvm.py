@@ -12,6 +12,7 @@ _IMPORT = lazy(r"(?m)^[ \t]*+import ++(?:static ++)?(\w++(?:\.\w++)*+)(\.\*)?(?:
 _PROPERTY = lazy(r"(?m)^(?:[a-z]++ )*?va[lr] (\w++)(?![.<])")
 _PARAMETER = lazy(rf"[(,]\s*+(?:(?:@\w++|[a-z]++) )*+(\w++) *+: *+({TYPE})?")
 _LAMBDA = lazy(r"[({,=] *+\(?([a-z]\w*+(?:, *+\w++)*+)\)? *+->")
+_RETURN_TYPE = lazy(r"(?:\b(?:void|boolean|int|long|double|fun|[A-Z]\w*+)|\w>++|\[\]) \Z")
 _NAME = lazy(r"\w++")
 
 
@@ -33,6 +34,11 @@ class JvmNames(LanguageNames):
 
     def variables(self, source: Source) -> Iterator[Symbol]:
         return top_level(source.code, _PROPERTY)
+
+    def is_label(self, code: str, start: int, end: int) -> bool:
+        """A method of an anonymous class is no symbol, yet where it is declared its name is no use."""
+        is_declared = code.startswith("(", end) and _RETURN_TYPE.search(code, max(start - 80, 0), start)
+        return bool(is_declared) or super().is_label(code, start, end)
 
     def locals(self, source: Source) -> Iterator[Local]:
         code, is_java = source.code, source.path.endswith(".java")

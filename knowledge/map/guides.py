@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
+from graph.uses.calls import find_calls
 from snapshot.errors import UserError
 from snapshot.guide import Guide, build_guide
 from snapshot.paths import SafePath
@@ -34,7 +35,7 @@ class Guides:
         with self._lock:
             kept = self._kept.pop(path, None)
         if kept is None or kept.stamp != stamp or kept.until <= self._clock():
-            kept = _Kept(stamp, self._clock() + SECONDS, build_guide(path))
+            kept = _Kept(stamp, self._clock() + SECONDS, build_guide(path, find_calls))
         with self._lock:
             self._kept[path] = kept
             if len(self._kept) > ENTRIES:

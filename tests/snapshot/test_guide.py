@@ -1,7 +1,7 @@
 import pytest
 
-from snapshot.guide import build_guide
-from snapshot.languages.calls import SymbolCall
+from graph.uses.calls import find_calls
+from snapshot.guide import SymbolCall, build_guide
 from snapshot.paths import safe_path
 
 CART = '''"""The cart. HIDDEN."""
@@ -27,7 +27,7 @@ if __name__ == "__main__":
 
 def guide_of(folder, name, text, encoding="utf-8"):
     (folder / name).write_bytes(text.encode(encoding))
-    return build_guide(safe_path(folder, name))
+    return build_guide(safe_path(folder, name), find_calls)
 
 
 def test_a_guide_holds_names_and_lines_but_no_code(tmp_path):
