@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from graph.uses.declarations import constructed
 from graph.uses.model import Binding, Definition, Meaning, Module
 from graph.uses.parsed import CALLABLE_KINDS, VALUE_KINDS, ParsedFile, last_part
+from snapshot.languages import traits_of
 from snapshot.patterns import lazy
 
 _SEPARATOR = lazy(r"\.|::|\\")
@@ -35,10 +36,11 @@ class Lookup:
         is_method = language.calls_ignore_locals and file.source.code.startswith("(", offset + len(name))
         local = None if is_method else file.local(name, offset)
         if local and local.at not in file.declared_at:
-            return self._type_named(file, local.type, local.at), True
-        owner = file.owner(line)
+            # Just past its own name, so that in `cart := cart.New()` the second is still the package.
+            return self._type_named(file, local.type, local.at + 1), True
+        owner, has_implicit_this = file.owner(line), traits_of(file.path).has_implicit_this
         scope = owner.name if owner else ""
-        if owner and not language.has_implicit_this:
+        if owner and not has_implicit_this:
             scope = self._open_scope(file, owner)
         while scope:
             holder = file.by_name.get(scope) or self._top_name(file, scope)
@@ -46,7 +48,7 @@ class Lookup:
                 found = self.member(holder, name, file.path)
                 if isinstance(found, Definition) and name != last_part(scope):  # else it is the constructor
                     return found, False
-            scope = scope.rpartition(".")[0] if language.has_implicit_this else ""
+            scope = scope.rpartition(".")[0] if has_implicit_this else ""
         return self._top_name(file, name) or language.root_module(file.source, name, line), False
 
     def member(self, holder: Meaning, name: str, user: str) -> Meaning | None:
