@@ -1,11 +1,8 @@
-from tests.support.product import LIBRARY, lay_files
-
 TAKE = {"path": "library/shelf.py", "name": "take", "kind": "function", "start": 4, "end": 5}
 
 
 def test_a_symbol_gives_its_definition_and_its_users(start, project):
-    product = start(lay_files(project, LIBRARY))
-    product.settle()
+    product = start(project)
     answer = product.get("/api/symbol", file="library/shelf.py", name="take")
     assert (answer["definition"], answer["may_be_used_in"], answer["total"]) == (TAKE, [], 1)
     assert answer["used_in"] == [{"path": "library/loans.py", "line": 6, "symbol": "lend"}]
