@@ -9,13 +9,15 @@ from snapshot.frameworks.go.calls import GO_CALLS
 from snapshot.frameworks.go.gorm import GORM
 from snapshot.frameworks.go.routes import GO_CONSTRUCTORS, GO_ROUTES
 from snapshot.frameworks.jvm.jpa import JPA
-from snapshot.frameworks.jvm.spring import SPRING, SPRING_SETTINGS
+from snapshot.frameworks.jvm.liquibase import LIQUIBASE
+from snapshot.frameworks.jvm.spring import SPRING, SPRING_PROPERTIES, SPRING_SETTINGS
 from snapshot.frameworks.jvm.spring_security import SPRING_SECURITY
 from snapshot.frameworks.laravel.application import LARAVEL_APPLICATION
 from snapshot.frameworks.laravel.middleware import LARAVEL_CONTROLLERS
 from snapshot.frameworks.laravel.routes import LARAVEL_ROUTES
 from snapshot.frameworks.laravel.tables import LARAVEL_TABLES
-from snapshot.frameworks.python.django_models import DJANGO_MODELS
+from snapshot.frameworks.python.alembic import ALEMBIC
+from snapshot.frameworks.python.django_models import DJANGO_APPS, DJANGO_MODELS
 from snapshot.frameworks.python.django_urls import DJANGO_SETTINGS, DJANGO_URLS
 from snapshot.frameworks.python.django_views import DJANGO_COMMANDS, DJANGO_VIEWS
 from snapshot.frameworks.python.fastapi import FASTAPI
@@ -31,8 +33,8 @@ from snapshot.frameworks.sql import SQL_SCRIPTS, SQL_STRINGS
 
 FRAMEWORKS: list[Framework] = [
     # Python
-    *(CONSTANTS, RENAMED_IMPORTS, FASTAPI, FLASK, SQLALCHEMY, HTTP_CLIENTS),
-    *(DJANGO_SETTINGS, DJANGO_URLS, DJANGO_VIEWS, DJANGO_MODELS, DJANGO_COMMANDS),
+    *(CONSTANTS, RENAMED_IMPORTS, FASTAPI, FLASK, SQLALCHEMY, ALEMBIC, HTTP_CLIENTS),
+    *(DJANGO_SETTINGS, DJANGO_URLS, DJANGO_VIEWS, DJANGO_MODELS, DJANGO_APPS, DJANGO_COMMANDS),
     # JavaScript and TypeScript
     *node.FRAMEWORKS,
     # Go, Java, Kotlin and Rust
@@ -43,7 +45,9 @@ FRAMEWORKS: list[Framework] = [
     SPRING,
     SPRING_SETTINGS,
     SPRING_SECURITY,
+    SPRING_PROPERTIES,
     JPA,
+    LIQUIBASE,
     AXUM,
     # Ruby
     *(RAILS_ROUTES, RAILS_CONTROLLERS, *ACTIVE_RECORD, *RAILS_RESOURCES),
