@@ -28,7 +28,6 @@ class LanguageNames:
     word = r"(?:[^\W\d]|\$)[\w$]*+"
     own_object: tuple[str, ...] = ("this", "self", "Self")
     parent_object: tuple[str, ...] = ("super",)
-    has_implicit_this = True  # a bare name may mean a member of the class around it
     needs_import = False  # True when only a file that imports another, at any remove, can use it
     has_open_types = True  # a type's members may be declared in other files
     calls_ignore_locals = False  # `size()` is a method even where a variable is called `size`

@@ -29,7 +29,6 @@ _EMBEDDED = lazy(rf"(?m)^[ \t]++\*?({TYPE})[ \t\"]*+$")
 class GoNames(LanguageNames):
     separator = r"\."
     own_object = parent_object = ()
-    has_implicit_this = False
     import_statement = lazy(r"(?m)^(?:package \w++|import *+(?:\([^()]*+\)|.*+))")
 
     def bindings(self, source: Source) -> Iterator[Binding]:

@@ -50,7 +50,6 @@ _QUOTED = lazy(r"""'[^'\n]*+'|"[^"\n]*+"|`[^`]*+`|[()\[\]]""")
 class JavaScriptNames(LanguageNames):
     separator = r"[?!]?\.#?"
     own_object = ("this",)
-    has_implicit_this = False
     needs_import = True
     has_open_types = False
     import_statement = _STATEMENT

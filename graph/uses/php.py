@@ -25,7 +25,6 @@ class PhpNames(LanguageNames):
     separator = r"::|\??->"
     own_object = ("$this", "self", "static")
     parent_object = ("parent",)
-    has_implicit_this = False
     has_open_types = False
     import_statement = lazy(r"(?m)^(?:<\?php\s++)?(?:use\s[^;]*+|namespace\s[^;{]*+)")
 

@@ -33,7 +33,6 @@ _NAME = lazy(r"\w++")
 class PythonNames(LanguageNames):
     separator = r"\."
     own_object = ("self", "cls")
-    has_implicit_this = False
     needs_import = True
     has_open_types = False
     import_statement = _IMPORT

@@ -24,7 +24,6 @@ _DECLARED = lazy(r"\b(?:fn|type) \Z")
 class RustNames(LanguageNames):
     separator = r"\.|::"
     parent_object = ()
-    has_implicit_this = False
     import_statement = _USE
 
     def neighbours(self, path: str) -> list[str]:
