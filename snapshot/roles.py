@@ -63,7 +63,7 @@ _NAME_ROLES = lazy(
             |.*_(?:unit)?test\.(?:go|py|rs|c|cc|cpp|rb|exs|dart|ts|js|sh)|.*[.-](?:test|spec)\.[cm]?[jt]sx?
             |.*[a-z0-9]Tests?\.(?:java|kt|cs|swift|php|scala))
     |(?P<tooling>\..*|Package(?:@swift-[\d.]+)?\.swift
-            |(?:setup|noxfile|fabfile)\.py|build\.rs|.*\.gradle(?:\.kts)?|.*\.(?:cmake|mk|bazel|bzl|stories\.\w+)
+            |(?:setup|noxfile|fabfile)\.py|config\.ru|build\.rs|.*\.gradle(?:\.kts)?|.*\.(?:cmake|mk|bazel|bzl|stories\.\w+)
             |(?:GNUm|M|m)akefile.*|(?:Docker|Jenkins|[Jj]ust|Rake|Gem|Pip)file(?:\..*)?|CMakeLists\.txt|BUILD|BUCK|WORKSPACE
             |(?:vite|vitest|webpack|rollup|jest|babel|eslint|prettier|postcss|tailwind|playwright|next|nuxt|svelte|astro
               |metro|tsup|karma|cypress)\.conf(?:ig)?\.[\w.]+|[Gg](?:ulp|runt)file\.\w+|(?:gradle|mvn)w(?:\.\w+)?
