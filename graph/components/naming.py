@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from graph.components.grouping import Place
 from graph.components.survey import Survey
 from graph.components.words import CONTAINERS, FACADES, capitalised, phrase, spelled_out, stem_of
+from graph.imports.base import join
 from snapshot.paths import folder_of
 
 
@@ -42,11 +43,11 @@ def _name_of_folder(place: Place, survey: Survey) -> str:
     parent, _, own = place.home.rpartition("/")
     name, above = phrase(spelled_out(own, map(stem_of, place.files))), parent.rpartition("/")[2]
     is_alone = survey.folder_weights[parent] - survey.folder_weights[place.home] < 0.1
-    if own == "src":
+    if own in ("src", "Sources") or (own == "lib" and join(parent, "pubspec.yaml") in survey.files):
         return phrase(above or survey.project_name)
     return (
         f"{phrase(above)} {name}"
-        if is_alone and ("/" in parent or own == "app") and above not in CONTAINERS and above != own
+        if is_alone and ("/" in parent or own == "app") and above.lower() not in CONTAINERS and above != own
         else name
     )
 
