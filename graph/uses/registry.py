@@ -3,6 +3,7 @@
 from graph.uses.base import LanguageNames
 from graph.uses.c import CNames
 from graph.uses.csharp import CSharpNames
+from graph.uses.dart import DartNames
 from graph.uses.go import GoNames
 from graph.uses.javascript import JavaScriptNames
 from graph.uses.jvm import JvmNames
@@ -10,6 +11,7 @@ from graph.uses.php import PhpNames
 from graph.uses.python import PythonNames
 from graph.uses.ruby import RubyNames
 from graph.uses.rust import RustNames
+from graph.uses.swift import SwiftNames
 
 NAMES: dict[str, type[LanguageNames]] = {
     "python": PythonNames,
@@ -26,6 +28,8 @@ NAMES: dict[str, type[LanguageNames]] = {
     "cpp": CNames,
     "csharp": CSharpNames,
     "ruby": RubyNames,
+    "swift": SwiftNames,
+    "dart": DartNames,
 }
 
 
