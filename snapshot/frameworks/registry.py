@@ -4,6 +4,11 @@ from snapshot.frameworks import node
 from snapshot.frameworks.axum import AXUM
 from snapshot.frameworks.base import Framework
 from snapshot.frameworks.connections import CONNECTIONS
+from snapshot.frameworks.dotnet.configuration import DOTNET_CONFIGURATION
+from snapshot.frameworks.dotnet.controllers import ASPNET_CONSTANTS, ASPNET_CONTROLLERS
+from snapshot.frameworks.dotnet.endpoints import ASPNET_ENDPOINTS
+from snapshot.frameworks.dotnet.entities import ENTITY_FRAMEWORK
+from snapshot.frameworks.dotnet.pages import RAZOR_MARKUP, RAZOR_MODELS
 from snapshot.frameworks.environment import ENVIRONMENT
 from snapshot.frameworks.go.calls import GO_CALLS
 from snapshot.frameworks.go.gorm import GORM
@@ -53,6 +58,10 @@ FRAMEWORKS: list[Framework] = [
     *(RAILS_ROUTES, RAILS_CONTROLLERS, *ACTIVE_RECORD, *RAILS_RESOURCES),
     # PHP
     *(LARAVEL_ROUTES, LARAVEL_CONTROLLERS, *LARAVEL_TABLES, *LARAVEL_APPLICATION),
+    # C#
+    *(ASPNET_CONTROLLERS, ASPNET_CONSTANTS, ASPNET_ENDPOINTS, RAZOR_MARKUP, RAZOR_MODELS),
+    *ENTITY_FRAMEWORK,
+    *DOTNET_CONFIGURATION,
     # SQL
     SQL_SCRIPTS,
     SQL_STRINGS,
