@@ -14,8 +14,8 @@ from snapshot.resources import BY_IMAGE, BY_PACKAGE, BY_SETTING_WORD, NAMES
 # A setting proves a resource only when it says where that is or how to get in.
 _CONNECTING_WORDS = ("URL", "URI", "HOST", "SERVER", "DSN", "WEBHOOK", "BUCKET", "BROKERS", "SERVERS", "KEY", "TOKEN")
 _SQL_DATABASES = frozenset(["postgres", "mysql", "sqlite"])
-# Laravel ships these files with settings for all that it could use.
-_LISTS_EVERY_DRIVER = lazy(r"(?:^|/)config/(?:database|cache|queue|logging|mail|filesystems|services)\.php$")
+# Laravel ships these files with settings and aliases for all that it could use.
+_LISTS_EVERY_DRIVER = lazy(r"(?:^|/)config/(?:app|database|cache|queue|logging|mail|filesystems|services)\.php$")
 
 
 def find_resources(index: FactIndex, apps: Sequence[App], settings: Sequence[Setting]) -> tuple[Resource, ...]:
@@ -50,7 +50,7 @@ def _imported(index: FactIndex) -> Iterator[tuple[str, Place]]:
     for path, file in index.snapshot.files.items():
         for imported in file.facts.imports if file.role == "source" else ():
             resource = _resource_in_package(imported.module, imported.names)
-            if resource and not index.resolver.targets(path, imported):
+            if resource and not (index.resolver.targets(path, imported) or _LISTS_EVERY_DRIVER.search(path)):
                 yield resource, Place(path, imported.line)
 
 
