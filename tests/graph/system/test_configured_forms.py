@@ -116,3 +116,10 @@ def test_spring_binds_fields_to_properties():
     text = """@ConfigurationProperties(prefix = "shop")
 class Options { private int pageSize; private Mail mail; static class Mail { private String from; } }"""
     assert {each.name for each in system_of({"Options.java": text}).settings} == {"shop.page-size", "shop.mail.from"}
+
+
+def test_presets_and_the_drivers_of_a_library_are_no_resources():
+    presets = "".join(f'  "https://api.{name}.com/v1",\n' for name in ("openai", "anthropic", "stripe"))
+    assert system_of({"form.js": f"const PRESETS = [\n{presets}]\n"}).resources == ()
+    assert system_of({"orm/backends.py": "import sqlite3\nimport psycopg\n"}).resources == ()
+    assert [each.id for each in system_of({"orm/backends.py": "import psycopg\n"}).resources] == ["postgres"]
