@@ -30,7 +30,6 @@ class RubyNames(LanguageNames):
     own_object = ("self",)
     parent_object = ()
     import_statement = lazy(r"(?m)^[ \t]*+require\w*+ [^\n;]*+")
-    calls_need_brackets = False
 
     def code(self, path: str, text: str) -> str:
         return _ROOTED.sub("  ", super().code(path, text))
