@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 
@@ -12,6 +13,7 @@ from knowledge.explain.context import Context, gather
 from knowledge.explain.references import Reference
 from knowledge.explain.reply import read_reply
 from knowledge.explain.selection import Selection, quotes_source
+from knowledge.explain.symbol_details import details_of
 from knowledge.map.cache import MapCache
 from knowledge.map.project_map import ProjectMap
 from knowledge.memory.notebook import profile
@@ -19,6 +21,7 @@ from knowledge.model import Answer, Models, first_that_fits
 from knowledge.store import explanations
 from knowledge.store.database import Connection
 from knowledge.store.explanations import Key, Meaning, Record
+from platforms.turns.attribution import Projects
 from snapshot.errors import UserError
 from snapshot.redact.pasted_code import OMITTED
 
@@ -43,13 +46,31 @@ class Explanation:
 
 
 class Explainer:
-    def __init__(self, maps: MapCache, models: Models) -> None:
+    def __init__(self, maps: MapCache, models: Models, projects: Callable[[], Projects]) -> None:
+        self._projects = projects
         self._maps, self._store, self._models = maps, maps.store, models
         self._asking: dict[Key, Future[Explanation]] = {}
         self._lock = threading.Lock()
 
     def look_up(self, selection: Selection) -> Explanation:
         """Waits for neither a model nor a scan, and writes nothing."""
+        return self._with_details(self._look_up(selection), selection.project)
+
+    def _with_details(self, explanation: Explanation, project: str) -> Explanation:
+        """A signature is code, so it joins an answer only after all that is sent or stored."""
+        code = self._maps.peek(project)
+
+        def detailed(one: Reference) -> Reference:
+            symbol = code.uses.find(one.path, one.title) if code and one.path and one.kind == "symbol" else None
+            return (
+                replace(one, details=details_of(symbol, code, self._store, self._projects()))
+                if code and symbol
+                else one
+            )
+
+        return replace(explanation, references=list(map(detailed, explanation.references)))
+
+    def _look_up(self, selection: Selection) -> Explanation:
         selection, context, key = self._prepare(selection, self._maps.peek(selection.project))
         refusal = _refusal_of_code(selection) or self._models.refusal()
         blank = replace(_blank(selection, context), held_back=refusal.code if refusal else None)
@@ -81,7 +102,7 @@ class Explainer:
                 own.set_exception(error)
             with self._lock:
                 del self._asking[key]
-        return shared.result()
+        return self._with_details(shared.result(), selection.project)
 
     def _prepare(self, selection: Selection, code: ProjectMap | None) -> tuple[Selection, Context, Key]:
         project = selection.project

@@ -46,7 +46,7 @@ class Uses:
         assumed: Sequence[Definition] = (),
     ) -> None:
         self._snapshot, self._graph, self._resolver = snapshot, graph, resolver
-        self._read, self._assumed = read, assumed
+        self.text, self._assumed = read, assumed
         self._languages: dict[type[LanguageNames], LanguageNames] = {}
         self._words: dict[str, array[int]] = {}  # of each file, as sorted hashes, which take little room
         self.parsed = lru_cache(PARSED_FILES)(self._parse)
@@ -99,7 +99,7 @@ class Uses:
         """The files that may use it, with the names under which they would."""
         paths, own = self._possible_users(definition.path), last_part(definition.name)
         found: dict[str, set[str]] = defaultdict(set)
-        waiting = [(own, path) for path in paths if self._mentions(path, own)]
+        waiting = [(own, path) for path in paths if self.mentions(path, own)]
         aliases, examined = {own}, set()
         while waiting:
             name, path = waiting.pop()
@@ -116,7 +116,7 @@ class Uses:
                     waiting += ((own, user) for user in self._importers.get(path, ()))
                 elif binding.exported and binding.name not in aliases:
                     aliases.add(binding.name)
-                    waiting += ((binding.name, user) for user in paths if self._mentions(user, binding.name))
+                    waiting += ((binding.name, user) for user in paths if self.mentions(user, binding.name))
         return found
 
     def _possible_users(self, path: str) -> list[str]:
@@ -196,7 +196,7 @@ class Uses:
         return found
 
     def _lookup(self) -> Lookup:
-        return Lookup(self.parsed, self._mentions)
+        return Lookup(self.parsed, self.mentions)
 
     def _language(self, path: str) -> LanguageNames:
         known = self._snapshot.files.get(path)
@@ -207,13 +207,13 @@ class Uses:
 
     def _parse(self, path: str) -> ParsedFile | None:
         assumed = [one for one in self._assumed if one.path == path]
-        text = self._read(path) if language_of(path) else None
+        text = self.text(path) if language_of(path) else None
         return ParsedFile(path, text or "", self._language(path), assumed) if text is not None or assumed else None
 
-    def _mentions(self, path: str, name: str) -> bool:
+    def mentions(self, path: str, name: str) -> bool:
         """A cheap test that spares most files from being parsed."""
         if path not in self._words:
-            text = " ".join((self._read(path) or "", *(one.name for one in self._assumed if one.path == path)))
+            text = " ".join((self.text(path) or "", *(one.name for one in self._assumed if one.path == path)))
             self._words[path] = array("I", sorted({_short_hash(word) for word in set(_WORD.findall(text))}))
         words = self._words[path]
         wanted = map(_short_hash, _WORD.findall(name))

@@ -1,13 +1,15 @@
 """Gather what is known about a selection and the place that it came from. Nothing here calls a model."""
 
+import os
 from dataclasses import dataclass
 from hashlib import blake2b
 
 from knowledge.bank import load_bank
+from knowledge.explain.names import paths_in
 from knowledge.explain.references import ProjectFacts, Reference, concept, terms_in
 from knowledge.explain.selection import Selection
 from knowledge.map.project_map import ProjectMap
-from knowledge.store import Store, analyses, inferences, timeline
+from knowledge.store import Store, analyses, file_history, inferences, timeline
 from snapshot.text import shorten
 
 _PASSAGE = 700  # characters of a prompt, and again of a reply
@@ -53,9 +55,20 @@ def gather(store: Store, selection: Selection, code: ProjectMap | None) -> Conte
     if code:
         facts = ProjectFacts(code, selection.language)
         named, around = facts.named_in(text, near), facts.around(origin.file, origin.component)
+        named += _deleted_files(store, selection, facts)
     concepts = [concept(entry, selection.language) for entry in load_bank().find_in(text)]
     turn = _told(event, text) if event else ""
     return Context(concepts, named + terms_in(text, glossary), around, turn, conversation, near)
+
+
+def _deleted_files(store: Store, selection: Selection, facts: ProjectFacts) -> list[Reference]:
+    project, snapshot = selection.project, facts.code.snapshot
+    with store.read() as db:
+        absent = file_history.last_changed(db, project).keys() - snapshot.files.keys()
+        gone = [
+            path for path in paths_in(selection.text, absent, snapshot) if not os.path.lexists(snapshot.root / path)
+        ]
+        return [facts.deleted(path, file_history.of_file(db, project, path)[0]) for path in gone]
 
 
 def _told(event: timeline.Event, text: str) -> str:

@@ -3,11 +3,14 @@
 import re
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import partial
+from pathlib import Path
 
-from knowledge.store import Store, context_metrics, projects
+from knowledge.store import Store, context_metrics, facts, projects
 from knowledge.store.context_metrics import Total
 from knowledge.store.settings import Settings
 from snapshot.context import Answer, Limits, Request, fold
+from snapshot.context.request import ResolvedName
 from snapshot.errors import UserError
 from snapshot.redact.redactor import redact
 
@@ -52,6 +55,8 @@ class ContextEngine:
             max_results=settings["context.max_results"],
             skip_folders=(data_folder,),
         )
+        if request.operation == "refs":
+            request = replace(request, resolve=partial(self._resolve, request.place.root, limits))
         answer = fold(replace(request, mode=mode or settings["context.mode"]), limits)
         if self._store and settings["context.persist_metrics"]:
             self._count(self._store, request, answer)
@@ -75,6 +80,15 @@ class ContextEngine:
                 for t in totals
             )
         return Stats("\n".join(lines), True, "stats", before, after, today, days, operations, agents)
+
+    def _resolve(self, root: Path, limits: Limits, name: str) -> ResolvedName:
+        from knowledge.explain.resolved_name import resolve_name  # loaded here, to keep the other operations quick
+
+        if self._store is None:
+            return resolve_name(name, root, {}, limits)
+        with self._store.read() as db:
+            known = facts.load(db, str(root))
+        return resolve_name(name, root, known, limits)
 
     def _count(self, store: Store, request: Request, answer: Answer) -> None:
         name = "-".join(request.origin.lower().split())

@@ -22,6 +22,7 @@ _KIND = "function|method|class|type|struct|interface|enum|constant|函数|方法
 _NO_NAME = "(?!(?:now|is|was|has|that|which|to|in|for|and|also|will|can)\\b)"  # "the class now caches"
 _NAMES = re.compile(_NAME, re.ASCII)
 _SPELLED_AS_CODE = re.compile(r"[_$.:]|[a-z0-9][A-Z]")
+_CONSTANT_OR_TYPE = re.compile(r"(?<![\w./])(?:[A-Z][A-Z\d_]{4,}|[A-Za-z][a-z\d]+[A-Z_]\w+|(?<=`)\w+(?=`))\b", re.ASCII)
 _MARKED_AS_CODE = re.compile(
     rf"`({_NAME})|\b({_NAME})(?=\(| ?(?:{_KIND}))|(?<![A-Za-z])(?:{_KIND}) ?\b{_NO_NAME}({_NAME})"
     r"|(?<=[a-z,] )([A-Z]\w++)",  # a capital in mid-sentence
@@ -68,6 +69,29 @@ def symbols_in(text: str, snapshot: Snapshot, near: Collection[str]) -> list[tup
         ]
         found += sorted(fitting, key=lambda pair: _standing(pair[0], near))[:_MOST_NAMESAKES]
     return list({(file.path, symbol.name): (file, symbol) for file, symbol in found}.values())
+
+
+def unlisted_names_in(text: str, found: Collection[str]) -> list[str]:
+    """Names that may be constants or type aliases: the whole selection, or words that are spelled as only code is."""
+    words = [_bare(text)] if _NAMES.fullmatch(_bare(text)) else _CONSTANT_OR_TYPE.findall(text)
+    known = {part for name in found for part in name.split(".")}
+    return [word for word in dict.fromkeys(words) if word.rpartition(".")[2] not in known][:_MOST_NAMESAKES]
+
+
+def folders_in(text: str, snapshot: Snapshot) -> list[str]:
+    """A folder is named by a path with a slash, or by a selection that is just its name."""
+    folders = {path[:at] for path in snapshot.files for at, letter in enumerate(path) if letter == "/"}
+    return paths_in(text, folders, snapshot)
+
+
+def paths_in(text: str, paths: Collection[str], snapshot: Snapshot) -> list[str]:
+    """Those that the text names, whole or by their ending."""
+    words = [_bare(text), *(word.rstrip(".") for word in _ANY_PATH.findall(text) if "/" in word or "." in word[:-1])]
+    root, found = f"{snapshot.root.as_posix()}/", list[str]()
+    for word in words:
+        name = word.replace("\\", "/").removeprefix(root).removeprefix("./").rstrip("/")
+        found += [name] if name in paths else sorted(path for path in paths if path.endswith(f"/{name}"))
+    return list(dict.fromkeys(found))[:_MOST_NAMESAKES]
 
 
 def components_in(text: str, components: Iterable[Component]) -> Iterator[Component]:

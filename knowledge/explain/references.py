@@ -6,15 +6,21 @@ from typing import Literal
 
 from graph.components.architecture import Component
 from graph.navigation import importers
+from graph.uses import Definition
 from knowledge.bank import Entry
 from knowledge.bank.entry import Bilingual
 from knowledge.explain import names
+from knowledge.explain.definitions import definitions_named
+from knowledge.explain.symbol_details import SymbolDetails
 from knowledge.map.project_map import ProjectMap
+from knowledge.store.file_history import FileTurn
 from knowledge.store.inferences import Term
 from snapshot.facts import ProjectFile, Symbol
+from snapshot.text import shorten
 
 _MOST_OF_A_KIND = 5
 _NAMES_LISTED = 5
+_PROMPT_WIDTH = 120
 _PHRASES = {
     "defined": Bilingual("Defined in {path}, line {line} ({kind}).", "定义于 {path} 第 {line} 行（{kind}）。"),
     "part_of": Bilingual("Part of {names}.", "属于 {names}。"),
@@ -24,6 +30,11 @@ _PHRASES = {
     "holds": Bilingual("Holds {names}.", "包含 {names}。"),
     "depends_on": Bilingual("Depends on {names}.", "依赖 {names}。"),
     "used_by": Bilingual("Used by {names}.", "被 {names} 使用。"),
+    "folder": Bilingual("A folder. Files in it: {count}.", "包含 {count} 个文件的文件夹。"),
+    "deleted": Bilingual("Deleted on {day}, in the turn “{prompt}”.", "于 {day} 在“{prompt}”这一轮中被删除。"),
+    "gone": Bilingual(
+        "No longer there. Last changed in the turn “{prompt}”.", "已不存在。最后在“{prompt}”这一轮中被修改。"
+    ),
     "more": Bilingual("{names} and {count} more", "{names} 及另外 {count} 项"),
     "comma": Bilingual(", ", "、"),
 }
@@ -31,13 +42,14 @@ _PHRASES = {
 
 @dataclass(frozen=True)
 class Reference:
-    kind: Literal["concept", "file", "symbol", "component", "term"]
+    kind: Literal["concept", "file", "folder", "deleted", "symbol", "component", "term"]
     title: str
     text: str
     id: str | None = None  # of a concept or a component
     path: str | None = None
     line: int | None = None
     inferred: bool = False  # a model wrote some of it, about this project
+    details: SymbolDetails | None = None  # only for the local reader; added last, and never part of a prompt
 
 
 def concept(entry: Entry, language: str) -> Reference:
@@ -57,9 +69,14 @@ class ProjectFacts:
     def named_in(self, text: str, near: Collection[str]) -> list[Reference]:
         """`near` holds the files that the text was shown with."""
         snapshot = self.code.snapshot
+        symbols, files = names.symbols_in(text, snapshot, near), names.files_in(text, snapshot, near)
+        unlisted = [] if files else names.unlisted_names_in(text, [symbol.name for _, symbol in symbols])
+        values: list[Definition] = [one for name in unlisted for one in definitions_named(name, self.code, near)]
+        symbols += [(snapshot.files[one.path], Symbol(*one[1:])) for one in values if one.path in snapshot.files]
         return [
-            *(self.symbol(*pair) for pair in names.symbols_in(text, snapshot, near)[:_MOST_OF_A_KIND]),
-            *map(self.file, names.files_in(text, snapshot, near)[:_MOST_OF_A_KIND]),
+            *(self.symbol(*pair) for pair in symbols[:_MOST_OF_A_KIND]),
+            *map(self.file, files[:_MOST_OF_A_KIND]),
+            *map(self.folder, names.folders_in(text, snapshot)),
             *map(self.component, list(names.components_in(text, self.code.components))[:_MOST_OF_A_KIND]),
         ]
 
@@ -85,6 +102,26 @@ class ProjectFacts:
             self._list("imported_by", importers(imports, file.path)),
         )
         return Reference("file", file.path, text, path=file.path)
+
+    def folder(self, path: str) -> Reference:
+        inside = {file for file in self.code.snapshot.files if file.startswith(f"{path}/")}
+        entries = {"".join(file.removeprefix(f"{path}/").partition("/")[:2]) for file in inside}
+        owners = {self.code.component_of.get(file) for file in inside}
+        links = self.code.graph.links
+        users = [user for user in links if user not in inside and any(link.target in inside for link in links[user])]
+        text = _sentences(
+            self._say("folder", count=len(inside)),
+            self._list("holds", sorted(entries)),
+            self._list("part_of", [one.name for one in self.code.components if one.id in owners]),
+            self._list("imported_by", sorted(users)),
+        )
+        return Reference("folder", f"{path}/", text, path=path)
+
+    def deleted(self, path: str, last: FileTurn) -> Reference:
+        """`last` is the latest turn that changed it."""
+        prompt = shorten(" ".join(last.request_text.split()), _PROMPT_WIDTH)
+        text = self._say("deleted" if last.status == "deleted" else "gone", day=last.occurred_at[:10], prompt=prompt)
+        return Reference("deleted", path, text, path=path)
 
     def component(self, component: Component) -> Reference:
         name_of = {other.id: other.name for other in self.code.components}

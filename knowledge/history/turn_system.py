@@ -47,6 +47,10 @@ class TurnSystems:
             return None
         return system_changes(self._current, changed, lambda: self._others(turn))
 
+    def age_of(self, turn: ReviewedTurn) -> int | None:
+        """How many later turns changed files. None for a turn too old to be read again."""
+        return list(reversed(self._latest)).index(turn.row) if turn.files and turn.row in self._latest else None
+
     @cached_property
     def _latest(self) -> dict[int, ReviewedTurn]:
         """The oldest first."""
@@ -75,7 +79,7 @@ class TurnSystems:
             moves = old_paths(turn)
             paths = [path for path in turn.files if path not in moves.values() and self._has_cue(turn, path)]
             for path in paths if len(paths) <= _MOST_FILES else ():
-                texts = self._texts_of(turn, path)
+                texts = self.texts_of(turn, path)
                 if texts and path in moves:
                     # What a moved file held is seldom logged, so it is taken to have moved whole.
                     pairs = {moves[path]: _Texts(texts.old or texts.new, None), path: _Texts(None, texts.new)}
@@ -105,7 +109,7 @@ class TurnSystems:
     def _handler_files(self) -> set[str]:
         return {route.handler_file for route in self._current.system.routes}
 
-    def _texts_of(self, turn: ReviewedTurn, path: str) -> _Texts | None:
+    def texts_of(self, turn: ReviewedTurn, path: str) -> _Texts | None:
         key = (turn.row, path)
         if key not in self._texts:
             self._texts[key] = None if is_secret(self._project, path) else self._replayed(turn, path)
@@ -134,7 +138,7 @@ class TurnSystems:
         """What the next turn to change the file began with, or else what is on disk."""
         for later in self._around(turn)[1]:
             if path in later.files:
-                texts = self._texts_of(later, path)
+                texts = self.texts_of(later, path)
                 return texts.old if texts else None
         return text_on_disk(self._project if turn.trace.checkout == OWN else turn.trace.checkout, path)
 

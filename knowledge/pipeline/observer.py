@@ -73,7 +73,7 @@ class Observer:
     def explainer(self) -> "Explainer":
         from knowledge.explanations import Explainer  # loaded on first use, to keep the start quick
 
-        return Explainer(self.maps, self.models)
+        return Explainer(self.maps, self.models, lambda: tracked_projects(self.store))
 
     @cached_property
     def changes(self) -> "Changes":

@@ -1,12 +1,14 @@
 """What a rule may look at besides the turn itself."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
 from graph.system import build_system
 from graph.system.model import System
+from graph.uses import Definition
+from graph.uses.broken import Checkout
 from knowledge.review.current_code import CurrentCode
 from knowledge.review.excludes import personal_excludes
 from knowledge.review.forbidden_imports import Forbidden
@@ -25,12 +27,20 @@ class ReviewContext:
 
     def __init__(self, db: Connection, project: str, load_code: Callable[[], CurrentCode]) -> None:
         self.db = db  # of the transaction that is open
-        self._project, self._load_code = project, load_code
+        self.project, self._load_code = project, load_code
         self.root = Path(project)
         # These are by the row id of a turn, and complete before a rule runs.
         self.stored: dict[int, list[StoredFinding]] = {}  # as the last review left them
         self.import_changes: dict[int, list[ResolvedImportChange]] = {}
         self.import_errors: dict[int, Exception] = {}
+        # These two need the logs and the map, so the job supplies them when it has both.
+        self.removals: Callable[[ReviewedTurn], Mapping[str, list[Definition]]] = lambda turn: {}
+        self.checkout: Callable[[Path], Checkout | None] = lambda folder: None
+
+    def folder_of(self, turn: ReviewedTurn) -> Path:
+        """The checkout that it worked in. Once its worktree is gone, its work can only be in the project's own."""
+        folder = Path(turn.trace.checkout or self.root)
+        return folder if folder.is_dir() else self.root
 
     def import_changes_in(self, turn: ReviewedTurn) -> list[ResolvedImportChange]:
         """Raises if they could not be worked out, so that a rule does not take the turn to have none."""
@@ -48,13 +58,13 @@ class ReviewContext:
 
     @cached_property
     def import_history(self) -> ImportHistory:
-        stored = review_queue.import_changes(self.db, self._project, without=self.import_changes)
+        stored = review_queue.import_changes(self.db, self.project, without=self.import_changes)
         fresh = (change.as_stored() for changes in self.import_changes.values() for change in changes)
         return ImportHistory(self.code, [*stored, *fresh])
 
     @cached_property
     def forbidden(self) -> list[Forbidden]:
-        return list(map(Forbidden, import_rules.load(self.db, self._project)))
+        return list(map(Forbidden, import_rules.load(self.db, self.project)))
 
     def is_ignored(self, path: str) -> bool:
         """Whether git would leave the file out."""
@@ -66,7 +76,7 @@ class ReviewContext:
 
     def earlier(self, turn: ReviewedTurn) -> Iterator[ReviewedTurn]:
         """The turns before it in its session, the nearest first."""
-        return review_queue.earlier_in_session(self.db, self._project, turn)
+        return review_queue.earlier_in_session(self.db, self.project, turn)
 
     def recent_prompts(self, turn: ReviewedTurn, count: int = 4) -> list[str]:
         """The turn's prompt, then those before it in its session."""
@@ -77,13 +87,13 @@ class ReviewContext:
         return "\n".join([*review_queue.replies(self.db, turn.row, check.at), turn.reply])
 
     def later(self, sort_key: str, watched: Sequence[str]) -> Iterator[ReviewedTurn]:
-        return review_queue.later_turns(self.db, self._project, sort_key, watched)
+        return review_queue.later_turns(self.db, self.project, sort_key, watched)
 
     def first_covering(self, check: Checked, after: str = "") -> ReviewedTurn | None:
         """The first turn that has ended and whose pass covers the check, after it ran and after the time `after`."""
         reached = f"{max(check.at, after)}_{checks.END}"
-        while found := checks.first_covering(self.db, self._project, check, reached):
-            turn = review_queue.by_event_id(self.db, self._project, found.result.event_id or "")
+        while found := checks.first_covering(self.db, self.project, check, reached):
+            turn = review_queue.by_event_id(self.db, self.project, found.result.event_id or "")
             if turn and turn.is_completed:
                 return turn
             reached = found.position

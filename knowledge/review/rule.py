@@ -35,6 +35,7 @@ class Rule(Generic[EvidenceT]):
     find: Callable[[ReviewedTurn, ReviewContext], Iterable[Detection[EvidenceT] | Marked]]
     # Takes the evidence, the path and the later turns that `watched` selects. Returns the one that resolves it.
     resolver: Callable[[EvidenceT, str, Iterator[ReviewedTurn], ReviewContext], ReviewedTurn | None]
+    follows_code: bool = False  # an open finding is judged again whenever the map changes, whoever changed it
     detail: Callable[[EvidenceT], str] | None = None  # what a report quotes in place of the path
     # Takes the evidence and the path. Returns the English prompt that the user can paste to the agent.
     follow_up: Callable[[EvidenceT, str], str] | None = None

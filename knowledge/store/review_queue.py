@@ -123,6 +123,16 @@ def repeat(db: Connection, project: str, *, regrouped: bool) -> list[str]:
     return [row[1] for row in rows]
 
 
+def repeat_open(db: Connection, project: str, kinds: Sequence[str]) -> None:
+    """Make due the turns with an unresolved finding of one of these kinds."""
+    db.execute(
+        f"""UPDATE reviews SET due = due + 1 WHERE event IN (
+                SELECT event FROM findings CROSS JOIN events e ON e.id = event
+                WHERE project = ? AND resolved_by IS NULL AND kind {_AMONG})""",
+        (project, _encode(kinds)),
+    )
+
+
 def confirm(db: Connection, project: str, scanned_at: float) -> None:
     """A scan at that time found the map unchanged, so the reviews of the turns before it stand."""
     db.execute(

@@ -1,4 +1,4 @@
-"""`refs`: where a name occurs, and as what. It reads text, not types, so namesakes are listed together."""
+"""`refs`: where a name occurs, and as what. Text finds the lines; the caller's resolution adds aliases."""
 
 import re
 from bisect import bisect_right
@@ -9,7 +9,7 @@ from itertools import zip_longest
 from snapshot.context.answer import LIFT_THE_CAP, Answer, answer, count_fitting, fit
 from snapshot.context.comments import name_for_language, removable_spans
 from snapshot.context.hits import Hit, hits_on, matching_lines
-from snapshot.context.request import Limits, Request
+from snapshot.context.request import Limits, Request, ResolvedName
 from snapshot.context.walk import Walk
 from snapshot.errors import UserError
 from snapshot.languages import language_of, likely_spans_of, read_facts
@@ -36,7 +36,9 @@ def run(request: Request, limits: Limits) -> Answer:
     if not _QUALIFIED_NAME.fullmatch(request.query):
         raise UserError("bad_name", "Give a name such as total or Cart.total; grep searches for other text.")
     walk = Walk(request.place, limits)
-    found = list(_references(request.query.replace("::", "."), walk.texts()))
+    name = request.query.replace("::", ".")
+    resolved = request.resolve(name) if request.resolve else ResolvedName({}, lambda path, line: False)
+    found = list(_references(name, walk.texts(), resolved))
     # The kinds take turns, so that a page holds some of each however many calls there are.
     turns = zip_longest(*([one for one in found if one[0] == kind] for kind in KINDS))
     wanted = request.window(len(found), "references", limits.max_results)
@@ -55,13 +57,25 @@ def run(request: Request, limits: Limits) -> Answer:
     )
 
 
-def _references(qualified: str, texts: Iterable[tuple[str, str]]) -> Iterator[tuple[str, Hit]]:
+def _references(qualified: str, texts: Iterable[tuple[str, str]], resolved: ResolvedName) -> Iterator[tuple[str, Hit]]:
+    """A call that surely means a namesake is only a mention."""
+    for path, text in texts:
+        found: dict[int, tuple[str, Hit]] = {}
+        aliases = resolved.aliases.get(path, {})
+        for alias in set(aliases.values()):
+            found |= {hit.line: (kind, hit) for kind, hit in _occurrences(alias, path, text) if hit.line in aliases}
+        for kind, hit in _occurrences(qualified, path, text):
+            is_other = kind in ("call", "test") and "." in qualified and resolved.means_another(path, hit.line)
+            found[hit.line] = ("mention" if is_other else kind, hit)
+        yield from (found[line] for line in sorted(found))
+
+
+def _occurrences(qualified: str, path: str, text: str) -> Iterator[tuple[str, Hit]]:
     name = qualified.rpartition(".")[2]
     word = re.compile(rf"(?<!\w){re.escape(name)}(?![\w$])")
-    for path, text in texts:
-        if name in text and (hits := list(hits_on(matching_lines(word, text), word, path, text))):
-            kinds = _Classifier(name_for_language(path, text), text, qualified, word).kinds_by_line()
-            yield from ((kinds[hit.line], hit) for hit in hits)
+    if name in text and (hits := list(hits_on(matching_lines(word, text), word, path, text))):
+        kinds = _Classifier(name_for_language(path, text), text, qualified, word).kinds_by_line()
+        yield from ((kinds[hit.line], hit) for hit in hits)
 
 
 class _Classifier:

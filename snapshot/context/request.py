@@ -1,6 +1,7 @@
 """What is asked, and within which limits."""
 
 import sys
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,6 +31,14 @@ class Limits:
 
 
 @dataclass(frozen=True, slots=True)
+class ResolvedName:
+    """What imports and scopes tell of a name. The caller supplies it, since that work is done in `graph/`."""
+
+    aliases: Mapping[str, Mapping[int, str]]  # by file and line, another word that means it
+    means_another: Callable[[str, int], bool]  # whether the word on that line of that file surely means a namesake
+
+
+@dataclass(frozen=True, slots=True)
 class Request:
     operation: str
     path: SafePath | None = None
@@ -42,6 +51,7 @@ class Request:
     fixed: bool = False
     ignore_case: bool = False
     origin: str = ""  # who asked: a label for metrics, which no operation looks at
+    resolve: Callable[[str], ResolvedName] | None = None  # for refs
 
     def __post_init__(self) -> None:
         if not isinstance(self.path, SafePath | None):

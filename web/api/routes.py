@@ -51,6 +51,8 @@ ROUTES: dict[tuple[str, str], str] = {
     ("POST", "/api/comments/resolve"): "remarks.resolve",
     ("POST", "/api/comments/delete"): "remarks.delete",
     ("GET", "/api/system"): "system.whole",
+    ("GET", "/api/reach"): "reach.of_change",
+    ("GET", "/api/trace"): "reach.trace",
     ("GET", "/api/map"): "architecture.whole",
     ("GET", "/api/map/edge"): "architecture.edge",
     ("GET", "/api/map/export"): "architecture.export",

@@ -21,6 +21,7 @@ from snapshot.context.request import Limits
 from snapshot.paths import safe_path_from
 from snapshot.text import shorten
 from web.mcp.context_tools import Parameter, Tool
+from web.mcp.symbol_tool import symbol_rows
 
 _FILES_SHOWN = 8
 _WORDS_WIDTH = 300
@@ -67,6 +68,10 @@ def why(observer: Observer, project: str, path: str, line: int) -> str:
         return f"No observed turn is known to have written {file.relative}:{line}."
     event = Timeline(observer.store, project).require(next(iter(found.turns)))
     return f"{file.relative}:{line} was last written in this turn:\n{_turn(event, width=2000)}"
+
+
+def symbol(observer: Observer, project: str, name: str, path: str = "") -> str:
+    return _capped(observer, symbol_rows(observer, project, name, path), "rows")
 
 
 def brief(observer: Observer, project: str, session: str = "", budget: int | None = None) -> str:
@@ -158,6 +163,16 @@ KNOWLEDGE_TOOLS: dict[str, tuple[Callable[..., str], Tool]] = {
             (
                 Parameter("path", str, "a file in the project", required=True),
                 Parameter("line", int, "counted from 1", required=True),
+            ),
+        ),
+    ),
+    "symbol": (
+        symbol,
+        Tool(
+            "Give a symbol's definition, its users, and the routes, pages, commands and tests that lead to it.",
+            (
+                Parameter("name", str, "such as total or Cart.total", required=True),
+                Parameter("path", str, "a file that defines or imports it, to choose among namesakes"),
             ),
         ),
     ),

@@ -6,11 +6,14 @@ import time
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 from graph.imports import Resolver
+from knowledge.history.removals import removals_of
 from knowledge.history.turn_system import TurnSystems
 from knowledge.map.cache import MapCache, ProjectMap
+from knowledge.map.checkout import read_checkout
 from knowledge.pipeline.hub import Hub
 from knowledge.pipeline.jobs.logs import tracked_projects
 from knowledge.pipeline.scheduler import Pause, describe
@@ -18,6 +21,7 @@ from knowledge.review import disk_changes, reviewer
 from knowledge.review.context import ReviewContext
 from knowledge.review.current_code import CurrentCode
 from knowledge.review.reviewer import Reviewer
+from knowledge.review.rules import RULES
 from knowledge.store import disk_evidence, placements, projects, review_queue, review_results
 from knowledge.store.database import Connection
 from knowledge.store.review_queue import ReviewedTurn
@@ -33,6 +37,7 @@ _PREVIEW_SECONDS = 3.0
 _RETRY_SECONDS = 30.0
 _BIG_TURN = 100  # files
 _WAIT_PER_FILE = 0.005  # seconds between two reviews of a big running turn, for each of its files
+_FOLLOWING_CODE = [rule.kind for rule in RULES if rule.follows_code]
 
 _log = logging.getLogger("topocode")
 
@@ -121,6 +126,7 @@ class ReviewJob:
         if project not in self._version_checked:
             with self._store.write() as db:
                 review_queue.enqueue_outdated(db, project, reviewer.version())
+                review_queue.repeat_open(db, project, _FOLLOWING_CODE)  # the code may have changed since the last run
             self._version_checked.add(project)
 
     def _follow_map(self, project: str, current: ProjectMap | None) -> None:
@@ -131,6 +137,7 @@ class ReviewJob:
             if regrouped:
                 _place_gone_files(db, project, current, None)
             repeated = review_queue.repeat(db, project, regrouped=regrouped)
+            review_queue.repeat_open(db, project, _FOLLOWING_CODE)
         self._placed[project] = current.version
         self._announce(project, repeated)
 
@@ -161,6 +168,9 @@ class ReviewJob:
             context = ReviewContext(db, project, lambda: self._code(project, current))
             context.stored = review_results.findings_of(db, rows)
             systems = current and TurnSystems(db, lambda: tracked_projects(self._store), project, current)
+            if current and systems:
+                context.checkout = cache(lambda folder: read_checkout(folder, current, self._store))
+                context.removals = lambda turn: {} if is_preview else removals_of(turn, systems, current)
             batch = Reviewer(context, systems.changes_of if systems and not is_preview else None)
             results = batch.review(turns)
         with self._store.write() as db:

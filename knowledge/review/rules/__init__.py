@@ -5,6 +5,7 @@ from typing import Any
 from knowledge.review.marks import mark_wording
 from knowledge.review.rule import Rule
 from knowledge.review.rules import (
+    broken_reference,
     check_bypassed,
     claim_contradicted,
     claim_unverified,
@@ -24,6 +25,7 @@ RULES: list[Rule[Any]] = [
     claim_unverified.RULE,
     left_failing.RULE,
     edit_failed.RULE,
+    broken_reference.RULE,
     new_cycle.RULE,
     route_unguarded.RULE,
     rule_broken.RULE,

@@ -3,6 +3,7 @@
 import { fold, h } from "../core/dom.js";
 import { t, tOr } from "../core/i18n.js";
 import { link, pathLink } from "../core/links.js";
+import { shortList, turnLink } from "../map/pieces.js";
 import { openBank } from "./bank.js";
 
 /** Children for render(). */
@@ -38,7 +39,7 @@ function byline({ model, cached, cached_tokens: count }) {
 }
 
 function referenceRow(reference) {
-  const { kind, text, inferred } = reference;
+  const { kind, text, inferred, details } = reference;
   return h(
     "li",
     { class: `ask-${kind}` },
@@ -49,8 +50,20 @@ function referenceRow(reference) {
       h("span", { class: "tag muted" }, tOr(`ask.kind.${kind}`, kind)),
       inferred && h("span", { class: "tag warn" }, t("ask.inferred")),
     ),
+    details && h("pre", { class: "ask-signature" }, details.signature),
+    details?.doc && h("p", { class: "prose" }, details.doc),
     h("p", { class: "prose" }, text),
+    details && usersAndAuthor(details),
   );
+}
+
+function usersAndAuthor({ users, total_users: count, written_by: author }) {
+  const user = ({ path, line, symbol }) => [pathLink(path, line), " ", h("code", { class: "muted" }, symbol)];
+  return [
+    h("p", { class: "caption" }, count > 0 ? t("ask.users", { count }) : t("ask.no_users")),
+    shortList(users, user, 4),
+    author && [h("p", { class: "caption" }, t("ask.written_by")), turnLink(author)],
+  ];
 }
 
 function titleOf({ kind, title, id, path, line }) {

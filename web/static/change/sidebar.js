@@ -4,6 +4,7 @@ import { h, memo } from "../core/dom.js";
 import { lineCounts } from "../core/file-marks.js";
 import { language, t } from "../core/i18n.js";
 import { link } from "../core/links.js";
+import { reachLists } from "../reach/reach.js";
 import { checkRows } from "../review/checks.js";
 import { impactNotes } from "../review/impact.js";
 import { markWords } from "../review/kinds.js";
@@ -28,10 +29,12 @@ export function sidebar(review, list) {
   const inReview = (path) => h("button", { class: "link mono", onclick: () => list.show(path) }, path.split("/").at(-1));
   const place = (path) => change.files.some((file) => file.path === path) && inReview(path);
   const systemRows = change.impact.system.map((item) => h("li", { class: "system-changes" }, systemRow(item, place)));
+  const hasSymbols = Object.keys(change.impact.symbols).length > 0;
   return [
     part("checks", t("change.checks"), checkRows(change.checks)),
     h("div", { class: "change-groups" }, fileGroups.map(fileGroup)),
     part("system", t("application.title"), systemRows),
+    part("reach", t("reach.title"), hasSymbols ? [h("li", reachLists({ [change.kind]: change.name }, change))] : []),
     part("turns", t("change.turns"), change.turns.map(turnRow)),
     part("commits", t("change.commits"), change.commits.map(commitRow)),
     part("marks", t("change.marks"), [...change.marks.map(markRow), ...(impact ? [h("li", impact)] : [])]),

@@ -12,7 +12,7 @@ export const FILTER_FIELDS = FILTERS.map((name) => `only_${name}`);
 const REVIEW_FIELDS = ["review_branch", "review_session", "review_file"];
 
 /** The map: what is selected on it, the level that is open, and the earlier revision on show. */
-const MAP_FIELDS = ["turn", "branch", "component", "inside", "revision"];
+const MAP_FIELDS = ["turn", "branch", "trace", "component", "inside", "revision"];
 
 const FIELDS = ["project", "view", ...MAP_FIELDS, "file", "line", ...REVIEW_FIELDS, ...FILTER_FIELDS];
 const subscribers = new Set();

@@ -14,6 +14,7 @@ import memory from "./memory.js";
 import models from "./models.js";
 import parts from "./parts.js";
 import projects from "./projects.js";
+import reach from "./reach.js";
 import remarks from "./remarks.js";
 import review from "./review.js";
 import shell from "./shell.js";
@@ -36,6 +37,7 @@ const AREAS = [
   models,
   parts,
   projects,
+  reach,
   remarks,
   review,
   shell,

@@ -1,10 +1,11 @@
 // The pane that says what the selected turn or branch did to the application.
 
-import { fold, h } from "../core/dom.js";
+import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { link, pathLink } from "../core/links.js";
 import { navigate, state } from "../core/state.js";
 import { errorState, loadingState } from "../core/states.js";
+import { reachLists } from "../reach/reach.js";
 import { systemRow } from "../review/system.js";
 import { aside, group, importLine, pane, remark, shortList } from "./pieces.js";
 import { nameOf } from "./scene.js";
@@ -36,6 +37,7 @@ function impactOf({ files, impact }, components) {
   const explained = new Set(dependencies_added.flatMap(behind));
   const holders = files.map(({ path }) => owners.get(path)).filter(Boolean);
   const touched = new Set([...(impact?.components ?? []), ...holders]);
+  const subject = state.turn ? { event_id: state.turn } : { branch: state.branch };
   const chip = (id) => link({ component: id, inside: null }, { class: "chip" }, named(id));
   const newDependency = ({ from, to }) =>
     h(
@@ -51,7 +53,7 @@ function impactOf({ files, impact }, components) {
     touched.size > 0
       ? h("p", { class: "wrap" }, h("span", { class: "caption" }, t("map.components_touched")), [...touched].map(chip))
       : remark(t("map.outside")),
-    group(t("map.reach"), impact?.reach && reachOf(impact.reach)),
+    group(t("reach.title"), Object.keys(impact?.symbols ?? {}).length > 0 && reachLists(subject, { files, impact })),
     group(t("map.imports_added"), shortList(imports_added.filter((added) => !explained.has(added)), addedLine, 4)),
     group(t("map.imports_removed"), shortList(imports_removed, removedLine, 4)),
     group(t("map.symbols"), shortList(Object.entries(impact?.symbols ?? {}), symbolLine, 4)),
@@ -73,13 +75,4 @@ function removedLine({ from, to }) {
 
 function symbolLine([path, names]) {
   return [pathLink(path), " ", h("code", names.join(", "))];
-}
-
-function reachOf({ files, total, tests }) {
-  if (!total) return remark(t("map.no_reach"));
-  const sentence = t(tests > 0 ? "map.reach_with_tests" : "map.reach_files", { count: total, tests });
-  return fold({ class: "map-block" }, sentence, () => [
-    shortList(files, (path) => pathLink(path), 40),
-    total > files.length && remark(t("map.first_of", { count: files.length, total })),
-  ]);
 }

@@ -24,10 +24,10 @@ const SIGNS = { added: "+", removed: "−", changed: "~" };
 /**
  * With `before`, what the turn brought is left out, and all else stays in its place.
  * @param {object} data  the answer of /api/map
- * @param {{event: ?object, before: boolean, spotlight: ?string, edge: ?object, breaches: object[]}} attention
+ * @param {{event: ?object, trace: ?object, before: boolean, spotlight: ?string, edge: ?object, breaches: object[]}} attention
  * @returns {Scene}
  */
-export function sceneOf(data, { event, before, spotlight, edge, breaches }) {
+export function sceneOf(data, { event, trace, before, spotlight, edge, breaches }) {
   const components = shapesOf(data);
   const paths = new Set(event?.files.map((file) => file.path));
   const impact = (data.trail.length === 0 && event?.impact) || {}; // it speaks of the top level only
@@ -46,8 +46,11 @@ export function sceneOf(data, { event, before, spotlight, edge, breaches }) {
   let bright = null;
   if (subject) bright = new Set([subject, ...touching.flatMap(ends)]);
   else if (edge) bright = new Set(ends(edge));
+  else if (trace?.steps.length > 0) bright = tracedShapes(components, trace);
+  const traced = !subject && !edge && bright;
 
   function toneOf(arrow) {
+    if (traced) return ends(arrow).every((id) => traced.has(id)) ? "lit" : (arrow.at_rest && "faint") || null;
     if (subject && !touching.includes(arrow) && !sameEdge(arrow, edge)) return arrow.at_rest ? "faint" : null;
     if (arrow.kind === "imports" && forbidden.some((each) => sameEdge(arrow, each))) return "breach";
     if (isNew(arrow) && (arrow.at_rest || arrow.kind === "imports" || subject)) return "new";
@@ -79,6 +82,13 @@ function asEdge({ from, to }) {
 
 function ends({ source, target }) {
   return [source, target];
+}
+
+function tracedShapes(shapes, { route, steps, resources }) {
+  const paths = new Set([route.file, ...steps.map(({ file }) => file)]);
+  const holders = [...shapes.values()].filter(({ files }) => files.some((path) => paths.has(path)));
+  const ids = holders.flatMap(({ id, app }) => (app ? [id, `app:${app}`] : [id]));
+  return new Set([...ids, ...resources.map(({ id }) => `resource:${id}`)]);
 }
 
 function changedShapes(shapes, paths, impact) {

@@ -4,7 +4,7 @@ import { get, latest, post } from "../core/api.js";
 import { batched } from "../core/dom.js";
 import { isTracked, onLive } from "../core/live.js";
 import { signal } from "../core/signal.js";
-import { state, subscribe } from "../core/state.js";
+import { navigate, state, subscribe } from "../core/state.js";
 
 const BUSY_POLL_MILLISECONDS = 1000;
 const REVISE_TIMEOUT_MILLISECONDS = 600_000; // a model may be naming the components
@@ -25,6 +25,9 @@ export const turn = resource(["project", "turn", "branch"], () => {
   if (state.turn) return get("/api/event", { event_id: state.turn });
   return state.branch && get("/api/change", { branch: state.branch });
 });
+
+/** The path from the selected route. A turn or branch that is selected after it takes its place. */
+export const trace = resource(["project", "trace"], () => state.trace && get("/api/trace", { name: state.trace }));
 
 /** The parameters that say which picture is on show. */
 export function level() {
@@ -72,12 +75,14 @@ export function follow() {
   const reloadRecent = batched(recentTurns.reload, 500);
   onLive("map", batched(map.reload, 100));
   onLive("map", batched(() => state.branch && !state.turn && turn.reload(), 500));
+  onLive("map", batched(() => state.trace && trace.reload(), 500));
+  subscribe(["turn", "branch"], () => (state.turn || state.branch) && state.trace && navigate({ trace: null }, { replace: true }));
   followWanted();
   onLive("turn", (event) => {
     if (event.event_id === state.turn) turn.reload();
     reloadRecent();
   });
-  for (const each of [map, turn, recentTurns]) {
+  for (const each of [map, turn, trace, recentTurns]) {
     onLive("resync", each.reload);
     each.start();
   }

@@ -6,13 +6,14 @@ import { link } from "../core/links.js";
 import { status } from "../core/live.js";
 import { navigate, state, subscribe } from "../core/state.js";
 import { emptyState, errorState, loadingState } from "../core/states.js";
+import { tracePane } from "../reach/trace.js";
 import { blueprint, fit, position } from "./blueprint.js";
 import { componentPane, edgePane, gatheredPane, overviewPane, resourcePane, routePane } from "./details.js";
 import { footing, goneNote, heading, unreadNote, usedFromOutside } from "./frame.js";
 import { impactPane } from "./impact.js";
 import { breaches } from "./rules.js";
 import { sameEdge, sceneOf } from "./scene.js";
-import { follow, map, recentTurns, revising, turn } from "./source.js";
+import { follow, map, recentTurns, revising, trace, turn } from "./source.js";
 import { buttons, modelFailure } from "./toolbar.js";
 
 const LINGER_MILLISECONDS = 450; // time to reach one of the arrows that pointing at a box has shown
@@ -55,7 +56,7 @@ export function mountArchitecture(root, toolbar) {
   subscribe(["project", "inside", "component", "turn", "branch", "revision"], attention.forgetEdge);
   subscribe(["project", "inside", "turn"], () => attention.point(null));
   subscribe(["project", "turn", "branch"], () => attention.flip(false));
-  for (const source of [map, turn, recentTurns, revising, breaches, language, status]) source.subscribe(drawSoon);
+  for (const source of [map, turn, trace, recentTurns, revising, breaches, language, status]) source.subscribe(drawSoon);
   follow();
   draw();
 }
@@ -98,6 +99,7 @@ function edgesIn({ architecture, layout }) {
 function currentScene(data, attention) {
   return sceneOf(data, {
     event: state.revision ? null : turn.value.data,
+    trace: state.revision ? null : trace.value.data,
     before: attention.before,
     spotlight: attention.pointed ?? state.component,
     edge: edgesIn(data).find((each) => sameEdge(each, attention.edge)),
@@ -135,7 +137,7 @@ function watchOnly(observer, element) {
 function panes(data, scene, attention) {
   const [shape, subject] = [scene.components.get(state.component), state.turn ?? state.branch];
   const edge = edgesIn(data).find((each) => sameEdge(each, attention.edge));
-  const impact = subject && impactPane(subject, data.whole);
+  const impact = subject ? impactPane(subject, data.whole) : state.trace && tracePane();
   const lines = edge && edgePane(edge, data, scene, attention);
   if (shape?.kind === "component") return [componentPane(shape, edgesIn(data), scene, attention), lines || impact];
   if (shape?.kind === "resource") return [resourcePane(shape, scene, attention), lines || impact];
@@ -144,12 +146,13 @@ function panes(data, scene, attention) {
   return [overviewPane(scene, attention), lines || routePane(data.reading_route)];
 }
 
-/** Escape lets go of the edge, then of the component, and then leaves the opened component. */
+/** Escape lets go of the edge, the component and the trace, and then leaves the opened component. */
 function stepBack(event, attention) {
   if (event.key !== "Escape" || document.querySelector("dialog[open]")) return;
   const trail = state.inside?.split("/");
   if (attention.edge) attention.forgetEdge();
   else if (state.component) attention.select(null);
+  else if (state.trace) navigate({ trace: null });
   else if (trail) navigate({ component: trail.pop(), inside: trail.join("/") || null });
   else return;
   event.preventDefault();

@@ -49,7 +49,8 @@ function proofRow([caption, content]) {
   return [h("dt", { class: "caption" }, caption), h("dd", content)];
 }
 
-function resolution({ resolved_by: turn }) {
+function resolution({ resolved_by: turn, event_id: own }) {
+  if (turn && turn === own) return [t("review.state.resolved"), t("review.code_changed")];
   return turn && [t("review.state.resolved"), link({ turn }, {}, t("review.later_turn"))];
 }
 

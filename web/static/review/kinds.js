@@ -7,6 +7,7 @@
 import { h } from "../core/dom.js";
 import { language, t } from "../core/i18n.js";
 import * as application from "./kinds/application.js";
+import * as brokenReference from "./kinds/broken-reference.js";
 import * as claims from "./kinds/claims.js";
 import * as commands from "./kinds/commands.js";
 import * as editFailed from "./kinds/edit-failed.js";
@@ -15,7 +16,7 @@ import * as newCycle from "./kinds/new-cycle.js";
 import * as secretWritten from "./kinds/secret-written.js";
 import { file, listed, say } from "./kinds/words.js";
 
-const GROUPS = [application, claims, commands, editFailed, edits, newCycle, secretWritten];
+const GROUPS = [application, brokenReference, claims, commands, editFailed, edits, newCycle, secretWritten];
 const KINDS = Object.assign({}, ...GROUPS.map((group) => group.findings));
 const MARKS = Object.assign({}, ...GROUPS.map((group) => group.marks));
 

@@ -41,8 +41,8 @@ class SystemDialog {
     Object.assign(this, { kind, query });
     this.panel = openDialog({ name: "wide", title: () => t("system.title"), body: () => this.draw() });
     this.panel.element.classList.add("system");
-    // The guide that a path opens would lie behind this dialog.
-    this.panel.element.addEventListener("click", (event) => event.target.closest("a.path") && this.panel.close());
+    // The guide or trace that a link opens would lie behind this dialog.
+    this.panel.element.addEventListener("click", (event) => event.target.closest("a.path, a.trace-link") && this.panel.close());
   }
 
   async load() {

@@ -3,10 +3,11 @@
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { pathLink } from "../core/links.js";
+import { traceLink } from "../reach/trace-link.js";
 
 const PLACES_SHOWN = 3;
 
-/** @typedef {{name: string, detail: string, places: {file: string, line: number}[]}} Row */
+/** @typedef {{name: string, detail: string, places: {file: string, line: number}[], traceable?: boolean}} Row */
 
 const ROW_OF = {
   routes: (route) => ({
@@ -18,6 +19,7 @@ const ROW_OF = {
       .filter(Boolean)
       .join(" · "),
     places: [route],
+    traceable: true,
   }),
   tables: (table) => ({ name: table.name, detail: table.columns.join(", "), places: [table] }),
   settings: (setting) => ({ name: setting.name, detail: "", places: [setting] }),
@@ -42,10 +44,10 @@ export function listsOf(system, query = "") {
 export function rowList(rows, within = null) {
   const place = ({ file, line }) =>
     pathLink(file, line || null, file === within && line ? t("system.line", { line }) : null);
-  const row = ({ name, detail, places }) =>
+  const row = ({ name, detail, places, traceable }) =>
     h(
       "li",
-      h("div", h("code", name), detail && h("small", { class: "muted" }, detail)),
+      h("div", h("code", name), traceable && [" ", traceLink(name)], detail && h("small", { class: "muted" }, detail)),
       h(
         "div",
         { class: "system-places" },

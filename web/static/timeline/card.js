@@ -8,6 +8,7 @@ import { pathLink } from "../core/links.js";
 import { firstLine } from "../core/names.js";
 import { navigate, state } from "../core/state.js";
 import { analysisFailure } from "../models/analysis-status.js";
+import { reachNote } from "../reach/reach.js";
 import { checkChips } from "../review/checks.js";
 import { chipRow } from "../review/chip.js";
 import { findings } from "../review/findings.js";
@@ -17,7 +18,7 @@ import { commitList } from "./commits.js";
 import { openTranscript } from "../transcript/dialog.js";
 import { evidence } from "./evidence.js";
 
-const SECTIONS = [heading, branch, analysis, analysisFailure, changedFiles, commitList, impactNotes, chips, findingList, evidence];
+const SECTIONS = [heading, branch, analysis, analysisFailure, changedFiles, commitList, impactNotes, reachNote, chips, findingList, evidence];
 
 const FILES_SHOWN = 8;
 const FEWEST_FOLDED = 3;
