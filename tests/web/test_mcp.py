@@ -98,6 +98,7 @@ def test_every_tool_answers_over_standard_input(home, project):
             "fines.py\n  checks: no tests, build, lint or type check ran\n",
         ),
         "why": ({"path": "fines.py", "line": 2}, "asked: Charge fines for late books"),
+        "symbol": ({"name": "lend"}, "function lend at library/loans.py:5-6"),
         "brief": ({}, "Charge fines for late books"),
         "memory_search": ({"query": "cents"}, "Fines are whole cents"),
         "remarks": ({}, "has no open remarks or findings"),
