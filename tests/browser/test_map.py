@@ -127,7 +127,6 @@ def test_a_turn_lights_its_components_and_its_new_dependency(page):
             "components": ["storage"],
             "imports_added": [{"from": "storage/orders.py", "to": "web/routes.py", "line": 4}],
             "dependencies_added": [{"from": "storage", "to": "web"}, {"from": "web", "to": "payments"}],
-            "reach": {"files": ["checkout/cart.py"], "total": 11, "tests": 3},
         },
     }
     select_this_turn = """
@@ -143,7 +142,6 @@ def test_a_turn_lights_its_components_and_its_new_dependency(page):
         "New dependency Storage → Web",
         "storage/orders.py:4 imports web/routes.py",
         "New dependency Web → Payments",
-        "11 files import what changed, 3 of them in tests.",
     ]
     page.click(".map-flip button", "Before")
     page.wait_gone("[data-edge='web payments']")
