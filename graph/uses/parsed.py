@@ -10,7 +10,9 @@ from typing import NamedTuple
 from graph.uses.base import LanguageNames, Source
 from graph.uses.model import Binding, Definition, Local
 from snapshot.languages import read_facts
+from snapshot.languages.lexer import Span, blank
 from snapshot.patterns import lazy
+from snapshot.roles import looks_minified
 
 CALLABLE_KINDS = ("function", "method", "constructor", "macro", "prototype")
 VALUE_KINDS = ("constant", "variable")
@@ -29,7 +31,9 @@ class Chain(NamedTuple):
 class ParsedFile:
     def __init__(self, path: str, text: str, language: LanguageNames, assumed: Iterable[Definition] = ()) -> None:
         self.path, self.language = path, language
-        self.source = Source(path, text, language.code(path, text), read_facts(path, text))
+        # Minified code has thousands of locals of one name, which is slow to sort out and of no use to a reader.
+        code = blank(text, [Span("comment", 0, len(text))]) if looks_minified(text) else language.code(path, text)
+        self.source = Source(path, text, code, read_facts(path, text))
         self.line_starts = [0, *(match.end() for match in re.finditer("\n", text)), len(text) + 1]
         listed = [Definition(path, *symbol) for symbol in self.source.facts.symbols]
         names = {symbol.name for symbol in listed}
@@ -53,7 +57,7 @@ class ParsedFile:
         word, separator = self.language.word, self.language.separator
         code = self.language.import_statement.sub(lambda match: " " * len(match[0]), self.source.code)
         link = rf"(?<!\.)(?:{separator})"
-        chain = re.compile(rf"({link}\s*+)?(?<![\w$])({word})((?:(?:\s*\n\s*+)?{link}\s*+{word})*+)")
+        chain = re.compile(rf"({link}\s*+)?(?<![\w$])({word})((?:(?:[ \t]*+\n\s*+)?{link}\s*+{word})*+)")
         words = re.compile(word)
         return [
             Chain(
