@@ -56,13 +56,13 @@ def test_search_opens_a_symbol_at_its_line_and_changed_files_are_marked(home, pr
 
 
 def test_code_stays_text_follows_the_disk_and_admits_an_unknown_end(project, start, browser):
-    lay_files(project, {"tool.rb": "def greet\n  '<b>hi</b>'\nend\n"})
+    lay_files(project, {"tool.lua": "function greet()\n  return '<b>hi</b>'\nend\n"})
     product = start(project)
-    browser.open(f"{product.url}/?file=tool.rb")
+    browser.open(f"{product.url}/?file=tool.lua")
     browser.click(".symbol summary", "greet")
     browser.find(".symbol .notice", "Partial preview")
     browser.find(".code-line", "'<b>hi</b>'")
-    lay_files(project, {"tool.rb": "require 'set'\ndef greet\n  'hello there'\nend\n"})
+    lay_files(project, {"tool.lua": "require 'set'\nfunction greet()\n  return 'hello there'\nend\n"})
     product.settle()
     browser.find(".symbol .code-line[data-line='3']", "hello there")
 

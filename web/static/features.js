@@ -32,7 +32,6 @@ export const HEADER_BUTTONS = [
 export const COMMANDS = [
   { label: () => t("palette.show_architecture"), run: () => goToView("architecture") },
   { label: () => t("palette.show_files"), run: () => goToView("files") },
-  { label: () => t("system.open"), run: () => openSystem() },
   { label: () => t("memory.ask"), run: () => openMemory("ask") },
   { label: () => t("memory.open"), run: () => openMemory() },
   { label: () => t("ask.command"), run: explainTyped },
@@ -45,6 +44,7 @@ export const COMMANDS = [
   { label: () => t("doctor.command"), run: openDoctor },
   { label: () => t("palette.open_settings"), run: () => openSettings() },
   { label: () => t("models.open_settings"), run: () => openSettings("models") },
+  { label: () => t("system.open"), run: () => openSystem() },
   { label: () => t("shell.switch_language"), run: switchLanguage },
 ];
 
