@@ -4,7 +4,7 @@ import { h, memo } from "../core/dom.js";
 import { lineCounts } from "../core/file-marks.js";
 import { language, t } from "../core/i18n.js";
 import { link } from "../core/links.js";
-import { reachLists } from "../reach/reach.js";
+import { reachLists } from "../map/reach.js";
 import { checkRows } from "../review/checks.js";
 import { impactNotes } from "../review/impact.js";
 import { markWords } from "../review/kinds.js";

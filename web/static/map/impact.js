@@ -5,7 +5,7 @@ import { t } from "../core/i18n.js";
 import { link, pathLink } from "../core/links.js";
 import { navigate, state } from "../core/state.js";
 import { errorState, loadingState } from "../core/states.js";
-import { reachLists } from "../reach/reach.js";
+import { reachLists } from "./reach.js";
 import { systemRow } from "../review/system.js";
 import { aside, group, importLine, pane, remark, shortList } from "./pieces.js";
 import { nameOf } from "./scene.js";

@@ -6,7 +6,7 @@ import { link } from "../core/links.js";
 import { status } from "../core/live.js";
 import { navigate, state, subscribe } from "../core/state.js";
 import { emptyState, errorState, loadingState } from "../core/states.js";
-import { tracePane } from "../reach/trace.js";
+import { tracePane } from "./trace.js";
 import { blueprint, fit, position } from "./blueprint.js";
 import { componentPane, edgePane, gatheredPane, overviewPane, resourcePane, routePane } from "./details.js";
 import { footing, goneNote, heading, unreadNote, usedFromOutside } from "./frame.js";

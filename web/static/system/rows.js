@@ -3,7 +3,7 @@
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { pathLink } from "../core/links.js";
-import { traceLink } from "../reach/trace-link.js";
+import { traceLink } from "./trace-link.js";
 
 const PLACES_SHOWN = 3;
 

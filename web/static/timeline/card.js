@@ -8,7 +8,7 @@ import { pathLink } from "../core/links.js";
 import { firstLine } from "../core/names.js";
 import { navigate, state } from "../core/state.js";
 import { analysisFailure } from "../models/analysis-status.js";
-import { reachNote } from "../reach/reach.js";
+import { reachNote } from "../map/reach.js";
 import { checkChips } from "../review/checks.js";
 import { chipRow } from "../review/chip.js";
 import { findings } from "../review/findings.js";

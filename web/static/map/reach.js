@@ -5,9 +5,9 @@ import { fold, h, render } from "../core/dom.js";
 import { language, t } from "../core/i18n.js";
 import { pathLink } from "../core/links.js";
 import { state } from "../core/state.js";
-import { aside, remark, shortList } from "../map/pieces.js";
+import { aside, remark, shortList } from "./pieces.js";
 import { listed } from "../review/kinds/words.js";
-import { traceLink } from "./trace-link.js";
+import { traceLink } from "../system/trace-link.js";
 
 const KINDS = ["routes", "pages", "commands", "tests"];
 

@@ -5,8 +5,8 @@ import { t } from "../core/i18n.js";
 import { pathLink } from "../core/links.js";
 import { navigate, state } from "../core/state.js";
 import { errorState, loadingState } from "../core/states.js";
-import { aside, group, pane, remark } from "../map/pieces.js";
-import { trace } from "../map/source.js";
+import { aside, group, pane, remark } from "./pieces.js";
+import { trace } from "./source.js";
 
 /** For the route that the URL names. */
 export function tracePane() {
