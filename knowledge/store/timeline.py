@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from knowledge.store import analyses, checks, commits, review_marks, reviews
+from knowledge.store import analyses, checks, commits, responses, review_marks, reviews
 from knowledge.store.checks import ShownCheck
 from knowledge.store.commits import TurnCommit
 from knowledge.store.database import Connection
@@ -43,6 +43,9 @@ class Event:
     is_new: bool = False  # it began, went on or was first read since the user last looked
     branch: str | None = None
     worktree: str | None = None
+    model: str | None = None
+    usage: responses.TurnUsage | None = None
+    duration_seconds: float | None = None
     commits: list[TurnCommit] = field(default_factory=list)
     pull_request: str | None = None  # its http or https address
     checks: list[ShownCheck] = field(default_factory=list)
@@ -156,6 +159,8 @@ def _events(db: Connection, rows: Sequence[sqlite3.Row]) -> list[Event]:
         events[event].failing_earlier = shown
     for event, made in commits.commits_of(db, events).items():
         events[event].commits = made
+    for event, used in responses.used_by(db, events).items():
+        events[event].model, events[event].usage, events[event].duration_seconds = used.model, used.usage, used.seconds
     for event, state in analyses.states_of(db, events).items():
         _add_analysis(events[event], state)
     return list(events.values())

@@ -9,7 +9,7 @@ from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 
-from knowledge.store import outdated
+from knowledge.store import outdated, responses
 from knowledge.store.database import Connection
 from knowledge.store.logs import LogState
 from platforms.shell.branches import BranchNote
@@ -96,6 +96,8 @@ def apply(db: Connection, log: LogState, update: TurnUpdate, now: float, touched
         touched[turn] = sorted(update.steps.values(), key=lambda step: (step.at, step.number))
     elif db.total_changes > changes_before:  # a copy of a turn seldom adds anything
         touched[turn] = None
+    if update.responses:
+        responses.put(db, log, turn, update.responses)
 
 
 def _is_repeat(db: Connection, log: LogState, update: TurnUpdate, known: sqlite3.Row | None) -> bool:
@@ -154,6 +156,8 @@ def _open(db: Connection, log: LogState, update: TurnUpdate, opening: Opening, e
 def keep_as_read(db: Connection, log: LogState) -> None:
     """The log was rewritten, so what it gave before cannot be judged by reading it again."""
     db.execute("UPDATE turns SET read_with = ? WHERE log = ?", (log.adapter_version, log.id))
+    used = "UPDATE responses SET read_with = ? WHERE turn IN (SELECT id FROM turns WHERE log = ?)"
+    db.execute(used, (log.adapter_version, log.id))
     own = "log = ?2 AND turn IN (SELECT id FROM turns WHERE log = ?2)"
     db.execute(f"UPDATE steps SET read_with = ?1 WHERE {own}", (log.adapter_version, log.id))
 
@@ -165,6 +169,7 @@ def drop_misread(db: Connection, log: LogState) -> None:
         owners = db.execute(f"DELETE FROM turns WHERE {stale} RETURNING owner", given).fetchall()
         own = "turn IN (SELECT id FROM turns WHERE log = ?1)"
         shortened = db.execute(f"DELETE FROM steps WHERE {stale} AND {own} RETURNING turn", given).fetchall()
+        db.execute(f"DELETE FROM responses WHERE read_with < ?2 AND {own}", given)
         outdated.queue(db, {row[0] for row in owners + shortened})
 
 

@@ -14,6 +14,7 @@ from zlib import crc32
 from platforms.paths.spelling import absolute
 from platforms.shell.branches import Basis, BranchNote
 from platforms.turns.branch_memory import Notes, carried_over, remember
+from platforms.turns.responses import Response, response
 from platforms.turns.signals import (
     Aside,
     Branch,
@@ -28,6 +29,7 @@ from platforms.turns.signals import (
     Session,
     Signal,
     Unknown,
+    Usage,
 )
 from platforms.turns.steps import Evidence, Step, StepContents, branch_name, tool_name
 from snapshot.redact.prose import clean_prose
@@ -57,6 +59,7 @@ class TurnUpdate:
     parent_session: str | None
     opening: Opening | None = None
     steps: dict[str, Step] = field(default_factory=dict)
+    responses: dict[str, Response] = field(default_factory=dict)
     children: list[str] = field(default_factory=list)
     moved: bool = False  # it went on or ended, so the next two fields apply
     outcome: str | None = None
@@ -107,6 +110,8 @@ class Assembler:
                 self._call(signal, place)
             case Result():
                 self._result(signal, place)
+            case Usage():
+                self._usage(signal)
             case Reply():
                 self._reply(signal, place)
             case Prompt():
@@ -231,6 +236,13 @@ class Assembler:
         self._update(turn).steps[key] = self._with_branches(step, self._contents.branches(call, result))
         if turn == self.memory.turn and not self.memory.outcome:
             self._move(turn, None)
+
+    def _usage(self, usage: Usage) -> None:
+        if turn := self._responding():
+            responses, key = self._update(turn).responses, _name(usage.id)
+            new = response(usage, utc(usage.at) or self.memory.clock)
+            if key not in responses or new.output >= responses[key].output:
+                responses[key] = new
 
     def _rewind(self, rewound: Rewound) -> None:
         turns = self.memory.turns

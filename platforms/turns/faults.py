@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from types import UnionType
 
 from platforms.digest.edits import Edit, Hunk
-from platforms.turns.signals import Call, Delegated, Prompt, Reply, Result, Rewound, Session, Signal, Unknown
+from platforms.turns.signals import Call, Delegated, Prompt, Reply, Result, Rewound, Session, Signal, Unknown, Usage
 
 
 @dataclass(slots=True)
@@ -49,6 +49,8 @@ def is_well_typed(value: object) -> bool:
             return isinstance(value.text, str)
         case Delegated():
             return isinstance(value.session, str | int)
+        case Usage():
+            return isinstance(value.id, str | int)
         case Rewound():
             return isinstance(value.count, int)
         case Unknown():

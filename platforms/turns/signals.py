@@ -77,6 +77,21 @@ class Result:
 
 
 @dataclass(slots=True)
+class Usage:
+    """What one response of a model used, as logged. Of several with one id, the one that counts most holds."""
+
+    id: str  # unique among all of this agent's logs, and the same wherever a resume or fork replays it
+    model: object
+    at: object
+    input: object = 0  # without cached tokens
+    output: object = 0  # with reasoning
+    cache_read: object = 0
+    cache_write: object = 0
+    cache_write_hour: object = 0  # the part of `cache_write` that is kept for an hour
+    cost: object = None  # in US dollars
+
+
+@dataclass(slots=True)
 class Delegated:
     """The open turn gave work to the sub-agent with this session id."""
 
@@ -115,4 +130,18 @@ class Unknown:
     type: str
 
 
-Signal = Session | Branch | Prompt | Reply | Call | Result | Delegated | PullRequest | Ended | Aside | Rewound | Unknown
+Signal = (
+    Session
+    | Branch
+    | Prompt
+    | Reply
+    | Call
+    | Result
+    | Usage
+    | Delegated
+    | PullRequest
+    | Ended
+    | Aside
+    | Rewound
+    | Unknown
+)
