@@ -6,11 +6,11 @@ import { evidenceChip, lineCounts, statusLetter } from "../core/file-marks.js";
 import { language, t } from "../core/i18n.js";
 import { breakable, pathLink } from "../core/links.js";
 import { onLive } from "../core/live.js";
+import { readDiffLinks } from "../core/name-links.js";
 import { agentAndTime, firstLine } from "../core/names.js";
 import { patchView } from "../core/patch.js";
 import { navigate, subscribe } from "../core/state.js";
 import { emptyState, errorState, loadingState } from "../core/states.js";
-import { readDiffLinks } from "../files/name-links.js";
 import { findings } from "../review/findings.js";
 import { Tour } from "./tour.js";
 

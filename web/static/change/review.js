@@ -2,8 +2,8 @@
 
 import { get, latest, post } from "../core/api.js";
 import { toastError } from "../core/dialog.js";
+import { readDiffLinks } from "../core/name-links.js";
 import { recall, remember } from "../core/state.js";
-import { readDiffLinks } from "../files/name-links.js";
 import { FileDiff } from "./file-diff.js";
 import { createRemarks } from "./remarks.js";
 

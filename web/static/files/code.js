@@ -2,12 +2,12 @@
 
 import { authorList, authorsFrom, lineAnswer } from "../catch-up/authors.js";
 import { latest } from "../core/api.js";
+import { cachedGet } from "../core/cache.js";
 import { h, render } from "../core/dom.js";
 import { t } from "../core/i18n.js";
+import { keepPlace, nameLink, readNames, withNames } from "../core/name-links.js";
 import { errorState, loadingState } from "../core/states.js";
-import { cachedGet } from "../core/cache.js";
 import { drawTokens, tokenize } from "../core/syntax.js";
-import { keepPlace, nameLink, readNames, withNames } from "./name-links.js";
 
 const LINES_PER_REQUEST = 500;
 const STEPS = { ArrowDown: 1, ArrowUp: -1, Home: -Infinity, End: Infinity };

@@ -4,8 +4,8 @@ import { cachedGet } from "../core/cache.js";
 import { fold, h, render } from "../core/dom.js";
 import { language, t } from "../core/i18n.js";
 import { breakable, link } from "../core/links.js";
+import { keepPlace } from "../core/name-links.js";
 import { errorState, loadingState } from "../core/states.js";
-import { keepPlace } from "./name-links.js";
 
 const SHORT_LIST = 6; // files
 const MOST_NAMED = 3; // a file with more places shows only their numbers

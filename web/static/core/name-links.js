@@ -1,11 +1,11 @@
 // Names in code as links to their definitions.
 
-import { cachedGet } from "../core/cache.js";
-import { openMenu } from "../core/dialog.js";
-import { h } from "../core/dom.js";
-import { t } from "../core/i18n.js";
-import { link } from "../core/links.js";
-import { navigate, state } from "../core/state.js";
+import { cachedGet } from "./cache.js";
+import { openMenu } from "./dialog.js";
+import { h } from "./dom.js";
+import { t } from "./i18n.js";
+import { link } from "./links.js";
+import { navigate, state } from "./state.js";
 
 const LINES_PER_REQUEST = 2000;
 const MOST_LINES = 20_000;
