@@ -117,7 +117,7 @@ class _Writer:
             check_writes.clear(db, event)
             commits.put_logged(db, event, ())
             self._submit(event, turn, content)
-        elif looks_different:
+        elif looks_different or (self._is_news and not turn.outcome):  # its activity or to-dos may differ
             listed = self.rebuilt.only_calls_changed if self._is_news and not turn.outcome else self.rebuilt.changed
             listed.append((content.project, turn.event_id))
 

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from knowledge.store import analyses, checks, commits, responses, review_marks, reviews
+from knowledge.store import analyses, checks, commits, progress, responses, review_marks, reviews
 from knowledge.store.checks import ShownCheck
 from knowledge.store.commits import TurnCommit
 from knowledge.store.database import Connection
 from knowledge.store.seen import IS_NEW, LAST_ACTIVE
+from platforms.turns.titles import title_of
 from snapshot.errors import UserError
 
 
@@ -40,6 +41,10 @@ class Event:
     commands: list[dict[str, Any]]  # {text, status, exit_code, tests}, and {check, checks} if it ran any
     log_gone: bool
     analysis_status: str
+    title: str = ""
+    waiting: progress.Waiting | None = None
+    todos: list[progress.Todo] = field(default_factory=list)
+    activity: progress.Activity | None = None  # while it runs
     is_new: bool = False  # it began, went on or was first read since the user last looked
     branch: str | None = None
     worktree: str | None = None
@@ -101,7 +106,7 @@ _CONDITIONS = {
     "visible_only": "e.session_id NOT IN (SELECT session_id FROM hidden_sessions WHERE project = :project)",
     "before": "e.sort_key < :before",
 }
-_SELECT = f"""SELECT e.*, turn_id, gone, {IS_NEW} AS is_new
+_SELECT = f"""SELECT e.*, turn_id, gone, {progress.COLUMNS}, {IS_NEW} AS is_new
               FROM events e JOIN turns ON turns.id = e.turn JOIN logs ON logs.id = turns.log"""
 
 
@@ -147,6 +152,9 @@ def _events(db: Connection, rows: Sequence[sqlite3.Row]) -> list[Event]:
     )
     for event, *file in files:
         events[event].files.append(EventFile(*file))
+    for row in rows:
+        if row["outcome"] is None:
+            events[row["id"]].activity = progress.activity(db, row["turn"])
     for event, impact in reviews.impacts_of(db, events).items():
         events[event].impact = impact
     for event, findings in reviews.findings_of(db, events).items():
@@ -186,6 +194,9 @@ def _event(row: sqlite3.Row) -> Event:
         rewound=bool(row["rewound"]),
         request_text=row["request_text"],
         result_text=row["result_text"],
+        title=title_of(row["request_text"]),
+        waiting=progress.waiting_in(row),
+        todos=progress.todos_in(row),
         tests=row["tests"],
         commands=json.loads(row["commands"]),
         is_new=bool(row["is_new"]),

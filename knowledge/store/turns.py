@@ -9,7 +9,7 @@ from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 
-from knowledge.store import outdated, responses
+from knowledge.store import outdated, progress, responses
 from knowledge.store.database import Connection
 from knowledge.store.logs import LogState
 from platforms.shell.branches import BranchNote
@@ -73,6 +73,8 @@ def apply(db: Connection, log: LogState, update: TurnUpdate, now: float, touched
                 "UPDATE turns SET outcome = ?, may_be_over = ?, presumed_outcome = NULL, active_at = ? WHERE id = ?",
                 (update.outcome, update.may_be_over, min(log.modified_at, now), turn),
             )
+    if update.progress and is_own:
+        progress.save(db, turn, update.progress)
     if update.rewound:
         db.execute("UPDATE turns SET rewound = 1 WHERE id = ?", (turn,))
     if update.children:

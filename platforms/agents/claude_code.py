@@ -21,12 +21,13 @@ from platforms.turns.signals import (
     Rewound,
     Session,
     Signal,
+    Title,
     Unknown,
 )
 
 _BOOKKEEPING = frozenset(
-    "agent-color agent-name agent-setting ai-title api-request api-request-blob api-request-route api-request-shape "  # noqa: SIM905
-    "atis-latch call-started cost-state custom-title declined-call file-history-delta file-history-snapshot "
+    "agent-color agent-name agent-setting api-request api-request-blob api-request-route api-request-shape "  # noqa: SIM905
+    "atis-latch call-started cost-state declined-call file-history-delta file-history-snapshot "
     "last-prompt mode permission-mode progress queue-operation summary tag tools-used".split()
 )
 _ASIDES = ("<local-command-", "<bash-input>", "<bash-stdout>", "<bash-stderr>")
@@ -77,6 +78,10 @@ class ClaudeCode(Adapter):
                 self.replayed_until = self.latest
             elif record.get("subtype") == "turn_duration" and not self._is_inlined(record):
                 yield Ended()
+        elif kind == "ai-title":
+            yield Title(record.get("aiTitle") or "")
+        elif kind == "custom-title":
+            yield Title(record.get("customTitle") or "", by_user=True)
         elif kind == "pr-link":
             if (address := pull_request_address(record.get("prUrl"))) and address not in self.pull_requests:
                 self.pull_requests = [*self.pull_requests[-_MAX_PROMPTS:], address]

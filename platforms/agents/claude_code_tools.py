@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from platforms.agents.progress_tools import note_progress
 from platforms.base import Record
 from platforms.digest import patches
 from platforms.digest.edits import Edit
-from platforms.turns.signals import Call, Delegated, Result, Signal
+from platforms.turns.signals import Call, Delegated, Result, Signal, Todo, TodoUpdate
 from snapshot.patterns import lazy
 
 INTERRUPTION = "[Request interrupted"
@@ -20,6 +21,7 @@ _REFUSAL = lazy(
 _CUT_OFF = lazy(r"(?:Error: )?(?:Exit code \d+\s+)?(?:Command timed out|Command was aborted|\[Request interrupted)")
 _IN_BACKGROUND = ("Command running in background", "Command was manually backgrounded", "Command did not complete")
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code:? (-?\d{1,9})")
+_TASK_CREATED = lazy(r"Task #(\w++) created successfully: (.++)")
 _AGENT_ID = re.compile(r"agentId: (\w+)")
 
 
@@ -48,6 +50,8 @@ def tool_call(block: Record, at: str, cwd: str) -> Call:
         call.edits = [patches.replacements(path, pairs)]
     elif path and tool == "NotebookEdit":
         call.edits = [Edit(path, "modified")]
+    else:
+        note_progress(call, given)
     return call
 
 
@@ -57,6 +61,8 @@ def tool_result(block: Record, record: Record, details: object) -> Iterator[Sign
     details = details if isinstance(details, dict) else {}
     if child := details.get("agentId") or ("agentId: " in output and (named := _AGENT_ID.search(output)) and named[1]):
         yield Delegated(child)
+    if output.startswith("Task #") and (task := _TASK_CREATED.match(output)):  # only the result has its id
+        yield TodoUpdate([Todo(task[1], task[2], "pending")], is_whole=False)
     if (
         details.get("interrupted")
         or details.get("backgroundTaskId")

@@ -15,6 +15,7 @@ from platforms.agents.codex_tools import (
     script_commands,
     script_patches,
 )
+from platforms.agents.progress_tools import note_progress
 from platforms.agents.prompts import ATTACHMENT, typed_text
 from platforms.base import Adapter, Agent, Record, configured_folders
 from platforms.digest import patches
@@ -34,6 +35,7 @@ from platforms.turns.signals import (
     Rewound,
     Session,
     Signal,
+    Title,
     Unknown,
 )
 from snapshot.patterns import lazy
@@ -166,6 +168,8 @@ class Codex(Adapter):
                 yield from self._ran(event["call_id"], event, at)
             case "collab_agent_spawn_end" if event.get("new_thread_id"):
                 yield Delegated(event["new_thread_id"])
+            case "thread_name_updated":
+                yield Title(event.get("thread_name") or "")
             case "thread_rolled_back":
                 yield Rewound(count=int(event["num_turns"]))
 
@@ -255,6 +259,8 @@ class Codex(Adapter):
             _remember(self.open_calls, call_id, polled)
         elif tool in ("read_file", "view_image") and (path := given.get("file_path") or given.get("path")):
             call.reads = [path]
+        else:
+            note_progress(call, given)
         yield call
 
     def _output(self, call_id: str, logged: Any) -> Iterator[Signal]:

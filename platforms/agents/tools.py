@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from platforms.agents.progress_tools import note_progress
 from platforms.agents.prompts import ATTACHMENT, typed_text
 from platforms.base import Record
 from platforms.digest import patches
@@ -50,6 +51,8 @@ def tool_call(call_id: str, tool: str, given: Record, at: object, cwd: str) -> C
         listed = given.get("edits") or given.get("edit") or given
         edits = [edit for edit in (listed if isinstance(listed, list) else [listed]) if isinstance(edit, dict)]
         call.edits = [patches.replacements(path, [(_argument(edit, _OLD), _argument(edit, _NEW)) for edit in edits])]
+    else:
+        note_progress(call, given)
     return call
 
 

@@ -6,7 +6,7 @@ waiting for its result is remembered by its place alone, and fetched again throu
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 from zlib import crc32
@@ -14,6 +14,7 @@ from zlib import crc32
 from platforms.paths.spelling import absolute
 from platforms.shell.branches import Basis, BranchNote
 from platforms.turns.branch_memory import Notes, carried_over, remember
+from platforms.turns.progress import Progress
 from platforms.turns.responses import Response, response
 from platforms.turns.signals import (
     Aside,
@@ -25,11 +26,15 @@ from platforms.turns.signals import (
     PullRequest,
     Reply,
     Result,
+    Resumed,
     Rewound,
     Session,
     Signal,
+    Title,
+    TodoUpdate,
     Unknown,
     Usage,
+    Waiting,
 )
 from platforms.turns.steps import Evidence, Step, StepContents, branch_name, tool_name
 from snapshot.redact.prose import clean_prose
@@ -65,6 +70,7 @@ class TurnUpdate:
     outcome: str | None = None
     may_be_over: bool = False
     rewound: bool = False
+    progress: Progress | None = None
 
 
 @dataclass
@@ -85,6 +91,7 @@ class Memory:
     branches: Notes = field(default_factory=list)
     new_branches: Notes = field(default_factory=list)  # that no step carries yet
     follows_branch: bool = False
+    progress: dict[str, Any] = field(default_factory=dict)  # the fields of a `Progress`
 
 
 class Assembler:
@@ -93,6 +100,7 @@ class Assembler:
     ) -> None:
         """`recall` finds a call by its place and id. `fallback_time` stands in when a log has no times at all."""
         self.memory = memory
+        self._progress = Progress(**memory.progress)
         self._contents = contents
         self._recall = recall
         self._fallback_time = fallback_time
@@ -130,6 +138,14 @@ class Assembler:
                 step = Step("pull_request", memory.step_count, "tool", memory.clock, "pull request", place)
                 step.evidence = Evidence(pull_request=signal.address)
                 self._update(memory.turn).steps[step.key] = step
+            case Title():
+                self._progressed(self._progress.name(signal))
+            case TodoUpdate():
+                self._progressed(self._progress.update_todos(signal))
+            case Waiting():
+                self._progressed(self._progress.wait(signal))
+            case Resumed():
+                self._progressed(self._progress.stop_waiting(signal.id))
             case Aside():
                 memory.tentative, memory.aside = None, bool(memory.outcome or memory.replied)
             case Rewound():
@@ -137,6 +153,12 @@ class Assembler:
             case Unknown() if signal.type in memory.unknown or len(memory.unknown) < _MAX_UNKNOWN_TYPES:
                 kind = clean_prose(signal.type, 60)
                 memory.unknown[kind] = memory.unknown.get(kind, 0) + 1
+
+    def _progressed(self, has_changed: bool) -> None:
+        if has_changed:
+            self.memory.progress = vars(self._progress)
+            if self.memory.turn:
+                self._update(self.memory.turn).progress = replace(self._progress)
 
     def _branch(self, branch: Branch) -> None:
         memory = self.memory
@@ -167,6 +189,7 @@ class Assembler:
         memory.turn, memory.step_count, memory.replied, memory.aside = turn_id, 0, False, False
         memory.turns = [*memory.turns[-_MAX_REWIND:], turn_id]
         memory.turn_count += 1
+        self._progressed(bool(self._progress.todos or self._progress.title))
         update = self._update(turn_id)
         update.opening = Opening(memory.session, at, f"{memory.clock}_{memory.turn_count:06}", cwd)
         memory.new_branches = carried_over(memory.branches, memory.follows_branch)
@@ -209,6 +232,8 @@ class Assembler:
         step = self._update(turn).steps[key] = Step(key, number, kind, at, text, place, "pending")
         memory.waiting[key] = [turn, number, at, place, call.cwd]
         self._calls[key] = call, step
+        if call.waiting:
+            self._progressed(self._progress.wait(call.waiting))
         if len(memory.waiting) > _MAX_WAITING_CALLS:
             oldest = next(iter(memory.waiting))
             del memory.waiting[oldest]
@@ -216,6 +241,8 @@ class Assembler:
 
     def _result(self, result: Result, place: int) -> None:
         key = _name(result.id)
+        if self._progress.waits:
+            self._progressed(self._progress.stop_waiting(result.id))
         if key not in self.memory.waiting:
             return
         turn, number, at, asked_at, cwd = self.memory.waiting.pop(key)
@@ -227,6 +254,8 @@ class Assembler:
             step = Step(key, number, kind, at, text, asked_at)
         else:
             return
+        if call.todos and result.status in ("ok", "void"):
+            self._progressed(self._progress.update_todos(call.todos))
         if call.detached and result.status == "ok":
             result = Result(result.id, "stopped")
         step.evidence = self._contents.evidence(call, result)
@@ -255,6 +284,8 @@ class Assembler:
         update = self._update(turn)
         update.moved, update.outcome, update.may_be_over = True, outcome, may_be_over
         self.memory.outcome = outcome
+        if outcome and self._progress.waits:
+            self._progressed(self._progress.stop_waiting())
 
     def _update(self, turn: str) -> TurnUpdate:
         if not (update := self._updates.get(turn)):

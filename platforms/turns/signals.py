@@ -50,6 +50,41 @@ class Reply:
 
 
 @dataclass(slots=True)
+class Waiting:
+    """The agent cannot go on until the user acts. It ends with a `Resumed` or `Result` of this id, or with the turn."""
+
+    id: str
+    kind: Literal["question", "approval"]
+    text: str
+
+
+@dataclass(slots=True)
+class Resumed:
+    id: str
+
+
+@dataclass(slots=True)
+class Todo:
+    id: str
+    text: str = ""  # empty if it stays as it was, as is the status
+    status: str = ""  # "pending", "in_progress", "completed" or "done", "cancelled" or "deleted"
+
+
+@dataclass(slots=True)
+class TodoUpdate:
+    todos: Sequence[Todo]
+    is_whole: bool = True  # False if it adds or changes these and leaves the others
+
+
+@dataclass(slots=True)
+class Title:
+    """The session's name. The user's outranks the agent's."""
+
+    text: str
+    by_user: bool = False
+
+
+@dataclass(slots=True)
 class Call:
     """A tool was asked for. Asking again under the same id replaces what was known."""
 
@@ -61,6 +96,8 @@ class Call:
     edits: Sequence[Edit] = ()
     reads: Sequence[str] = ()
     detached: bool = False  # a command sent to the background, whose success only means that it began
+    waiting: Waiting | None = None  # only the user can give its result
+    todos: TodoUpdate | None = None  # applied unless the call fails
 
 
 @dataclass(slots=True)
@@ -144,4 +181,8 @@ Signal = (
     | Aside
     | Rewound
     | Unknown
+    | Waiting
+    | Resumed
+    | TodoUpdate
+    | Title
 )
