@@ -107,10 +107,12 @@ def totals(db: Connection, namespace: str) -> dict[str, int]:
     return dict(row.fetchone())
 
 
-def matching(db: Connection, namespaces: Sequence[str], query: str, limit: int) -> dict[int, float]:
-    """The BM25 score of the best chunks that hold any word of the query, the best first."""
+def matching(
+    db: Connection, namespaces: Sequence[str], query: str, limit: int, *, any_word: bool = True
+) -> dict[int, float]:
+    """The BM25 score of the best chunks that hold any word of the query, or else all, the best first."""
     find = "SELECT id FROM note_chunks WHERE note = ? AND digest = ?"
-    hits = search.query(db, namespaces, [_KIND], query, limit, any_word=True)
+    hits = search.query(db, namespaces, [_KIND], query, limit, any_word=any_word)
     return {db.execute(find, hit.key.split(":")).fetchone()[0]: hit.score for hit in hits}
 
 

@@ -16,7 +16,7 @@ class Version(NamedTuple):
 @dataclass(frozen=True)
 class NoteSnapshot:
     name: str
-    reason: str  # "manual", or what it preceded: "summary", "edit", "pin" or "rollback"
+    reason: str  # "manual", or what it preceded: "summary", "edit", "pin", "rollback" or an "outside" edit
     taken_at: str
 
 
@@ -113,6 +113,7 @@ def prune(db: Connection, namespace: str, reason: str, kept: int) -> None:
         )
         db.execute(
             """DELETE FROM note_contents WHERE namespace = ?1
-               AND digest NOT IN (SELECT digest FROM note_versions WHERE namespace = ?1)""",
+               AND digest NOT IN (SELECT digest FROM note_versions WHERE namespace = ?1)
+               AND digest NOT IN (SELECT digest FROM note_history WHERE namespace = ?1)""",
             (namespace,),
         )

@@ -77,6 +77,14 @@ def snippet(text: str, query: str, width: int = 140) -> str | None:
     return ("…" if start else "") + line[start : start + width] + ("…" if start + width < len(line) else "")
 
 
+def best_line(text: str, query: str) -> str:
+    """The line of `text` that holds the most words of the query, cut around them. Empty if none holds any."""
+    words = [word for term, unspaced in _terms(query) for word in (_pairs(term) if unspaced else [term])]
+    words = [word for word in words if not _FILLERS.fullmatch(word)] or words
+    line = max(text.split("\n"), key=lambda line: sum(snippet(line, word) is not None for word in words))
+    return snippet(line.lstrip("->#* \t"), " ".join(words), width=240) or ""
+
+
 def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text)
 

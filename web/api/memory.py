@@ -33,6 +33,28 @@ def snapshot(request: Request) -> object:
     return _changed(request, _memory(request).snapshot())
 
 
+def snapshots(request: Request) -> object:
+    return {"snapshots": _memory(request).rollback_previews()}
+
+
+def versions(request: Request) -> object:
+    return _memory(request).versions_of(request.text("note"))
+
+
+def version(request: Request) -> object:
+    return {"text": _memory(request).text_at(request.text("note"), request.text("version"))}
+
+
+def restore(request: Request) -> object:
+    memory, name = _memory(request), request.text("note")
+    memory.restore(name, request.text("version"))
+    return _changed(request, memory.versions_of(name))
+
+
+def find(request: Request) -> object:
+    return {"notes": _memory(request).find(request.text("query", longest=LONGEST_QUERY))}
+
+
 def rollback(request: Request) -> object:
     return _changed(request, _memory(request).roll_back(request.text("name", "")))
 

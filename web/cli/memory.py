@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
 from knowledge.memory.notebook.project import ProjectMemory
+from knowledge.memory.notebook.snapshots import RollbackPreview
 from knowledge.model import Models
 from knowledge.store import Store
 from snapshot.errors import UserError
@@ -127,9 +128,23 @@ def _snapshot(memory: ProjectMemory, _: argparse.Namespace) -> tuple[object, str
 
 
 def _snapshots(memory: ProjectMemory, _: argparse.Namespace) -> tuple[object, str]:
-    listed = memory.snapshots()
-    lines = [f"{one.name:<20}{'manual' if one.reason == 'manual' else f'before {one.reason}'}" for one in listed]
+    listed = memory.rollback_previews()
+    lines = [f"{one.name:<20}{_reason(one):<22}{_effect(one)}" for one in listed]
     return {"snapshots": listed}, "\n".join(lines) or "There is no snapshot yet."
+
+
+def _reason(snapshot: RollbackPreview) -> str:
+    return {"manual": "manual", "outside": "before outside edit"}.get(snapshot.reason, f"before {snapshot.reason}")
+
+
+def _effect(snapshot: RollbackPreview) -> str:
+    lists = {"removes": snapshot.removed, "changes": snapshot.changed, "brings back": snapshot.returned}
+    told = [
+        f"{verb} {', '.join(notes[:3])}{f' and {len(notes) - 3} more' if notes[3:] else ''}"
+        for verb, notes in lists.items()
+        if notes
+    ]
+    return "; ".join(told) or "same as now"
 
 
 def _rollback(memory: ProjectMemory, arguments: argparse.Namespace) -> tuple[object, str]:

@@ -1,4 +1,7 @@
-"""One namespace of notes: a folder of Markdown files, which are the truth. Nothing here is cached."""
+"""One namespace of notes: a folder of Markdown files, which are the truth. Nothing here is cached.
+
+Each text that is read or written is kept in the store, so neither may be done inside a write transaction.
+"""
 
 import codecs
 import os
@@ -11,11 +14,13 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from knowledge.memory.notebook import markdown
-from knowledge.memory.notebook.names import PINNED, safe_name
+from knowledge.memory.notebook.names import PINNED, PROGRESS, safe_name
 from knowledge.memory.notebook.pins import pins_in
-from knowledge.store import Store
+from knowledge.store import Store, note_history, projects
 from knowledge.store.folder import write_atomically
 from knowledge.store.locks import locked
+from knowledge.store.note_history import Origin
+from knowledge.store.note_snapshots import Version
 from knowledge.store.search import GLOBAL
 from snapshot.errors import UserError
 from snapshot.text import decode, well_formed
@@ -61,17 +66,19 @@ class Notebook:
 
     def read_bytes(self, note: str) -> bytes | None:
         try:
-            return self._file(note).read_bytes()
+            data = self._file(note).read_bytes()
         except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
             return None
         except OSError as error:
             raise UserError("cannot_read", f"Cannot read {self.folder / note}: {error.strerror}.", 500) from error
+        self._keep(note, data, "found")
+        return data
 
     def read(self, note: str) -> str | None:
         """The text with "\\n" line ends, whatever its encoding. None when it is missing or is not text."""
         return text_of(self.read_bytes(note))
 
-    def write_bytes(self, note: str, data: bytes, *, durable: bool = True) -> None:
+    def write_bytes(self, note: str, data: bytes, *, durable: bool = True, origin: Origin = "generated") -> None:
         file = self._file(note)
         if not file.parent.is_dir():
             try:
@@ -79,8 +86,9 @@ class Notebook:
             except OSError as error:
                 raise UserError("cannot_write", f"Cannot write {file}: {error.strerror}.", 507) from error
         write_atomically(file, data, durable=durable)
+        self._keep(note, data, origin)
 
-    def rewrite(self, note: str, change: Callable[[str], str]) -> None:
+    def rewrite(self, note: str, change: Callable[[str], str], origin: Origin = "generated") -> None:
         """Keeps the note's byte order mark and line ends. A missing note is "", and stays missing if that comes back.
 
         Editors do not take our lock, so `change` runs again when the note was saved meanwhile.
@@ -93,8 +101,9 @@ class Notebook:
             if (changed := change(text)) == text:
                 return
             if self.read_bytes(note) == old:
-                # A new note holds nothing that could not be written again, so it is spared the flush.
-                self.write_bytes(note, _encoded_like(old or b"", changed), durable=old is not None)
+                # A new note from evidence could be written again, so it is spared the flush.
+                is_durable = old is not None or origin != "generated"
+                self.write_bytes(note, _encoded_like(old or b"", changed), durable=is_durable, origin=origin)
                 return
 
     def add_item(self, note: str, title: str, item: str) -> None:
@@ -103,6 +112,8 @@ class Notebook:
 
     def delete(self, note: str) -> None:
         self._file(note).unlink(missing_ok=True)
+        with self.store.write() as db:
+            note_history.set_known(db, self.namespace, {note: None})
 
     def erase(self) -> None:
         """Delete every note. The snapshots and the index go with the project's row in the store."""
@@ -111,6 +122,20 @@ class Notebook:
                 self.folder.unlink()
             elif self.folder.exists():
                 shutil.rmtree(self.folder)
+
+    def _keep(self, note: str, data: bytes, origin: Origin) -> None:
+        if note == PROGRESS:
+            return
+        digest = digest_of(data)
+        with self.store.read() as db:
+            if origin == "found" and note_history.latest_digest(db, self.namespace, note) == digest:
+                return
+        with self.store.write() as db:
+            if self.project and self.project not in projects.tracked(db):  # it is being forgotten
+                return
+            note_history.add(db, self.namespace, note, digest, data, origin)
+            if origin != "found":
+                note_history.set_known(db, self.namespace, {note: Version(digest, "")})
 
     def _file(self, note: str) -> Path:
         """A link could lead into a project, which must be neither written to nor copied into memory."""

@@ -11,7 +11,6 @@ from knowledge.memory.notebook.names import by_name, names_of
 from knowledge.store import note_index
 from knowledge.store.database import Connection
 from snapshot.errors import UserError
-from snapshot.redact.redactor import redact
 
 _BACKLINKS = 100
 
@@ -45,7 +44,7 @@ class Backlink:
 class Page:
     path: str
     title: str
-    text: str  # redacted
+    text: str  # as it was written, since an edit starts from it
     version: str  # an edit names it, so that it cannot overwrite a later one
     file: str  # in the project, if the note is about one
     blocks: list[Block]
@@ -59,7 +58,7 @@ def page_of(notebook: Notebook, path: str) -> Page:
         raise UserError("unknown_note", f"There is no note {path}. It may have been renamed or deleted.", 404)
     if (text := text_of(data)) is None:
         raise UserError("not_text", f"{notebook.folder / path} is not text.", 409)
-    text, namespace = redact(text), notebook.namespace
+    namespace = notebook.namespace
     with notebook.store.read() as db:
         resolve = partial(_resolve, db, namespace, by_name(notebook.stamps()) | {"": path})
         blocks = list(_blocks(text, resolve))

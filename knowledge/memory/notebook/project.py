@@ -13,19 +13,20 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from knowledge.memory.notebook import answers, index, markdown, note_page, snapshots, vectors
+from knowledge.memory.notebook import answers, index, markdown, note_page, snapshots, vectors, versions
 from knowledge.memory.notebook.drafts import Code
 from knowledge.memory.notebook.folder import LONGEST_PIN, Notebook, blank_note, digest_of
+from knowledge.memory.notebook.lookup import NoteHit, find_notes
 from knowledge.memory.notebook.names import PINNED, note_path
-from knowledge.memory.notebook.pins import with_pin, without_pin
+from knowledge.memory.notebook.pins import pins_in, with_pin, without_pin
 from knowledge.memory.notebook.retrieval import Found, Result, retrieve
+from knowledge.memory.notebook.snapshots import RollbackPreview
 from knowledge.memory.notebook.summariser import Summariser, ensure_basics
 from knowledge.model import Models
-from knowledge.store import Store, note_index, note_snapshots
+from knowledge.store import Store, note_history, note_index, note_snapshots
 from knowledge.store.note_snapshots import NoteSnapshot
 from snapshot.errors import UserError
 from snapshot.redact.prose import clean_prose
-from snapshot.redact.redactor import redact
 from snapshot.text import well_formed
 
 RESULTS = 8
@@ -41,6 +42,8 @@ class Contents:
     notes: list[dict[str, str]]  # {path, title}
     pins: list[str]
     snapshots: list[NoteSnapshot]
+    global_pins: list[str]  # which apply to a project too
+    deleted: list[str]
 
 
 class ProjectMemory:
@@ -67,14 +70,23 @@ class ProjectMemory:
             waiting = index.refresh(self.notebook, _BROWSING_SECONDS)
         with self._store.read() as db:
             notes = note_index.notes(db, self.notebook.namespace).values()
+            deleted = note_history.deleted(db, self.notebook.namespace)
         titles = {note.path: note.title for note in notes} | {path: Path(path).stem for path in waiting}
         listed = [{"path": path, "title": titles[path]} for path in sorted(titles)]
-        return Contents(str(self.notebook.folder), listed, self.notebook.pins(), self.snapshots())
+        global_pins = [pin for notebook in self._searched[1:] for pin in notebook.pins()]
+        return Contents(str(self.notebook.folder), listed, self.notebook.pins(), self.snapshots(), global_pins, deleted)
 
     def page(self, name: str) -> note_page.Page:
         with snapshots.opened(self.notebook):
             index.refresh(self.notebook, _BROWSING_SECONDS)
             return note_page.page_of(self.notebook, note_path(name))
+
+    def find(self, query: str) -> list[NoteHit]:
+        for notebook in self._searched:
+            with snapshots.opened(notebook):
+                index.refresh(notebook, 0)
+        with self._store.read() as db:
+            return find_notes(db, self._searched, well_formed(query)) if query.strip() else []
 
     def search(self, query: str, limit: int = RESULTS) -> Found:
         if not query.strip() or len(query) > LONGEST_QUERY:
@@ -93,22 +105,25 @@ class ProjectMemory:
         return answers.answer(self._store, self._models, question, passages, lang, found.problem)
 
     def pin(self, text: str) -> str:
-        """Returns the pin as it was kept, without code or credentials."""
+        """The note gets the words as typed. Returns them as a brief will give them, without credentials."""
         if not text.strip() or len(text) > LONGEST_PIN:
             raise UserError("bad_pin", f"A pin must hold some text, and at most {LONGEST_PIN} characters.")
-        item = markdown.escape(clean_prose(text, 2 * LONGEST_PIN), 2 * LONGEST_PIN)
+        item = markdown.escape(well_formed(text), 2 * LONGEST_PIN)
+        told = markdown.plain(markdown.escape(clean_prose(text, 2 * LONGEST_PIN), 2 * LONGEST_PIN))
+        if told != markdown.plain(item) and pins_in(f"- {item}") != [told]:  # on one line, it would not be recognised
+            raise UserError("bad_pin", "A pin is one line, and cannot hold a block of code or a key. Use a note.")
         with self._current():
-            if markdown.plain(item) not in self.notebook.pins():
+            if markdown.plain(item) not in [*self.notebook.pins(), *map(markdown.plain, self._typed_pins())]:
                 snapshots.take(self.notebook, "pin")
-                self.notebook.rewrite(PINNED, lambda old: with_pin(old or blank_note("Pinned"), item))
-        return markdown.plain(item)
+                self.notebook.rewrite(PINNED, lambda old: with_pin(old or blank_note("Pinned"), item), "saved")
+        return told
 
     def unpin(self, text: str) -> None:
         with self._current():
             if text not in self.notebook.pins():
                 raise UserError("unknown_pin", "There is no such pin. pinned.md may have been edited.", 404)
             snapshots.take(self.notebook, "pin")
-            self.notebook.rewrite(PINNED, lambda old: without_pin(old, text))
+            self.notebook.rewrite(PINNED, lambda old: without_pin(old, text), "saved")
 
     def begin_edit(self, name: str) -> Path:
         """The file to hand to an editor, now that a snapshot holds the notes as they are."""
@@ -122,7 +137,7 @@ class ProjectMemory:
 
     def save(self, name: str, text: str, version: str | None = None) -> str:
         """Replace a note, or make it. With a `version` ("" for a new note), only if that is still there."""
-        note, kept = note_path(name), redact(well_formed(text)).replace("\r\n", "\n")
+        note, kept = note_path(name), well_formed(text).replace("\r\n", "\n")
         if not kept.strip():
             raise UserError("empty_note", "The text is empty, so the note was left as it is.")
         with self._current() if version is None else snapshots.opened(self.notebook):
@@ -130,7 +145,7 @@ class ProjectMemory:
             if version not in (None, "" if old is None else digest_of(old)):
                 raise UserError("note_changed", f"{note} is no longer as it was when this edit began.", 409)
             snapshots.take(self.notebook, "edit")
-            self.notebook.rewrite(note, lambda _: kept)
+            self.notebook.rewrite(note, lambda _: kept, "saved")
         return note
 
     def snapshot(self) -> NoteSnapshot:
@@ -140,6 +155,21 @@ class ProjectMemory:
     def snapshots(self) -> list[NoteSnapshot]:
         with self._store.read() as db:
             return note_snapshots.listed(db, self.notebook.namespace)
+
+    def rollback_previews(self) -> list[RollbackPreview]:
+        with snapshots.opened(self.notebook):
+            return snapshots.previews(self.notebook)
+
+    def versions_of(self, name: str) -> versions.NoteVersions:
+        with snapshots.opened(self.notebook):
+            return versions.listed(self.notebook, note_path(name))
+
+    def text_at(self, name: str, version: str) -> str:
+        return versions.text(self.notebook, note_path(name), version)
+
+    def restore(self, name: str, version: str) -> None:
+        with snapshots.opened(self.notebook):
+            versions.restore(self.notebook, note_path(name), version)
 
     def roll_back(self, name: str | None = None) -> dict[str, str]:
         """It summarises nothing first, since that would take a newer snapshot than the one the user means."""
@@ -158,6 +188,9 @@ class ProjectMemory:
             vectors.embed_chunks(self._store, self._models, namespace, math.inf)
         with self._store.read() as db:
             return note_index.totals(db, namespace)
+
+    def _typed_pins(self) -> list[str]:
+        return markdown.items(self.notebook.read(PINNED) or "")
 
     @contextmanager
     def _current(self) -> Iterator[None]:

@@ -13,6 +13,7 @@ from knowledge.store import Store, note_index
 from knowledge.store.database import Connection
 from knowledge.store.note_index import Passage
 from knowledge.store.search import GLOBAL
+from knowledge.store.search_words import best_line
 
 _CANDIDATES = 60
 _EMBEDDING_SECONDS = 6  # that one query spends on chunks that have no vector yet
@@ -24,6 +25,7 @@ _SEEDS = 3  # the best passages, from which the hop starts
 class Result(Passage):
     file: str  # the note's whole path
     via: str  # "words", "meaning", "link" or "pin"
+    match: str = ""  # the line of `text` that holds the query's words
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,9 @@ def retrieve(store: Store, models: Models | None, notebooks: Sequence[Notebook],
             if len(chosen) < room and _subject(passage) not in chosen:
                 whole = _with_siblings(passage, [passages[chunk] for chunk in ranked])
                 file = str(folders[passage.scope] / passage.path)
-                chosen[_subject(passage)] = Result(**asdict(whole), file=file, via=via)
+                chosen[_subject(passage)] = Result(
+                    **asdict(whole), file=file, via=via, match=best_line(whole.text, query)
+                )
     return Found(list(chosen.values()), problem)
 
 

@@ -55,7 +55,7 @@ def test_snapshots_share_content_and_are_pruned(desk, monkeypatch):
     for number in range(8):
         desk.memory.save("a", f"version {number}")
     assert [one.reason for one in desk.memory.snapshots()] == ["edit", "edit", "manual", "manual"]
-    assert contents_kept(desk) == before + 2
+    assert contents_kept(desk) == before + 8  # each saved text, once
     desk.memory.roll_back(manual)
     assert desk.text("a.md") == "kept by hand"
 
@@ -135,7 +135,7 @@ def test_a_killed_rollback_is_finished_by_whoever_comes_next_and_can_still_be_un
         (memory.notebook.folder / "z.md").write_text("typed after the kill")
         assert {result.path for result in memory.search("then").results} == {"a.md", "b.md", "c.md"}
         assert notes_of(memory) == then | {"z.md": "typed after the kill"}
-        memory.roll_back()
+        memory.roll_back(next(one.name for one in memory.snapshots() if one.reason == "rollback"))
         assert notes_of(memory) == now
 
 
