@@ -13,8 +13,8 @@ from platforms.turns.responses import Response
 # Empty values stand for NULL, because `sqlite3` binds None slowly.
 _UPSERT = """
     INSERT INTO responses (turn, key, read_with, at, model, input, output, cache_read, cache_write, cache_write_hour,
-                           cost)
-    VALUES (?1, ?2, ?3, ?4, nullif(?5, ''), ?6, ?7, ?8, ?9, ?10, nullif(?11, 0))
+                           cost, by_sub_agent)
+    VALUES (?1, ?2, ?3, ?4, nullif(?5, ''), ?6, ?7, ?8, ?9, ?10, nullif(?11, 0), ?12)
     ON CONFLICT DO UPDATE SET read_with = ?3, at = min(at, ?4), model = coalesce(excluded.model, model),
         input = ?6, output = ?7, cache_read = ?8, cache_write = ?9, cache_write_hour = ?10, cost = excluded.cost
     WHERE read_with < ?3 OR (?7, ?6 + ?8 + ?9, ?11) > (output, input + cache_read + cache_write, coalesce(cost, 0))

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-from platforms.agents.claude_code_lines import LOOKED, ClaudeLineReader
+from platforms.agents import usage
+from platforms.agents.claude_code_lines import DELEGATED, LOOKED, ClaudeLineReader
 from platforms.agents.claude_code_tools import INTERRUPTION, blocks_of, texts_of, tool_call, tool_result
 from platforms.agents.prompts import ATTACHMENT, between, typed_text
 from platforms.base import Adapter, Agent, Record, configured_folders
@@ -23,6 +24,7 @@ from platforms.turns.signals import (
     Signal,
     Title,
     Unknown,
+    Usage,
 )
 
 _BOOKKEEPING = frozenset(
@@ -44,6 +46,7 @@ _SLASH_COMMAND = ("<command-name>", "<command-message>")
 # These print a local answer and may then set the model to work. Others end with what they print.
 _ASKING_COMMANDS = ("/goal ", "/plan ")
 _MAX_PROMPTS = 100
+_UNIQUE_ID_CHARS = 20
 
 
 @dataclass
@@ -64,6 +67,8 @@ class ClaudeCode(Adapter):
         kind = record["type"]
         if kind == "assistant":
             return self._assistant(record)
+        if kind == DELEGATED:
+            return () if record["message"].get("model") == "<synthetic>" else (self._usage(record, True),)
         if kind == LOOKED:
             return (Result(record["id"], "ok", 0),)
         return self._user(record) if kind == "user" else self._other(kind, record)
@@ -106,6 +111,7 @@ class ClaudeCode(Adapter):
             return
         if speaks and (record.get("gitBranch") or self.branch) != self.branch:
             yield self._new_branch(record)
+        yield self._usage(record, not speaks)
         blocks = blocks_of(message["content"])
         for block in blocks:
             if block["type"] == "tool_use":
@@ -115,6 +121,13 @@ class ClaudeCode(Adapter):
         if speaks and stop == "end_turn":
             # A thinking record already says `end_turn`, ahead of the reply's text.
             yield Ended() if any(block["type"] == "text" for block in blocks) else Reply("", at, may_be_last=True)
+
+    def _usage(self, record: Record, is_delegated: bool) -> Usage:
+        message = record["message"]
+        key = str(message.get("id") or record.get("uuid"))
+        if len(key) < _UNIQUE_ID_CHARS and self.prompts:  # some proxies number their responses from 1
+            key = f"{self.prompts[-1][0]}:{key}"
+        return usage.of_claude_code(key, message, record.get("timestamp"), record.get("costUSD"), is_delegated)
 
     def _user(self, record: Record) -> Iterator[Signal]:
         blocks = blocks_of(record["message"]["content"])

@@ -2,15 +2,18 @@
 
 Much of a log is the results of reads and searches, each logged twice over. All that matters of such a record is which
 call succeeded, and its raw bytes show that: a quote inside a JSON string is escaped, so these markers cannot be text.
-Progress records, which repeat a sub-agent's messages, and pasted images are passed over in the same way.
+Pasted images are passed over in the same way, and so are progress records, but for a sub-agent's response: its own log
+may be missing, and its tokens count.
 """
 
 import re
 
+from platforms.agents.usage import fields
 from platforms.base import Record
 from platforms.readers.lines import LineReader, parse_record
 
 LOOKED = "topocode:looked"  # the type of the record that stands in for such a result
+DELEGATED = "topocode:delegated"  # the type given to a sub-agent's response within a progress record
 
 _ONE_RESULT = re.compile(rb'"content":\[\{"tool_use_id":"([\w-]+)","type":"tool_result","content":"')
 _DETAILS = b',"toolUseResult":{'
@@ -18,6 +21,8 @@ _DETAILS = b',"toolUseResult":{'
 _ONLY_LOOKED = (b'"type":"text","file":', b'"mode":"', b'"filenames":', b'"oldTodos":')
 _HEAD_BYTES = 800
 _PROGRESS = b'"type":"progress"'
+_RESPONSE = b'"data":{"message":{"type":"assistant"'
+_HISTORY = b',"normalizedMessages":['
 _IMAGE = re.compile(rb'"type":"base64","media_type":"[\w/+.-]+","data":"')
 _LONG_LINE = 50_000
 
@@ -26,12 +31,22 @@ class ClaudeLineReader(LineReader):
     def parse(self, line: bytes) -> Record | None:
         at = line.find(_PROGRESS, 0, _HEAD_BYTES)
         if at > 0 and line.rfind(b"{", 0, at) == 0 and line.endswith(b"}\n"):  # the record's own type, not an inner one
-            return {"type": "progress"}
+            return _response_in(line) or {"type": "progress"}
         if result := _ONE_RESULT.search(line, 0, _HEAD_BYTES):
             details = line.find(_DETAILS, result.end())
             if details > 0 and line.startswith(_ONLY_LOOKED, details + len(_DETAILS)) and line.endswith(b"}\n"):
                 return {"type": LOOKED, "id": result[1].decode()}
         return parse_record(_without_images(line) if len(line) > _LONG_LINE else line)
+
+
+def _response_in(progress: bytes) -> Record | None:
+    """The sub-agent's whole history may follow its response, and is left undecoded."""
+    start = progress.find(_RESPONSE, 0, _HEAD_BYTES)
+    if start < 0:
+        return None
+    end = progress.find(_HISTORY, start)
+    record = parse_record(progress if end < 0 else progress[:end] + b"}}")
+    return fields(fields(record.get("data")).get("message")) | {"type": DELEGATED} if record else None
 
 
 def _without_images(line: bytes) -> bytes:

@@ -15,9 +15,11 @@ from platforms.agents.codex_tools import (
     script_commands,
     script_patches,
 )
+from platforms.agents.codex_usage import CodexUsage
 from platforms.agents.progress_tools import note_progress
 from platforms.agents.prompts import ATTACHMENT, typed_text
-from platforms.base import Adapter, Agent, Record, configured_folders
+from platforms.agents.usage import fields
+from platforms.base import Agent, Record, configured_folders
 from platforms.digest import patches
 from platforms.paths.spelling import absolute
 from platforms.readers.lines import LineReader
@@ -43,7 +45,6 @@ from snapshot.patterns import lazy
 _BOOKKEEPING = (
     "compacted",
     "world_state",
-    "token_usage_record",
     "inter_agent_communication",
     "inter_agent_communication_metadata",
 )
@@ -75,7 +76,7 @@ _MAX_REMEMBERED = 32
 
 
 @dataclass
-class Codex(Adapter):
+class Codex(CodexUsage):
     thread: str = ""
     origin: str = ""  # the thread that replayed history came from
     is_sub_agent: bool = False
@@ -100,9 +101,14 @@ class Codex(Adapter):
         if kind == "event_msg":
             yield from self._event(record["payload"], at)
         elif kind == "response_item":
+            if self.totals_are_inherited:
+                self.totals_are_inherited = record["payload"].get("role") in ("user", "developer")
             yield from self._response(record["payload"], at)
         elif kind == "turn_context":
             self.cwd = record["payload"].get("cwd") or self.cwd
+            self.model = record["payload"].get("model") or self.model
+        elif kind == "token_usage_record":
+            yield from self.usage_record(record["payload"], self.task or self.origin, at)
         elif kind == "session_meta":
             yield from self._meta(record["payload"])
         elif "payload" not in record:
@@ -138,6 +144,7 @@ class Codex(Adapter):
         if isinstance(spawned, dict):
             parent = (spawned.get("thread_spawn") or {}).get("parent_thread_id") or parent
         self.thread, self.cwd, self.is_sub_agent = meta["id"], meta.get("cwd") or "", bool(spawned)
+        self.totals_are_inherited = bool(spawned or meta.get("forked_from_id"))
         self.first_own_ordinal = meta.get("subagent_history_start_ordinal") or 0
         yield Session(self.thread, parent or "" if spawned else None)
         if isinstance(git := meta.get("git"), dict) and git.get("branch"):
@@ -147,11 +154,14 @@ class Codex(Adapter):
         match event["type"]:
             case "item_completed":
                 yield from self._item(event["item"], at)
+            case "token_count":
+                yield from self.token_count(fields(event.get("info")), self.task or self.origin, at)
             case "user_message" if event.get("kind", "plain") == "plain":
                 yield from self._prompt([event["message"]], bool(event.get("images")), "event", at)
             case "agent_message":
                 yield from self._reply(event["message"], at)
             case "task_started" | "turn_started":
+                self.is_recorded = False
                 self.task, self.has_tasks, self.prompts_in_task, self.ending = _task_id(event), True, 0, None
                 yield Prompt(self.task, "", at, self.cwd) if self.is_sub_agent and self.task else Aside()
             case "task_complete" | "turn_complete" | "turn_aborted":

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from platforms.agents import usage
 from platforms.agents.prompts import ATTACHMENT, typed_text
 from platforms.agents.tools import closing_code, failure, tool_call
 from platforms.base import Adapter, Agent, Facts, Record, configured_folders
@@ -12,7 +13,7 @@ from platforms.digest import patches
 from platforms.digest.edits import Edit, FileStatus
 from platforms.readers import beside
 from platforms.readers.lines import LineReader
-from platforms.turns.signals import Branch, Call, Ended, Prompt, Reply, Result, Session, Signal, Unknown
+from platforms.turns.signals import Branch, Call, Ended, Prompt, Reply, Result, Session, Signal, Unknown, Usage
 
 _BOOKKEEPING = (
     *("assistant.reasoning", "hook.", "permission.", "skill.", "subagent.", "system.", "tool.user_requested"),
@@ -31,6 +32,7 @@ _STILL_RUNNING = re.compile(r"<command (?:with \w+: \S+ )?(?:is still running|st
 class CopilotCli(Adapter):
     cwd: str = ""
     answered: bool = False  # the model's latest message asked for no tool
+    only_turn: str | None = ""  # the one turn so far; None once there are more, or responses have been counted
 
     def read(self, record: Record) -> Iterator[Signal]:
         kind, data, at = record["type"], record.get("data") or {}, record.get("timestamp")
@@ -38,6 +40,9 @@ class CopilotCli(Adapter):
             yield _call(data, at, self.cwd)
         elif kind == "tool.execution_complete":
             yield _result(data)
+        elif kind == "session.usage_record":
+            used, self.only_turn = usage.fields(data.get("usage")), None
+            yield usage.of_copilot_cli(record["id"], used.get("model"), at, used)
         elif kind in ("assistant.turn_end", "subagent.completed"):
             # A "turn" here is one call to the model. A sub-agent in the background may end after the answer.
             if self.answered:
@@ -57,14 +62,21 @@ class CopilotCli(Adapter):
                 text = typed_text([data["content"]], _NOTICES) or (ATTACHMENT if data.get("attachments") else "")
                 if text and not (data.get("source") or "").startswith(_PROGRAMS):
                     self.answered = False
+                    self.only_turn = record["id"] if self.only_turn == "" else None
                     yield Prompt(record["id"], text, at, self.cwd, queued=data.get("delivery", "idle") != "idle")
             case "assistant.turn_start":
                 self.answered = False
             case "assistant.message":
                 self.answered = not data.get("toolRequests")
                 yield Reply(data.get("content") or "", at)
+                if data.get("model"):
+                    yield Usage(record["id"], data["model"], at)
             case "abort" | "session.shutdown":
                 yield Ended("finished" if self.answered else "interrupted")
+                # Older releases count tokens only for a whole session, which tells nothing of one turn among several.
+                for model, metrics in usage.fields(self.only_turn and data.get("modelMetrics")).items():
+                    used = usage.fields(usage.fields(metrics).get("usage"))
+                    yield usage.of_copilot_cli(f"{self.only_turn}:{model}", model, at, used)
             case "session.error":
                 yield Ended("failed")
             case _ if not kind.startswith(_BOOKKEEPING):

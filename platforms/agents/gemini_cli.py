@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
+from platforms.agents import usage
 from platforms.agents.gemini_tools import ASIDES, tool_result, typed
 from platforms.agents.tools import texts, tool_call
 from platforms.base import Adapter, Agent, Facts, Record, configured_folders
@@ -77,6 +78,8 @@ class GeminiCli(Adapter):
                 yield Ended("interrupted")
             return
         self.reopened = False
+        if record["id"] not in self.messages or record["id"] == self.messages[-1]:
+            yield usage.of_gemini_cli(record)
         if record["id"] not in self.messages or (not calls and record["id"] == self.messages[-1]):
             # The first copy of a message that calls a tool looks like a last reply. The second follows at once.
             yield Reply("".join(texts(record.get("content"))), at, may_be_last=not calls)

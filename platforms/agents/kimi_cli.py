@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from platforms.agents import usage
 from platforms.agents.prompts import derived_id
 from platforms.agents.tools import closing_code, failure, prompt_text, texts, tool_call
 from platforms.base import Record
@@ -38,6 +39,8 @@ def read(record: Record, session: str, cwd: str, answered: bool) -> Iterator[Sig
             yield tool_call(payload["id"], payload["function"]["name"], given, at, cwd)
         case "ToolResult":
             yield _result(payload["tool_call_id"], payload["return_value"])
+        case "StatusUpdate" if used := usage.fields(payload.get("token_usage")):
+            yield usage.of_kimi_cli(derived_id(at, str(payload.get("message_id"))), at, used)
         case "TurnEnd":
             yield Ended("finished" if answered else "interrupted")
         case "StepInterrupted":  # by an error
@@ -46,7 +49,7 @@ def read(record: Record, session: str, cwd: str, answered: bool) -> Iterator[Sig
             if payload["event"]["type"] == "TurnBegin":
                 yield Delegated(f"{session}/{payload['agent_id']}")
         case "SubagentEvent":
-            if payload["event"]["type"] in ("ToolCall", "ToolResult"):
+            if payload["event"]["type"] in ("ToolCall", "ToolResult", "StatusUpdate"):
                 yield from read({"timestamp": at, "message": payload["event"]}, session, cwd, answered)
         case _ if not kind.startswith(_BOOKKEEPING):
             yield Unknown(kind)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from platforms.agents import kimi_cli
+from platforms.agents import kimi_cli, usage
 from platforms.agents.prompts import derived_id
 from platforms.agents.tools import closing_code, failure, prompt_text, texts, tool_call
 from platforms.base import Adapter, Agent, Facts, Record, configured_folders
@@ -47,6 +47,7 @@ class KimiCode(Adapter):
     is_new: dict[str, bool] = field(default_factory=dict)  # by the path about to be written, then by its call
     refused: list[str] = field(default_factory=list)
     answered: bool = False
+    model: object = None  # of the latest request; a record of usage names only the user's alias for it
 
     def read(self, record: Record) -> Iterator[Signal]:
         is_legacy = "type" not in record
@@ -66,6 +67,12 @@ class KimiCode(Adapter):
                 yield from self._work(record["event"], record.get("time"))
             case "turn.prompt" | "turn.steer":
                 yield from self._prompt(record, queued=kind == "turn.steer")
+            case "llm.request":
+                self.model = record.get("model")
+            case "usage.record":
+                at, used = record.get("time"), usage.fields(record.get("usage"))
+                key = derived_id(at, f"{self.sub_agent} {used}")
+                yield usage.of_kimi_code(key, self.model or record.get("model"), at, used)
             case "turn.ended":
                 yield Ended(_ENDINGS.get(record["reason"], "failed"))
             case "turn.cancel" if record.get("target", "active") == "active":

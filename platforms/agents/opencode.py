@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
+from platforms.agents import usage
 from platforms.agents.opencode_store import SessionReader
 from platforms.agents.prompts import ATTACHMENT, derived_id, typed_text
 from platforms.agents.tools import failure, texts, tool_call
@@ -42,7 +43,10 @@ class OpenCode(Adapter):
         elif record["role"] != "assistant":
             yield Unknown(record["role"])
         elif record.get("summary") is not True and record.get("parentID") != self.users_command:
+            yield from _usage(record)
             yield from self._assistant(record)
+        elif record.get("summary") is True:
+            yield from _usage(record)
 
     def _user(self, record: Record) -> Iterator[Signal]:
         parts, at = record["parts"], record["time"]["created"]
@@ -92,6 +96,13 @@ class OpenCode(Adapter):
         if state["status"] != "running":
             self.told.append(part["id"])
             yield _result(call, state)
+
+
+def _usage(record: Record) -> Iterator[Signal]:
+    if completed := record["time"].get("completed"):
+        # A fork gives its copies new ids but keeps their times.
+        key = record["id"] if record["parent"] else derived_id(record["created"], str(completed))
+        yield usage.of_opencode(key, record.get("modelID"), completed, record)
 
 
 def _typed(parts: list[Record]) -> list[str]:

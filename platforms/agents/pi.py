@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from platforms.agents import usage
 from platforms.agents.branches import TreeAdapter
 from platforms.agents.prompts import ATTACHMENT, typed_text
 from platforms.agents.tools import closing_code, failure, texts, tool_call
@@ -27,6 +28,7 @@ _PASTED = re.compile(r'\s*<(file|skill) name="([^"\n]{0,500})"')
 class Pi(TreeAdapter):
     cwd: str = ""
     busy_until: float = 0  # a prompt typed before this was queued
+    model: object = None
 
     def read(self, record: Record) -> Iterator[Signal]:
         kind = record["type"]
@@ -39,10 +41,14 @@ class Pi(TreeAdapter):
         if role == "user":
             yield from self._user(record, record["message"])
         elif role == "assistant":
+            self.model = record["message"].get("model")
+            yield usage.of_pi(record, self.model, usage.fields(record["message"].get("usage")))
             yield from self._assistant(record["message"], record["timestamp"])
         elif role == "toolResult":
             self.busy_until = record["message"].get("timestamp", 0)
             yield _result(record["message"])
+        elif used := usage.fields(record.get("usage")):  # of a compaction or a summary
+            yield usage.of_pi(record, record.get("model") or self.model, used)
         elif (role or kind) not in (*_OTHER_ROLES, *_BOOKKEEPING):
             yield Unknown(role or kind)
 

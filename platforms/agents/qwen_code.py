@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from platforms.agents import usage
 from platforms.agents.branches import TreeAdapter
 from platforms.agents.gemini_tools import tool_result, typed
 from platforms.agents.tools import texts, tool_call
@@ -48,6 +49,7 @@ class QwenCode(TreeAdapter):
 def _assistant(record: Record) -> Iterator[Signal]:
     parts, at = record["message"]["parts"], record["timestamp"]
     calls = [part["functionCall"] for part in parts if "functionCall" in part]
+    yield usage.of_qwen_code(record)
     yield Reply("".join(texts(parts)), at, may_be_last=not calls)
     for call in calls:
         yield tool_call(call["id"], call["name"], call.get("args") or {}, at, record["cwd"])

@@ -269,7 +269,8 @@ class Assembler:
     def _usage(self, usage: Usage) -> None:
         if turn := self._responding():
             responses, key = self._update(turn).responses, _name(usage.id)
-            new = response(usage, utc(usage.at) or self.memory.clock)
+            is_over = self.memory.outcome or self.memory.aside  # a later compaction does not make the turn longer
+            new = response(usage, self.memory.clock if is_over else utc(usage.at) or self.memory.clock)
             if key not in responses or new.output >= responses[key].output:
                 responses[key] = new
 

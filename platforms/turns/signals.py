@@ -126,6 +126,7 @@ class Usage:
     cache_write: object = 0
     cache_write_hour: object = 0  # the part of `cache_write` that is kept for an hour
     cost: object = None  # in US dollars
+    is_delegated: bool = False  # a sub-agent's, in its parent's log
 
 
 @dataclass(slots=True)
