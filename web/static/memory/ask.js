@@ -90,16 +90,17 @@ export class Question {
     });
   }
 
-  opener({ scope, path, line }, label) {
+  opener({ scope, path, line, match }, label) {
     return h(
       "button",
-      { class: "link", title: path, onclick: () => this.drawer.reader.open({ scope, path, line }) },
+      { class: "link", title: path, onclick: () => this.drawer.reader.open({ scope, path, line, match }) },
       label,
     );
   }
 
   reference(reference, number) {
-    const { scope, title, text, via, event_id } = reference;
+    const { scope, title, text, via, event_id, match } = reference;
+    const isOneMatchedLine = match && !text.includes("\n") && text.endsWith(match);
     return h(
       "li",
       { class: "card" },
@@ -112,7 +113,8 @@ export class Question {
         ["link", "meaning"].includes(via) && h("span", { class: "tag muted" }, t(`memory.via.${via}`)),
         event_id && link({ turn: event_id }, { class: "memory-turn" }, t("memory.show_turn")),
       ),
-      h("p", { class: "prose" }, text.replace(/^> /gm, "")),
+      match && h("p", { class: "memory-match" }, match),
+      !isOneMatchedLine && h("p", { class: "prose" }, text.replace(/^> /gm, "")),
     );
   }
 }

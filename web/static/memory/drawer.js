@@ -1,18 +1,21 @@
 // The Memory drawer: browse notes and their links, ask, pin, edit and roll back.
 
 import { get, latest, post } from "../core/api.js";
-import { confirmDialog, openDrawer, toastError } from "../core/dialog.js";
+import { openDrawer, toastError } from "../core/dialog.js";
 import { batched, h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { onLive } from "../core/live.js";
 import { subscribe } from "../core/state.js";
 import { errorState, loadingState } from "../core/states.js";
 import { Question } from "./ask.js";
-import { notesTab, pinsTab, snapshotsTab } from "./lists.js";
+import { notesTab, titleOf } from "./lists.js";
 import { Reader } from "./note.js";
+import { pinsTab } from "./pins.js";
 import { PATIENT } from "./requests.js";
+import { loadSnapshots, snapshotsTab } from "./snapshots.js";
 
 const TABS = ["notes", "ask", "pins", "snapshots"];
+const LONGEST_QUERY = 2000;
 
 let current = null;
 
@@ -24,10 +27,16 @@ export function openMemory(tab = "notes") {
   return current;
 }
 
-/** For the palette: an entry that asks what was typed, if that is more than a word. It sends nothing yet. */
-export async function offerToAsk(query) {
-  if (!/[\s?？]|\p{Script=Han}{3}/u.test(query)) return [];
-  return [{ label: t("memory.ask_for", { query }), run: () => openMemory("ask").question.ask(query) }];
+/** For the palette: an entry that asks what was typed, if that is more than a word, after the notes that match. */
+export async function searchNotes(query) {
+  const { notes } = await get("/api/memory/find", { query: query.slice(0, LONGEST_QUERY) });
+  const items = notes.map((note) => ({
+    label: titleOf(note.title),
+    detail: [note.scope === "global" && t("memory.scope.global"), note.match || note.path].filter(Boolean).join(" · "),
+    run: () => openMemory().reader.open(note),
+  }));
+  const ask = { label: t("memory.ask_for", { query }), run: () => openMemory("ask").question.ask(query) };
+  return /[\s?？]|\p{Script=Han}{3}/u.test(query) ? [...items, ask] : items;
 }
 
 class Drawer {
@@ -63,13 +72,19 @@ class Drawer {
 
   async reload() {
     try {
-      this.contents = await this.newest(get("/api/memory", { scope: this.scope }, PATIENT));
+      this.contents = await this.newest(this.load(this.scope));
       this.error = null;
     } catch (error) {
       this.error = error;
     }
     this.redraw();
     this.reader.refresh();
+  }
+
+  /** Comparing every snapshot with the notes takes a while, so only their tab asks for it. */
+  async load(scope) {
+    const contents = await get("/api/memory", { scope }, PATIENT);
+    return { ...contents, previews: this.tab === "snapshots" ? await loadSnapshots(scope) : null };
   }
 
   /** Post to a route of this notebook, then show what changed. Resolves to null after a failure, which it shows. */
@@ -88,6 +103,7 @@ class Drawer {
     this.tab = tab;
     this.reader.close();
     this.redraw();
+    if (tab === "snapshots") this.reload();
     if (tab === "ask") queueMicrotask(() => queueMicrotask(() => this.focus(".memory-question input")));
   }
 
@@ -101,15 +117,6 @@ class Drawer {
     this.reload();
   }
 
-  async rollBack(name, label) {
-    const agreed = await confirmDialog(
-      t("memory.roll_back"),
-      t("memory.roll_back_to", { label }),
-      t("memory.roll_back"),
-    );
-    return agreed ? this.change("rollback", { name }) : null;
-  }
-
   draw() {
     const chip = (scope) =>
       h(
@@ -117,11 +124,13 @@ class Drawer {
         { class: "chip", "aria-pressed": scope === this.scope, onclick: () => this.showScope(scope) },
         t(`memory.scope.${scope}`),
       );
+    const suggested = this.contents?.suggested_pins?.length;
     const tab = (id) =>
       h(
         "button",
         { class: "memory-tab", "aria-pressed": id === this.tab, onclick: () => this.showTab(id) },
         t(`memory.tab.${id}`),
+        id === "pins" && suggested > 0 && h("span", { class: "tag", title: t("memory.suggested") }, `+${suggested}`),
       );
     const bar = h(
       "nav",

@@ -1,9 +1,10 @@
-// The drawer's three lists: notes, pins and snapshots.
+// The drawer's list of notes.
 
-import { copyText, toast } from "../core/dialog.js";
+import { copyText } from "../core/dialog.js";
 import { fold, h } from "../core/dom.js";
-import { formatFullTime, formatNumber, formatTime, t, tOr } from "../core/i18n.js";
+import { formatNumber, t, tOr } from "../core/i18n.js";
 import { emptyState } from "../core/states.js";
+import { draftsOf } from "./drafts.js";
 
 const SHOWN = 200; // notes of one folder; the filter finds the rest
 
@@ -17,7 +18,7 @@ export function titleOf(words) {
 
 /** The notes by folder, with a filter. */
 export function notesTab(drawer) {
-  const { notes, path, problem } = drawer.contents;
+  const { notes, path, problem, deleted } = drawer.contents;
   const words = drawer.filter.toLowerCase().split(/\s+/);
   const folders = new Map([["", []]]);
   for (const note of notes) {
@@ -43,8 +44,10 @@ export function notesTab(drawer) {
       h("input", { ...filter, "aria-label": t("memory.filter") }),
       h("button", { class: "button", onclick: () => drawer.reader.create() }, t("memory.new")),
     ),
+    unsaved(drawer),
     problem && h("p", { class: "notice warn" }, t("memory.model_problem", { problem })),
     groups.map(([folder, own]) => (folder ? folderOf(drawer, folder, own) : noteList(drawer, own))),
+    deleted.length > 0 && !drawer.filter && deletedNotes(drawer, deleted),
     groups.length === 0 && emptyState(t("memory.no_match"), t("memory.no_match_advice")),
     drawer.scope === "project" &&
       !notes.some((note) => note.path.includes("/")) &&
@@ -58,67 +61,23 @@ export function notesTab(drawer) {
   ];
 }
 
-/** The pins, and a field that adds one. */
-export function pinsTab(drawer) {
-  const onsubmit = async (event) => {
-    event.preventDefault();
-    const form = event.currentTarget;
-    if (await drawer.change("pin", { text: form.elements.pin.value })) form.reset();
-  };
-  const row = (text) =>
+function unsaved(drawer) {
+  const { scope } = drawer;
+  return Object.entries(draftsOf(scope)).map(([path, { name }]) =>
     h(
-      "li",
-      { class: "card row" },
-      h("span", { class: "grow prose" }, text),
-      h(
-        "button",
-        { class: "button small", onclick: () => drawer.change("pin", { text, pinned: false }) },
-        t("memory.unpin"),
-      ),
-    );
-  const { pins } = drawer.contents;
-  const field = { name: "pin", required: true, maxlength: 2000, autocomplete: "off" };
-  return [
-    h(
-      "form",
-      { class: "row memory-pin", onsubmit },
-      h("input", { ...field, placeholder: t("memory.pin_example"), "aria-label": t("memory.pin") }),
-      h("button", { class: "button primary" }, t("memory.pin")),
+      "p",
+      { class: "notice warn row memory-unsaved" },
+      h("span", { class: "grow clip" }, t("memory.unsaved", { note: path || name || t("memory.new") })),
+      h("button", { class: "link", onclick: () => drawer.reader.open({ scope, path }) }, t("memory.continue")),
     ),
-    pins.length
-      ? h("ul", { class: "stack memory-pins" }, pins.map(row))
-      : emptyState(t("memory.no_pins"), t("memory.pins_help")),
-  ];
+  );
 }
 
-/** The snapshots, each of which can be restored. */
-export function snapshotsTab(drawer) {
-  const rollBack = async ({ name, taken_at }) => {
-    const done = await drawer.rollBack(name, formatTime(taken_at));
-    const run = () => drawer.change("rollback", { name: done.undo, scope });
-    if (done) toast(t("memory.rolled_back"), { action: { label: t("memory.undo"), run } });
-  };
-  const row = (snapshot) =>
-    h(
-      "li",
-      { key: snapshot.name, class: "row" },
-      h("time", { title: formatFullTime(snapshot.taken_at) }, formatTime(snapshot.taken_at)),
-      h("span", { class: "grow clip" }, t(`memory.reason.${snapshot.reason}`)),
-      h("code", { class: "muted" }, snapshot.name),
-      h("button", { class: "button small", onclick: () => rollBack(snapshot) }, t("memory.roll_back")),
-    );
-  const { scope, contents } = drawer;
-  return [
-    h(
-      "div",
-      { class: "row" },
-      h("p", { class: "grow muted" }, t("memory.snapshots_help")),
-      h("button", { class: "button", onclick: () => drawer.change("snapshot") }, t("memory.snapshot")),
-    ),
-    contents.snapshots.length
-      ? h("ul", { class: "memory-snapshots" }, contents.snapshots.map(row))
-      : emptyState(t("memory.no_snapshots"), t("memory.no_snapshots_advice")),
-  ];
+function deletedNotes(drawer, paths) {
+  const open = (path) => drawer.reader.open({ scope: drawer.scope, path, showsVersions: true });
+  const row = (path) => h("li", h("button", { class: "memory-row", onclick: () => open(path) }, path));
+  const summary = [h("strong", t("memory.deleted")), h("small", { class: "muted" }, formatNumber(paths.length))];
+  return fold({ key: "/deleted" }, summary, () => h("ul", { class: "memory-notes" }, paths.map(row)));
 }
 
 function folderOf(drawer, folder, notes) {

@@ -2,23 +2,21 @@
 
 import { get, latest, post } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { t, tOr } from "../core/i18n.js";
-import { link, pathLink } from "../core/links.js";
+import { t } from "../core/i18n.js";
+import { pathLink } from "../core/links.js";
 import { state } from "../core/state.js";
 import { errorState, loadingState } from "../core/states.js";
+import { article, relationName } from "./article.js";
+import { draftsOf, keepDraft } from "./drafts.js";
 import { titleOf } from "./lists.js";
 import { PATIENT } from "./requests.js";
-
-const EVENT_ID = /^[0-9a-f]{20}$/;
-const INFERRED = "(inferred) ";
-
-/** Unsaved edits by note. They outlive the drawer, so that Esc or a link loses nothing. */
-const drafts = new Map();
+import { versionsPage } from "./versions.js";
 
 /** The trail of notes that the user has opened. */
 export class Reader {
-  trail = []; // {scope, path, line?, anchor?}; a new note has no path yet
+  trail = []; // {scope, path, line?, anchor?, match?, showsVersions?}; a new note has no path yet
   note = null;
+  draft = null; // of the note on show
   error = null;
   newest = latest();
 
@@ -32,7 +30,7 @@ export class Reader {
 
   /** Names the note on show. Undefined when there is none. */
   get key() {
-    return this.place && JSON.stringify([state.project, this.place.scope, this.place.path]);
+    return this.place && JSON.stringify([state.project, this.place.scope, this.place.path, this.place.showsVersions]);
   }
 
   open(place) {
@@ -41,9 +39,7 @@ export class Reader {
   }
 
   create() {
-    this.trail.push({ scope: this.drawer.scope, path: "" });
-    if (!drafts.has(this.key)) drafts.set(this.key, { name: "", text: "", version: "" });
-    this.arrive();
+    this.open({ scope: this.drawer.scope, path: "" });
   }
 
   back() {
@@ -58,18 +54,21 @@ export class Reader {
   async arrive() {
     const { place } = this;
     const { element } = this.drawer.panel;
-    Object.assign(this, { note: null, error: null });
+    const kept = place && !place.showsVersions && draftsOf(place.scope)[place.path];
+    const draft = kept || (place?.path === "" ? { name: "", text: "", version: "" } : null);
+    Object.assign(this, { note: null, error: null, draft });
     this.drawer.redraw();
     element.querySelector(".panel-body").scrollTop = 0;
-    this.drawer.focus(drafts.has(this.key) ? ".memory-editor [name]" : ".panel-body");
+    this.drawer.focus(draft ? ".memory-editor [name]" : ".panel-body");
     await this.refresh();
-    if (this.place === place) element.querySelector(".memory-note .target")?.scrollIntoView({ block: "start" });
+    if (this.place === place) element.querySelector(".memory-note .target")?.scrollIntoView({ block: place?.match ? "center" : "start" });
   }
 
   async refresh() {
     const { place } = this;
     if (!place?.path) return;
-    const loading = get("/api/memory/note", { scope: place.scope, note: place.path }, PATIENT);
+    const route = place.showsVersions ? "/api/memory/versions" : "/api/memory/note";
+    const loading = get(route, { scope: place.scope, note: place.path }, PATIENT);
     const outcome = await this.newest(
       loading.then(
         (note) => ({ note, error: null }),
@@ -82,23 +81,24 @@ export class Reader {
   }
 
   edit() {
-    drafts.set(this.key, { name: this.note.path, text: this.note.text, version: this.note.version });
+    this.draft = { name: this.note.path, text: this.note.text, version: this.note.version };
     this.drawer.redraw();
     this.drawer.focus("textarea");
   }
 
   endEdit() {
-    drafts.delete(this.key);
+    keepDraft(this.place, null);
     if (!this.place.path) this.trail.pop();
     this.arrive();
   }
 
   async save(draft) {
-    const { key, place } = this;
+    const { place } = this;
     try {
       const body = { scope: place.scope, note: draft.name.trim(), text: draft.text, version: draft.version };
-      place.path = (await post("/api/memory/note", body, PATIENT)).path;
-      drafts.delete(key);
+      const { path } = await post("/api/memory/note", body, PATIENT);
+      keepDraft(place, null);
+      place.path = path;
       if (this.place === place) this.arrive();
     } catch (error) {
       draft.error = error;
@@ -114,19 +114,25 @@ export class Reader {
   }
 
   draw() {
-    const draft = drafts.get(this.key);
+    const { draft } = this;
+    const { scope, path, showsVersions } = this.place;
+    const isReading = !draft && !showsVersions;
+    const button = (label, onclick) => h("button", { class: "button small", onclick }, t(label));
     const head = h(
       "div",
       { class: "row memory-head" },
       h("button", { class: "button small", onclick: () => this.back() }, "← ", t("memory.back")),
       h("code", { class: "grow clip muted" }, this.place.path),
       this.place.scope === "global" && h("span", { class: "tag" }, t("memory.scope.global")),
-      !draft && this.note?.file && pathLink(this.note.file, null, t("memory.open_guide")),
-      !draft && this.note && h("button", { class: "button small", onclick: () => this.edit() }, t("memory.edit")),
+      isReading && this.note?.file && pathLink(this.note.file, null, t("memory.open_guide")),
+      isReading && button("memory.versions", () => this.open({ scope, path, showsVersions: true })),
+      isReading && this.note && button("memory.edit", () => this.edit()),
     );
     if (draft) return [head, this.editor(draft)];
     if (this.error) return [head, errorState(this.error, () => this.refresh())];
-    return [head, this.note ? [this.article(), this.backlinks()] : loadingState()];
+    if (!this.note) return [head, loadingState()];
+    if (showsVersions) return [head, versionsPage(this)];
+    return [head, article(this.note, this.place, (place, text) => this.noteLink(place, text)), this.backlinks()];
   }
 
   editor(draft) {
@@ -139,7 +145,10 @@ export class Reader {
       required: true,
       spellcheck: "false",
       "aria-label": label,
-      oninput: (event) => (draft[name] = event.currentTarget.value),
+      oninput: (event) => {
+        draft[name] = event.currentTarget.value;
+        keepDraft(this.place, draft);
+      },
     });
     const conflict = draft.error?.code === "note_changed";
     const button = (label, onclick) => h("button", { type: "button", class: "button", onclick }, label);
@@ -164,50 +173,6 @@ export class Reader {
         h("button", { class: "button primary" }, t("memory.save")),
       ),
     );
-  }
-
-  article() {
-    const { blocks } = this.note;
-    const { line, anchor } = this.place;
-    const sought = anchor ? blocks.find((block) => block.anchor === anchor)?.line : line;
-    const target = blocks.findLast((block) => block.line <= sought && (!anchor || block.kind === "heading"));
-    return h(
-      "article",
-      { class: "memory-note" },
-      blocks.map((block) => this.block(block, block === target && block !== blocks[0])),
-      blocks.length <= 1 && h("p", { class: "muted" }, t("memory.blank")),
-    );
-  }
-
-  block({ kind, spans, anchor }, isTarget) {
-    const props = { class: [kind, isTarget && "target"] };
-    if (kind === "heading")
-      return h(
-        "h3",
-        props,
-        spans.map((span) => this.span({ ...span, text: titleOf(span.text) })),
-      );
-    const turn = EVENT_ID.test(anchor) && link({ turn: anchor }, { class: "memory-turn" }, t("memory.show_turn"));
-    return h(
-      "p",
-      props,
-      spans.map((span, index) => this.span(span, index === 0 && kind === "item")),
-      turn,
-    );
-  }
-
-  span({ kind, text, note, name, anchor }, opensItem) {
-    if (kind === "relation") return h("span", { class: "memory-relation" }, relationName(text), " →");
-    if (kind === "text") {
-      if (!opensItem || !text.startsWith(INFERRED)) return text;
-      return [h("span", { class: "tag warn" }, t("memory.inferred")), " ", text.slice(INFERRED.length)];
-    }
-    if (note) return this.noteLink({ path: note, anchor }, text);
-    if (EVENT_ID.test(anchor)) return link({ turn: anchor }, {}, text);
-    // Only files that a turn changed have a note. The others have a guide.
-    return name.startsWith("files/")
-      ? pathLink(text)
-      : h("span", { class: "memory-unwritten", title: t("memory.unwritten") }, text);
   }
 
   noteLink(place, text) {
@@ -236,8 +201,4 @@ export class Reader {
       )
     );
   }
-}
-
-function relationName(kind) {
-  return tOr(`memory.relation.${kind.replaceAll(" ", "_")}`, kind);
 }
