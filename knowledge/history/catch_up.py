@@ -70,7 +70,7 @@ class Walk:
 
 def active_since(moment: datetime | None) -> Filter:
     """The turns that were at work after this, or without it the new ones."""
-    return Filter(active_since=_stored(moment), visible_only=True) if moment else NEW_TURNS
+    return Filter(active_since=stored_time(moment), visible_only=True) if moment else NEW_TURNS
 
 
 def catch_up(store: Store, project: str, component_names: Mapping[str, str], wanted: Filter = NEW_TURNS) -> CatchUp:
@@ -123,7 +123,7 @@ def mark_seen(store: Store, project: str, serial: int) -> list[str]:
     """The turns up to `serial`, and their findings. Returns the ids of the turns whose findings changed."""
     with store.write() as db:
         before = seen.last_look(db, project)
-        turns = seen.mark(db, project, serial, _stored(datetime.now(UTC)))
+        turns = seen.mark(db, project, serial, stored_time(datetime.now(UTC)))
         findings = [one.id for one in reviews.open_findings(db, project) if one.event_id in turns and not one.seen]
         seen.keep_for_undo(db, project, before, findings)
         return reviews.mark_seen(db, project, set(findings))
@@ -153,5 +153,5 @@ def parse_since(text: str, now: datetime | None = None) -> datetime:
         raise UserError("bad_time", f"'{text[:80]}' is no time to start from. Give {forms}.") from error
 
 
-def _stored(moment: datetime) -> str:
+def stored_time(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")

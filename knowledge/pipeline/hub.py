@@ -1,11 +1,13 @@
 """Tells open pages what changed. A slow page costs a bounded backlog and never holds up a job."""
 
+import itertools
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
 BACKLOG = 200
+_ABOUT_TURNS = frozenset({"turn", "sessions", "catch_up", "resync"})
 
 
 class Notice(NamedTuple):
@@ -37,12 +39,22 @@ class Subscription:
 class Hub:
     def __init__(self) -> None:
         self._subscriptions: list[Subscription] = []
+        self._next_version = itertools.count(1)
+        self._versions: dict[str | None, int] = {}
 
     def publish(self, project: str | None, name: str, key: str = "") -> None:
         """Tell the pages that watch `project`, or all pages. Call it after the change has been committed."""
+        if name in _ABOUT_TURNS:
+            self._versions[project] = next(self._next_version)
         for subscription in self._subscriptions.copy():
             if project in (None, subscription.project):
                 subscription.offer(Notice(name, key))
+            elif name in _ABOUT_TURNS:
+                subscription.offer(Notice("inbox"))  # it spans all projects
+
+    def turns_version(self, project: str) -> int:
+        """Rises when the project's turns change, or what the user did with them."""
+        return max(self._versions.get(project, 0), self._versions.get(None, 0))
 
     def projects_on_show(self) -> set[str]:
         return {subscription.project for subscription in self._subscriptions.copy()}

@@ -29,6 +29,7 @@ from snapshot.errors import UserError
 if TYPE_CHECKING:
     from knowledge.explanations import Explainer
     from knowledge.history.change.changes import Changes
+    from knowledge.pipeline.inbox import Inbox
 
 
 class Observer:
@@ -80,6 +81,12 @@ class Observer:
         from knowledge.history.change.changes import Changes  # loaded on first use too
 
         return Changes(self.maps, lambda: tracked_projects(self.store))
+
+    @cached_property
+    def inbox(self) -> "Inbox":
+        from knowledge.pipeline.inbox import Inbox  # loaded on first use too
+
+        return Inbox(self.store, self.hub, self.changes)
 
     def start(self) -> None:
         self.scheduler.start()

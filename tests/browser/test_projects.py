@@ -30,11 +30,10 @@ def test_a_sub_project_is_discovered_tracked_and_forgotten(home, product, browse
     browser.click(".candidate:last-child .ignore")
     browser.wait_gone(".candidate", "site")
     browser.click(".candidate .track")
-    browser.find(".tracked .tag", "1 unseen finding")
+    browser.find(".tracked strong", "api")
     browser.press("Escape")
-    browser.find(".project-switcher .tag", "+1")
     browser.click(".project-switcher")
-    browser.click(".menu button", "1 unseen finding")
+    browser.click(".menu button", "work/api")
     browser.find("#timeline", "Add the tax")
     assert browser.query("project") == str(home / "work/api")
 

@@ -4,17 +4,6 @@ import pytest
 
 from tests.support.logs import ClaudeLog
 
-FAKE_NOTIFICATIONS = """
-    window.shown = [];
-    document.hasFocus = () => false;
-    window.Notification = class {
-        static permission = "granted";
-        static requestPermission = async () => "granted";
-        constructor(title, { body }) { shown.push(Object.assign(this, { title, body })); }
-        close() {}
-    };
-"""
-
 
 @pytest.fixture
 def log(home, project):
@@ -38,13 +27,13 @@ def page(product, browser):
     return browser
 
 
-def test_a_finding_is_counted_read_copied_dismissed_and_resolved(page, product, log):
-    page.wait_for("return document.title === '(1) library · TopoCode'")
+def test_a_finding_is_read_copied_dismissed_and_resolved(page, product, log):
+    page.find(".finding .unseen")
     assert page.texts(".finding summary") == ["Says a check passes; its last run failed. pytest -q exited 1"]
     assert page.texts(".touched-symbols, .impact-notes") == ["charge", "Packages added babel"]
     page.click(".finding summary")
     assert page.text(".finding q") == "<b>All tests pass.</b>"
-    page.wait_for("return document.title === 'library · TopoCode'")
+    page.wait_gone(".finding .unseen")
     page.run("navigator.clipboard.writeText = async (text) => (window.copied = text)")
     page.click(".finding button", "Copy as prompt")
     assert page.wait_for("return window.copied") == product.events()[0]["findings"][0]["follow_up"]
@@ -58,20 +47,3 @@ def test_a_finding_is_counted_read_copied_dismissed_and_resolved(page, product, 
         log.run("pytest -q", "1 passed in 0.1s")
     page.click(".finding.resolved a", "By a later turn")
     assert page.query("turn") == product.events()[1]["event_id"]
-
-
-def test_notifications_are_off_until_chosen_and_lead_to_the_turn(page, product, log):
-    page.run(FAKE_NOTIFICATIONS)
-    with log.turn("Quietly"):
-        log.edit("library/app.py", ok=False)
-    page.wait_for("return document.title.startsWith('(2)')")
-    page.click("button", "Settings")
-    page.click("input[name=notifications]")
-    page.find(".toast", "Saved")
-    page.press("Escape")
-    with log.turn("Loudly"):
-        log.edit("library/shelf.py", ok=False)
-    shown = page.wait_for("return shown.length && shown.map(({ title, body }) => [title, body])")
-    assert shown == [["The reply presents a failed edit as made.", "library · Loudly"]]
-    page.run("shown[0].onclick()")
-    assert page.query("turn") == product.events()[2]["event_id"]

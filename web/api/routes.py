@@ -8,6 +8,7 @@ from web.api.exchange import Handler
 ROUTES: dict[tuple[str, str], str] = {
     ("GET", "/"): "assets.page",
     ("GET", "/api/status"): "status.status",
+    ("GET", "/api/inbox"): "inbox.listing",
     ("GET", "/api/settings"): "status.settings",
     ("POST", "/api/settings"): "status.change_settings",
     ("GET", "/api/doctor"): "projects.doctor",

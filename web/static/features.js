@@ -11,6 +11,9 @@ import { t } from "./core/i18n.js";
 import { switchLanguage } from "./core/settings.js";
 import { followGuide } from "./files/guide.js";
 import { searchFiles } from "./files/search.js";
+import { listenForInbox, openInbox } from "./inbox/dialog.js";
+import { followInbox } from "./inbox/items.js";
+import { followNotifications } from "./inbox/notifications.js";
 import { followRules } from "./map/rules.js";
 import { offerToAsk, openMemory } from "./memory/drawer.js";
 import { openDiscovery } from "./projects/discovery.js";
@@ -44,6 +47,7 @@ export const COMMANDS = [
   { label: () => t("doctor.command"), run: openDoctor },
   { label: () => t("palette.open_settings"), run: () => openSettings() },
   { label: () => t("models.open_settings"), run: () => openSettings("models") },
+  { label: () => t("inbox.title"), run: openInbox },
   { label: () => t("system.open"), run: () => openSystem() },
   { label: () => t("shell.switch_language"), run: switchLanguage },
 ];
@@ -61,6 +65,9 @@ export const SEARCHES = [
 
 /** Called once, as soon as the page has a project. */
 export const SERVICES = [
+  followInbox,
+  followNotifications,
+  listenForInbox,
   followGuide,
   followFindings,
   followSelection,

@@ -74,9 +74,12 @@ class Changes:
 
     def subject_for(self, project: str, session_id: str, branch: str | None) -> Subject:
         """What a session's work is reviewed as: its branch while that has work of its own, and else itself."""
-        if branch and _has_own_work(self._git(project), branch):
+        if branch and self.has_own_work(project, branch):
             return Subject("branch", branch)
         return Subject("session", session_id)
+
+    def has_own_work(self, project: str, branch: str) -> bool:
+        return _has_own_work(self._git(project), branch)
 
     def of_checkout(self, project: str, folder: str | Path) -> Subject | None:
         """The change of the checkout that holds a folder: its branch, or else its latest session."""

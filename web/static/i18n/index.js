@@ -9,6 +9,7 @@ import common from "./common.js";
 import context from "./context.js";
 import errors from "./errors.js";
 import files from "./files.js";
+import inbox from "./inbox.js";
 import map from "./map.js";
 import memory from "./memory.js";
 import models from "./models.js";
@@ -32,6 +33,7 @@ const AREAS = [
   context,
   errors,
   files,
+  inbox,
   map,
   memory,
   models,

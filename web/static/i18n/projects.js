@@ -85,11 +85,6 @@ export default {
     "projects.shown": "on show",
     "projects.title": "Discover projects",
     "projects.turns": { one: "{count} turn", other: "{count} turns" },
-    "projects.unseen": { one: "{count} unseen finding", other: "{count} unseen findings" },
-    "projects.unseen_elsewhere": {
-      one: "{count} unseen finding in another project",
-      other: "{count} unseen findings in other projects",
-    },
     "projects.up": "Up one folder",
   },
   zh: {
@@ -170,8 +165,6 @@ export default {
     "projects.shown": "当前项目",
     "projects.title": "发现项目",
     "projects.turns": "{count} 轮对话",
-    "projects.unseen": "{count} 处未查看的问题",
-    "projects.unseen_elsewhere": "其他项目中有 {count} 处未查看的问题",
     "projects.up": "上一级",
   },
 };

@@ -2,7 +2,6 @@
 
 import { h } from "../core/dom.js";
 import { formatFullTime, formatTime, t } from "../core/i18n.js";
-import { status } from "../core/live.js";
 import { agentName, projectName } from "../core/names.js";
 import { state } from "../core/state.js";
 
@@ -34,7 +33,7 @@ export function projectRow(project, act) {
   const buttons = tracked
     ? [path !== state.project && button("open", path, act), button("untrack", path, act, "quiet")]
     : [button("track", path, act)];
-  const tags = [path === state.project && tracked && h("span", { class: "tag" }, t("projects.shown")), unseenTag(path)];
+  const tags = path === state.project && tracked && h("span", { class: "tag" }, t("projects.shown"));
   const forget = button("forget", path, act, "quiet");
   return row(tracked ? "tracked" : "untracked", path, tags, activity(project), [buttons, forget]);
 }
@@ -42,12 +41,6 @@ export function projectRow(project, act) {
 /** A folder that is no longer offered. */
 export function ignoredRow(path, act) {
   return row("ignored", path, null, null, button("unignore", path, act));
-}
-
-/** How many of a project's findings have not been seen; nothing if none. */
-export function unseenTag(path) {
-  const count = status.value?.unseen_findings[path];
-  return count > 0 && h("span", { class: "tag bad" }, t("projects.unseen", { count }));
 }
 
 function row(kind, path, tags, details, buttons) {

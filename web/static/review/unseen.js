@@ -1,28 +1,12 @@
-// Findings that the reader has not seen: their count, and a notification when more arrive.
+// A finding has a dot until the reader has seen it.
 
 import { get, post } from "../core/api.js";
 import { toastError } from "../core/dialog.js";
 import { status } from "../core/live.js";
 import { state, subscribe } from "../core/state.js";
-import { notifyOfNewest } from "./notifications.js";
 
-/** How many the project on show has. */
-export function unseenCount() {
-  return status.value?.unseen_findings[state.project] ?? 0;
-}
-
-/** Announce new ones. Selecting a turn counts as seeing its findings. */
+/** Selecting a turn counts as seeing its findings. */
 export function followFindings() {
-  let before = status.value;
-  status.subscribe((now) => {
-    // While a history is being read its findings arrive by the dozen, and none of them is news.
-    if (!before.scan && !now.scan) {
-      for (const [project, count] of Object.entries(now.unseen_findings)) {
-        if (count > (before.unseen_findings[project] ?? count)) notifyOfNewest(project);
-      }
-    }
-    before = now;
-  });
   subscribe(["turn"], seeSelectedTurn);
   seeSelectedTurn();
 }
@@ -35,7 +19,7 @@ export function markSeen(findings) {
 
 async function seeSelectedTurn() {
   const { project, turn } = state;
-  if (!turn || !unseenCount()) return;
+  if (!turn || !status.value.unseen_findings[project]) return;
   try {
     const event = await get("/api/event", { event_id: turn });
     if (project === state.project) markSeen(event.findings);

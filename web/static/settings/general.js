@@ -5,7 +5,7 @@ import { EDITORS } from "../core/editor.js";
 import { choiceField, listField } from "../core/fields.js";
 import { t } from "../core/i18n.js";
 import { openDoctor } from "../projects/doctor.js";
-import { notificationField } from "../review/notifications.js";
+import { notificationField } from "../inbox/notifications.js";
 import { readingLevelField } from "./reading-level.js";
 
 /** Its fields. */

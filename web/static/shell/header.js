@@ -7,9 +7,9 @@ import { isTracked, outage, status } from "../core/live.js";
 import { agentName, projectName } from "../core/names.js";
 import { switchLanguage } from "../core/settings.js";
 import { navigate, state, subscribe } from "../core/state.js";
+import { inboxButton } from "../inbox/dialog.js";
+import { inbox } from "../inbox/items.js";
 import { openDiscovery } from "../projects/discovery.js";
-import { unseenTag } from "../projects/rows.js";
-import { unseenCount } from "../review/unseen.js";
 import { agentsSeen } from "../timeline/history.js";
 import { listenForPalette, PALETTE_KEYS } from "./palette.js";
 import { goToView } from "./views.js";
@@ -22,19 +22,21 @@ import { goToView } from "./views.js";
 export function mountHeader(root, buttons, openPalette) {
   function draw() {
     const title = [isTracked() && projectName(state.project), "TopoCode"].filter(Boolean).join(" · ");
-    document.title = unseenCount() ? `(${unseenCount()}) ${title}` : title;
+    const count = inbox.value.items?.length;
+    document.title = count ? `(${count}) ${title}` : title;
     render(
       root,
       h("h1", "TopoCode"),
       isTracked() && projectSwitcher(),
       liveState(),
       h("button", { class: "search-button button", onclick: openPalette }, searchLabel()),
+      isTracked() && inboxButton(),
       buttons.map(({ label, run }) => h("button", { class: "button", onclick: () => run() }, label())),
       languageButton(),
       isTracked() && h("button", { class: "skip button", onclick: () => goToView() }, t("shell.skip")),
     );
   }
-  for (const source of [language, status, outage, agentsSeen]) source.subscribe(draw);
+  for (const source of [language, status, outage, agentsSeen, inbox]) source.subscribe(draw);
   subscribe(["project"], draw);
   listenForPalette(openPalette);
   draw();
@@ -42,21 +44,17 @@ export function mountHeader(root, buttons, openPalette) {
 
 function projectSwitcher() {
   const item = (project) => ({
-    label: [projectName(project), unseenTag(project)],
+    label: projectName(project),
     detail: project,
     checked: project === state.project,
     run: () => navigate({ project }),
   });
   const manage = { label: t("projects.manage"), run: openDiscovery };
   const onclick = (event) => openMenu(event.currentTarget, [...status.value.projects.map(item), manage]);
-  const others = status.value.projects.filter((project) => project !== state.project);
-  const count = others.reduce((sum, project) => sum + (status.value.unseen_findings[project] ?? 0), 0);
-  const unseen = t("projects.unseen_elsewhere", { count });
   return h(
     "button",
     { class: "project-switcher button", title: state.project, "aria-haspopup": "menu", onclick },
     h("span", { class: "clip" }, projectName(state.project)),
-    count > 0 && h("span", { class: "tag bad", role: "img", title: unseen, "aria-label": unseen }, `+${count}`),
     h("span", { class: "caret down" }),
   );
 }
@@ -67,7 +65,7 @@ function liveState() {
     ? ["lost", t("shell.reconnecting")]
     : scan
       ? ["scanning", t("shell.scanning", scan)]
-      : ["connected", [t("shell.live"), agentsSeen.value.map(agentName).join(", ")].filter(Boolean).join(" · ")];
+      : ["connected", liveText()];
   return h(
     "div",
     { class: ["live-state", kind], title: text },
@@ -75,6 +73,11 @@ function liveState() {
     h("span", { class: "clip" }, text),
     kind === "scanning" && h("progress", { max: scan.total || 1, value: scan.done, "aria-label": text }),
   );
+}
+
+function liveText() {
+  if (inbox.value.working) return t("inbox.working", { count: inbox.value.working });
+  return [t("shell.live"), agentsSeen.value.map(agentName).join(", ")].filter(Boolean).join(" · ");
 }
 
 function searchLabel() {

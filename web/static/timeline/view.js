@@ -13,6 +13,8 @@ import { onLive, status } from "../core/live.js";
 import { firstLine } from "../core/names.js";
 import { FILTER_FIELDS, navigate, state, subscribe } from "../core/state.js";
 import { emptyState, errorState, loadingState } from "../core/states.js";
+import { inbox } from "../inbox/items.js";
+import { waitingCards } from "../inbox/waiting-cards.js";
 import { doctorButton } from "../projects/doctor.js";
 import { turnCard } from "./card.js";
 import { filterChips } from "./filter-chips.js";
@@ -34,7 +36,7 @@ export function mountTimeline(root) {
     timeline.history.project === state.project ? timeline.history.setFilters(activeFilters()) : timeline.start(),
   );
   subscribe(["turn"], () => timeline.reveal());
-  for (const source of [language, status, summary, work]) source.subscribe(timeline.drawSoon);
+  for (const source of [language, status, summary, work, inbox]) source.subscribe(timeline.drawSoon);
   onLive("turn", (event) => timeline.put(event.event_id, event));
   onLive("removed", ({ key }) => timeline.put(key, null));
   for (const name of ["resync", "catch_up"]) onLive(name, () => timeline.refresh());
@@ -147,6 +149,7 @@ class Timeline {
     const inPlace = ({ open, events }) => open && events.some((event) => event.event_id === state.turn);
     if (this.apart && groups.some(inPlace)) this.apart = null;
     return [
+      waitingCards(),
       catchUpStrip(),
       filterChips(),
       this.apart && apartCard(this.apart, history.sessions.get(this.apart.session_id)),

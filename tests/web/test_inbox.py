@@ -1,0 +1,100 @@
+from datetime import timedelta
+
+import pytest
+
+from knowledge.pipeline.hub import Notice
+from tests.support import logs
+from tests.support.checkouts import Worker, branch_off, init_repository, needs_git
+from tests.support.logs import ClaudeLog
+from tests.support.product import lay_files
+
+
+@pytest.fixture
+def log(home, project):
+    return ClaudeLog(home, project)
+
+
+def listed(product):
+    return [(item["kind"], item["text"]) for item in product.settle().get("/api/inbox")["items"]]
+
+
+def ask(log, question):
+    log.prompt("Tidy the loans")
+    return log.ask("AskUserQuestion", questions=[{"question": question}])
+
+
+def test_a_question_in_any_project_waits_until_it_is_answered(home, project, start):
+    shop = lay_files(home / "shop", ["tax.py"]).resolve()
+    log = ClaudeLog(home, shop)
+    call = ask(log, "Round the tax up?")
+    product = start(project, shop).settle()
+    answer = product.get("/api/inbox")
+    assert [(item["project"], item["kind"], item["text"]) for item in answer["items"]] == [
+        (str(shop), "question", "Round the tax up?")
+    ]
+    assert answer["working"] == 0
+    with product.observer.hub.subscribe(product.project) as page:
+        log.answer(call)
+        assert listed(product) == []
+        assert Notice("inbox") in page.take(0)
+    assert product.get("/api/inbox")["working"] == 1
+
+
+def test_finished_work_is_one_item_until_it_is_seen_or_hidden(log, project, start):
+    for prompt in ("Add fines", "Carry on"):
+        with log.turn(prompt):
+            log.write("library/fines.py")
+    product = start(project)
+    assert listed(product) == [("finished", "Add fines")]
+    for hidden, left in ((True, 0), (False, 1)):
+        product.post("/api/sessions/hide", session_id=log.session, hidden=hidden)
+        assert len(listed(product)) == left
+    product.post("/api/catch_up/seen", serial=product.get("/api/inbox")["serial"])
+    assert listed(product) == []
+    log.prompt("Round them")
+    assert listed(product) == []
+    log.reply()
+    assert listed(product) == [("finished", "Round them")]
+
+
+def test_a_failing_check_is_listed_until_any_session_passes_it(home, log, project, start):
+    log.prompt("Run the tests")
+    log.run("pytest -q", "1 failed in 0.1s", 1)
+    product = start(project)
+    assert listed(product) == []
+    log.reply("One test fails.")
+    product.settle().post("/api/catch_up/seen")
+    assert listed(product) == [("failing", "pytest -q")]
+    with ClaudeLog(home, project).turn("Again") as other:
+        other.run("pytest -q", "1 passed in 0.1s")
+    assert listed(product) == [("finished", "Again")]
+
+
+def test_a_failure_that_a_finding_tells_is_listed_once_and_goes_when_dismissed(log, project, start):
+    with log.turn("Add fines", "All tests pass."):
+        log.write("library/fines.py")
+        log.run("pytest -q", "1 failed in 0.1s", 1)
+    product = start(project)
+    assert [kind for kind, _ in listed(product)] == ["finding", "finished"]
+    product.post("/api/findings/dismiss", id=product.get("/api/inbox")["items"][0]["finding"]["id"])
+    assert listed(product) == [("finished", "Add fines")]
+
+
+@pytest.mark.parametrize(("days", "kinds"), [(2, ["finding"]), (40, [])])
+def test_old_history_and_dead_questions_stay_out(log, project, start, monkeypatch, days, kinds):
+    monkeypatch.setattr(logs, "_START", logs._START - timedelta(days=days))
+    with log.turn("Add fines", "All tests pass."):
+        log.write("library/fines.py")
+        log.run("pytest -q", "1 failed in 0.1s", 1)
+    ask(log, "Keep the old ones?")
+    assert [kind for kind, _ in listed(start(project))] == kinds
+
+
+@needs_git
+def test_sessions_on_one_branch_are_one_item(home, project, start):
+    first = branch_off(home, init_repository(project), "fines")
+    for number, work in enumerate((first, Worker(home, first.folder, "fines"))):
+        with work.turn(f"Add fine {number}"):
+            work.create(f"library/fine{number}.py", "RATE = 2\n")
+    [item] = start(project).settle().get("/api/inbox")["items"]
+    assert (item["text"], item["branch"], item["turns"], item["has_changes"]) == ("Add fine 0", "fines", 2, True)
