@@ -54,7 +54,7 @@ def _name(path: str) -> str:
 
 def _by_convention(file: ProjectFile, importers: int) -> Start | None:
     depth = file.path.count("/") - f"/{file.path}".count("/src/")
-    named = _name(file.path) in _PROGRAM_NAMES and importers <= _MOST_IMPORTERS
+    named = _name(file.path) in _PROGRAM_NAMES and importers <= _MOST_IMPORTERS and "/config/" not in f"/{file.path}"
     if file.facts.startup:
         return Start.PROGRAM if named or not traits_of(file.path).has_scripts else Start.SCRIPT
     if not file.facts.imports:

@@ -13,6 +13,10 @@ from snapshot.paths import folder_of
 def names_for(places: Sequence[Place], survey: Survey, taken: Sequence[str] = ()) -> list[str]:
     """Where two would have one name, each also says where it lies."""
     plain = [capitalised(_name(place, survey)) for place in places]
+    folders = {place.home for place in places if place.kind == "folder"}
+    for index, place in enumerate(places):
+        if place.home in survey.files and place.home.rpartition(".")[0] in folders:  # `Helpers.php` beside `Helpers/`
+            plain[index] += " file"
     uses = Counter(name.lower() for name in [*plain, *taken])
     names = list(taken)
     for place, name in zip(places, plain, strict=True):

@@ -37,15 +37,19 @@ _SPELLINGS = {
     "i18n": "i18n",
     "include": "headers",
     "ios": "iOS",
+    "javascript": "JavaScript",
     "macos": "macOS",
     "mysql": "MySQL",
     "oauth": "OAuth",
     "postgresql": "PostgreSQL",
     "sqlite": "SQLite",
+    "typescript": "TypeScript",
     "util": "utilities",
     "utils": "utilities",
 }
-_WORD = re.compile(r"[A-Z]{2,}+s(?![a-z])|[A-Z]{1,12}(?![a-z])\d*+|[A-Z]?[^\W_A-Z]++")
+_WORD = re.compile(
+    r"(?:(?:Java|Type)Script|GitHub)(?![a-z])|[A-Z]{2,}+s(?![a-z])|[A-Z]{1,12}(?![a-z])\d*+|[A-Z]?[^\W_A-Z]++"
+)
 
 
 def stem_of(path: str) -> str:

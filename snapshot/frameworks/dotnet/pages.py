@@ -27,9 +27,11 @@ def _read_markup(file: SourceFile) -> Iterator[SystemFact]:
         elif place:
             folder = f"{place[1] or ''}/{place[2]}".removesuffix("/Index")
             path = template.removeprefix("~") if template.startswith(("/", "~/")) else f"{folder}/{template}"
-            yield Mount(PAGES, _router(file.path), line, path, guards)
+            # Markup that names no model does not run the one beside it.
+            router = _router(file.path) if "@model" in file.text else f"{_router(file.path)}_markup"
+            yield Mount(PAGES, router, line, path, guards)
             if not _HAS_MODEL.search(file.text):
-                yield Route("GET", "", line, _router(file.path), kind="page")
+                yield Route("GET", "", line, router, kind="page")
 
 
 def _read_model(file: SourceFile) -> Iterator[SystemFact]:

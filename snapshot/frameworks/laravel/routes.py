@@ -7,7 +7,7 @@ from snapshot.frameworks.base import HTTP_METHODS, Framework, SourceFile, consta
 from snapshot.frameworks.chains import MAX_DEPTH, Link, Tokens, split
 from snapshot.frameworks.laravel.middleware import applies_to, guards_in, known_guards
 from snapshot.frameworks.laravel.script import Script, argument, class_ref, named_arguments, script_of
-from snapshot.frameworks.rails.names import singular
+from snapshot.frameworks.table_names import singular
 from snapshot.languages.braces import text_at
 from snapshot.languages.php_imports import path_at
 from snapshot.patterns import lazy

@@ -1,17 +1,6 @@
-"""How Rails turns one name into another, and how a fact refers to a Ruby class."""
+"""How a fact refers to a Ruby class, or to the action that a route names."""
 
 from snapshot.system_facts import Ref
-
-_IRREGULAR = {"people": "person", "children": "child", "men": "man", "news": "news", "series": "series"}
-
-
-def singular(name: str) -> str:
-    head, mark, word = name.rpartition("_")
-    if word in _IRREGULAR:
-        return head + mark + _IRREGULAR[word]
-    if word.endswith(("sses", "statuses", "aliases", "xes", "ches", "shes")):
-        return name[:-2]
-    return f"{name[:-3]}y" if word.endswith("ies") else name if word.endswith("ss") else name.removesuffix("s")
 
 
 def class_ref(constant: str) -> Ref:

@@ -6,8 +6,8 @@ from itertools import islice
 
 from snapshot.frameworks.base import HTTP_METHODS, Framework, SourceFile, in_braces
 from snapshot.frameworks.rails.calls import UNKNOWN, Call, calls_in
-from snapshot.frameworks.rails.names import action_ref, singular
-from snapshot.frameworks.table_names import plural
+from snapshot.frameworks.rails.names import action_ref
+from snapshot.frameworks.table_names import plural, singular
 from snapshot.patterns import lazy
 from snapshot.system_facts import Mount, Route, Router
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from snapshot.frameworks.base import Framework, SourceFile
 from snapshot.frameworks.rails.calls import UNKNOWN, Call, calls_in, parsed
-from snapshot.frameworks.rails.names import class_ref, singular
-from snapshot.frameworks.table_names import plural, snake_case
+from snapshot.frameworks.rails.names import class_ref
+from snapshot.frameworks.table_names import plural, singular, snake_case
 from snapshot.patterns import lazy
 from snapshot.system_facts import Table, TableChange, TableUse
 

@@ -143,7 +143,8 @@ function panes(data, scene, attention) {
   if (shape?.kind === "resource") return [resourcePane(shape, scene, attention), lines || impact];
   if (shape?.kind === "gathered") return [gatheredPane(shape, scene, attention), lines || impact];
   if (impact) return [impact, lines];
-  return [overviewPane(scene, attention), lines || routePane(data.reading_route)];
+  const isRouteUnknown = state.revision && data.reading_route.length === 0; // only today's map has one
+  return [overviewPane(scene, attention), lines || (!isRouteUnknown && routePane(data.reading_route))];
 }
 
 /** Escape lets go of the edge, the component and the trace, and then leaves the opened component. */
