@@ -87,6 +87,7 @@ _GENERATED_HEADER = lazy(
 )
 _HEADER_LENGTH = 1000
 _MINIFIED_LINE_LENGTH = 300
+_EXPORT_LIST = lazy(r"(?m)^export (?:type )?\{ ")  # generators write it on one line, but keep the spaces
 
 
 def role_of(path: str, packages: Container[str] = ()) -> Role:
@@ -127,7 +128,8 @@ def is_left_out_of_build(path: str, text: str) -> bool:
 
 
 def looks_minified(text: str) -> bool:
-    return len(text) > 2000 and len(text) > _MINIFIED_LINE_LENGTH * (text.count("\n") + 1)
+    is_dense = len(text) > 2000 and len(text) > _MINIFIED_LINE_LENGTH * (text.count("\n") + 1)
+    return is_dense and not _EXPORT_LIST.search(text, 0, 500)
 
 
 @lru_cache(maxsize=256)  # files arrive folder by folder

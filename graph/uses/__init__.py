@@ -4,8 +4,6 @@ Nothing is worked out before it is asked for. Files are read through the functio
 """
 
 import sys
-from array import array
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
@@ -16,6 +14,7 @@ from graph.uses.lookup import OUTSIDE, Lookup
 from graph.uses.model import Definition, Meaning, ReadText, Use
 from graph.uses.parsed import Chain, ParsedFile, last_part
 from graph.uses.registry import names_for
+from graph.uses.words import FileWords
 from snapshot.facts import Snapshot
 from snapshot.languages import language_of
 from snapshot.patterns import lazy
@@ -30,7 +29,6 @@ _BUILT_IN = frozenset(
     items iter join keys len length map match next open pop push put read remove replace search set size sort split
     then toString update values write""".split()  # noqa: SIM905
 )
-_WORD = lazy(r"\w++")
 _BUILT = lazy(r"(?<![\w.$])([\w$]++)\((?:[^()]|\([^()]*+\))*+\)\s*+\??(?:\.|->)\s*+\Z")
 
 
@@ -44,11 +42,12 @@ class Uses:
         resolver: Resolver,
         read: ReadText,
         assumed: Sequence[Definition] = (),
+        words: FileWords | None = None,
     ) -> None:
         self._snapshot, self._graph, self._resolver = snapshot, graph, resolver
         self.text, self._assumed = read, assumed
         self._languages: dict[type[LanguageNames], LanguageNames] = {}
-        self._words: dict[str, array[int]] = {}  # of each file, as sorted hashes, which take little room
+        self._words = words or FileWords()
         self.parsed = lru_cache(PARSED_FILES)(self._parse)
 
     def definitions(self, path: str) -> list[Definition]:
@@ -108,8 +107,9 @@ class Uses:
                 continue
             examined.add(path)
             for binding in (one for each in file.bindings.values() for one in each):
-                renames = binding.name != "*" and (binding.name == "default" or binding.steps[-1:] != (binding.name,))
-                if not renames or lookup.bound(file, binding) != definition:
+                # `export { vat }` passes on whatever name the file's import gave it.
+                may_rename = binding.name == "default" or not binding.source or binding.steps[-1:] != (binding.name,)
+                if binding.name == "*" or not may_rename or lookup.bound(file, binding) != definition:
                     continue
                 found[path].add(binding.name)
                 if binding.exported and binding.name == "default":  # each importer gives it a name of its own
@@ -156,8 +156,9 @@ class Uses:
                 yield start, first, holder, True
         for offset, word in words if chain.is_member else words[1:]:
             if holder is None:
-                if code.startswith("(", offset + len(word)):
-                    yield from ((offset, word, guess, False) for guess in self._guesses(file, word))
+                has_brackets = code.startswith("(", offset + len(word))
+                if has_brackets or not file.language.calls_need_brackets:
+                    yield from ((offset, word, guess, False) for guess in self._guesses(file, word, has_brackets))
             elif holder != OUTSIDE:
                 found = lookup.member(holder, word, file.path)
                 if isinstance(found, Definition):
@@ -170,11 +171,13 @@ class Uses:
         found = built and lookup.first_name(file, built[1], built.start())[0]
         return found if isinstance(found, Definition) and found.kind in ("class", "struct") else None
 
-    def _guesses(self, file: ParsedFile, name: str) -> list[Definition]:
+    def _guesses(self, file: ParsedFile, name: str, has_brackets: bool) -> list[Definition]:
         """Methods of that name: those in the file and what it imports, else those of the project if they are few."""
         methods = [one for one in self._methods.get(name, ()) if self._language(one.path) is file.language]
         near = {file.path, *(link.target for link in self._graph.links.get(file.path, ()))}
-        shared = (one for one in methods if name not in _BUILT_IN and self._snapshot.files[one.path].role != "test")
+        # Without brackets, one word is as likely to be a column or an attribute.
+        is_telling = name not in _BUILT_IN and (has_brackets or "_" in name.removeprefix("to_"))
+        shared = (one for one in methods if is_telling and self._snapshot.files[one.path].role != "test")
         chosen = [one for one in methods if one.path in near] or list(shared)
         return chosen if len(chosen) <= MOST_GUESSES else []
 
@@ -211,14 +214,5 @@ class Uses:
         return ParsedFile(path, text or "", self._language(path), assumed) if text is not None or assumed else None
 
     def mentions(self, path: str, name: str) -> bool:
-        """A cheap test that spares most files from being parsed."""
-        if path not in self._words:
-            text = " ".join((self.text(path) or "", *(one.name for one in self._assumed if one.path == path)))
-            self._words[path] = array("I", sorted({_short_hash(word) for word in set(_WORD.findall(text))}))
-        words = self._words[path]
-        wanted = map(_short_hash, _WORD.findall(name))
-        return all((index := bisect_left(words, one)) < len(words) and words[index] == one for one in wanted)
-
-
-def _short_hash(word: str) -> int:
-    return hash(word) & 0xFFFFFFFF
+        is_assumed = any(one.path == path and name in one.name for one in self._assumed)
+        return is_assumed or self._words.has(path, name, self.text)

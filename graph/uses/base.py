@@ -30,6 +30,7 @@ class LanguageNames:
     parent_object: tuple[str, ...] = ("super",)
     needs_import = False  # True when only a file that imports another, at any remove, can use it
     has_open_types = True  # a type's members may be declared in other files
+    calls_need_brackets = True
     calls_ignore_locals = False  # `size()` is a method even where a variable is called `size`
     static_holders: tuple[str, ...] = ()  # nested objects whose members are reached through the type itself
     import_statement: re.Pattern[str] = lazy(r"(?m)^[ \t]*+(?:import|package|using|namespace)[ \t][^\n;{(]*+")

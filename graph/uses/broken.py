@@ -38,14 +38,12 @@ class Checkout:
         snapshot, graph, resolver = self._snapshot, self._graph, self._resolver
         file = self._uses.parsed(path)
         missing = [one for one in gone if last_part(one.name) not in _BUILT_IN and not _may_remain(file, one.name)]
-        if file:
-            found = list(self._imports_of_names(file, {one.name for one in missing}))
-        else:
-            facts = FileFacts(symbols=tuple(Symbol(*one[1:]) for one in gone))
-            stand_in = ProjectFile(path, 0, 0, language_of(path), role_of(path), facts)
-            snapshot = replace(snapshot, files={**snapshot.files, path: stand_in})
+        # Where a name finds its file with no import line, the edge went with the declaration.
+        if not file or (not file.language.needs_import and any(one.kind != "method" for one in missing)):
+            snapshot = _with_symbols(snapshot, path, missing if file else gone)
             graph, resolver = link(snapshot), Resolver(snapshot)
-            found = list(self._imports_of_file(path, graph, resolver))
+        names = {one.name for one in missing}
+        found = list(self._imports_of_names(file, names) if file else self._imports_of_file(path, graph, resolver))
         restored = Uses(snapshot, graph, resolver, self._read, missing)
         for use in (use for one in missing for use in restored.uses_of(one) if use.sure):
             meant = self._uses.definition_at(use.path, use.line, use.text)
@@ -78,6 +76,15 @@ class Checkout:
         for user, targets in graph.imports.items():
             if path in targets:
                 yield from ((user, imported) for imported in self._snapshot.files[user].facts.imports)
+
+
+def _with_symbols(snapshot: Snapshot, path: str, symbols: Sequence[Definition]) -> Snapshot:
+    file = snapshot.files.get(path) or ProjectFile(path, 0, 0, language_of(path), role_of(path), FileFacts())
+    facts = replace(file.facts, symbols=(*file.facts.symbols, *(Symbol(*one[1:]) for one in symbols)))
+    if file.language in ("swift", "kotlin"):  # their resolvers go by this list
+        declared = [*facts.settings.get("declares", ()), *(one.name for one in symbols if one.kind != "method")]
+        facts = replace(facts, settings={**facts.settings, "declares": declared})
+    return replace(snapshot, files={**snapshot.files, path: replace(file, facts=facts)})
 
 
 def _may_remain(file: ParsedFile | None, name: str) -> bool:

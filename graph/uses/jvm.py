@@ -9,6 +9,8 @@ from snapshot.facts import Import, Symbol
 from snapshot.patterns import lazy
 
 _IMPORT = lazy(r"(?m)^[ \t]*+import ++(?:static ++)?(\w++(?:\.\w++)*+)(\.\*)?(?: ++as ++(\w++))?")
+_PACKAGE = r"(?<![\w.])(?!this\.|super\.)(?:[a-z]\w*+\.)++(?=[A-Z]++[a-z])"  # before a class, in `java.util.List`
+_QUALIFIED = lazy(rf"{_PACKAGE}(\w++)")
 _PROPERTY = lazy(r"(?m)^(?:[a-z]++ )*?va[lr] (\w++)(?![.<])")
 _PARAMETER = lazy(rf"[(,]\s*+(?:(?:@\w++|[a-z]++) )*+(\w++) *+: *+({TYPE})?")
 _LAMBDA = lazy(r"[({,=] *+\(?([a-z]\w*+(?:, *+\w++)*+)\)? *+->")
@@ -22,6 +24,7 @@ class JvmNames(LanguageNames):
     has_open_types = False
     calls_ignore_locals = True
     static_holders = ("Companion",)
+    import_statement = lazy(rf"(?m)^[ \t]*+(?:import|package)[ \t][^\n;]*+|{_PACKAGE}")
     label_end = lazy(r" *+(?::(?!:)|=(?!=))")
 
     def bindings(self, source: Source) -> Iterator[Binding]:
@@ -31,6 +34,9 @@ class JvmNames(LanguageNames):
             steps = tuple(written.removeprefix(f"{package}.").split("."))
             if files or not star:
                 yield Binding("*" if star else alias or steps[-1], Module(files), steps, written)
+        for match in _QUALIFIED.finditer(_IMPORT.sub(lambda line: " " * len(line[0]), source.code)):
+            files = tuple(self.resolver.targets(source.path, Import(match[0])))
+            yield Binding(match[1], Module(files), (match[1],), match[0], scope=match.span(1))
 
     def variables(self, source: Source) -> Iterator[Symbol]:
         return top_level(source.code, _PROPERTY)

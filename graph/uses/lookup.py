@@ -149,6 +149,8 @@ class Lookup:
             at = file.name_end(holder)
             made = self._type_named(file, constructed(file.source.code, at), at)
             return made and self.member(made, name, user)
+        if imported := [one for one in file.bindings.get(name, ()) if one.class_line == holder.start]:
+            return self._first_bound(file, imported)
         for static in file.language.static_holders:
             if found := file.by_name.get(f"{holder.name}.{static}.{name}"):
                 return found

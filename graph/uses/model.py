@@ -43,6 +43,7 @@ class Binding(NamedTuple):
     inside: bool = True  # the file's own code sees it
     exported: bool = False  # other files can take it from this one
     scope: tuple[int, int] | None = None  # offsets, when it does not hold for the whole file
+    class_line: int = 0  # that of the class whose body imports it, which makes it a member
 
 
 class Local(NamedTuple):

@@ -11,13 +11,11 @@ from graph.uses.base import LanguageNames, Source
 from graph.uses.model import Binding, Definition, Local
 from snapshot.languages import read_facts
 from snapshot.languages.lexer import Span, blank
-from snapshot.patterns import lazy
+from snapshot.languages.preamble import Preambles
 from snapshot.roles import looks_minified
 
 CALLABLE_KINDS = ("function", "method", "constructor", "macro", "prototype")
 VALUE_KINDS = ("constant", "variable")
-_DECORATOR = lazy(r"[ \t]*+(?:@|#\[)")
-_LONGEST_DECORATOR = 40  # lines
 
 
 class Chain(NamedTuple):
@@ -95,15 +93,7 @@ class ParsedFile:
 
     def first_line(self, definition: Definition) -> int:
         """Its start, or that of its decorators."""
-        first, depth = definition.start, 0
-        for number in range(first - 1, max(first - _LONGEST_DECORATOR, 0), -1):
-            line = self.source.code[self.offset_of(number) : self.offset_of(number + 1)]
-            depth += line.count(")") - line.count("(")
-            if depth <= 0:
-                if not _DECORATOR.match(line):
-                    break
-                first = number
-        return first
+        return self._decorators.first_line(definition.start)
 
     def name_end(self, definition: Definition) -> int:
         """The offset just after its name, where it is declared."""
@@ -126,6 +116,10 @@ class ParsedFile:
                     found[definition] = at + len(name)
                     break
         return found
+
+    @cached_property
+    def _decorators(self) -> Preambles:
+        return Preambles(self.source.text, self.source.code, spans=())
 
     @cached_property
     def _locals(self) -> dict[str, list[Local]]:

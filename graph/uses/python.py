@@ -8,7 +8,7 @@ from graph.uses.base import LanguageNames, Source
 from graph.uses.declarations import TYPE, Brackets, constructed
 from graph.uses.model import Binding, Local, Module
 from snapshot.facts import Import, Symbol
-from snapshot.languages.lexer import LineIndex, blank
+from snapshot.languages.lexer import LineIndex, Span, blank
 from snapshot.languages.python_spans import python_spans
 from snapshot.patterns import lazy
 
@@ -17,13 +17,17 @@ _IMPORTED = lazy(r"([\w.]++|\*)(?:\s++as\s++(\w++))?")
 _FORMATTED = lazy(r"(?i)(?<!\w)(?:r?[ft]|[ft]r)['\"]")
 _FIELD = lazy(r"\{\{|\{([^{}'\"!:]++)")
 _BLOCK = lazy(r"(?m)^([ \t]*+)(?:(?:async +)?(def|class) +(\w++)|\S)")
-_ANNOTATION = rf": *+(?:Optional\[|Annotated\[|None \| )?({TYPE})"
+_ANNOTATION = rf": *+(?:Optional\[|Annotated\[|None \| )? *+({TYPE})"
+_QUOTED_TYPE = lazy(r"""(['"])[a-z_.\[]*+[A-Z][\w.\[\], |]*+\1""")
+_IN_ANNOTATION = lazy(
+    r'(?:->|(?:^|[(,]) *+\**+[\w.]++:)(?!.*\b(?:Literal|Annotated)\[) *+(?:[\w. |]++\[[\w.\[\], |"]*+)?\Z'
+)
 _PARAMETER = lazy(rf"\s*+\**+(\w++) *+(?:{_ANNOTATION})?")
 _ASSIGNED = lazy(rf"(?m)^[ \t]*+((?:self\.)?\w++) *+(?:{_ANNOTATION}|(?==(?!=)))")
 _UNPACKED = lazy(r"(?m)^[ \t]*+(\(?\*?\w++,[\w, *()]*+)=(?!=)|\bfor ([\w, ()]+?) in\b|\bas (\w++)|\b(\w++) *+:=")
 _LAMBDA = lazy(r"\blambda\b([^:]{0,200}+):")
 _GLOBAL = lazy(r"\bglobal ([\w, ]++)")
-_TOP = lazy(r"(?m)^([^\W\d]\w*+) *+(?::([^=\n]++)=?|=(?!=))(.*+)")
+_TOP = lazy(r"(?m)^[ \t]*+([^\W\d]\w*+) *+(?::([^=\n]++)=?|=(?!=))(.*+)")
 _ALIAS = lazy(r" *+(?:typing\.)?(?:Annotated|Union|Optional|Literal|Callable|dict|list|tuple|set)\[")
 _ALL = lazy(r"(?m)^__all__\b[^=\n]*+= *+[\[(]([^\])]*+)")
 _KEYWORDS = ("else", "try", "finally", "except", "lambda")
@@ -39,7 +43,7 @@ class PythonNames(LanguageNames):
     label_end = lazy(r" *+=(?!=)")
 
     def code(self, path: str, text: str) -> str:
-        """What stands in the braces of an f-string is code too."""
+        """What stands in the braces of an f-string is code too, as is a quoted annotation."""
         spans = list(python_spans(text))
         code, pieces, done = blank(text, spans), list[str](), 0
         for kind, start, end in spans:
@@ -48,18 +52,20 @@ class PythonNames(LanguageNames):
                     if field[1]:
                         pieces += (code[done : field.start(1)], re.sub(r"[()\[\]\n]", " ", field[1]))
                         done = field.end()
-        return "".join(pieces) + code[done:]
+        return _with_quoted_annotations(text, "".join(pieces) + code[done:], spans)
 
     def neighbours(self, path: str) -> list[str]:
         return []
 
     def bindings(self, source: Source) -> Iterator[Binding]:
-        functions = [block for block in _blocks(source.code) if block[0] == "def"]
+        blocks = _blocks(source.code)
         for match in _IMPORT.finditer(source.code):
-            scope = next(((start, end) for _, start, end in reversed(functions) if start < match.start() < end), None)
+            around = [block for block in reversed(blocks) if block[1] < match.start() < block[2]]
+            scope = next(((start, end) for kind, start, end in around if kind == "def"), None)
+            class_line = source.code.count("\n", 0, around[0][1]) + 1 if around and not scope else 0
             for name, alias in _IMPORTED.findall(match[2]):
                 binding = self._binding(source.path, match[1], name, alias)
-                yield binding._replace(scope=scope, exported=scope is None)
+                yield binding._replace(scope=scope, exported=not around, class_line=class_line)
 
     def _binding(self, path: str, module: str | None, name: str, alias: str) -> Binding:
         if not module:
@@ -88,9 +94,13 @@ class PythonNames(LanguageNames):
         return name in _NAME.findall(listed) if listed else not name.startswith("_")
 
     def variables(self, source: Source) -> Iterator[Symbol]:
-        lines = LineIndex(source.code)
-        for match in _TOP.finditer(_joined(source.code)):
-            if (name := match[1]) not in _KEYWORDS:
+        """Those under an `if` or `try` too, unless they only stand in for an import that failed."""
+        lines, code = LineIndex(source.code), _joined(source.code)
+        taken = {*_KEYWORDS}
+        imported = {alias or name for _, listed in _IMPORT.findall(code) for name, alias in _IMPORTED.findall(listed)}
+        for match in (match for span in _outside_blocks(source.code) for match in _TOP.finditer(code, *span)):
+            if (name := match[1]) not in taken and (match.start() == match.start(1) or name not in imported):
+                taken.add(name)
                 is_alias = "TypeAlias" in (match[2] or "") or _ALIAS.match(match[3])
                 kind = "type" if is_alias else "constant" if name.isupper() else "variable"
                 yield Symbol(name, kind, lines.line_at(match.start()), lines.line_at(match.end()))
@@ -115,6 +125,32 @@ class PythonNames(LanguageNames):
 
     def bases(self, header: str) -> list[str]:
         return re.findall(rf"[(,]\s*+({TYPE})(?!=)", header.partition(":")[0])
+
+
+def _with_quoted_annotations(text: str, code: str, spans: list[Span]) -> str:
+    quoted = [
+        (start, end)
+        for _, start, end in spans
+        if _QUOTED_TYPE.fullmatch(text, start, end)
+        and _IN_ANNOTATION.search(code[code.rfind("\n", 0, start) + 1 : start])
+    ]
+    if not quoted:
+        return code
+    brackets, pieces, done = Brackets(code), list[str](), 0
+    for start, end in quoted:
+        if (opening := brackets.around(start)) < 0 or code[opening] != "{":  # else it is a dictionary's value
+            pieces += (code[done:start], f" {text[start + 1 : end - 1]} ")
+            done = end
+    return "".join(pieces) + code[done:]
+
+
+def _outside_blocks(code: str) -> Iterator[tuple[int, int]]:
+    done = 0
+    for _, start, end in _blocks(code):
+        if start >= done:
+            yield done, start
+            done = end
+    yield done, len(code)
 
 
 def _function_locals(code: str, brackets: Brackets, opening: int, end: int) -> Iterator[Local]:

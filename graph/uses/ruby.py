@@ -29,6 +29,7 @@ class RubyNames(LanguageNames):
     word = r"@{0,2}[^\W\d]\w*+(?:[?!](?!=))?"
     own_object = ("self",)
     parent_object = ()
+    calls_need_brackets = False
     import_statement = lazy(r"(?m)^[ \t]*+require\w*+ [^\n;]*+")
 
     def code(self, path: str, text: str) -> str:

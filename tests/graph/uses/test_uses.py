@@ -2,6 +2,7 @@ import pytest
 
 from graph.imports import Resolver, link
 from graph.uses import Definition, Uses
+from graph.uses.words import FileWords
 from tests.support.sources import snapshot_of
 
 
@@ -138,3 +139,79 @@ def test_a_c_prototype_stands_for_its_function():
         "other.c": "static int rate(void) { return 2; }\nint b(void) { return rate(); }\n",
     }
     assert users(texts, "tax.c", "rate") == users(texts, "tax.h", "rate") == ["main.c:2 main"]
+
+
+@pytest.mark.parametrize(
+    "index",
+    ["import vat from './tax';\nexport { vat };\n", f"export {{ default as vat, {'Shape, ' * 400} }} from './tax';\n"],
+    ids=["imported first", "as long as minified code"],
+)
+def test_a_list_of_exports_passes_a_new_name_on(index):
+    texts = {"tax.ts": "export default function rate() {}\n", "a.ts": "import { vat } from './index';\nvat();\n"}
+    assert users({**texts, "index.ts": index}, "tax.ts", "rate") == ["a.ts:2"]
+
+
+def test_a_quoted_annotation_is_a_use_and_gives_a_type():
+    app = """from shop import Cart
+def a(cart: "Cart"):
+    cart.total({1: 1, cart: "Cart"}, "Cart")
+def b() -> list["Cart"]: ...
+def c(kind: Literal["Cart"] = "Cart"): ...
+"""
+    assert users({**SHOP, "app.py": app}, "shop/cart.py", "Cart") == ["app.py:2 a", "app.py:4 b"]
+    assert users({**SHOP, "app.py": app}, "shop/cart.py", "Cart.total") == ["app.py:3 a"]
+
+
+def test_an_import_in_a_class_body_is_a_member():
+    app = "class Till:\n    from shop.tax import rate\n    def pay(self):\n        self.rate()\n"
+    assert users({**SHOP, "app.py": app}, "shop/tax.py", "rate") == ["app.py:4 Till.pay"]
+
+
+def test_a_variable_under_if_or_try_is_a_symbol_unless_it_replaces_an_import():
+    app = "try:\n    import yaml\nexcept OSError:\n    yaml = None\ndef a():\n    b = 1\nif yaml:\n    MODE = 1\n"
+    assert [one.name for one in uses_in({"app.py": app}).definitions("app.py")] == ["a", "MODE"]
+
+
+def test_a_fully_qualified_class_needs_no_import():
+    texts = {
+        "Cart.java": "package org.a;\npublic class Cart {\n  static void open() {}\n}\n",
+        "Till.java": "package org.b;\nclass Till {\n  void pay() { org.a.Cart.open(); }\n  com.x.Cart other;\n}\n",
+    }
+    assert users(texts, "Cart.java", "Cart") == users(texts, "Cart.java", "Cart.open") == ["Till.java:3 Till.pay"]
+
+
+def test_a_ruby_call_without_brackets_may_be_a_method():
+    texts = {
+        "cart.rb": "class Cart\n  def net_total\n  end\n  def name\n  end\nend\n",
+        "till.rb": "def pay(thing)\n  thing.net_total + thing.name\nend\n",
+    }
+    assert [(use.text, use.sure) for use in uses_in(texts).names_in("till.rb")] == [("net_total", False)]
+
+
+def test_svelte_markup_uses_components_and_functions():
+    texts = {
+        "tax.js": "export function rate() {}\n",
+        "Row.svelte": "<p>row</p>\n",
+        "App.svelte": "<script>\nimport Row from './Row.svelte';\nimport { rate } from './tax';\n</script>\n"
+        "<Row on:click={() => rate()} />\n{#if rate()}rate{/if}\n",
+    }
+    assert users(texts, "tax.js", "rate") == ["App.svelte:5 App", "App.svelte:6 App"]
+    assert users(texts, "Row.svelte", "Row") == ["App.svelte:5 App"]
+
+
+def test_a_cpp_method_resolves_through_namespaces_and_typed_variables():
+    texts = {
+        "cart.hpp": "namespace shop {\nclass Cart {\n public:\n  int total();\n};\n}\n",
+        "cart.cpp": '#include "cart.hpp"\nnamespace shop {\nint Cart::total() { return 1; }\n}\n',
+        "main.cpp": '#include "cart.hpp"\nint pay(shop::Cart* kept) {\n  shop::Cart cart;\n  cart.total();\n'
+        "  return kept->total();\n}\n",
+    }
+    assert users(texts, "cart.cpp", "Cart.total") == ["main.cpp:4 pay", "main.cpp:5 pay"]
+
+
+def test_only_changed_files_are_read_again_for_their_words():
+    before, after = (snapshot_of({"a.py": "old", "b.py": text}).files for text in ("old", "new\nlines\n"))
+    words = FileWords()
+    assert all(words.has(path, "old", lambda path: "old") for path in before)
+    kept = words.of_unchanged(before, after)
+    assert [kept.has(path, "old", lambda path: "new") for path in ("a.py", "b.py")] == [True, False]

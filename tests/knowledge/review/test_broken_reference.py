@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.product import lay_files
+from tests.support.checkouts import branch_off, init_repository, needs_git
+from tests.support.product import lay_files, observe
 
 SHOP = {
     "shop/__init__.py": "",
@@ -44,3 +45,39 @@ def test_a_re_export_and_an_inherited_method_break_nothing(shop):
         shop.replace("shop/prices.py", "def net(x):\n    return x\n", "from shop.money import net\n")
         shop.replace("shop/prices.py", "    def get(self):\n        return 1\n", "    pass\n")
     assert shop.findings() == {}
+
+
+@needs_git
+def test_a_rename_in_a_worktree_is_judged_by_that_worktree(home, project):
+    init_repository(lay_files(project, SHOP))
+    agent = branch_off(home, project, "gross")
+    with agent.turn("Rename"):
+        agent.change("shop/prices.py", "def net", "def gross")
+    assert [(one.kind, one.resolved_by) for one in observe(project)[0].findings] == [("broken_reference", None)]
+    with agent.turn("Mend"):
+        agent.change("shop/cart.py", "net", "gross")
+    renamed, mended = observe(project)
+    assert [one.resolved_by for one in renamed.findings] == [mended.event_id]
+
+
+USERS = {
+    "ts": ("export function net() {}\n", "import * as tax from './tax';\ntax.net();\n"),
+    "go": ("package shop\nfunc net() {}\n", "package shop\nfunc pay() { net() }\n"),
+    "java": ("class Tax {\n  static void net() {}\n}\n", "class Till {\n  void pay() { Tax.net(); }\n}\n"),
+    "cs": ("class Tax {\n  public static void net() {}\n}\n", "class Till {\n  void Pay() { Tax.net(); }\n}\n"),
+    "php": ("<?php\nclass Tax {\n  static function net() {}\n}\n", "<?php\nTax::net();\n"),
+    "rb": ("class Tax\n  def self.net\n  end\nend\n", "def pay\n  Tax.net\nend\n"),
+    "swift": ("func net() {}\n", "func pay() {\n  net()\n}\n"),
+    "dart": ("void net() {}\n", "import 'tax.dart';\nvoid pay() { net(); }\n"),
+}
+
+
+@pytest.mark.parametrize(
+    ("ending", "name"), [*((each, "net") for each in USERS), *((each, "Tax") for each in ("java", "cs", "php", "rb"))]
+)
+def test_a_rename_is_found_in_other_languages(agent, project, ending, name):
+    lay_files(project, dict(zip((f"shop/tax.{ending}", f"shop/till.{ending}"), USERS[ending], strict=True)))
+    with agent.turn("Rename"):
+        agent.replace(f"shop/tax.{ending}", name, f"{name}2")
+    uses = [finding.evidence["uses"] for finding in agent.events()[0].findings]
+    assert uses == [[{"path": f"shop/till.{ending}", "line": 2}]]
