@@ -54,6 +54,11 @@ def file_in_any_checkout(store: Store, project: str, name: str) -> SafePath:
     return safe_path(next((root for root in roots if last and root == Path(last).resolve()), roots[0]), name)
 
 
+def linked_worktree(project: str, folder: str | None) -> Path | None:
+    """The folder, if it is the project's in one of its linked worktrees."""
+    return Path(folder) if folder and Path(folder) in _worktree_roots(Path(project)) else None
+
+
 def _worktree_roots(project: Path) -> list[Path]:
     """Only worktrees that git lists and that point back count, so a log cannot open another folder."""
     top = next((each for each in (project, *project.parents) if os.path.lexists(each / ".git")), project)

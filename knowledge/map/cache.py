@@ -10,6 +10,8 @@ from pathlib import Path
 from graph.components import Survey, follow
 from graph.imports import link
 from graph.imports.rank import rank_files
+from graph.uses.words import FileWords
+from knowledge.map.checkout import map_of_checkout
 from knowledge.map.project_map import ProjectMap
 from knowledge.store import Store, architecture, facts, file_history
 from snapshot.facts import ProjectFile, Snapshot
@@ -28,6 +30,7 @@ class _CachedMap:
     saved: Mapping[str, ProjectFile] = field(default_factory=dict)  # the facts that the store holds
     progress: tuple[int, int] = (0, 0)
     used_at: float = 0
+    worktree: ProjectMap | None = None  # of the one that was last asked about
 
 
 class MapCache:
@@ -49,6 +52,16 @@ class MapCache:
             return entry.map
         with entry.lock:
             return entry.map or self.refresh(project)
+
+    def of_worktree(self, project: str, folder: Path | None) -> ProjectMap:
+        """The code of a linked worktree as it is this moment; with no folder, the project's own map."""
+        current, entry = self.current(project), self._entry(project)
+        if folder is None:
+            return current
+        with entry.lock:
+            known = entry.worktree if entry.worktree and entry.worktree.snapshot.root == folder else current
+            entry.worktree = map_of_checkout(folder, known, self.store)
+            return entry.worktree
 
     def used_at(self, project: str) -> float:
         """When `current` was last called for it, by the monotonic clock."""
@@ -76,7 +89,8 @@ class MapCache:
                 graph = link(snapshot)
                 survey = Survey(snapshot, graph.links)
                 plan = follow(plan, survey, known)
-                entry.map = ProjectMap(snapshot, graph, survey, plan, revision, next(self._versions))
+                words = old.words.of_unchanged(known, snapshot.files) if old else FileWords()
+                entry.map = ProjectMap(snapshot, graph, survey, plan, revision, next(self._versions), words)
             if snapshot.files != entry.saved:
                 with self.store.write() as db:
                     facts.save(db, project, snapshot.files, entry.saved)

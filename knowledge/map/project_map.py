@@ -13,6 +13,7 @@ from graph.imports import ImportGraph, Resolver
 from graph.system import build_system
 from graph.system.model import System
 from graph.uses import Uses
+from graph.uses.words import FileWords
 from knowledge.map.uses import uses_on_disk
 from snapshot.errors import UserError
 from snapshot.facts import Snapshot
@@ -78,6 +79,7 @@ class ProjectMap:
     plan: Plan  # the stored plan, carried over to this snapshot
     revision: int  # of the stored plan; 0 before the first
     version: int  # rises with every change, to a file or to the plan
+    words: FileWords = field(default_factory=FileWords)  # those of unchanged files pass to the next map
 
     @cached_property
     def view(self) -> View:
@@ -108,8 +110,7 @@ class ProjectMap:
 
     @cached_property
     def uses(self) -> Uses:
-        """What it keeps of the files goes with this map, at the next change."""
-        return uses_on_disk(self.snapshot, self.graph, self.resolver)
+        return uses_on_disk(self.snapshot, self.graph, self.resolver, self.words)
 
     @cached_property
     def system(self) -> System:

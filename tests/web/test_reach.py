@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.checkouts import branch_off, init_repository, needs_git
 from tests.support.logs import ClaudeLog
 from tests.support.product import lay_files, run_command
 
@@ -57,3 +58,18 @@ def test_symbols_constants_folders_and_deleted_files_are_explained(product):
 def test_refs_follows_an_alias(project):
     lay_files(project, SHOP)
     assert "shop/main.py:9:[call]" in run_command("context", "refs", "load", cwd=project).stdout
+
+
+@needs_git
+def test_names_and_reach_of_a_branch_come_from_its_worktree(home, project, start):
+    init_repository(lay_files(project, SHOP))
+    agent = branch_off(home, project, "paging")
+    with agent.turn("Count the pages"):
+        agent.change("shop/store.py", "def load", "def count():\n    return 9\n\n\ndef load")
+        agent.change("shop/store.py", "return Note, LIMITS", "return count(), spare()")
+    product = start(project).settle()
+    reach = product.get("/api/reach", branch="paging")
+    assert ([one["name"] for one in reach["routes"]], reach["followed"], reach["absent"]) == (["GET /notes"], 2, 0)
+    worktree = product.get("/api/change", branch="paging")["worktree"]
+    [name] = product.get("/api/names", file="shop/store.py", start=16, end=16, worktree=worktree)["names"]
+    assert (name["text"], name["target"]["start"]) == ("spare", 15)

@@ -1,6 +1,9 @@
 """Symbols across files: where one is defined, who uses it, and what the names on some lines mean."""
 
-from graph.uses import Use
+from collections.abc import Iterator
+
+from graph.uses import Use, Uses
+from knowledge.history.checkouts import linked_worktree
 from snapshot.errors import UserError
 from snapshot.source import MAX_BLOCK_LINES
 from web.api.exchange import Request
@@ -29,8 +32,18 @@ def symbol(request: Request) -> object:
 def names(request: Request) -> object:
     path, start = request.file().relative, request.integer("start", 1, lowest=1)
     end = request.integer("end", start + MAX_BLOCK_LINES - 1, lowest=start)
-    found = request.observer.maps.current(request.project).uses.names_in(path, start, end)
-    return {"names": [_link(use) for use in found]}
+    maps, worktree = request.observer.maps, linked_worktree(request.project, request.text("worktree", ""))
+    found = maps.of_worktree(request.project, worktree).uses.names_in(path, start, end)
+    shown = _as_guides_show(found, maps.current(request.project).uses) if worktree else found
+    return {"names": [_link(use) for use in shown]}
+
+
+def _as_guides_show(found: list[Use], own: Uses) -> Iterator[Use]:
+    """A guide shows the project's own file where there is one, so a link needs the symbol's place in that."""
+    for use in found:
+        file = own.parsed(use.target.path)
+        if target := file.by_name.get(use.target.name) if file else use.target:
+            yield use._replace(target=target)
 
 
 def _link(use: Use) -> dict[str, object]:

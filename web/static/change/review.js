@@ -2,7 +2,7 @@
 
 import { get, latest, post } from "../core/api.js";
 import { toastError } from "../core/dialog.js";
-import { readDiffLinks } from "../core/name-links.js";
+import { readDiffLinks, readWorktreeLinks } from "../core/name-links.js";
 import { recall, remember } from "../core/state.js";
 import { FileDiff } from "./file-diff.js";
 import { createRemarks } from "./remarks.js";
@@ -134,7 +134,8 @@ export class Review {
     const { path, hunks } = diff.answer;
     if (!diff.links && hunks.length > 0 && this.file(path).status !== "deleted") {
       diff.links = {};
-      readDiffLinks(path).then((links) => {
+      const { worktree } = this.change;
+      (worktree ? readWorktreeLinks(path, worktree) : readDiffLinks(path)).then((links) => {
         diff.links = links;
         this.touch(path);
       });

@@ -14,8 +14,8 @@ const NO_TEXT_NOW = ["file_not_found", "file_too_large", "binary_file", "sensiti
 /** @typedef {{column: number, text: string, sure: boolean, target: object}} Name  one of the `names` of the server */
 
 /** @returns {Promise<Map<number, Name[]>>} the names on these lines of a file, by line */
-export async function readNames(file, start, end) {
-  const { names } = await cachedGet("/api/names", { file, start, end });
+export async function readNames(file, start, end, worktree = null) {
+  const { names } = await cachedGet("/api/names", { file, start, end, worktree });
   return Map.groupBy(names, ({ line }) => line);
 }
 
@@ -36,13 +36,23 @@ export async function readDiffLinks(file) {
       total = Math.min(block.total_lines, MOST_LINES);
     }
   } catch (error) {
-    if (!NO_TEXT_NOW.includes(error.code)) console.warn(`Cannot link the names of ${file}: ${error.message}`);
+    warnOfNoLinks(file, error);
   }
   const namesOn = ({ mark, text, new: number }) => {
     const found = (mark !== "-" && numbers.get(text)) || [];
     return names.get(found.length === 1 ? found[0] : found.find((each) => each === number));
   };
   return { tokens: (line) => withNames(line.tokens, namesOn(line)), drawName: nameLink };
+}
+
+/** As readDiffLinks(), for a diff whose new side is the file as it stands in this worktree. */
+export async function readWorktreeLinks(file, worktree) {
+  const names = await readNames(file, 1, MOST_LINES, worktree).catch((error) => warnOfNoLinks(file, error));
+  return { tokens: (line) => withNames(line.tokens, names?.get(line.new)), drawName: nameLink };
+}
+
+function warnOfNoLinks(file, error) {
+  if (!NO_TEXT_NOW.includes(error.code)) console.warn(`Cannot link the names of ${file}: ${error.message}`);
 }
 
 /** The tokens of a line, cut so that each of these names is a token of its own that carries its `names`. */
