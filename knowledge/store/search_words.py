@@ -81,7 +81,15 @@ def best_line(text: str, query: str) -> str:
     """The line of `text` that holds the most words of the query, cut around them. Empty if none holds any."""
     words = [word for term, unspaced in _terms(query) for word in (_pairs(term) if unspaced else [term])]
     words = [word for word in words if not _FILLERS.fullmatch(word)] or words
-    line = max(text.split("\n"), key=lambda line: sum(snippet(line, word) is not None for word in words))
+    # As in the index, a word is found at the start of another: "round" is not in "around".
+    stems = [rf"(?<![a-z]){word[: max(4, len(word) - 3)]}" if word.isascii() else word for word in words]
+
+    def count(line: str) -> int:
+        return sum(re.search(stem, f"{line} {_HUMP.sub(' ', line)}", re.IGNORECASE) is not None for stem in stems)
+
+    line = max(text.split("\n"), key=count)
+    if not count(line):
+        return ""
     return snippet(line.lstrip("->#* \t"), " ".join(words), width=240) or ""
 
 

@@ -100,7 +100,8 @@ export class Question {
 
   reference(reference, number) {
     const { scope, title, text, via, event_id, match } = reference;
-    const isOneMatchedLine = match && !text.includes("\n") && text.endsWith(match);
+    const lines = text.replace(/^> /gm, "").split("\n");
+    const rest = lines.filter((line) => line.replace(/^[->#*\s]+/, "") !== match).join("\n");
     return h(
       "li",
       { class: "card" },
@@ -114,7 +115,7 @@ export class Question {
         event_id && link({ turn: event_id }, { class: "memory-turn" }, t("memory.show_turn")),
       ),
       match && h("p", { class: "memory-match" }, match),
-      !isOneMatchedLine && h("p", { class: "prose" }, text.replace(/^> /gm, "")),
+      rest && h("p", { class: "prose" }, rest),
     );
   }
 }

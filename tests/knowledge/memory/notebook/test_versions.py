@@ -69,7 +69,7 @@ def test_the_users_words_stay_as_typed_and_are_redacted_on_the_way_out(desk):
 
 
 def test_notes_are_found_by_name_or_by_the_line_that_matches(desk):
-    desk.memory.save("billing", "The first line.\nThe tax is rounded down.\n价格用整数分。")
+    desk.memory.save("billing", "Look around.\nThe tax is rounded down.\n价格用整数分。")
     assert [(one.path, one.match) for one in desk.memory.find("bill")] == [("billing.md", "")]
     assert [one.match for one in desk.memory.find("tax roun")] == ["The tax is rounded down."]
     assert desk.memory.search("How is the rounding done?").results[0].match == "The tax is rounded down."
