@@ -15,7 +15,9 @@ def product(home, project, start):
 
 def test_the_drawer_follows_links_edits_pins_and_rolls_back(product, browser):
     turn = product.events()[0]["event_id"]
-    text = f"# Fines\n\n- **Capped** <img src=x> `[[raw]]`\n- [[fines]] --(depends on)--> [[tax]] [[day#^{turn}|10:00]]\n"
+    text = (
+        f"# Fines\n\n- **Capped** <img src=x> `[[raw]]`\n- [[fines]] --(depends on)--> [[tax]] [[day#^{turn}|10:00]]\n"
+    )
     product.post("/api/memory/note", note="fines", text=text, version="")
     product.post("/api/memory/note", note="tax", text="See [[fines]].", version="")
     product.post("/api/memory/pin", text="Be brief", scope="global")
