@@ -27,7 +27,7 @@ def test_what_needs_the_reader_is_counted_announced_and_opened(home, project, st
     browser.find(".inbox-button")
     browser.run(FAKE_NOTIFICATIONS)
     with log.turn("Add fines"):
-        log.write("library/fines.py")
+        log.edit("library/shelf.py")
     other.prompt("Add the tax")
     browser.find(".live-state", "1 agent working")
     browser.find(".inbox-button", "1")
@@ -51,6 +51,6 @@ def test_what_needs_the_reader_is_counted_announced_and_opened(home, project, st
     browser.press("ArrowDown", "Enter")
     assert (browser.query("project"), browser.query("review_session")) == (product.project, log.session)
     other.answer(call)
-    browser.click(".inbox-button")
+    browser.press("i")
     browser.click(".inbox button", "Mark as seen")
     browser.find(".inbox .empty", "Nothing needs you")

@@ -47,7 +47,7 @@ def test_projects_switch_and_a_problem_is_shown(home, project, start, browser):
     browser.click(".project-switcher", "library")
     browser.click(".menu button", "garden")
     assert browser.text(".turn-title") == "Water the plants"
-    assert browser.run("return document.title") == "garden · TopoCode"
+    browser.wait_for("return document.title === '(1) garden · TopoCode'")
     browser.find(".live-state", "Live · Claude Code")
     shutil.rmtree(project)
     product.observer.projects_changed()

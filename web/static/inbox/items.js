@@ -19,9 +19,9 @@ const [soon, afterScanning, whileHidden] = ["live", "scanning", "hidden"].map((p
 
 /** Begin to load it, and follow the server from then on. */
 export function followInbox() {
-  for (const name of ["inbox", "turn", "removed", "resync", "sessions", "catch_up", "status", "poll"]) {
-    onLive(name, () => (status.value.scan ? afterScanning() : soon()));
-  }
+  const refresh = () => (status.value.scan ? afterScanning() : soon());
+  for (const name of ["inbox", "turn", "removed", "resync", "sessions", "catch_up", "poll"]) onLive(name, refresh);
+  status.subscribe(refresh); // it names the tracked projects
   document.addEventListener("visibilitychange", soon);
   setInterval(soon, DELAY_MILLISECONDS.ageing);
   loadInbox();
