@@ -1,5 +1,7 @@
 """What a session's brief is made from: its turns, the user's choices by tag, and a model's summaries."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from knowledge.store.database import Connection
@@ -14,6 +16,15 @@ class SessionTurn:
     event_id: str
     outcome: str | None
     rewound: bool
+    row: int  # of its event
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    tag: int
+    text: str
+    event_id: str
+    rewound: bool
 
 
 def latest_session(db: Connection, project: str) -> str:
@@ -26,13 +37,24 @@ def latest_session(db: Connection, project: str) -> str:
 def turns_of(db: Connection, project: str, session_id: str, before: str | None) -> list[SessionTurn]:
     """Oldest first, up to but not including the event `before`."""
     rows = db.execute(
-        "SELECT turn, event_id, outcome, rewound FROM events WHERE project = ? AND session_id = ? ORDER BY sort_key",
+        """SELECT turn, event_id, outcome, rewound, id FROM events
+           WHERE project = ? AND session_id = ? ORDER BY sort_key""",
         (project, session_id),
     )
     turns = [SessionTurn(*row) for row in rows]
     if not turns:
         raise UserError("unknown_session", f"This project has no session with the id {session_id}.", 404)
     return turns[: next((at for at, turn in enumerate(turns) if turn.event_id == before), None)]
+
+
+def prompts_of(db: Connection, turns: Sequence[SessionTurn]) -> list[Prompt]:
+    """All that the user said in these turns, the oldest first."""
+    rows = db.execute(
+        """SELECT steps.id, steps.text, event_id, rewound FROM events CROSS JOIN steps ON steps.turn = events.turn
+           WHERE events.id IN (SELECT value FROM json_each(?)) AND kind = 'prompt' ORDER BY sort_key, steps.id""",
+        (json.dumps([turn.row for turn in turns]),),
+    )
+    return [Prompt(*row) for row in rows]
 
 
 def event_of_tag(db: Connection, project: str, tag: int) -> str:

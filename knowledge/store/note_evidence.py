@@ -1,11 +1,11 @@
 """The turns and findings that notes are written from, read in bulk and with only what a note tells."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from knowledge.store import analyses, checks
+from knowledge.store import analyses, checks, progress
 from knowledge.store.checks import ShownCheck
 from knowledge.store.database import Connection
 
@@ -54,6 +54,14 @@ class OpenFinding(NamedTuple):
     occurred_at: str
 
 
+class TurnRequest(NamedTuple):
+    text: str
+    event_id: str
+    session_id: str
+    agent: str
+    occurred_at: str
+
+
 def last_serial(db: Connection, project: str) -> int:
     return int(db.execute("SELECT coalesce(max(serial), 0) FROM events WHERE project = ?", (project,)).fetchone()[0])
 
@@ -73,17 +81,17 @@ def latest_in(db: Connection, project: str, span: SerialRange, limit: int) -> li
     return _turns(db, f"WHERE id IN ({ids}) ORDER BY sort_key DESC", project, *span, limit)
 
 
-def latest_shown(db: Connection, project: str, limit: int, *, ended: bool = True) -> list[NoteTurn]:
-    """The newest first, without those of hidden sessions."""
-    where = _ENDED if ended else "project = ?"
-    return _turns(db, f"WHERE {where} AND {_SHOWN} ORDER BY sort_key DESC LIMIT ?", project, limit)
+def latest_requests(db: Connection, project: str, limit: int) -> Iterator[TurnRequest]:
+    """The newest first, without those of hidden sessions and rewound turns."""
+    query = f"""SELECT request_text, event_id, session_id, agent, occurred_at FROM events e
+                WHERE project = ? AND NOT rewound AND {_SHOWN} ORDER BY sort_key DESC LIMIT ?"""
+    return (TurnRequest(*row) for row in db.execute(query, (project, limit)).fetchall())
 
 
-def changes_of(db: Connection, project: str, path: str, limit: int) -> list[NoteTurn]:
-    """The latest turns that changed a file, the newest first."""
-    ids = f"""SELECT id FROM event_files CROSS JOIN events ON id = event
-              WHERE path = ? AND {_ENDED} ORDER BY sort_key DESC LIMIT ?"""
-    return _turns(db, f"WHERE id IN ({ids}) ORDER BY sort_key DESC", path, project, limit)
+def open_todos(db: Connection, project: str) -> list[str]:
+    """Of the latest session."""
+    latest = next(latest_requests(db, project, 1), None)
+    return [todo.text for todo in progress.session_todos(db, latest.session_id) if not todo.done] if latest else []
 
 
 def open_findings(db: Connection, project: str, limit: int) -> list[OpenFinding]:

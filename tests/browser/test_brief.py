@@ -11,9 +11,13 @@ def test_a_brief_is_trimmed_by_tag_and_leads_back_to_its_turn(home, project, sta
     browser.click(".session h3 button[aria-haspopup]")
     browser.click(".menu button", "Review hand-over")
     browser.find(".brief-lines li", "§1§ User: Add <b>fines</b>")
-    browser.click(".brief-lines li:nth-child(2) .chip", "Drop")
+    browser.click(".brief-lines li:nth-last-child(5) .chip", "Drop")
     browser.find(".caption", "Dropped by you")
     assert "§2§" not in product.get("/api/brief")["text"]
+    browser.run("navigator.clipboard.writeText = async (text) => { window.copied = text; }")
+    browser.run("document.querySelector('.brief input').value = 60; document.querySelector('.brief .primary').click()")
+    browser.wait_for(lambda: browser.run("return window.copied"))
+    assert browser.run("return window.copied") == product.get("/api/brief", budget=60)["text"]
     browser.click(".brief-lines .link", "§1§")
     browser.find(".turn.selected", "Add <b>fines</b>")
 

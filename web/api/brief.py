@@ -1,8 +1,7 @@
 """A session's hand-over brief, and its tags."""
 
 from knowledge.memory.brief import tags
-from knowledge.memory.brief.application import about_application
-from knowledge.memory.brief.session import SessionMemory
+from knowledge.memory.brief.hand_over import hand_over
 from web.api.exchange import Request
 
 
@@ -10,8 +9,7 @@ def brief(request: Request) -> object:
     observer, project = request.observer, request.project
     budget = request.integer("budget", request.settings["memory.token_budget"], lowest=1)
     session = request.text("session_id", "")
-    about = about_application(observer.maps, project)
-    memory = SessionMemory(observer.store, project, session, observer.models, about)
+    memory = hand_over(observer.maps, observer.changes, project, session, observer.models)
     return memory.build_context_summary(budget)
 
 

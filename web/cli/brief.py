@@ -5,8 +5,7 @@ import sys
 
 from knowledge.history.checkouts import latest_session
 from knowledge.memory.brief import tags
-from knowledge.memory.brief.application import about_application
-from knowledge.memory.brief.session import SessionMemory
+from knowledge.memory.brief.hand_over import hand_over
 from snapshot.errors import UserError
 from snapshot.text import well_formed
 from web.cli.common import add_common_options, caught_up, checkout_of, show
@@ -36,8 +35,7 @@ def run(arguments: argparse.Namespace) -> None:
             return
         root = checkout_of(arguments.project, observer.projects())
         session = well_formed(arguments.session or "") or latest_session(observer.store, project, root)
-        about = about_application(observer.maps, project)
-        memory = SessionMemory(observer.store, project, session, observer.models, about)
+        memory = hand_over(observer.maps, observer.changes, project, session, observer.models)
         brief = memory.build_context_summary(arguments.budget)
     show(arguments, brief, brief.text)
     if not arguments.json:  # beside the text, so that a pipe gets the brief alone

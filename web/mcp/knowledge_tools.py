@@ -10,8 +10,7 @@ from knowledge.history.checkouts import checkout_holding
 from knowledge.history.remark_prompt import remark_prompt
 from knowledge.history.remarks import ChangeRemarks
 from knowledge.history.timeline import Event, Filter, Timeline
-from knowledge.memory.brief.application import about_application
-from knowledge.memory.brief.session import SessionMemory
+from knowledge.memory.brief.hand_over import hand_over
 from knowledge.memory.notebook.project import ProjectMemory
 from knowledge.pipeline.jobs.logs import tracked_projects
 from knowledge.pipeline.observer import Observer
@@ -75,8 +74,7 @@ def symbol(observer: Observer, project: str, name: str, path: str = "") -> str:
 
 
 def brief(observer: Observer, project: str, session: str = "", budget: int | None = None) -> str:
-    about = about_application(observer.maps, project)
-    return SessionMemory(observer.store, project, session, models=None, about=about).build_context_summary(budget).text
+    return hand_over(observer.maps, observer.changes, project, session, None).build_context_summary(budget).text
 
 
 def memory_search(observer: Observer, project: str, query: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from hashlib import blake2b
 
 from knowledge.memory.brief.session_items import Item
@@ -36,6 +37,7 @@ class Historian:
 
     def summarise(self, items: Sequence[Item], ratio: float) -> str | None:
         """At most `ratio` of the items' size. None when no usable summary is stored or can be had now."""
+        items = [replace(item, count=1) for item in items]  # summaries were saved for lines without counts
         told = "\n".join(cut_to_tokens(item.line, _LONGEST_LINE) for item in items)
         size = estimate_tokens(told)
         budget = min(_LONGEST_SUMMARY, int(size * ratio))

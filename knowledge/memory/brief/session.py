@@ -1,28 +1,31 @@
 """A session's history within a budget: the hand-over brief, and the only way that history reaches a model.
 
-As the budget tightens, these apply in order until the text fits: clean-up, a historian's summary of older turns, terse
-wording by age, and dropping the oldest. The agent's own history is never touched.
+The state leads, and is cut last. As the budget tightens, these apply to the history in order until the text fits:
+clean-up, a historian's summary of older turns, terse wording by age, and dropping the oldest.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from knowledge.memory.brief import fitting
 from knowledge.memory.brief.historian import Historian
 from knowledge.memory.brief.session_items import Hold, Item, one_line, read_transcript
+from knowledge.memory.brief.state import read_state
 from knowledge.memory.brief.terse_wording import terse
 from knowledge.memory.notebook.folder import Notebook
 from knowledge.model import Models
 from knowledge.store import Store, briefs
 from snapshot.redact.redactor import redact
-from snapshot.tokens import cut_to_tokens, estimate_tokens
+from snapshot.tokens import estimate_tokens
 
 _RECENT_TURNS = 2  # never left to the historian
 _TURNS_PER_SUMMARY = 6  # runs are counted from the session's start, so their summaries stay valid as it grows
-_SHORTEST_EXCERPT = 16  # tokens
 _MESSAGES = ("prompt", "reply", "remark")
-# Within one turn, what goes first.
-_DROP_ORDER = {"read": 0, "tool": 0, "remark": 0, "command": 1, "write": 1, "reply": 2}
+_QUOTING = ("goal", "rule", "request", "ending")  # the kinds of state that quote a message
+_NOT_CHOSEN = {"system", "pin", "summary", "left_out", *fitting.STATE_KINDS} - set(_QUOTING)
+_REMOVED_BY = {"clean_up": "minor calls", "caveman": "filler words"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,17 +49,25 @@ class Summary:
 
 class SessionMemory:
     def __init__(
-        self, store: Store, project: str, session_id: str, models: Models | None = None, about: Sequence[str] = ()
+        self,
+        store: Store,
+        project: str,
+        session_id: str,
+        models: Models | None = None,
+        about: Sequence[str] = (),
+        review: Sequence[Item] = (),
     ) -> None:
         """An empty `session_id` means the latest session. Without `models`, only saved summaries are used.
 
-        The lines `about` the application lead the brief, and go before anything of the session is shortened.
+        The lines `about` the application go before anything of the session is shortened. Those of the `review` join
+        the state.
         """
         if not session_id:
             with store.read() as db:
                 session_id = briefs.latest_session(db, project)
         self._store, self._project, self._session_id, self._models = store, project, session_id, models
         self._about = [Item("system", one_line(redact(line)), "") for line in about]
+        self._review = review
 
     def build_context_summary(self, token_budget: int | None = None, before: str | None = None) -> Summary:
         """The session up to the event `before`, or all of it, in never more than `token_budget` tokens."""
@@ -64,23 +75,39 @@ class SessionMemory:
         budget = settings["memory.token_budget"] if token_budget is None else token_budget
         with self._store.read() as db:
             transcript = read_transcript(db, self._project, self._session_id, before)
-        items = [*self._pins(), *transcript.items]
-        if transcript.items and _fits([*self._about, *items], budget):
-            items = [*self._about, *items]
-        original, applied = estimate_tokens(_text(items)), []
+            state = self._with_review(read_state(db, self._project, self._session_id, transcript))
+        pins, turn_count = self._pins(), len(transcript.turns)
+        original = estimate_tokens(_text([*pins, *state, *transcript.items]))
+        lead = [*pins, *fitting.at_length(state, fitting.LINE_LENGTHS[0])]
+        history = fitting.count_repeats(transcript.items, lambda item: item.turn)
+        applied: list[str] = []
+
+        def whole() -> list[Item]:
+            return [*lead, *_left_out(state, lead, history, turn_count, applied), *history]
+
+        if history and _fits([*self._about, *whole()], budget):
+            lead += self._about
         historian = Historian(self._store, self._project, self._models)
-        for name, stage in self._stages(historian, transcript.turn_count, budget):
-            if _fits(items, budget):
-                break
-            if (smaller := stage(items)) != items:
-                items = smaller
+        for name, stage in self._stages(historian, turn_count, budget - fitting.cost(lead)):
+            if not _fits(whole(), budget) and (smaller := stage(history)) != history:
+                history = smaller
                 applied.append(name)
-        lines = [Line(item.line, item.tag, _choice(item)) for item in items]
+        if not _fits(items := whole(), budget):
+            items = _cut(pins, state, history, turn_count, budget)
+            applied.append("drop")
+        kept = {item.tag for item in history if item.hold}
+        lines = [Line(item.line, item.tag, _choice(item, kept)) for item in items]
         lines += [Line(item.line, item.tag, "drop") for item in transcript.dropped]
         text = _text(items)
-        return Summary(
-            self._session_id, text, estimate_tokens(text), original, budget, applied, lines, historian.problem
-        )
+        tokens = estimate_tokens(text)
+        return Summary(self._session_id, text, tokens, max(original, tokens), budget, applied, lines, historian.problem)
+
+    def _with_review(self, state: list[Item]) -> list[Item]:
+        """Git's account of the branch replaces the log's, and remarks come before how the session ended."""
+        branch = next((item for item in self._review if item.kind == "branch"), None)
+        state = [branch if branch and item.kind == "branch" else item for item in state]
+        state += [item for item in self._review if item is not branch]
+        return sorted(state, key=lambda item: item.kind in ("unfinished", "ending"))
 
     def _pins(self) -> list[Item]:
         pins = [pin for project in (self._project, None) for pin in Notebook(self._store, project).pins()]
@@ -96,7 +123,6 @@ class SessionMemory:
             if settings["memory.historian"]:
                 yield "historian", lambda items: _summarise_older(items, historian, turn_count, ratio, budget)
             yield "caveman", lambda items: _reword(items, turn_count, ratio)
-        yield "drop", lambda items: _drop_oldest(items, budget)
 
 
 def _text(items: list[Item]) -> str:
@@ -107,18 +133,52 @@ def _fits(items: list[Item], budget: int) -> bool:
     return estimate_tokens(_text(items)) <= budget
 
 
-def _choice(item: Item) -> str:
-    return "" if item.kind in ("system", "pin", "file", "finding", "summary") else "keep" if item.hold else "auto"
+def _choice(item: Item, kept: set[int | None]) -> str:
+    return "" if item.kind in _NOT_CHOSEN else "keep" if item.tag in kept else "auto"
+
+
+def _left_out(
+    state: list[Item], lead: list[Item], history: list[Item], turn_count: int, stages: Sequence[str]
+) -> list[Item]:
+    """The line that says what the brief lacks, if it lacks anything."""
+    every, shown = (Counter(item.kind for item in items) for items in (state, lead))
+    parts = [
+        f"{count} of {every[kind]} {fitting.STATE_KINDS[kind]}" if every[kind] > 1 else fitting.STATE_KINDS[kind]
+        for kind, count in (every - shown).items()
+    ]
+    told = {item.turn for item in history}
+    for summary in (item for item in history if item.kind == "summary"):
+        told.update(range(summary.turn - summary.turn % _TURNS_PER_SUMMARY, summary.turn))
+    if missing := turn_count - len(told):
+        parts.append(f"{missing} of {turn_count} turns")
+    parts += ["details"] if "drop" in stages else [_REMOVED_BY[name] for name in stages if name in _REMOVED_BY]
+    return [Item("left_out", "Left out:", ", ".join(parts))] if parts else []
+
+
+def _cut(pins: list[Item], state: list[Item], history: list[Item], turn_count: int, budget: int) -> list[Item]:
+    """Room goes to pins, to kept lines, to the state with the line on what is left out, and then to the history."""
+    held = fitting.fit_held([*pins, *reversed([item for item in history if item.hold])], budget)
+    room, reserved = budget - fitting.cost(held), 0
+    while True:  # that line grows as the state shrinks
+        lead = fitting.fit_state(state, room - reserved)
+        needed = fitting.cost(_left_out(state, lead, [], turn_count, ["drop"]))
+        if needed <= reserved or needed > room // 2:
+            break
+        reserved = needed
+    room -= fitting.cost(lead)
+    quoted = {item.tag: len(item.text) for item in lead if item.kind in _QUOTING and item.kind != "rule"}
+    # A message is not told again when the state holds half of it or more.
+    ordinary = [item for item in history if not item.hold and 2 * quoted.get(item.tag, -1) < len(item.text)]
+    rest = [*fitting.fit_history(ordinary, turn_count, room - needed), *(item for item in held if item.tag)]
+    rest.sort(key=lambda item: (item.turn, item.tag or 0))
+    left_out = fitting.fit_held(_left_out(state, lead, rest, turn_count, ["drop"]), room)
+    return [*(item for item in held if not item.tag), *lead, *left_out, *rest]
 
 
 def _clean_up(items: list[Item]) -> list[Item]:
-    """Keep only the last of repeated calls: within the session for reads, and within the turn for others."""
-
-    def repeat_key(item: Item) -> object:
-        return item.tag if item.kind in _MESSAGES else (item.label, None if item.kind == "read" else item.turn)
-
-    last = {repeat_key(item): item for item in items if not item.hold}
-    return [item for item in items if item.hold or (not item.is_noise and last[repeat_key(item)] is item)]
+    """Remove noise, and tell of each file's reading once."""
+    useful = [item for item in items if item.hold or not item.is_noise]
+    return fitting.count_repeats(useful, lambda item: None if item.kind == "read" else item.turn)
 
 
 def _summarise_older(items: list[Item], historian: Historian, turn_count: int, ratio: float, budget: int) -> list[Item]:
@@ -147,37 +207,3 @@ def _reword(items: list[Item], turn_count: int, ratio: float) -> list[Item]:
         return replace(item, text=terse(item.text, min(level, 2) if item.kind == "prompt" else level, ratio))
 
     return [reworded(item) for item in items]
-
-
-def _drop_oldest(items: list[Item], budget: int) -> list[Item]:
-    """Costs are rounded up line by line, and a joined text never costs more than its parts, so the result fits."""
-
-    def staying_power(at: int) -> tuple[int, ...]:
-        item = items[at]
-        return item.hold, item.turn, _DROP_ORDER.get(item.kind, 3), -at if item.hold == Hold.PIN else at
-
-    kept: dict[int, Item] = {}
-    room = budget
-    for at in sorted(range(len(items)), key=staying_power, reverse=True):
-        item = items[at]
-        if _cost(item) <= room:
-            kept[at] = item
-        elif item.text and room >= _SHORTEST_EXCERPT and (excerpt := _excerpt(item, room)):
-            kept[at] = excerpt
-        elif item.hold:
-            continue
-        else:
-            break  # nothing older may stay once something newer has gone
-        room -= _cost(kept[at])
-    return [kept[at] for at in sorted(kept)]
-
-
-def _cost(item: Item) -> int:
-    return estimate_tokens(item.line + "\n")
-
-
-def _excerpt(item: Item, room: int) -> Item | None:
-    """The start of a long text, cut between words, so that no path or number is left half."""
-    start = cut_to_tokens(item.text, room - _cost(replace(item, text=" …")))
-    whole = start[: max(map(start.rfind, " ，。；")) + 1].rstrip()
-    return replace(item, text=f"{whole} …") if whole else None

@@ -124,4 +124,4 @@ def file_link(path: str) -> str:
 
 def _change(file: ChangedFile, symbols: Sequence[str]) -> str:
     named = f": {inert(', '.join(symbols[:_SYMBOLS_LISTED]))}" if symbols else ""
-    return f"- {verb_of(file)} {file_link(file.path)}{named}"
+    return f"- {verb_of(file)} {inert(file.path)}{named}"

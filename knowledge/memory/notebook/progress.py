@@ -16,7 +16,6 @@ _EPOCH = "memory_epoch"
 class SummaryProgress:
     serial: int = 0  # turns above it are the buffer
     history: list[SerialRange] = field(default_factory=list)  # older turns that are still to be archived
-    components: list[str] = field(default_factory=list)  # those that were given a note
     # By event id: the note of each History item that was written for the turn, by the digest of the item's line.
     facts: dict[str, dict[str, str]] = field(default_factory=dict)
 
@@ -29,7 +28,7 @@ def load(notebook: Notebook) -> SummaryProgress:
         saved = json.loads(notebook.read(PROGRESS) or "")
         history = [SerialRange(int(after), int(until), str(before)) for after, until, before in saved["history"]]
         facts = {turn: {line: str(note) for line, note in own.items()} for turn, own in saved.get("facts", {}).items()}
-        progress = SummaryProgress(int(saved["serial"]), history, list(map(str, saved["components"])), facts)
+        progress = SummaryProgress(int(saved["serial"]), history, facts)
     except (ValueError, TypeError, KeyError, AttributeError):
         return SummaryProgress()
     return progress if saved.get("epoch") == epoch else SummaryProgress()

@@ -30,16 +30,27 @@ export function openBriefAction(session) {
 
 function openBrief(session) {
   const newest = latest();
-  let brief, error, budget;
-  const body = () => (error ? errorState(error, load) : brief ? content(brief, load) : loadingState());
+  let brief, error, budget, loading;
+  const body = () => (error ? errorState(error, load) : brief ? content(brief, load, copy) : loadingState());
   const title = () => [t("brief.title"), h("span", { class: "muted" }, ` · ${firstLine(session.title)}`)];
   current?.close();
   const panel = openDrawer({ name: "brief", title, body, onClose: subscribe(["project"], () => panel.close()) });
   current = panel;
-  async function load(wanted = budget) {
+  function load(wanted = budget) {
     budget = wanted;
+    loading = fetchBrief(session, budget);
+    return show(loading);
+  }
+  /** Copies the brief of the budget that was typed last, which may still be on its way. */
+  function copy({ currentTarget: button }) {
+    const input = button.parentElement.querySelector("input");
+    if (!input.reportValidity()) return;
+    if (input.valueAsNumber !== (budget ?? brief.budget)) load(input.valueAsNumber);
+    loading.then(({ text }) => copyText(text), toastError);
+  }
+  async function show(answer) {
     try {
-      [brief, error] = [await newest(fetchBrief(session, budget)), null];
+      [brief, error] = [await newest(answer), null];
     } catch (failure) {
       error = failure;
     }
@@ -48,7 +59,7 @@ function openBrief(session) {
   load();
 }
 
-function content(brief, load) {
+function content(brief, load, copy) {
   const onchange = ({ currentTarget: input }) => input.reportValidity() && load(input.valueAsNumber);
   const stages = brief.stages.map((stage) => h("span", { class: "chip" }, t(`brief.stage.${stage}`)));
   const dropped = brief.lines.filter(({ choice }) => choice === "drop");
@@ -66,7 +77,7 @@ function content(brief, load) {
         t("brief.budget"),
         h("input", { type: "number", min: 1, max: LARGEST_BUDGET, required: true, value: brief.budget, onchange }),
       ),
-      h("button", { class: "button primary", onclick: () => copyText(brief.text) }, t("brief.copy")),
+      h("button", { class: "button primary", onclick: copy }, t("brief.copy")),
     ),
     h("p", { class: "wrap muted" }, t("brief.tokens", { before: brief.original_tokens, after: brief.tokens }), stages),
     brief.problem && h("p", { class: "notice warn" }, t("models.no_answer", { cause: brief.problem })),
@@ -83,7 +94,7 @@ function row({ text, tag, choice }, load) {
   };
   const words = text.split(TAG).map((piece, index) => (index % 2 ? tagLink(piece) : piece));
   const choices = choice && ["keep", "drop"].map(button);
-  return h("li", { key: choice ? tag : text }, h("span", { class: "prose" }, words), choices);
+  return h("li", { key: text }, h("span", { class: "prose" }, words), choices);
 }
 
 function tagLink(tag) {

@@ -55,25 +55,27 @@ def test_calls_are_matched_to_their_results(log, project, brief):
         log.run("pytest -q", "1 failed in 0.1s", exit_code=1)
     observe(project)
     assert brief(4096).text.splitlines() == [
+        "§1§ Goal: Add fines ¶9¶ Agent: all is well",
+        "Session changed 1 file: added library/fines.py",
+        "Checks: tests failed; not run: build, lint, types",
+        "§1§ Still failing: `pytest -q`",
+        "§1§ Open finding: the reply presents an edit as made, but it failed (library/shelf.py)",
+        "§6§ Last reply: Updated shelf.py. One test fails.",
         "§1§ User: Add fines ¶9¶ Agent: all is well",
         "§2§ Write: added library/fines.py",
         "§3§ Edit: could not edit library/shelf.py",
         "§4§ Write",
         "§5§ Ran `pytest -q`: exit 1, tests FAILED",
         "§6§ Agent: Updated shelf.py. One test fails.",
-        "§1§ Latest turn added library/fines.py",
-        "§1§ Checks: tests failed; not run: build, lint, types",
-        "§1§ Still failing: `pytest -q`",
-        "§1§ Open finding: the reply presents an edit as made, but it failed (library/shelf.py)",
     ]
 
 
 def test_tags_stay_when_the_log_grows_or_is_read_again(log, project, brief):
     add_turns(log, project, 2)
-    before = brief(4096).text.splitlines()[:8]
+    before = brief(4096).text.splitlines()[-8:]
     log.path.write_bytes(b"\n" + log.path.read_bytes())
     add_turns(log, project, 1)
-    assert brief(4096).text.splitlines()[:8] == before
+    assert brief(4096).text.splitlines()[-12:-4] == before
 
 
 def test_stages_apply_in_order_and_only_as_needed(log, project, brief):
@@ -90,33 +92,58 @@ def test_stages_apply_in_order_and_only_as_needed(log, project, brief):
 
 
 def test_terse_wording_takes_no_sentence_from_the_user(log, project, brief):
+    reply = "Deleted the rows." + " That went well enough in the end." * 4
     for _ in range(2):
-        with log.turn("Delete the rows. Ask me first.", "Deleted the rows. That went well enough in the end."):
+        with log.turn("Delete the rows. Ask me first.", reply):
             pass
     observe(project)
-    assert brief(brief(4096).tokens - 1).text.startswith(
-        "§1§ User: Delete rows. Ask me first.\n§2§ Agent: Deleted rows. …\n"
-    )
+    assert "\n§1§ User: Delete rows. Ask me first.\n§2§ Agent: Deleted rows." in brief(brief(4096).tokens - 1).text
 
 
 def test_without_compression_the_oldest_are_dropped_as_they_are(store, log, project, brief):
     store.settings.update({"memory.compression": False})
     add_turns(log, project, 10)
-    short = brief(120)
+    short = brief(300)
     assert short.stages == ["drop"]
-    assert "Please change the part 9" in short.text
-    assert "part 0" not in short.text
+    assert "User: Please change the part 8" in short.text
+    assert "Agent: I have just changed the part 1." not in short.text
 
 
-def test_pins_kept_items_and_the_latest_files_go_last(store, log, project, brief):
+@pytest.mark.parametrize("budget", [300, 4096])
+def test_the_state_outlasts_a_long_history(budget, log, project, brief):
+    for prompt in ("hi", "Add renewals", "No. Never add a cache here.", "不要改数据库。", *["carry on"] * 205):
+        with log.turn(prompt, "Looked it over. " * 30 + "Shall I deploy?"):
+            pass
+    observe(project)
+    lines = brief(budget).text.splitlines()
+    assert lines[:3] == [
+        "§3§ Goal at the start: Add renewals",
+        "§5§ User's rule: Never add a cache here.",
+        "§7§ User corrected: 不要改数据库。",
+    ]
+    assert re.fullmatch(r"§418§ Last reply: .*Shall I deploy\?", lines[4])
+    assert re.fullmatch(r"Left out: \d+ of 209 turns, details", lines[5])
+
+
+def test_repeats_are_counted(log, project, brief):
+    with log.turn("Tidy up"):
+        for _ in range(12):
+            log.edit("library/loans.py")
+    observe(project)
+    assert re.findall(".*Edit.*", brief(4096).text) == ["§13§ Edit: modified library/loans.py (12 times)"]
+
+
+def test_pins_kept_items_and_the_goal_go_last(store, log, project, brief):
     add_turns(log, project, 10)
     Notebook(store, str(project)).add_item("pinned.md", "Pinned", "Never touch the ledger")
     with store.write() as db:
         briefs.choose(db, str(project), 1, "keep")
         briefs.choose(db, str(project), 37, "drop")
-    held = ["Pinned: Never touch the ledger", "§1§ User: Please change the part 0"]
-    held.append("§37§ Latest turn added library/part9.py")
-    assert brief(sum(estimate_tokens(line + "\n") for line in held)).text.splitlines() == held
+    assert brief(45).text.splitlines() == [
+        "Pinned: Never touch the ledger",
+        "§1§ Goal at the start: Please change the part 0",
+        "§1§ User: Please change the part 0",
+    ]
     assert "change the part 9" not in brief(4096).text
 
 
@@ -153,8 +180,8 @@ def test_the_historian_is_cached_and_cites_tags(store, log, project, brief):
     models = Models(store)
     with ScriptedModel(cite_first_tag) as endpoint:
         endpoint.connect(models)
-        first, second = brief(200, models), brief(200, models)
-    assert first.text.startswith("Earlier (a model's summary): Parts were changed §1§\n§25§ User:")
+        first, second = brief(350, models), brief(350, models)
+    assert "\nEarlier (a model's summary): Parts were changed §1§\n§25§ User:" in first.text
     assert first.stages == ["clean_up", "historian"]
     assert second.text == first.text
     assert len(endpoint.requests) == 1
@@ -176,7 +203,7 @@ def test_a_failing_historian_is_named_and_the_other_stages_go_on(answer, cause, 
     models = Models(store)
     with ScriptedModel(answer) as endpoint:
         endpoint.connect(models)
-        summary = brief(200, models)
+        summary = brief(350, models)
     assert cause in summary.problem
     assert summary.stages == ["clean_up", "caveman", "drop"]
 
@@ -184,7 +211,7 @@ def test_a_failing_historian_is_named_and_the_other_stages_go_on(answer, cause, 
 def test_the_command(log, project):
     add_turns(log, project, 2)
     printed = json.loads(run_command("brief", "--project", project, "--drop", "§1§", "--json").stdout)
-    assert printed["text"].startswith("§2§ Read: library/loans.py\n")
+    assert ("§1§" in printed["text"], "§2§ Read: library/loans.py\n" in printed["text"]) == (False, True)
     assert "User: Please change the part 1" in run_command("brief", "--project", project, "--tag", "7").stdout
     assert run_command("brief", "--project", project, "--session", "\udcff").returncode == 2
     refused = run_command("brief", "--project", project, "--session", "other")

@@ -31,8 +31,8 @@ def store_review(desk, change):
 def test_a_review_that_ends_after_the_summary_reaches_the_notes(early):
     early.run_job()
     [(note, line)] = history(early)
-    assert note.startswith("components/billing")
-    assert "components/mail" in line
+    assert note == "context.md"
+    assert "billing began to depend on mail" in line.lower()
     assert early.archive().count("Request:") == 1
 
 

@@ -5,10 +5,7 @@ import shutil
 import pytest
 
 from knowledge.memory.notebook import markdown
-from knowledge.memory.notebook.names import entity_note
 from tests.support.product import lay_files
-
-LOANS = entity_note("file", "library/loans.py")
 
 
 def words(text):
@@ -17,7 +14,7 @@ def words(text):
     return re.sub(r"(\d{4}-\d\d-\d\d )?\d\d:\d\d(:\d\d)?", "T", shown).strip()
 
 
-def test_a_turn_is_archived_and_cited_by_the_notes_of_what_it_changed(desk):
+def test_a_turn_is_archived_and_no_note_repeats_the_map(desk):
     with desk.log.turn("Lend from the shelf", "Lent.\nAll is well."):
         desk.log.edit("library/loans.py")
         desk.log.run("pytest -q", "1 passed in 0.1s")
@@ -27,12 +24,17 @@ def test_a_turn_is_archived_and_cited_by_the_notes_of_what_it_changed(desk):
         "## T Lend from the shelf\nT UTC · claude-code · tests passed \n\nRequest:\n> Lend from the shelf\n\n"
         "Reply:\n> Lent.\n> All is well.\n\n- modified library/loans.py\n- tests passed: pytest -q"
     )
-    assert "- T Lend from the shelf → changed library/loans.py; tests passed" in words(desk.text("context.md"))
     assert words(desk.text("task.md")) == "# Task\n- Latest request (claude-code, T UTC): Lend from the shelf"
-    assert "- library/loans.py --(imports)--> library/shelf.py" in words(desk.text(LOANS))
-    [cited] = [link for link in markdown.links(desk.text(LOANS)) if link.anchor]
-    assert f" ^{cited.anchor}\n" in desk.text(f"{cited.target}.md")
-    assert any("--(depends on)-->" in desk.text(note) for note in desk.files() if note.startswith("components/"))
+    assert sorted(note for note in desk.files() if "archive/" not in note) == ["context.md", "pinned.md", "task.md"]
+
+
+def test_the_task_outlasts_carry_on_and_older_notes_stay(desk):
+    desk.memory.notebook.write_bytes("components/library.md", b"# Library\n")
+    desk.turn("Lend from the shelf", edits=["library/loans.py"])
+    desk.turn("carry on")
+    desk.summarise()
+    assert words(desk.text("task.md")).endswith("UTC): Lend from the shelf")
+    assert desk.text("components/library.md") == "# Library\n"
 
 
 def test_findings_and_new_packages_cite_their_turn(desk, project):
@@ -44,9 +46,7 @@ def test_findings_and_new_packages_cite_their_turn(desk, project):
     assert "## Open findings\n- The reply says a check passes, but its last run failed (T)" in words(
         desk.text("context.md")
     )
-    assert (
-        words(desk.text("packages/requests.md")) == "# requests\n\n## History\n- The project --(uses)--> requests (T)"
-    )
+    assert "## History\n- Began to use requests (T)" in words(desk.text("context.md"))
 
 
 def test_the_job_summarises_every_third_turn_and_follows_the_task_at_once(desk):
@@ -101,17 +101,17 @@ def test_fuller_evidence_replaces_an_entry_unless_it_was_edited(desk):
     [(codecs.BOM_UTF8, "utf-8", "\r\n"), (codecs.BOM_UTF16_LE, "utf-16-le", "\r\n"), (b"", "utf-8", "\n")],
 )
 def test_a_note_stays_as_its_editor_saved_it(desk, mark, encoding, ending):
-    desk.turn("First")
+    desk.turn("Never say First")
     desk.summarise()
     edited = desk.text("context.md").replace("# Context\n", "# Context\n罚款 are capped.\n")
     (desk.folder / "context.md").write_bytes(mark + edited.replace("\n", ending).encode(encoding))
     assert desk.found("罚款")[0] == ("context.md", "words")
 
-    desk.turn("Second")
+    desk.turn("Never say Second")
     desk.summarise()
     saved = (desk.folder / "context.md").read_bytes()
     assert saved == mark + desk.text("context.md").replace("\n", ending).encode(encoding)
-    assert re.findall("罚款|Second|First", desk.text("context.md")) == ["罚款", "Second", "First"]
+    assert re.findall("罚款|Second|First", desk.text("context.md")) == ["罚款", "First", "Second"]
 
 
 def test_a_save_that_lands_while_a_note_is_rewritten_is_kept(desk):
@@ -127,16 +127,15 @@ def test_a_save_that_lands_while_a_note_is_rewritten_is_kept(desk):
 
 
 def test_deleted_and_renamed_notes_stay_so_and_their_citations_still_open(desk):
-    desk.turn("Lend", edits=["library/loans.py"])
+    desk.turn("Lend. Never charge.", edits=["library/loans.py"])
     desk.summarise()
-    (desk.folder / LOANS).unlink()
     next(desk.folder.glob("archive/*")).rename(desk.folder / "Old days.md")
     (desk.folder / "task.md").write_bytes(b"\x00\x01\x02\xff" * 9)
     assert desk.found("Lend")[0] == ("Old days.md", "words")
     desk.turn("Another matter")
     desk.summarise()
 
-    assert (LOANS in desk.files(), "Lend" in desk.archive()) == (False, False)
+    assert "Lend" not in desk.archive()
     assert desk.files()["task.md"] == b"\x00\x01\x02\xff" * 9
     assert "Old days.md" in [span.note for block in desk.memory.page("context").blocks for span in block.spans]
 
@@ -161,5 +160,5 @@ def test_a_log_cannot_forge_a_note_or_leave_code_or_a_credential_in_one(desk):
     for note in desk.files():
         text = markdown.without_comments(markdown.split_front_matter(desk.text(note))[1])
         assert not re.search(rf"^---|(?<!\\)<|{token}|hidden.?_body", text, re.MULTILINE)
-        assert {link.target.partition("/")[0] for link in markdown.links(text)} <= {"archive", "files", "components"}
+        assert {link.target.partition("/")[0] for link in markdown.links(text)} <= {"archive"}
     assert desk.memory.notebook.pins() == []

@@ -28,7 +28,7 @@ def test_deleted_data_is_reported_and_rebuilt(start, home, project, monkeypatch,
     assert f"The data folder {folder} or its database was deleted" in problem
     assert [event["request_text"] for event in product.events()] == ["Lend a book"]
     assert not FileLock(folder / "logs.lock").try_acquire()
-    assert "Lend a book" in next(folder.glob("memory/*/context.md")).read_text(encoding="utf-8")
+    assert "Lend a book" in next(folder.glob("memory/*/task.md")).read_text(encoding="utf-8")
     with closing(Store()) as store, store.read() as db:
         assert projects.tracked(db) == [product.project]
         assert "library/loans.py" in facts.load(db, product.project)

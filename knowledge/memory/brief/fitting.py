@@ -1,0 +1,126 @@
+"""Cut the state and the history of a brief to a number of tokens.
+
+Costs are rounded up line by line, and a joined text never costs more than its parts, so each result fits.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from knowledge.memory.brief.session_items import Item
+from snapshot.tokens import cut_to_tokens, estimate_tokens
+
+# The kinds of state in the order in which they get room, each with its name for saying that it was left out.
+STATE_KINDS = {
+    "goal": "goal",
+    "rule": "user's corrections",
+    "branch": "branch",
+    "change": "changed files",
+    "failure": "failing checks",
+    "todo": "to-dos",
+    "review": "remarks",
+    "finding": "findings",
+    "unfinished": "how the turn ended",
+    "request": "latest request",
+    "checks": "checks",
+    "ending": "last reply",
+}
+LINE_LENGTHS = (240, 120, 80, 56, 40, 28, 20)  # tokens of a line of state, tried in this order
+
+_MOST_OF_A_KIND = 12
+_SHORTEST_EXCERPT = 16  # tokens
+_OLD_MESSAGE = 50  # tokens
+_AGEING = {"prompt": 1, "summary": 1, "reply": 3, "write": 8, "command": 12}  # how fast a line loses its place
+_FASTEST_AGEING = 30
+_BREAKS = " ，。；"
+
+
+def cost(items: Sequence[Item]) -> int:
+    return sum(estimate_tokens(item.line + "\n") for item in items)
+
+
+def at_length(state: Sequence[Item], length: int) -> list[Item]:
+    """The first few lines of each kind, with no text longer than `length`."""
+    return [_shortened(item, length) for item, place in _placed(state) if place < _MOST_OF_A_KIND]
+
+
+def fit_state(state: Sequence[Item], budget: int) -> list[Item]:
+    """Lines are shortened before any goes, and each kind gets one line before any gets a second."""
+    for length in LINE_LENGTHS:
+        if cost(lines := at_length(state, length)) <= budget:
+            return lines
+    order, kept = list(STATE_KINDS), set()
+    for item, _ in sorted(_placed(lines), key=lambda pair: (pair[1], order.index(pair[0].kind))):
+        if cost([item]) <= budget:
+            kept.add(id(item))
+            budget -= cost([item])
+    return [item for item in lines if id(item) in kept]
+
+
+def fit_held(items: Sequence[Item], budget: int) -> list[Item]:
+    """Pins and kept lines, from the first. One that is too long is cut, or else passed over."""
+    kept = []
+    for item in items:
+        if fitted := _within(item, budget):
+            kept.append(fitted)
+            budget -= cost([fitted])
+    return kept
+
+
+def fit_history(items: Sequence[Item], turn_count: int, budget: int) -> list[Item]:
+    """Old lines go first, calls long before replies, and replies before prompts."""
+    items = count_repeats(items, lambda item: None if item.kind == "write" else item.turn)
+
+    def age(at: int) -> tuple[int, int]:
+        item = items[at]
+        only_looked = item.kind == "command" and item.label.endswith("`")  # no result follows the command
+        ageing = _FASTEST_AGEING if only_looked else _AGEING.get(item.kind, _FASTEST_AGEING)
+        return (turn_count - item.turn) * ageing, -at
+
+    kept, room = {}, budget
+    for at in sorted(range(len(items)), key=age):
+        item = items[at]
+        if item.kind != "summary":
+            item = _shortened(item, max(_OLD_MESSAGE, budget // (4 * (turn_count - item.turn))))
+        if (fitted := _within(item, room)) is None:
+            break
+        kept[at] = fitted
+        room -= cost([fitted])
+    return [kept[at] for at in sorted(kept)]
+
+
+def count_repeats(items: Sequence[Item], scope: Callable[[Item], int | None]) -> list[Item]:
+    """The same call within a scope becomes its last line, with a count."""
+    keys = [at if item.text or item.hold else (item.label, scope(item)) for at, item in enumerate(items)]
+    counts, last = Counter[object](), {key: at for at, key in enumerate(keys)}
+    for key, item in zip(keys, items, strict=True):
+        counts[key] += item.count
+    return [replace(items[at], count=counts[key]) for at, key in enumerate(keys) if last[key] == at]
+
+
+def _placed(state: Sequence[Item]) -> list[tuple[Item, int]]:
+    """Each line with its place among those of its kind."""
+    seen, placed = Counter[str](), []
+    for item in state:
+        placed.append((item, seen[item.kind]))
+        seen[item.kind] += 1
+    return placed
+
+
+def _within(item: Item, room: int) -> Item | None:
+    if cost([item]) <= room:
+        return item
+    shorter = _shortened(item, room - cost([replace(item, text="… …")]))
+    return shorter if room >= _SHORTEST_EXCERPT and shorter.text != "…" and cost([shorter]) <= room else None
+
+
+def _shortened(item: Item, length: int) -> Item:
+    """Cut between words, so that no path or number is left half. The last reply keeps its end."""
+    if estimate_tokens(item.text) <= length or not item.text:
+        return item
+    keeps_end = item.kind == "ending"
+    part = cut_to_tokens(item.text[::-1] if keeps_end else item.text, max(length, 0))
+    whole = part[: max(map(part.rfind, _BREAKS)) + 1]
+    if not part.isascii() and len(whole) < len(part) // 2:  # Chinese may run on with no break
+        whole = part
+    return replace(item, text=(f"… {whole[::-1].lstrip(_BREAKS)}" if keeps_end else f"{whole.rstrip()} …").strip())
