@@ -15,7 +15,7 @@ def test_the_routes_read_edit_pin_and_roll_back(home, project, start):
     with ClaudeLog(home, project).turn("Cap the fines") as log:
         log.edit("library/loans.py")
     product = start(project)
-    assert "Cap the fines" in next(home.glob(".TopoCode/memory/library-*/context.md")).read_text("utf-8")
+    assert "Cap the fines" in next(home.glob(".TopoCode/memory/library-*/task.md")).read_text("utf-8")
     assert product.get("/api/memory/search", query="fines")["results"][0]["event_id"] == product.events()[0]["event_id"]
 
     _, note = product.post("/api/memory/note", note="ideas", text="See [[task]].", version="")
@@ -35,6 +35,30 @@ def test_the_routes_read_edit_pin_and_roll_back(home, project, start):
     assert product.post("/api/memory/ask", question="fines")[1]["references"][0]["text"] == "- Be brief"
     refused = [product.try_get("/api/memory/note", note=name)[0] for name in ("../global/pinned", "missing")]
     assert (*refused, product.try_get("/api/memory/search", query=" ")[0]) == (400, 404, 400)
+
+
+def test_a_rule_is_offered_as_a_pin_until_it_is_pinned_or_dismissed(home, project, start):
+    log = ClaudeLog(home, project)
+    for prompt in ("No. Never touch the ledger.", "Add fines, but don't commit. Always use cents."):
+        with log.turn(prompt):
+            pass
+    product = start(project)
+    offered = [pin["text"] for pin in product.get("/api/memory")["suggested_pins"]]
+    assert offered == ["Always use cents.", "Never touch the ledger."]
+    product.post("/api/memory/pin", text=offered[0])
+    assert product.post("/api/memory/suggestion/dismiss", text=offered[1]) == (200, {"suggested_pins": []})
+
+
+def test_what_is_left_comes_from_checks_and_findings(home, project, start):
+    with ClaudeLog(home, project).turn("Cap the fines", "All tests pass.") as log:
+        log.run("pytest -q", "1 failed in 0.1s", exit_code=1)
+    product = start(project)
+    [left] = product.post("/api/memory/ask", question="What is left to do?")[1]["references"]
+    assert left["text"].splitlines() == [
+        "- Still failing: pytest -q",
+        "- Open finding: the reply says a check passes, but its last run failed",
+    ]
+    assert "仍未通过: pytest -q" in product.post("/api/memory/ask", question="还有什么没做？", lang="zh")[1]["answer"]
 
 
 @pytest.fixture
@@ -65,7 +89,7 @@ def test_the_commands_work_with_no_server(home, project, memory):
     assert "make" not in pinned.read_text()
     name = memory("snapshot")["name"]
     assert memory("snapshots")["snapshots"][0]["name"] == name
-    assert memory("reindex")["relations"] > 0
+    assert memory("reindex")["chunks"] > 0
     assert memory("rollback", "monday")[0] == memory("pin", " ")[0] == memory("edit", "../x", stdin="x")[0] == 2
 
 

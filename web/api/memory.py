@@ -1,5 +1,6 @@
 """A project's notebook, or with `scope=global` the global one."""
 
+from knowledge.memory.notebook import suggested_pins
 from knowledge.memory.notebook.project import LONGEST_QUERY, RESULTS, ProjectMemory
 from web.api.exchange import Request, fields_of
 from web.api.guard import MAX_BODY_BYTES
@@ -8,7 +9,10 @@ from web.api.guard import MAX_BODY_BYTES
 def contents(request: Request) -> object:
     memory = _memory(request)
     problem = request.observer.decisions_job.model_problems.get(memory.notebook.namespace)
-    return fields_of(memory.contents()) | {"problem": problem}
+    return fields_of(memory.contents()) | {
+        "problem": problem,
+        "suggested_pins": suggested_pins.suggested(memory.notebook),
+    }
 
 
 def note(request: Request) -> object:
@@ -27,6 +31,12 @@ def pin(request: Request) -> object:
     else:
         memory.unpin(text)
     return _changed(request, {"pins": memory.notebook.pins()})
+
+
+def dismiss_suggestion(request: Request) -> object:
+    notebook = _memory(request).notebook
+    suggested_pins.dismiss(notebook, request.text("text"))
+    return _changed(request, {"suggested_pins": suggested_pins.suggested(notebook)})
 
 
 def snapshot(request: Request) -> object:

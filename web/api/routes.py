@@ -88,6 +88,7 @@ ROUTES: dict[tuple[str, str], str] = {
     ("GET", "/api/memory/note"): "memory.note",
     ("POST", "/api/memory/note"): "memory.save",
     ("POST", "/api/memory/pin"): "memory.pin",
+    ("POST", "/api/memory/suggestion/dismiss"): "memory.dismiss_suggestion",
     ("POST", "/api/memory/snapshot"): "memory.snapshot",
     ("GET", "/api/memory/snapshots"): "memory.snapshots",
     ("GET", "/api/memory/versions"): "memory.versions",

@@ -18,6 +18,7 @@ from knowledge.memory.notebook.drafts import Code
 from knowledge.memory.notebook.folder import LONGEST_PIN, Notebook, blank_note, digest_of
 from knowledge.memory.notebook.lookup import NoteHit, find_notes
 from knowledge.memory.notebook.names import PINNED, note_path
+from knowledge.memory.notebook.open_work import open_work_for
 from knowledge.memory.notebook.pins import pins_in, with_pin, without_pin
 from knowledge.memory.notebook.retrieval import Found, Result, retrieve
 from knowledge.memory.notebook.snapshots import RollbackPreview
@@ -98,7 +99,8 @@ class ProjectMemory:
         return Found(found.results, unfinished if waiting else found.problem)
 
     def ask(self, question: str, lang: str = "") -> answers.NotebookAnswer:
-        found = self.search(question)
+        open_work = open_work_for(self.notebook, question, lang)
+        found = Found(open_work, None) if open_work else self.search(question)
         matched = {one.scope for one in found.results if one.path == PINNED}
         pins = [_pinned(notebook, matched) for notebook in self._searched]
         passages = [*filter(None, pins), *(one for one in found.results if one.path != PINNED)]

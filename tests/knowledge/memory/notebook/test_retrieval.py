@@ -132,6 +132,8 @@ def test_a_model_answers_for_the_reader_and_cites_only_what_it_was_shown(desk, e
 def test_the_turn_that_explains_a_name_comes_before_the_lists_that_hold_it(desk):
     desk.turn("Lend from the shelf, since two desks corrupted the old file", edits=["library/shelf.py"])
     desk.summarise()
+    older = "# Shelf\n- Layer: base\n\n## Relations\n- [[loans|Loans]] --(depends on)--> [[shelf|Shelf]]\n"
+    desk.memory.save("components/shelf", older)
     paths = [path for path, _ in desk.found("Why the shelf?")]
     assert any(path.startswith("archive/") for path in paths[:3])
     assert paths.count("components/shelf.md") == 1
