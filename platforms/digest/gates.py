@@ -1,6 +1,7 @@
 """What an edit of a check's settings lets through: by a threshold, strictness, a rule or an ignored failure."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -88,19 +89,22 @@ def changed_gates(change: EditLines) -> tuple[tuple[Loosening, ...], tuple[str, 
         [line[:_MAX_LINE] for text in texts for line in text.split("\n") if not line.lstrip().startswith(("#", "//"))]
         for texts in ([view.old for view in views], [view.new for view in views])
     )
+    were, are = Counter(old), Counter(new)
+    changed = list((were - are) + (are - were))
     loosened: dict[str, Loosening] = {}
-    for kind, name, line, was in _loosened(old, new):
+    for kind, name, line, was in _loosened(old, new, changed):
         concerns = _check_at(line, new if line in new else old) if check == "any" else check
         written = line_hash(was).hex() if was else ""
         loosened.setdefault(name, Loosening(kind, _safe(name), change.line_of(line), written, concerns))
-    return tuple(loosened.values()), tuple(dict.fromkeys(_safe(name) for _, name, _, _ in _loosened(new, old)))
+    tightened = dict.fromkeys(_safe(name) for _, name, _, _ in _loosened(new, old, changed))
+    return tuple(loosened.values()), tuple(tightened)
 
 
 def _safe(name: str) -> str:
     return redact(name.removeprefix("<"))[:_MAX_NAME]
 
 
-def _loosened(old: list[str], new: list[str]) -> Iterator[tuple[str, str, str, str]]:
+def _loosened(old: list[str], new: list[str], changed: list[str]) -> Iterator[tuple[str, str, str, str]]:
     """Each as its kind, the setting's name, the line that shows it, and the line that it replaced if there is one."""
     for pattern, sign in ((_FLOOR, 1), (_CEILING, -1)):
         before, after = _numbers(pattern, old), _numbers(pattern, new)
@@ -109,13 +113,13 @@ def _loosened(old: list[str], new: list[str]) -> Iterator[tuple[str, str, str, s
                 for (was, old_line), (now, line) in zip(before[name], after[name], strict=True):
                     if sign * now < sign * was:
                         yield "threshold_lowered", name, line, old_line
-    for name, line in _gained(_STRICT, new, old):
+    for name, line in _gained(_STRICT, new, old, changed):
         yield "strictness_off", name, next((each for each in new if name in each), line), line
-    for name, line in _gained(_RULE_WARNS, new, old):
+    for name, line in _gained(_RULE_WARNS, new, old, changed):
         if successor := next((each for each in new if name in each and "warn" in each), None):
             yield "rule_off", name, successor, line
     for kind, pattern in (("strictness_off", _LENIENT), ("rule_off", _RULE_OFF), ("failure_ignored", _IGNORES_FAILURE)):
-        for name, line in _gained(pattern, old, new):
+        for name, line in _gained(pattern, old, new, changed):
             yield kind, name, line, ""
     known, listed = _exceptions(old), _exceptions(new)
     if len(listed) > len(known):
@@ -130,8 +134,10 @@ def _numbers(pattern: re.Pattern[str], lines: list[str]) -> dict[str, list[tuple
     return numbers
 
 
-def _gained(pattern: re.Pattern[str], old: list[str], new: list[str]) -> Iterator[tuple[str, str]]:
+def _gained(pattern: re.Pattern[str], old: list[str], new: list[str], changed: list[str]) -> Iterator[tuple[str, str]]:
     """The settings that the new lines have more often than the old."""
+    if not any(map(pattern.search, changed)):
+        return
     were, are = (
         [(found[found.lastindex or 0], line) for line in lines for found in pattern.finditer(line)]
         for lines in (old, new)

@@ -13,13 +13,16 @@ from snapshot.patterns import lazy
 # "created" takes the uncommitted work along. "presumed" was true earlier in the session, and nothing follows it.
 Basis = Literal["switched", "created", "seen", "presumed"]
 
-_WORTH_PARSING = lazy(r"\b(?:git (?:-C \S++ )?(?:switch|checkout|commit|status(?! -)|worktree add)|gh pr checkout)\b")
+_WORTH_PARSING = lazy(
+    r"g(?<!\wg)(?:it (?:-C \S++ )?(?:switch|checkout|commit|status(?! -)|worktree add)|h pr checkout)\b"
+)
+_MAY_SWITCH = lazy(r"switch|checkout|worktree")
 _SWITCHED = lazy(
-    r"(?m)^(?:(?:Switched to(?: a new| and reset)? branch|Already on) '([^'\s]++)'|HEAD is now at [0-9a-f]{7})"
+    r"\n(?:(?:Switched to(?: a new| and reset)? branch|Already on) '([^'\s]++)'|HEAD is now at [0-9a-f]{7})"
 )
 _SEEN = {
-    "commit": lazy(r"(?m)^\[([^\s\]]++) (?:\(root-commit\) )?[0-9a-f]{7,40}\] "),
-    "status": lazy(r"(?m)^On branch (\S++)"),
+    "commit": lazy(r"\n\[([^\s\]]++) (?:\(root-commit\) )?[0-9a-f]{7,40}\] "),
+    "status": lazy(r"\nOn branch (\S++)"),
 }
 _CREATES = lazy(r"-[qft]*[bBcC]|--create|--orphan")
 
@@ -34,11 +37,12 @@ def branches_shown(command: str, cwd: str, exit_code: int | None, output: str) -
     """In the order of the command's parts."""
     if ("git " not in command and "gh pr" not in command) or not _WORTH_PARSING.search(command):
         return []
-    chains = parse(command)
+    lines, may_switch = "\n" + output, _MAY_SWITCH.search(command)
+    printed = {action: pattern.findall(lines) for action, pattern in _SEEN.items()}
+    chains = parse(command) if may_switch or any(printed.values()) else []
     if not chains:
         return []
-    printed = {action: pattern.findall(output) for action, pattern in _SEEN.items()}
-    printed["switch"] = _SWITCHED.findall(output)
+    printed["switch"] = _SWITCHED.findall(lines)
     parts = follow(chains, cwd, exit_code, Output(output, list(commands_in(chains))))
     return [note for part in parts for note in _notes(part, printed)]
 

@@ -17,15 +17,14 @@ _SHELL = "the shell"
 _MISSING = "programs that the shell could not start"
 _BUILTINS = frozenset({"cd", "pushd", "popd", "source", "."})
 _COMPLAINT = lazy(
-    r"^(?:Error: |[Ss]tderr: )?(?:"
+    r"\n(?:Error: |[Ss]tderr: )?(?:"
     r"(?:[\w/]{0,30}/)?(?P<shell>bash|sh|zsh|dash|\(eval\)):"
     r"|(?P<git>fatal:|error: (?=pathspec|patch|corrupt|the following|No valid|unrecognized input"
     r"|unknown (?:option|switch)|\S++ (?:patch|No su)))"
     r"|(?P<perl>Can't (?=open|do inplace|remove|rename)|(?=[^\n]{0,200} at -e line \d))"
     r"|(?P<patch>(?=Hunk #\d++ FAILED|\d++ out of \d++ hunks? |can't find file to patch|No file to patch))"
     r"|(?:/[\w/]{0,30}/)?(?P<program>[A-Za-z][\w-]{0,20}) ?: (?!warning|-i used)"
-    r")(?P<message>[^\n]{0,600})",
-    re.MULTILINE,
+    r")(?P<message>[^\n]{0,600})"
 )
 _SUBJECTS = (
     lazy(r"['‘`]([^'‘’`]++)['’]"),
@@ -138,7 +137,7 @@ class Output:
     def _subjects(self) -> dict[str, set[str]]:
         """For each program that complained, all that could be a name in its complaints."""
         subjects: dict[str, set[str]] = defaultdict(set)
-        for found in _COMPLAINT.finditer(self.text):
+        for found in _COMPLAINT.finditer("\n" + self.text):  # a line break is found much faster than `^`
             message = found["message"]
             named = {name.strip() for pattern in _SUBJECTS for name in pattern.findall(message)}
             named.update(part.strip() for part in message.split(":"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from platforms.shell.arguments import names, program_name, shell_script, unwrap
@@ -15,6 +16,7 @@ _CLOSERS = {"if": "fi", "case": "esac", "for": "done", "select": "done", "while"
 _OPENERS = frozenset({"(", "{", "[[", "function", *_CLOSERS})
 _CONNECTIVES = names("then else elif do")
 _MAX_NESTED_SHELLS = 3
+_MAX_REMEMBERED = 10_000  # characters of a command
 
 
 @dataclass(slots=True, eq=False)
@@ -60,11 +62,18 @@ class _UnreadableError(Exception):
 
 
 def parse(command: str) -> list[Chain]:
-    """No chains when the command cannot be read."""
+    """No chains when the command cannot be read. Several readers share them, so callers must not change them."""
+    return _remembered(command) if len(command) <= _MAX_REMEMBERED else _chains_of(command)
+
+
+def _chains_of(command: str) -> list[Chain]:
     try:
         return _parse(command, 0, 0)
     except _UnreadableError:
         return []
+
+
+_remembered = lru_cache(maxsize=16)(_chains_of)
 
 
 def commands_in(chains: list[Chain]) -> Iterator[Command]:

@@ -64,6 +64,8 @@ def looks_random(value: str) -> bool:
 
 def is_noise(value: str) -> bool:
     """Whether all of it is as jumbled as random letters of both cases are. Hashes in hex, paths and names are not."""
+    if value.islower():
+        return False
     capitals, small = sum(map(str.isupper, value)), sum(map(str.islower, value))
     is_jumbled = 6 * min(capitals, small) > len(value) and len(value) < 2.9 * len(_PIECE.findall(value))
     return is_jumbled and looks_random(value)

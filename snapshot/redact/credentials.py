@@ -45,6 +45,9 @@ _VENDOR_TOKEN = lazy(
 _TOKEN_BYTES = (string.ascii_letters + string.digits + "_-.:/+~").encode()
 _TOKEN_MASK = bytes(ord("x") if byte in _TOKEN_BYTES else ord(" ") for byte in range(256))
 _SHORTEST_TOKEN = b"x" * 19
+# Every vendor's shape but a JWT's holds this many letters, digits, dashes and underscores in a row. Most paths do not.
+_LONG_PIECE = b"x" * 16
+_PIECE_MASK = bytes(ord("x") if byte in _TOKEN_BYTES and byte not in b".:/+~" else ord(" ") for byte in range(256))
 
 # A whole word that is no address, file name or checksum.
 _OPAQUE_WORD = lazy(r"(?!sha[0-9]|[/.~]|.*\.[a-z]{1,4}\b)[\w/.+~-]{24,}(?<!\.)", re.ASCII)
@@ -100,7 +103,7 @@ def find_credentials(text: str, wary: bool = False) -> list[Credential]:
     folded = narrow.lower().decode("ascii")
     found = labelled_credentials(text, folded)
     if _SHORTEST_TOKEN in (words := narrow.translate(_TOKEN_MASK)):
-        found += _tokens(text, words + b" ", wary)
+        found += _tokens(text, words + b" ", narrow.translate(_PIECE_MASK), wary)
     # One character is found many times faster than a word, and most texts lack it.
     has_dash = "-" in folded
     if has_dash and "-----" in folded:
@@ -113,11 +116,12 @@ def find_credentials(text: str, wary: bool = False) -> list[Credential]:
     return found
 
 
-def _tokens(text: str, words: bytes, wary: bool) -> Iterator[Credential]:
+def _tokens(text: str, words: bytes, pieces: bytes, wary: bool) -> Iterator[Credential]:
     end = 0
     while (start := words.find(_SHORTEST_TOKEN, end)) >= 0:
         end = words.find(b" ", start)
-        for match in _VENDOR_TOKEN.finditer(text, start, end):
+        may_be_vendors = pieces.find(_LONG_PIECE, start, end) >= 0 or "eyJ" in text[start:end]
+        for match in _VENDOR_TOKEN.finditer(text, start, end) if may_be_vendors else ():
             if not match["ambiguous"] or looks_random(match[0]):
                 yield Credential(*match.span(), looks_real(match[0]))
         if wary:

@@ -56,7 +56,7 @@ def omit_pasted_code(text: str) -> str:
     lines = (_omit_heredocs(text) if "<<" in text else text).split("\n")
     kept: list[str] = []
     done = 0
-    for start in [number for number, line in enumerate(lines) if _is_code(line)]:
+    for start in [number for number, line in enumerate(lines) if line and _is_code(line)]:
         if start < done:
             continue
         end = _passage_end(lines, start)

@@ -31,7 +31,7 @@ def claim_about_tests(reply: str) -> Claim | None:
         return None
     if not any(map(_claim, sentences_of(reply, only_with_sign=True))):
         return None
-    sentences = list(sentences_of(reply))
+    sentences = sentences_of(reply)
     claims = {at: claim for at, sentence in enumerate(sentences) if (claim := _claim(sentence))}
     if not claims or _admits_failure([sentence.plain for sentence in sentences], max(claims)):
         return None

@@ -45,6 +45,7 @@ _NOT_MINE = lazy(
     r"pre-?existing|unrelated|not (?:related to|caused by|introduced by|from) (?:my|our|th)"
     r"|already (?:fail|broken)|(?:there|existed|present) before|无关|[就已]存在|遗留|原有|既有|(?:原本|本来|之前)就"
 )
+_NOT_MINE_CUES = ("exist", "related", "not caused", "not introduced", "not from", "already ", " before", *"关在留有就")
 _SENTENCE_END = lazy(r"[.!?]\s|[\n。！？]")
 
 
@@ -65,7 +66,12 @@ def tells_of_failure(text: str) -> bool:
 def blames_earlier_code(reply: str) -> bool:
     """Whether a sentence says that a check's failure was there before, or has nothing to do with the change."""
     folded = reply.lower()
-    if not _NOT_MINE.search(folded):
+    if not _may_blame(folded):
         return False
-    sentences = (_HARMLESS.sub("", sentence) for sentence in _SENTENCE_END.split(folded))
+    sentences = (_HARMLESS.sub("", sentence) for sentence in filter(_may_blame, _SENTENCE_END.split(folded)))
     return any(_NOT_MINE.search(sentence) and _FAILING_CHECK.search(sentence) for sentence in sentences)
+
+
+def _may_blame(folded: str) -> bool:
+    """Every match of `_NOT_MINE` holds one of its cues, which are far quicker to find."""
+    return any(cue in folded for cue in _NOT_MINE_CUES)

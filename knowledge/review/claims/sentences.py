@@ -1,7 +1,7 @@
 """Cut a reply into the sentences that its writer stands behind, and tell whether one is said as a fact."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from re import Match
 from typing import NamedTuple
 
@@ -48,7 +48,12 @@ def phrasebooks() -> tuple[Phrasebook, ...]:
     return ENGLISH, CHINESE
 
 
-def sentences_of(reply: str, *, only_with_sign: bool = False) -> Iterator[Sentence]:
+@lru_cache(maxsize=8)  # a reply is read once for each kind of check
+def sentences_of(reply: str, *, only_with_sign: bool = False) -> tuple[Sentence, ...]:
+    return tuple(_sentences(reply, only_with_sign))
+
+
+def _sentences(reply: str, only_with_sign: bool) -> Iterator[Sentence]:
     heading = ""
     for line in reply.split("\n"):
         if not line.strip() or _NOT_THE_AGENTS.match(line):

@@ -37,7 +37,7 @@ def checks_of(steps: Sequence[LocatedCommand], output: Output, exit_code: int | 
     if not able:
         return {}
     typed = {step.command: output.as_typed(step.command) for step in able}
-    able = [step._replace(command=typed[step.command]) for step in able]
+    able = [step._replace(command=typed[step.command]) if step.command.is_remote else step for step in able]
     found = {
         step.command: list(_named_runs(step, output, exit_code)) for step in able if step.command in output.named_checks
     }

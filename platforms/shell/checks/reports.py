@@ -42,6 +42,7 @@ _FAILED_FILE = lazy(
     re.MULTILINE,
 )
 _HEAD, _TAIL = 2_000, 5_000  # characters that are searched of a long output
+_COMMON_CHARACTERS = "FBOLPIERCTSA,[]()wvkyxb:-.hfgmupdclsnroiate\n "  # the rarest first
 _MAX_NAMED = 8
 _MAX_LINES = 200  # of one format
 
@@ -72,22 +73,24 @@ def searchable(output: str) -> str:
 def reports_in(text: str, kind: CheckKind | None = None, runner: str | None = None) -> list[Report]:
     """In the order they were printed. Naming a kind or a runner spares the search for the others."""
     found = []
-    for form, cues in _formats(kind, runner):
-        if any(map(text.__contains__, cues)):
-            for match in list(_pattern(form).finditer(text))[-_MAX_LINES:]:
-                line = text[match.start() + 1 : match.end() + 120].partition("\n")[0]
-                found.append(
-                    Report(match.start(), form.runner, form.kind, match["failed"] is None, line, form.is_telling)
-                )
+    for form in dict.fromkeys([form for rare, cue, form in _cues(kind, runner) if rare in text and cue in text]):
+        for match in list(_pattern(form).finditer(text))[-_MAX_LINES:]:
+            line = text[match.start() + 1 : match.end() + 120].partition("\n")[0]
+            found.append(Report(match.start(), form.runner, form.kind, match["failed"] is None, line, form.is_telling))
     if runner is None:
         found += [report for report in (*_failed_tasks(text), *_hooks(text)) if kind in (None, report.kind)]
     return sorted(found, key=lambda report: report.at)
 
 
 @cache
-def _formats(kind: CheckKind | None, runner: str | None) -> list[tuple[Format, list[str]]]:
+def _cues(kind: CheckKind | None, runner: str | None) -> list[tuple[str, str, Format]]:
+    """Each cue comes after its rarest character, whose absence is found many times faster than a word's."""
     wanted = [form for form in FORMATS if kind in (None, form.kind) and (runner is None or form.runner in (runner, ""))]
-    return [(form, [form.cues] if form.cues == " | " else form.cues.split("|")) for form in wanted]
+    return [
+        (min(cue, key=_COMMON_CHARACTERS.find), cue, form)
+        for form in wanted
+        for cue in ([form.cues] if form.cues == " | " else form.cues.split("|"))
+    ]
 
 
 @cache
