@@ -81,6 +81,20 @@ class Reader(ABC):
     def record_at(self, path: str, place: int) -> Record | None: ...
 
 
+@dataclass(frozen=True, slots=True)
+class SessionStatus:
+    title: str = ""
+    awaits_approval_since: float | None = None
+
+
+@dataclass(frozen=True)
+class StatusFiles:
+    """Small files in which an agent says of its sessions what its logs do not."""
+
+    pattern: str  # a glob, from the folder above a root
+    read: Callable[[Sequence[Path]], dict[str, SessionStatus]]  # by session id
+
+
 @dataclass(frozen=True)
 class Agent:
     id: str
@@ -94,6 +108,7 @@ class Agent:
     # What a log's place and the files beside it tell, such as its "cwd". It is given folders that a hash may stand for.
     facts: Callable[[str, Sequence[str]], Facts] = lambda path, known_folders: {}
     resume: str = ""  # the command that, followed by a session's id, takes that session up again
+    status_files: StatusFiles | None = None
 
 
 def configured_folders(environment: Mapping[str, str], variable: str, default: Path) -> list[Path]:

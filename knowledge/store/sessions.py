@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from knowledge.store import progress
 from knowledge.store.database import Connection
 from knowledge.store.seen import IS_NEW
+from platforms.turns.titles import title_of
 from snapshot.errors import UserError
 
 
@@ -11,7 +13,7 @@ from snapshot.errors import UserError
 class Session:
     session_id: str
     agent_id: str
-    title: str  # the start of its first prompt
+    title: str  # the agent's or the user's name for it, or else its first turn's title
     started_at: str
     last_at: str
     turns: int
@@ -28,7 +30,7 @@ def page(db: Connection, project: str, limit: int | None, before: str = "") -> t
     same_session = "FROM events WHERE project = :project AND session_id = last.session_id"
     rows = db.execute(
         f"""
-        SELECT last.session_id, first.agent, substr(first.request_text, 1, 200), first.occurred_at, last.occurred_at,
+        SELECT last.session_id, first.agent, substr(first.request_text, 1, 600), first.occurred_at, last.occurred_at,
                (SELECT count(*) {same_session}),
                EXISTS (SELECT 1 FROM hidden_sessions WHERE project = :project AND session_id = last.session_id),
                (SELECT count(*) FROM events e
@@ -45,7 +47,17 @@ def page(db: Connection, project: str, limit: int | None, before: str = "") -> t
     counted = "SELECT session_id, count(*) FROM shown_findings WHERE project = ? AND is_open GROUP BY session_id"
     findings = dict(db.execute(counted, (project,)).fetchall())
     found = [
-        Session(row[0], row[1], row[2], row[3], row[4], row[5], bool(row[6]), row[7], findings.get(row[0], 0))
+        Session(
+            row[0],
+            row[1],
+            progress.session_title(db, row[0]) or title_of(row[2]),
+            row[3],
+            row[4],
+            row[5],
+            bool(row[6]),
+            row[7],
+            findings.get(row[0], 0),
+        )
         for row in rows[:limit]
     ]
     return found, rows[len(found) - 1]["sort_key"] if len(rows) > len(found) else None

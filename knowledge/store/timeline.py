@@ -11,6 +11,7 @@ from knowledge.store.checks import ShownCheck
 from knowledge.store.commits import TurnCommit
 from knowledge.store.database import Connection
 from knowledge.store.seen import IS_NEW, LAST_ACTIVE
+from platforms.turns.loose_ends import LooseEnd, loose_ends
 from platforms.turns.titles import title_of
 from snapshot.errors import UserError
 
@@ -42,6 +43,7 @@ class Event:
     log_gone: bool
     analysis_status: str
     title: str = ""
+    loose_ends: list[LooseEnd] = field(default_factory=list)  # of its last reply, once it has ended
     waiting: progress.Waiting | None = None
     todos: list[progress.Todo] = field(default_factory=list)
     activity: progress.Activity | None = None  # while it runs
@@ -195,6 +197,7 @@ def _event(row: sqlite3.Row) -> Event:
         request_text=row["request_text"],
         result_text=row["result_text"],
         title=title_of(row["request_text"]),
+        loose_ends=list(loose_ends(row["result_text"])) if row["outcome"] == "finished" else [],
         waiting=progress.waiting_in(row),
         todos=progress.todos_in(row),
         tests=row["tests"],

@@ -9,6 +9,7 @@ from platforms.agents import usage
 from platforms.agents.claude_code_lines import DELEGATED, LOOKED, ClaudeLineReader
 from platforms.agents.claude_code_tools import INTERRUPTION, blocks_of, texts_of, tool_call, tool_result
 from platforms.agents.prompts import ATTACHMENT, between, typed_text
+from platforms.agents.status_files import CLAUDE_CODE_STATUS
 from platforms.base import Adapter, Agent, Record, configured_folders
 from platforms.shell.actions.commits import pull_request_address
 from platforms.turns.signals import (
@@ -212,4 +213,5 @@ AGENT = Agent(
     reader=ClaudeLineReader(),
     adapter=ClaudeCode,
     resume="claude --resume",
+    status_files=CLAUDE_CODE_STATUS,
 )

@@ -14,10 +14,12 @@ from platforms.agents.codex_tools import (
     read_output,
     script_commands,
     script_patches,
+    script_plan,
 )
 from platforms.agents.codex_usage import CodexUsage
 from platforms.agents.progress_tools import note_progress
 from platforms.agents.prompts import ATTACHMENT, typed_text
+from platforms.agents.status_files import CODEX_STATUS
 from platforms.agents.usage import fields
 from platforms.base import Agent, Record, configured_folders
 from platforms.digest import patches
@@ -262,6 +264,7 @@ class Codex(CodexUsage):
             _remember(self.open_calls, call_id, "patch")
         elif tool == "exec":
             call.edits = script_patches(given.get("input", ""))
+            call.todos = script_plan(given.get("input", ""))
             _remember(self.open_calls, call_id, "script")
             if commands := script_commands(given.get("input", "")):
                 yield Call(f"{call_id}#commands", tool, at, self.cwd, "\n".join(commands))
@@ -324,4 +327,5 @@ AGENT = Agent(
     reader=LineReader(),
     adapter=Codex,
     resume="codex resume",
+    status_files=CODEX_STATUS,
 )

@@ -9,7 +9,7 @@ from platforms import shell
 from platforms.base import Record
 from platforms.digest import patches
 from platforms.digest.edits import Edit
-from platforms.turns.signals import CallStatus
+from platforms.turns.signals import CallStatus, Todo, TodoUpdate
 from snapshot.patterns import lazy
 
 PATCH_APPLIED = "Success. Updated the following files"
@@ -25,6 +25,7 @@ _SANDBOX_FAILURE = lazy(r"failed in sandbox[^\n]{0,120}?exit code: (-?\d{1,9}), 
 _STRING = r""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|`(?:[^`\\]|\\.)*+`?"""
 _LITERAL = lazy(_STRING, re.DOTALL)
 _SCRIPT_COMMAND = lazy(rf"""tools\.(?:exec|shell)_command\(\s*+\{{\s*+["']?(?:cmd|command)["']?:\s*+({_STRING})""")
+_SCRIPT_PLAN = lazy(rf"""\{{\s*+["']?step["']?:\s*+({_STRING})\s*+,\s*+["']?status["']?:\s*+["'](\w++)""")
 _ESCAPE = lazy(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r"}
 
@@ -88,6 +89,14 @@ def script_patches(script: str) -> list[Edit]:
 
 def script_commands(script: str) -> list[str]:
     return [_unquote(literal) for literal in _SCRIPT_COMMAND.findall(script)]
+
+
+def script_plan(script: str) -> TodoUpdate | None:
+    """The list that a code-mode script spells out for its last `tools.update_plan`."""
+    _, called, rest = script.rpartition("tools.update_plan(")
+    steps = _SCRIPT_PLAN.findall(rest) if called else []
+    todos = [Todo(f"#{number}", _unquote(text), status) for number, (text, status) in enumerate(steps)]
+    return TodoUpdate(todos) if todos else None
 
 
 def _unquote(literal: str) -> str:

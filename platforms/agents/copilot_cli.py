@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from platforms import shell
 from platforms.agents import usage
 from platforms.agents.prompts import ATTACHMENT, typed_text
 from platforms.agents.tools import closing_code, failure, tool_call
@@ -13,7 +14,21 @@ from platforms.digest import patches
 from platforms.digest.edits import Edit, FileStatus
 from platforms.readers import beside
 from platforms.readers.lines import LineReader
-from platforms.turns.signals import Branch, Call, Ended, Prompt, Reply, Result, Session, Signal, Unknown, Usage
+from platforms.turns.signals import (
+    Branch,
+    Call,
+    Ended,
+    Prompt,
+    Reply,
+    Result,
+    Resumed,
+    Session,
+    Signal,
+    Title,
+    Unknown,
+    Usage,
+    Waiting,
+)
 
 _BOOKKEEPING = (
     *("assistant.reasoning", "hook.", "permission.", "skill.", "subagent.", "system.", "tool.user_requested"),
@@ -43,6 +58,10 @@ class CopilotCli(Adapter):
         elif kind == "session.usage_record":
             used, self.only_turn = usage.fields(data.get("usage")), None
             yield usage.of_copilot_cli(record["id"], used.get("model"), at, used)
+        elif kind == "permission.requested":
+            yield _approval(data)
+        elif kind == "permission.completed":
+            yield Resumed(data.get("toolCallId") or data["requestId"])
         elif kind in ("assistant.turn_end", "subagent.completed"):
             # A "turn" here is one call to the model. A sub-agent in the background may end after the answer.
             if self.answered:
@@ -77,6 +96,8 @@ class CopilotCli(Adapter):
                 for model, metrics in usage.fields(self.only_turn and data.get("modelMetrics")).items():
                     used = usage.fields(usage.fields(metrics).get("usage"))
                     yield usage.of_copilot_cli(f"{self.only_turn}:{model}", model, at, used)
+            case "session.title_changed":
+                yield Title(data["title"])
             case "session.error":
                 yield Ended("failed")
             case _ if not kind.startswith(_BOOKKEEPING):
@@ -92,6 +113,12 @@ def _call(data: Record, at: object, cwd: str) -> Call:
     call = tool_call(data["toolCallId"], tool, given, at, cwd)
     call.detached |= given.get("mode") == "async"
     return call
+
+
+def _approval(data: Record) -> Waiting:
+    asked = data["permissionRequest"]
+    text = shell.shown(asked["fullCommandText"]) if asked.get("fullCommandText") else asked.get("intention") or ""
+    return Waiting(asked.get("toolCallId") or data["requestId"], "approval", text)
 
 
 def _result(data: Record) -> Result:

@@ -16,7 +16,20 @@ from platforms.agents.tools import texts, tool_call
 from platforms.base import Adapter, Agent, Facts, Record, configured_folders
 from platforms.readers import beside
 from platforms.readers.documents import DocumentReader
-from platforms.turns.signals import Aside, Delegated, Ended, Prompt, Reply, Rewound, Session, Signal, Unknown
+from platforms.turns.signals import (
+    Aside,
+    Delegated,
+    Ended,
+    Prompt,
+    Reply,
+    Resumed,
+    Rewound,
+    Session,
+    Signal,
+    Title,
+    Unknown,
+    Waiting,
+)
 
 _LOG = re.compile(r"(?:[^/]+/)?chats/(?:[^/]+/)?[^/]+\.jsonl?")
 _FINAL = ("success", "error", "cancelled")
@@ -47,6 +60,8 @@ class GeminiCli(Adapter):
             yield from self._notice(record)
         elif "$set" in record:
             self.reopened |= "sessionId" in record["$set"]
+            if summary := record["$set"].get("summary"):
+                yield Title(summary)
         elif "$patch" in record:  # it restates messages, and holds no new call
             if self.reopened and record["$patch"].get("removeIds"):
                 yield Aside()
@@ -91,6 +106,9 @@ class GeminiCli(Adapter):
             yield call
             if logged.get("agentId"):
                 yield Delegated(logged["agentId"])
+            if not call.waiting:
+                is_asking = logged["status"] == "awaiting_approval"
+                yield Waiting(call.id, "approval", call.tool) if is_asking else Resumed(call.id)
             if logged["status"] in _FINAL:
                 self.settled = [*self.settled[-_MAX_REMEMBERED:], call.id]
                 path, display = call.edits[0].path if call.edits else "", logged.get("resultDisplay")

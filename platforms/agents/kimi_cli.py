@@ -11,7 +11,7 @@ from platforms.base import Record
 from platforms.digest.edits import Hunk
 from platforms.readers import beside
 from platforms.readers.lines import parse_record
-from platforms.turns.signals import Aside, Delegated, Ended, Prompt, Reply, Result, Signal, Unknown
+from platforms.turns.signals import Aside, Delegated, Ended, Prompt, Reply, Result, Resumed, Signal, Unknown, Waiting
 from snapshot.line_diff import diff_lines
 
 EXIT_CODE = re.compile(r"Command failed with exit code: (-?\d{1,9})\.")
@@ -41,6 +41,10 @@ def read(record: Record, session: str, cwd: str, answered: bool) -> Iterator[Sig
             yield _result(payload["tool_call_id"], payload["return_value"])
         case "StatusUpdate" if used := usage.fields(payload.get("token_usage")):
             yield usage.of_kimi_cli(derived_id(at, str(payload.get("message_id"))), at, used)
+        case "ApprovalRequest":  # its description may hold a whole command
+            yield Waiting(payload["id"], "approval", payload.get("action") or "")
+        case "ApprovalResponse" | "ApprovalRequestResolved":
+            yield Resumed(payload["request_id"])
         case "TurnEnd":
             yield Ended("finished" if answered else "interrupted")
         case "StepInterrupted":  # by an error

@@ -14,11 +14,24 @@ from platforms.agents.tools import failure, texts, tool_call
 from platforms.base import Adapter, Agent, Record, configured_folders
 from platforms.digest import patches
 from platforms.digest.edits import Hunk
-from platforms.turns.signals import Call, Delegated, Ended, Prompt, Reply, Result, Rewound, Session, Signal, Unknown
+from platforms.turns.signals import (
+    Call,
+    Delegated,
+    Ended,
+    Prompt,
+    Reply,
+    Result,
+    Rewound,
+    Session,
+    Signal,
+    Title,
+    Unknown,
+)
 
 # A `patch` part lists whatever changed on disk during a step, by anyone's hand, so it proves nothing.
 _BOOKKEEPING = ("step-start", "step-finish", "patch", "snapshot", "reasoning", "retry", "file", "agent")
 _USERS_COMMAND = "The following tool was executed by the user"
+_UNNAMED = ("New session - ", "Child session - ")
 _GOES_ON = (None, "tool-calls", "unknown")
 _DATABASE = re.compile(r"opencode(-[\w.-]+)?\.db")
 _MAX_PROMPTS = 100
@@ -45,6 +58,8 @@ class OpenCode(Adapter):
         elif record.get("summary") is not True and record.get("parentID") != self.users_command:
             yield from _usage(record)
             yield from self._assistant(record)
+        if record.get("title") and not record["title"].startswith(_UNNAMED):
+            yield Title(record["title"])
         elif record.get("summary") is True:
             yield from _usage(record)
 

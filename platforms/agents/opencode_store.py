@@ -5,7 +5,7 @@ and that message is given again after each change. The same file holds credentia
 """
 
 from collections.abc import Iterator
-from sqlite3 import Connection
+from sqlite3 import Connection, OperationalError
 
 from platforms.base import Batch, Bookmark, Reader, Record, Stamp
 from platforms.readers import databases
@@ -13,7 +13,7 @@ from platforms.readers.lines import parse_record
 from platforms.readers.mentions import Mentions
 
 COLUMNS = {
-    "session": ("id", "parent_id", "directory", "time_updated"),
+    "session": ("id", "parent_id", "directory", "time_updated", "title"),
     "message": ("id", "session_id", "time_created", "time_updated", "data"),
     "part": ("id", "message_id", "session_id", "time_updated", "data"),
 }
@@ -111,7 +111,7 @@ def _batch(db: Connection, session: str, start: int) -> tuple[Batch, bool]:
 
 def _messages(db: Connection, session: str, start: int) -> Iterator[tuple[int, Record | None, int]]:
     """Each message with its place and its size. `follows` is the time of the one before it that is still there."""
-    facts, place = _session(db, session), -1
+    facts, place = _session(db, session) | {"title": _title(db, session)}, -1
     earlier = "SELECT max(time_created) FROM message WHERE session_id = ? AND time_created < ?"
     follows = db.execute(earlier, (session, start // _RANKS)).fetchone()[0] or 0
     for message_id, created, data in db.execute(_MESSAGES, (session, start // _RANKS)):
@@ -135,6 +135,16 @@ def _is_settled(db: Connection, session: str, place: int, message: Record) -> bo
     others = (data for other, created, data in later if (created, other) > (message["created"], message["id"]))
     is_prompt = message.get("role") == "user"
     return any(is_prompt or (parse_record(data) or {}).get("role") == "assistant" for data in others)
+
+
+def _title(db: Connection, session: str) -> str:
+    try:
+        row = db.execute("SELECT title FROM session WHERE id = ?", (session,)).fetchone()
+    except OperationalError as error:
+        if "no such column" not in str(error):
+            raise
+        return ""
+    return row[0] if row and isinstance(row[0], str) else ""
 
 
 def _session(db: Connection, session: str) -> Record:

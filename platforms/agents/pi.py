@@ -12,11 +12,11 @@ from platforms.agents.tools import closing_code, failure, texts, tool_call
 from platforms.base import Agent, Record, configured_folders
 from platforms.digest import patches
 from platforms.readers.lines import LineReader
-from platforms.turns.signals import Ended, Outcome, Prompt, Reply, Result, Session, Signal, Unknown
+from platforms.turns.signals import Ended, Outcome, Prompt, Reply, Result, Session, Signal, Title, Unknown
 
 _BOOKKEEPING = (
     *("model_change", "thinking_level_change", "compaction", "context_edit", "branch_summary", "usage"),
-    *("custom", "custom_message", "label", "session_info"),
+    *("custom", "custom_message", "label"),
 )
 _OTHER_ROLES = ("system", "bashExecution", "custom", "hookMessage", "branchSummary", "compactionSummary")
 _ENDINGS: dict[str, Outcome] = {"stop": "finished", "length": "finished", "aborted": "interrupted", "error": "failed"}
@@ -49,6 +49,8 @@ class Pi(TreeAdapter):
             yield _result(record["message"])
         elif used := usage.fields(record.get("usage")):  # of a compaction or a summary
             yield usage.of_pi(record, record.get("model") or self.model, used)
+        elif kind == "session_info":
+            yield Title(record.get("name") or "", by_user=True)
         elif (role or kind) not in (*_OTHER_ROLES, *_BOOKKEEPING):
             yield Unknown(role or kind)
 

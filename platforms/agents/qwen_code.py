@@ -11,7 +11,7 @@ from platforms.agents.gemini_tools import tool_result, typed
 from platforms.agents.tools import texts, tool_call
 from platforms.base import Agent, Record, configured_folders
 from platforms.readers.lines import LineReader
-from platforms.turns.signals import Branch, Ended, Prompt, Reply, Result, Session, Signal, Unknown
+from platforms.turns.signals import Branch, Ended, Prompt, Reply, Result, Session, Signal, Title, Unknown
 
 _LOG = re.compile(r"(?:[^/]+/)?(?:chats(?:/archive)?|subagents/[^/]+)/[^/]+\.jsonl")
 _QUEUED = "mid_turn_user_message"
@@ -33,6 +33,8 @@ class QwenCode(TreeAdapter):
             yield from _results(record)
         elif kind == "user":
             yield from self._user(record)
+        elif record.get("subtype") == "custom_title":
+            yield Title(record["systemPayload"]["customTitle"])
         elif kind != "system":  # its telemetry repeats each call, also those of sub-agents
             yield Unknown(kind)
 

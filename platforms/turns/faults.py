@@ -8,7 +8,20 @@ from dataclasses import dataclass
 from types import UnionType
 
 from platforms.digest.edits import Edit, Hunk
-from platforms.turns.signals import Call, Delegated, Prompt, Reply, Result, Rewound, Session, Signal, Unknown, Usage
+from platforms.turns.signals import (
+    Call,
+    Delegated,
+    Prompt,
+    Reply,
+    Result,
+    Rewound,
+    Session,
+    Signal,
+    Title,
+    Unknown,
+    Usage,
+    Waiting,
+)
 
 
 @dataclass(slots=True)
@@ -45,7 +58,7 @@ def is_well_typed(value: object) -> bool:
             return _are(str | int, [value.id]) and _are(str, [value.text, value.cwd])
         case Session():
             return _are(str | int, [value.id]) and _are(str | int | None, [value.parent])
-        case Reply():
+        case Reply() | Title() | Waiting():
             return isinstance(value.text, str)
         case Delegated():
             return isinstance(value.session, str | int)

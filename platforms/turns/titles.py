@@ -9,6 +9,10 @@ MAX_TITLE_CHARS = 200
 
 _LEAD_IN = lazy(r"[^\n]{0,120}(?:\bplan\b|计划|方案)[^\n]{0,200}[:：.]\s*\n\s*#{1,3} +(?=\S)", re.IGNORECASE)
 _HEADING_MARK = lazy(r"#{1,6} +")
+# A heading that could stand above any text, so the line below it says more.
+_GENERIC = lazy(
+    r"(?:context|summary|overview|background|goal|task|plan|背景|概述|目标|任务)[:：]?\s*\n\s*#* *(?=\S)", re.IGNORECASE
+)
 _PLAN_LABEL = lazy(r"(?:(?:Implementation )?[Pp]lan|(?:实施|实现)?计划) ?(?:[:：]|[-–—] ) *(?=\S)")
 
 
@@ -17,5 +21,6 @@ def title_of(prompt: str) -> str:
     text = prompt.lstrip()
     if heading := _LEAD_IN.match(text) or _HEADING_MARK.match(text):
         text = text[heading.end() :]
-        text = text[label.end() :] if (label := _PLAN_LABEL.match(text)) else text
+        if label := _GENERIC.match(text) or _PLAN_LABEL.match(text):
+            text = text[label.end() :]
     return shorten(text.partition("\n")[0].strip(), MAX_TITLE_CHARS)

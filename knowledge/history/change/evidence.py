@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from knowledge.history.change.net_facts import NetFacts
 from knowledge.history.change.shapes import Change, ChangeMark, ChangeTurn
 from knowledge.review.checks.standing import standing
-from knowledge.store import turns, writes
+from knowledge.store import progress, turns, writes
 from knowledge.store.checks import ShownCheck
 from knowledge.store.database import Connection
 from knowledge.store.timeline import Event
@@ -34,7 +34,9 @@ def add_evidence(db: Connection, project: str, change: Change, events: Sequence[
         wrote = any(file.evidence != "disk" for file in event.files)
         is_left = bool(left) or any(file.path in files for file in event.files)
         change.turns.append(_turn(event, left, undone=wrote and not is_left))
-    opening = next((event.request_text for event in events if event.files), events[0].request_text if events else "")
+    first = next((event for event in events if event.files), events[0] if events else None)
+    is_named = change.kind == "session" or len({event.session_id for event in events}) == 1
+    opening = first and ((is_named and progress.session_title(db, first.session_id)) or first.title)
     change.title = (opening or next((commit.subject for commit in change.commits), change.name))[:_LONGEST_TITLE]
     change.pull_request = next((event.pull_request for event in reversed(events) if event.pull_request), None)
     branch, session = (change.name, None) if change.kind == "branch" else (None, change.name)

@@ -12,6 +12,7 @@ from pathlib import Path
 from knowledge.pipeline import log_visit
 from knowledge.pipeline.hub import Hub
 from knowledge.pipeline.scheduler import Busy, Pause, describe
+from knowledge.pipeline.status_poller import StatusPoller
 from knowledge.store import Store, delegation, events, logs, named_values, outdated, projects, turn_faults, turns
 from knowledge.store.database import Connection
 from knowledge.store.event_content import ContentBuilder
@@ -46,6 +47,7 @@ class _Scope:
     projects: Projects
     mentions: Mentions
     builder: ContentBuilder
+    statuses: StatusPoller
 
 
 def log_roots(store: Store) -> list[tuple[Agent, Path]]:
@@ -111,8 +113,11 @@ class LogsJob:
             self._scope = self._survey()
         scope = self._scope
         self._unread.update((log.path, log) for log in scope.watch.look(time.time()))
-        if self._unread or time.time() >= self._next_ending:
+        logs_went_on = bool(self._unread)
+        if logs_went_on or time.time() >= self._next_ending:
             self._read_some(scope)
+        for project, event_id in scope.statuses.look(time.time(), logs_went_on):
+            self._hub.publish(project, "turn", event_id)
         if self._rebuilding and not self._unread:  # a turn's steps may be in any of the logs that are read again
             self._rebuild_some(scope)
         self._report_progress()
@@ -121,7 +126,9 @@ class LogsJob:
     def _survey(self) -> _Scope:
         """Compare the logs on disk with those in the store, and queue the ones that differ."""
         placed = tracked_projects(self._store)
-        scope = _Scope(LogPoller(log_roots(self._store)), placed, Mentions(placed.spellings), ContentBuilder(placed))
+        roots = log_roots(self._store)
+        statuses = StatusPoller(self._store, roots)
+        scope = _Scope(LogPoller(roots), placed, Mentions(placed.spellings), ContentBuilder(placed), statuses)
         scope.watch.look(time.time())
         with self._store.write() as db:
             known = logs.summaries(db)

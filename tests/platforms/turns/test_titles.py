@@ -1,0 +1,20 @@
+import pytest
+
+from platforms.turns.titles import title_of
+
+
+@pytest.mark.parametrize(
+    ("prompt", "title"),
+    [
+        ("\nCharge fines\nand say so", "Charge fines"),
+        ("Implement the following plan:\n\n# Plan: Charge fines\n\n## Context", "Charge fines"),
+        ("请按以下计划实施：\n## 收取罚款\n细节", "收取罚款"),
+        ("# Charge fines\nBy the day.", "Charge fines"),
+        ("## Context\n\nFines are missing.", "Fines are missing."),
+        ("Fix this script:\n# a comment", "Fix this script:"),
+        ("#12 is broken", "#12 is broken"),
+        ("", ""),
+    ],
+)
+def test_title(prompt, title):
+    assert title_of(prompt) == title
