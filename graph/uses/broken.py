@@ -93,7 +93,7 @@ def _may_remain(file: ParsedFile | None, name: str) -> bool:
         return False
     code, (holder, _, word) = file.source.code, name.rpartition(".")
     declared = rf"(?<![\w$]){re.escape(word)}\b\s*+(?:=(?!=)|:(?!:)|[^\n(){{}}]*+\}}\s*+=(?!=))"
-    if name in file.by_name or re.search(declared, code) or _CATCH_ALL.search(code):
+    if name in file.by_name or (word in code and re.search(declared, code)) or _CATCH_ALL.search(code):
         return True
     if not holder:
         return word in file.bindings or any(one.exported for one in file.bindings.get("*", ()))

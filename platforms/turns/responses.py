@@ -20,16 +20,15 @@ class Response(NamedTuple):
     cache_write: int
     cache_write_hour: int
     cost: float  # 0 if unknown, which is what agents log for a model whose price they lack
-    is_delegated: bool
+    is_delegated: int  # not a bool, which `sqlite3` binds slowly
 
 
 def response(usage: Usage, at: str) -> Response:
     given = (usage.input, usage.output, usage.cache_read, usage.cache_write, usage.cache_write_hour)
     counts = [count if type(count) is int and 0 < count < _MOST_TOKENS else 0 for count in given]
     cost = usage.cost if isinstance(usage.cost, int | float) and 0 < usage.cost < _MOST_DOLLARS else 0
-    return Response._make(
-        (at, _model_name(usage.model) if isinstance(usage.model, str) else "", *counts, cost, usage.is_delegated)
-    )
+    model = _model_name(usage.model) if isinstance(usage.model, str) else ""
+    return Response._make((at, model, *counts, cost, int(usage.is_delegated)))
 
 
 @lru_cache(maxsize=64)
