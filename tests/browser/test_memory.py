@@ -101,3 +101,18 @@ def test_a_question_from_the_palette_ends_with_references_that_open(product, bro
         assert browser.text(".memory-answer .prose") == "At <b>ten</b> [1]."
     browser.click(".memory-answer .link")
     browser.find(".memory-note .target", "Cap the fines")
+
+
+def test_a_correction_is_pinned_or_dismissed_with_one_click(home, project, start, browser):
+    log = ClaudeLog(home, project)
+    for prompt in ("Never push to main.", "Always keep fines in whole cents."):
+        with log.turn(prompt):
+            log.edit("library/loans.py")
+    browser.open(start(project).url)
+    browser.click("header .button", "Memory")
+    browser.click(".memory-tab", "+2")
+    browser.click(".memory-suggested .button", "Pin")
+    browser.find(".memory-pins", "Always keep fines in whole cents")
+    browser.wait_gone(".memory-suggested", "Always")
+    browser.click(".memory-suggested .button", "Dismiss")
+    browser.wait_gone(".memory-suggested")
