@@ -33,7 +33,7 @@ def open_settings(browser):
 
 def test_an_endpoint_is_tested_saved_used_and_deleted(product, endpoint, browser):
     browser.open(product.url)
-    browser.find(".analysis-status", "1 file · evidence only")
+    browser.find(".analysis-status", "1 file")
     open_settings(browser)
     browser.click(".models-chat button", "Add")
     for name, value in {"base_url": endpoint.url, "model": "small", "api_key": "typed-in-key"}.items():

@@ -38,6 +38,7 @@ function withoutFiles({ commits, pull_request: address }) {
 function stageOf({ is_completed: completed, analysis_queued: queued, analysis_error: error }) {
   if (!completed) return null; // the heading says "collecting"
   const model = modelState();
-  if (model === "none" || !(queued || error)) return "evidence_only";
+  if (model === "none") return null;
+  if (!(queued || error)) return "evidence_only";
   return error ? "failed" : model;
 }

@@ -5,7 +5,6 @@ import { fold, h } from "../core/dom.js";
 import { evidenceChip, statusLetter } from "../core/file-marks.js";
 import { formatClock, formatFullTime, formatTime, t } from "../core/i18n.js";
 import { pathLink } from "../core/links.js";
-import { firstLine } from "../core/names.js";
 import { navigate, state } from "../core/state.js";
 import { analysisFailure } from "../models/analysis-status.js";
 import { reachNote } from "../map/reach.js";
@@ -17,8 +16,9 @@ import { markChips } from "../review/marks.js";
 import { commitList } from "./commits.js";
 import { openTranscript } from "../transcript/dialog.js";
 import { evidence } from "./evidence.js";
+import { activityLine, looseEnds, todoList, waitingNote } from "./progress.js";
 
-const SECTIONS = [heading, branch, analysis, analysisFailure, changedFiles, commitList, impactNotes, reachNote, chips, findingList, evidence];
+const SECTIONS = [heading, branch, waitingNote, looseEnds, activityLine, todoList, analysis, analysisFailure, changedFiles, commitList, impactNotes, reachNote, chips, findingList, evidence];
 
 const FILES_SHOWN = 8;
 const FEWEST_FOLDED = 3;
@@ -65,12 +65,16 @@ function heading(event, since) {
   );
   return h(
     "header",
-    h("button", title, h("span", firstLine(event.request_text))),
+    h("button", title, h("span", event.title || t("timeline.no_prompt"))),
     h("div", { class: "turn-when" }, turnStates(event), when),
   );
 }
 
 function turnStates(event) {
+  if (event.waiting) {
+    const props = { class: "turn-state tag warn", title: t("timeline.state_help.waiting") };
+    return h("span", props, t(`timeline.state.${event.waiting.kind}`));
+  }
   if (!event.is_completed) {
     const props = { class: "turn-state collecting", title: t("timeline.state_help.collecting") };
     return h("span", props, h("span", { class: "pulse" }), t("timeline.state.collecting"));
