@@ -125,7 +125,7 @@ def _stored_location(db: Connection, turn: sqlite3.Row) -> TurnLocation:
     for row in rows:
         evidence = Evidence.from_json(json.loads(row[0]))
         location.changed += [change.path for change in evidence.changes]
-        location.looked_at += [*evidence.reads, *evidence.failed_writes]
+        location.looked_at += [*evidence.reads, *evidence.failed_writes, *evidence.attempted]
     return location
 
 

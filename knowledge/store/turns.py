@@ -117,7 +117,14 @@ def _is_repeat(db: Connection, log: LogState, update: TurnUpdate, known: sqlite3
 
 
 def _evidence_json(found: Evidence) -> str:
-    if found.changes or found.checks or found.actions or found.failed_writes or found.wrote_after_tests:
+    if (
+        found.changes
+        or found.checks
+        or found.actions
+        or found.failed_writes
+        or found.wrote_after_tests
+        or found.attempted
+    ):
         return _encode(found.to_json())
     return _plain_evidence_json(tuple(found.reads), found.exit_code, found.tests)
 

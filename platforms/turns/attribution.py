@@ -102,6 +102,7 @@ def looked_at(steps: Iterable[Step]) -> Iterator[str]:
         if step.evidence:
             yield from step.evidence.reads
             yield from step.evidence.failed_writes
+            yield from step.evidence.attempted
 
 
 def _apply(files: dict[str, NetChange], folders: set[str], path: str, change: Change) -> None:

@@ -12,7 +12,8 @@ from platforms.digest.edits import Edit, Hunk
 
 Outcome = Literal["finished", "interrupted", "failed"]
 # "stopped": cut off while it ran. "void": other calls in the log tell what it did.
-CallStatus = Literal["ok", "failed", "refused", "stopped", "void"]
+# "attempted": the log cannot show whether it worked, so it changes no file and is no check.
+CallStatus = Literal["ok", "failed", "refused", "stopped", "void", "attempted"]
 
 
 @dataclass(slots=True)

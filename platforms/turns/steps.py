@@ -53,6 +53,7 @@ class Evidence:
     failed_lines: dict[str, list[str]] = field(default_factory=dict)  # hashes of what `failed_writes` meant to add
     commits: list[LoggedCommit] = field(default_factory=list)
     pull_request: str | None = None  # its address
+    attempted: list[str] = field(default_factory=list)  # files that it may or may not have changed
 
     def to_json(self) -> dict[str, Any]:
         """Leaves out the fields that have their default."""
@@ -65,6 +66,8 @@ class Evidence:
             fields["failed_writes"] = self.failed_writes
         if self.failed_lines:
             fields["failed_lines"] = self.failed_lines
+        if self.attempted:
+            fields["attempted"] = self.attempted
         if self.reads:
             fields["reads"] = self.reads
         if self.exit_code is not None:
@@ -177,6 +180,9 @@ def _evidence_of(call: Call, result: Result, digest_of: Digester) -> Evidence | 
     """What a finished call proves. An attempt is not a change: only its own success makes it one."""
     if result.status in ("refused", "void"):
         return None
+    if result.status == "attempted":
+        paths = [absolute(edit.path, call.cwd) for edit in _tool_edits(call, result) if edit.path]
+        return Evidence(attempted=paths) if paths else None
     if call.command is not None:
         never_ran = result.status == "failed" and result.exit_code is None
         return None if never_ran else _command_evidence(call, result, digest_of)

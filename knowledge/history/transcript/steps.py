@@ -80,7 +80,11 @@ class StepReader:
         checks = [ShownCheck(check.kind, check.outcome, check.failed_names) for check in found.checks]
         is_delegated = step.tag in self._delegated
         shown = ShownStep(index, step.kind, step.at, step.text, step.status, is_delegated, found.exit_code, checks)
-        others = [] if step.kind == "command" else map(self._relative, [*found.reads, *found.failed_writes])
+        others = (
+            []
+            if step.kind == "command"
+            else map(self._relative, [*found.reads, *found.failed_writes, *found.attempted])
+        )
         shown.files = [*self._edits.get(index, ()), *(ShownFile(path) for path in others if path)][:_MOST_FILES]
         if step.kind in ("read", "write") and step.status != "failed":
             return shown

@@ -16,6 +16,7 @@ _CALL_STATES = {
     "failed": "failed",
     "refused": "refused by the user",
     "stopped": "outcome unknown",
+    "attempted": "outcome unknown",
     "pending": "no result",
 }
 _TURN_STATES = {None: "still running", "interrupted": "interrupted", "failed": "failed", "abandoned": "abandoned"}
@@ -96,6 +97,7 @@ def _call_label(step: Step, relative: Callable[[str], str | None]) -> str:
     """A call together with its result. Files outside the project are never named."""
     found = step.evidence or Evidence()
     results = [f"{change.status} {path}" for change in found.changes if (path := relative(change.path))]
+    results += [f"tried to edit {path}" for path in map(relative, found.attempted) if path]
     results += [f"could not edit {path}" for path in map(relative, found.failed_writes) if path]
     if step.kind == "read":
         results += filter(None, map(relative, found.reads))
