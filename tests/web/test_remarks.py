@@ -162,3 +162,12 @@ def test_the_prompt_gives_no_line_number_that_the_logs_do_not_hold(home, project
     product.post("/api/comments", session=worker.session, file="library/shelf.py", line=1, text="Why?")
     prompt = product.get("/api/comments", session=worker.session)["prompt"]
     assert prompt.endswith("## 1. library/shelf.py\n```\nRATE = 2\n```\nWhy?")
+
+
+def test_a_brief_tells_of_the_branch_and_its_open_remarks_without_their_code(worker, project):
+    with serving(project) as product:
+        remark(product, line=1, text="Read it from settings\n```\nhidden_body()\n```")
+        text = product.get("/api/brief")["text"]
+    assert "\nBranch: fines, against main; files changed: 2 (+6 -1), uncommitted: 2\n" in text
+    assert "\nOpen remark: library/fines.py:1 Read it from settings" in text
+    assert "hidden_body" not in text
