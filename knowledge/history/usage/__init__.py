@@ -1,0 +1,1 @@
+"""What turns cost: list prices, and totals of tokens and dollars."""
