@@ -7,9 +7,12 @@ from graph.system.changes import SystemChange
 from knowledge.history.catch_up import NEW_TURNS
 from knowledge.history.change.changes import Changes
 from knowledge.history.change.shapes import Change, ChangeMark, Overlap, Subject
-from knowledge.store import Store, periods, reviews
+from knowledge.history.usage import costs
+from knowledge.history.usage.prices import load_prices
+from knowledge.store import Store, periods, reviews, spending
 from knowledge.store.checks import ShownCheck
 from knowledge.store.reviews import Finding
+from knowledge.store.spending import Total
 from snapshot.git.runner import GitError
 
 
@@ -31,6 +34,7 @@ class Card:
     findings: list[Finding]
     overlaps: list[Overlap]
     system: list[SystemChange]
+    usage: Total
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,12 +66,15 @@ def cards(store: Store, changes: Changes, project: str, limit: int) -> Cards:
         with suppress(GitError):  # one branch that cannot be read must not take all the cards with it
             overlaps = {Subject("branch", branch.name): branch.overlaps for branch in changes.branches(project)}
     return Cards(
-        [_card(changes.summary_with_system(project, one), overlaps.get(one, [])) for one in shown],
+        [_card(store, project, changes.summary_with_system(project, one), overlaps.get(one, [])) for one in shown],
         len(subjects) > limit,
     )
 
 
-def _card(change: Change, overlaps: list[Overlap]) -> Card:
+def _card(store: Store, project: str, change: Change, overlaps: list[Overlap]) -> Card:
+    with store.read() as db:
+        rows = spending.rows_of_events(db, project, (turn.event_id for turn in change.turns))
+        usage = costs.of_rows(db, rows, load_prices(store.folder))
     last = change.turns[-1] if change.turns else None
     return Card(
         kind=change.kind,
@@ -86,4 +93,5 @@ def _card(change: Change, overlaps: list[Overlap]) -> Card:
         findings=change.findings,
         overlaps=overlaps,
         system=change.impact.system,
+        usage=usage,
     )

@@ -1,9 +1,11 @@
 """A project's turns and sessions, as the page, the commands and the MCP tools read them."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from knowledge.store import Store, file_history, search, sessions, timeline
+from knowledge.history.usage import costs
+from knowledge.history.usage.prices import load_prices
+from knowledge.store import Store, file_history, search, sessions, spending, timeline
 from knowledge.store.file_history import FileTurn
 from knowledge.store.sessions import Session
 from knowledge.store.timeline import Event, Filter
@@ -34,7 +36,8 @@ class Timeline:
 
     def events(self, wanted: Filter, limit: int, before: str = "") -> EventPage:
         with self.store.read() as db:
-            return EventPage(*timeline.page(db, self.project, wanted, min(limit, LARGEST_PAGE), before))
+            found, following = timeline.page(db, self.project, wanted, min(limit, LARGEST_PAGE), before)
+        return EventPage(self._priced(*found), following)
 
     def holding(self, words: str) -> str:
         """The turns that hold every word, as `Filter.among` takes them."""
@@ -42,16 +45,22 @@ class Timeline:
 
     def find(self, event_id: str) -> Event | None:
         with self.store.read() as db:
-            return timeline.get(db, self.project, event_id)
+            event = timeline.get(db, self.project, event_id)
+        return event and self._priced(event)[0]
 
     def require(self, event_id: str) -> Event:
         with self.store.read() as db:
-            return timeline.require(db, self.project, event_id)
+            return self._priced(timeline.require(db, self.project, event_id))[0]
 
     def sessions(self, limit: int | None = None, before: str = "") -> SessionPage:
-        """Without a limit, the page holds every session."""
+        """Without a limit, the page holds every session, and leaves out their usage, which takes too long to add up."""
         with self.store.read() as db:
             found, following = sessions.page(db, self.project, limit and min(limit, LARGEST_PAGE), before)
+            if limit:
+                prices = load_prices(self.store.folder)
+                for index, session in enumerate(found):
+                    rows = spending.rows_of_session(db, self.project, session.session_id)
+                    found[index] = replace(session, usage=costs.of_rows(db, rows, prices))
             return SessionPage(found, following, sessions.agents(db, self.project))
 
     def set_hidden(self, session_id: str, hidden: bool) -> None:
@@ -66,3 +75,9 @@ class Timeline:
         """For each file that a turn changed, the time of the last such turn."""
         with self.store.read() as db:
             return file_history.last_changed(db, self.project)
+
+    def _priced(self, *events: Event) -> list[Event]:
+        prices = load_prices(self.store.folder)
+        for event in events:
+            event.cost = costs.of_turn(event.usage.models, prices).cost if event.usage else None
+        return list(events)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from knowledge.store import progress
 from knowledge.store.database import Connection
 from knowledge.store.seen import IS_NEW
+from knowledge.store.spending import Total
 from platforms.turns.titles import title_of
 from snapshot.errors import UserError
 
@@ -20,6 +21,7 @@ class Session:
     hidden: bool
     new_turns: int
     open_findings: int
+    usage: Total | None = None  # `Timeline` adds it, from today's prices
 
 
 def page(db: Connection, project: str, limit: int | None, before: str = "") -> tuple[list[Session], str | None]:

@@ -43,7 +43,8 @@ def turns(db: Connection, condition: str, values: Mapping[str, object]) -> list[
     listed = f"SELECT id, date(occurred_at, 'localtime'), session_id, branch, agent FROM events e WHERE {condition}"
     found = {row[0]: CountedTurn(row[0], row[1], row[2], row[3], row[4], []) for row in db.execute(listed, values)}
     counted = """
-        SELECT event, model, sum(input), sum(output), sum(cache_read), sum(cache_write), sum(cache_write_hour), sum(cost)
+        SELECT event, model, sum(input), sum(output), sum(cache_read), sum(cache_write),
+            sum(cache_write_hour), sum(cost)
         FROM event_responses
         WHERE event IN (SELECT value FROM json_each(?)) AND (input OR output OR cache_read OR cache_write OR cost)
         GROUP BY event, model, cost IS NULL

@@ -11,6 +11,7 @@ from knowledge.store.checks import ShownCheck
 from knowledge.store.commits import TurnCommit
 from knowledge.store.database import Connection
 from knowledge.store.seen import IS_NEW, LAST_ACTIVE
+from knowledge.store.spending import Cost
 from platforms.turns.loose_ends import LooseEnd, loose_ends
 from platforms.turns.titles import title_of
 from snapshot.errors import UserError
@@ -52,6 +53,7 @@ class Event:
     worktree: str | None = None
     model: str | None = None
     usage: responses.TurnUsage | None = None
+    cost: Cost | None = None  # `Timeline` adds it, from today's prices
     duration_seconds: float | None = None
     commits: list[TurnCommit] = field(default_factory=list)
     pull_request: str | None = None  # its http or https address

@@ -51,6 +51,7 @@ ROUTES: dict[tuple[str, str], str] = {
     ("POST", "/api/comments/edit"): "remarks.edit",
     ("POST", "/api/comments/resolve"): "remarks.resolve",
     ("POST", "/api/comments/delete"): "remarks.delete",
+    ("GET", "/api/usage"): "usage.grouped",
     ("GET", "/api/system"): "system.whole",
     ("GET", "/api/reach"): "reach.of_change",
     ("GET", "/api/trace"): "reach.trace",

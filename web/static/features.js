@@ -23,11 +23,13 @@ import { followFindings } from "./review/unseen.js";
 import { openSettings } from "./settings/dialog.js";
 import { goToView } from "./shell/views.js";
 import { openSystem, searchSystem } from "./system/dialog.js";
+import { openUsage } from "./usage/dialog.js";
 
 /** Buttons at the right of the header: {label(), run()}. */
 export const HEADER_BUTTONS = [
   { label: () => t("projects.button"), run: openDiscovery },
   { label: () => t("memory.title"), run: () => openMemory() },
+  { label: () => t("usage.title"), run: openUsage },
   { label: () => t("settings.title"), run: () => openSettings() },
 ];
 
@@ -49,6 +51,7 @@ export const COMMANDS = [
   { label: () => t("models.open_settings"), run: () => openSettings("models") },
   { label: () => t("inbox.title"), run: openInbox },
   { label: () => t("system.open"), run: () => openSystem() },
+  { label: () => t("usage.open"), run: openUsage },
   { label: () => t("shell.switch_language"), run: switchLanguage },
 ];
 

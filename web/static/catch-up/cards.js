@@ -14,6 +14,7 @@ import { chipRow, detailedChip } from "../review/chip.js";
 import { describe, titleOf } from "../review/kinds.js";
 import { markChips } from "../review/marks.js";
 import { systemSentence } from "../review/system.js";
+import { totalFigures } from "../usage/figures.js";
 
 const AT_FIRST = 3;
 const STEP = 5;
@@ -104,6 +105,7 @@ function facts(card) {
     commits > 0 && t("catch_up.commits", { count: commits }),
     pullRequest(card.pull_request),
     files > 0 ? [t("common.files", { count: files }), counts] : t("catch_up.no_net_change"),
+    totalFigures(card.usage),
   ];
   return parts.filter(Boolean).map((part, index) => [index > 0 && " · ", h("span", part)]);
 }

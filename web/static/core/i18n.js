@@ -43,9 +43,9 @@ export function errorText({ code, message }) {
   return tOr(`error.${code}`, t("error.other", { message }), { message });
 }
 
-/** "12,345" */
-export function formatNumber(number) {
-  return format(Intl.NumberFormat, {}).format(number);
+/** "12,345". `options` are those of Intl.NumberFormat. */
+export function formatNumber(number, options = {}) {
+  return format(Intl.NumberFormat, options).format(number);
 }
 
 /** "14:02" */
@@ -61,6 +61,11 @@ export function formatTime(time) {
   if (days === 1) return t("common.yesterday", { time: formatClock(time) });
   const year = date.getFullYear() === now.getFullYear() ? undefined : "numeric";
   return `${format(Intl.DateTimeFormat, { year, month: "short", day: "numeric" }).format(date)} ${formatClock(time)}`;
+}
+
+/** "3 Mar 2026", from "2026-03-03". */
+export function formatDay(day) {
+  return format(Intl.DateTimeFormat, { dateStyle: "medium", timeZone: "UTC" }).format(new Date(day));
 }
 
 /** The whole date, time and zone, for a tooltip. */

@@ -22,6 +22,7 @@ import shell from "./shell.js";
 import system from "./system.js";
 import timeline from "./timeline.js";
 import transcript from "./transcript.js";
+import usage from "./usage.js";
 
 const AREAS = [
   application,
@@ -46,6 +47,7 @@ const AREAS = [
   system,
   timeline,
   transcript,
+  usage,
 ];
 
 /** Maps a language to its strings by key. */

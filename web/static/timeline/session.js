@@ -11,6 +11,7 @@ import { state } from "../core/state.js";
 import { errorState, loadingState } from "../core/states.js";
 import { modelState } from "../models/analysis-status.js";
 import { resumeAction } from "../transcript/resume.js";
+import { summary, totalFigures } from "../usage/figures.js";
 import { turnCard } from "./card.js";
 
 /** The session's menu: each gives an item for openMenu(). */
@@ -34,7 +35,7 @@ export function sessionGroup(group, history, folds) {
       "section",
       { key: session.session_id, class: ["session", open && "open"] },
       heading(group, history),
-      open && [turns(group, history, folds), feed && feedEnd(feed)],
+      open && [usageLine(session), turns(group, history, folds), feed && feedEnd(feed)],
     );
   return open ? build() : memo(session.session_id, [JSON.stringify(session), hasLooked(), wording()], build);
 }
@@ -58,6 +59,7 @@ function heading({ session, open }, history) {
       ACTIONS.map((action) => action(session, history)),
     );
   const details = `${formatFullTime(session.started_at)} · ${t("common.turns", { count: session.turns })}`;
+  const used = session.usage && summary(session.usage);
   return h(
     "h3",
     h(
@@ -65,7 +67,7 @@ function heading({ session, open }, history) {
       { class: "session-toggle", "aria-expanded": open, onclick: toggle },
       h("span", { class: ["caret", open && "down"] }),
       h("span", { class: "session-title clip", title }, title),
-      h("small", { title: details }, origin(session)),
+      h("small", { title: [details, used].filter(Boolean).join(" · ") }, origin(session)),
     ),
     h(
       "button",
@@ -73,6 +75,12 @@ function heading({ session, open }, history) {
       "⋯",
     ),
   );
+}
+
+/** With one turn, the card says the same. */
+function usageLine({ turns: count, usage }) {
+  const figures = count > 1 && totalFigures(usage);
+  return figures && h("p", { key: "usage", class: "session-usage" }, figures);
 }
 
 /** The counts take the place of the time, so that the title keeps its room. */
