@@ -10,6 +10,7 @@ from knowledge.review.coverage import coverage
 from knowledge.review.marks import mark_wording
 from knowledge.review.rules import detail_of, wording_of
 from knowledge.store.reviews import Finding
+from platforms.turns.titles import title_of
 from snapshot.text import shorten
 
 _LONGEST_TITLE = 100
@@ -25,7 +26,7 @@ class Description:
 
 
 def describe(change: Change) -> Description:
-    asked = [_first_line(turn.request_text) for turn in change.turns if turn.files and not turn.undone]
+    asked = [title_of(turn.request_text) for turn in change.turns if turn.files and not turn.undone]
     undone = {turn.event_id for turn in change.turns if turn.undone}
     commits = [commit for commit in change.commits if not (commit.turns and undone.issuperset(commit.turns))]
     subjects = [commit.subject for commit in commits]
@@ -84,7 +85,3 @@ def _section(title: str, items: list[str]) -> str:
 def _item(line: str) -> str:
     """At the start of an item, `-`, `+` or `1.` would begin another list."""
     return text(line) if line[0].isalpha() else f"“{text(line)}”"
-
-
-def _first_line(prompt: str) -> str:
-    return prompt.strip().partition("\n")[0].strip()

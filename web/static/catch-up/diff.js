@@ -59,7 +59,7 @@ class DiffDrawer {
     const stops = [onLive("turn", (event) => this.tour.put(event)), subscribe(["project"], () => this.panel.close())];
     this.panel = openDrawer({
       name: "diff",
-      title: () => (this.tour.event ? firstLine(this.tour.event.request_text) : t("diff.title")),
+      title: () => (this.tour.event ? firstLine(this.tour.event.title) : t("diff.title")),
       body: () => this.#draw(),
       onClose: () => stops.forEach((stop) => stop()),
     });
