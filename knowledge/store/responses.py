@@ -64,7 +64,8 @@ class Used:
 def put(db: Connection, log: LogState, turn: int, responses: Mapping[str, Response]) -> None:
     rows = [(turn, f"{log.agent} {key}", log.adapter_version, *one) for key, one in responses.items()]
     db.executemany(_UPSERT, rows)
-    db.execute(_TAKE_OVER, (turn, json.dumps([row[1] for row in rows])))
+    own = [f"{log.agent} {key}" for key, one in responses.items() if not one.is_delegated]
+    db.execute(_TAKE_OVER, (turn, json.dumps(own)))
 
 
 def used_by(db: Connection, events: Iterable[int]) -> dict[int, Used]:
