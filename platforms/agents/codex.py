@@ -18,7 +18,7 @@ from platforms.agents.codex_tools import (
 )
 from platforms.agents.codex_usage import CodexUsage
 from platforms.agents.progress_tools import note_progress
-from platforms.agents.prompts import ATTACHMENT, typed_text
+from platforms.agents.prompts import ATTACHMENT, derived_id, typed_text
 from platforms.agents.status_files import CODEX_STATUS
 from platforms.agents.usage import fields
 from platforms.base import Agent, Record, configured_folders
@@ -88,6 +88,8 @@ class Codex(CodexUsage):
     task: str | None = None
     has_tasks: bool = False
     ending: Outcome | None = None  # of the latest task
+    goal: str = ""  # an id of the latest goal
+    goal_awaits_task: bool = False
     prompts: int = 0
     prompts_in_task: int = 0
     last_prompt: list[str] = field(default_factory=list)  # a hash of its text, and the kind of record it came in
@@ -165,7 +167,11 @@ class Codex(CodexUsage):
             case "task_started" | "turn_started":
                 self.is_recorded = False
                 self.task, self.has_tasks, self.prompts_in_task, self.ending = _task_id(event), True, 0, None
-                yield Prompt(self.task, "", at, self.cwd) if self.is_sub_agent and self.task else Aside()
+                if not self.goal_awaits_task:
+                    yield Prompt(self.task, "", at, self.cwd) if self.is_sub_agent and self.task else Aside()
+                self.goal_awaits_task = False
+            case "thread_goal_updated":
+                yield from self._goal(event["goal"], at)
             case "task_complete" | "turn_complete" | "turn_aborted":
                 self.task, self.prompts_in_task, self.last_prompt = None, 0, []
                 aborted = event["type"] == "turn_aborted"
@@ -184,6 +190,13 @@ class Codex(CodexUsage):
                 yield Title(event.get("thread_name") or "")
             case "thread_rolled_back":
                 yield Rewound(count=int(event["num_turns"]))
+
+    def _goal(self, goal: Record, at: object) -> Iterator[Signal]:
+        """`/goal` logs no prompt. Codex starts task after task for it, and together they are one turn."""
+        before, self.goal = self.goal, derived_id(goal.get("threadId"), goal.get("createdAt"), goal["objective"])
+        if self.goal != before and goal.get("status") == "active" and not self.task and not self.is_sub_agent:
+            self.goal_awaits_task = True
+            yield Prompt(self.goal, goal["objective"], at, self.cwd, tentative=True)
 
     def _item(self, item: Record, at: object) -> Iterator[Signal]:
         match item["type"]:
