@@ -54,7 +54,7 @@ def test_a_call_is_followed_across_files_and_back(home, project, start, browser)
 
 
 @needs_git
-def test_the_review_links_only_lines_that_the_project_also_has(home, project, start, browser):
+def test_the_review_links_the_lines_that_only_its_worktree_has(home, project, start, browser):
     worker = branch_off(home, init_repository(project), "twice")
     with worker.turn("Take twice"):
         worker.change("library/loans.py", "def lend(book):", "def lend(book):\n    shelf.take(book + 1)")
@@ -64,4 +64,4 @@ def test_the_review_links_only_lines_that_the_project_also_has(home, project, st
     browser.find(".guide .code-line.marked", "def take")
     browser.back()
     browser.wait_gone(".guide")
-    assert browser.texts(".patch-code:has(.name-link)") == ["    return shelf.take(book)"]
+    assert browser.texts(".patch-code:has(.name-link)") == ["    shelf.take(book + 1)", "    return shelf.take(book)"]
