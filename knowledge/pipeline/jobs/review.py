@@ -31,7 +31,7 @@ from snapshot.git.ignore import parent_folder
 from snapshot.languages import language_of
 from snapshot.text import counted
 
-_BATCH = 1000
+_BATCH = 200  # turns, whose traces are all in memory at once
 _PREVIEW = 30
 _PREVIEW_SECONDS = 3.0
 _RETRY_SECONDS = 30.0
