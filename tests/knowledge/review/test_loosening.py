@@ -72,6 +72,7 @@ def test_marks_from_edits(agent):
         agent.create("AGENTS.md", "Be brief.\n")
         agent.run("echo on > /etc/library.conf")
         agent.remove("library/loans.py")
+        agent.remove("library/app.py")
         agent.remove(TEST)
         agent.passes()
     with agent.turn("finished"):

@@ -118,7 +118,7 @@ def test_a_cycle_is_blamed_on_the_turn_that_closed_it_even_after_it_has_gone(age
         agent.replace("library/shelf.py", "Keeps", "Holds")
     with agent.turn("open"):
         agent.remove("library/fines.py")
-    assert agent.findings() == {"close": ["new_cycle < open"]}
+    assert agent.findings() == {"close": ["new_cycle < open"], "open": ["broken_reference"]}
     cycle = [f"library/{name}.py" for name in ("shelf", "fines", "app", "loans", "shelf")]
     assert agent.events()[1].findings[0].evidence["files"] == cycle
 
