@@ -13,6 +13,8 @@ _HUNK_HEADER = re.compile(r"@@ -(\d{1,9})(?:,\d+)? \+(\d{1,9})(?:,\d+)? @@(.*)")
 _ENVELOPE_HEADER = re.compile(r"\*\*\* (Add|Update|Delete) File: (.+)")
 _MOVE_HEADER = "*** Move to: "
 _NO_FILE = "/dev/null"
+_CONTEXT = 3  # lines
+_NEAR_CHANGES = re.compile(r"[-+]++(?: {1,6}+[-+]++)*+")  # whose context would touch
 
 
 class _Difference(UserList[str]):
@@ -54,6 +56,19 @@ def replacements(path: str, pairs: Iterable[tuple[str, str]]) -> Edit:
         else:
             hunks.append(Hunk(_Difference(old, new)))
     return Edit(path, status, hunks or None)
+
+
+def between(path: str, before: str, after: str) -> Edit:
+    """The change from one whole text of a file to another. A file that had no text counts as new."""
+    if not before:
+        return whole_file(path, after, "added")
+    lines, hunks = diff_lines(_lines(before), _lines(after)), []
+    marks = "".join([line[0] for line in lines])
+    for run in _NEAR_CHANGES.finditer(marks):
+        start = max(0, run.start() - _CONTEXT)
+        old_start, new_start = (start + 1 - marks.count(mark, 0, start) for mark in "+-")
+        hunks.append(Hunk(lines[start : run.end() + _CONTEXT], old_start, new_start))
+    return Edit(path, "modified", hunks, before)
 
 
 def unified(path: str, diff_text: str, status: FileStatus = "modified") -> Edit:
