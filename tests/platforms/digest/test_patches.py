@@ -1,7 +1,16 @@
 import random
 
 from platforms.digest.edits import Edit, Hunk
-from platforms.digest.patches import apply_patch, renamed, replacements, structured, unified, unified_files, whole_file
+from platforms.digest.patches import (
+    apply_patch,
+    between,
+    renamed,
+    replacements,
+    structured,
+    unified,
+    unified_files,
+    whole_file,
+)
 from snapshot.line_diff import diff_lines
 
 
@@ -80,9 +89,9 @@ def test_apply_patch_reads_every_action():
 
 def test_two_whole_texts_give_numbered_hunks_with_context():
     before = "".join(f"{n}\n" for n in range(1, 21))
-    edit = patches.between("a.txt", before, before.replace("1\n2\n", "1\n", 1).replace("18\n", "x\n"))
+    edit = between("a.txt", before, before.replace("1\n2\n", "1\n", 1).replace("18\n", "x\n"))
     assert [(hunk.old_start, hunk.new_start, hunk.lines) for hunk in edit.hunks] == [
         (1, 1, [" 1", "-2", " 3", " 4", " 5"]),
         (15, 14, [" 15", " 16", " 17", "-18", "+x", " 19", " 20"]),
     ]
-    assert patches.between("a.txt", "", "x\n").status == "added"
+    assert between("a.txt", "", "x\n").status == "added"
