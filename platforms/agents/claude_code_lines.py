@@ -31,12 +31,17 @@ class ClaudeLineReader(LineReader):
     def parse(self, line: bytes) -> Record | None:
         at = line.find(_PROGRESS, 0, _HEAD_BYTES)
         if at > 0 and line.rfind(b"{", 0, at) == 0 and line.endswith(b"}\n"):  # the record's own type, not an inner one
-            return _response_in(line) or {"type": "progress"}
+            return None if _is_joined(line) else _response_in(line) or {"type": "progress"}
         if result := _ONE_RESULT.search(line, 0, _HEAD_BYTES):
             details = line.find(_DETAILS, result.end())
             if details > 0 and line.startswith(_ONLY_LOOKED, details + len(_DETAILS)) and line.endswith(b"}\n"):
-                return {"type": LOOKED, "id": result[1].decode()}
+                return None if _is_joined(line) else {"type": LOOKED, "id": result[1].decode()}
         return parse_record(_without_images(line) if len(line) > _LONG_LINE else line)
+
+
+def _is_joined(line: bytes) -> bool:
+    """Whether another message was written onto this line. A record that is passed over must not hide it."""
+    return line.find(b'{"parentUuid":', 1) > 0 and parse_record(line) is None
 
 
 def _response_in(progress: bytes) -> Record | None:

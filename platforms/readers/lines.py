@@ -2,21 +2,22 @@
 
 import json
 import os
-import sys
 from collections.abc import Callable, Iterator
 from hashlib import blake2b
 from typing import IO
 
 from platforms.base import Batch, Bookmark, Reader, Record
-from platforms.readers.files import open_regular, require_regular
+from platforms.readers.damaged_lines import Span, whole_records
+from platforms.readers.files import open_regular
 from platforms.readers.mentions import Mentions
-from snapshot.errors import UserError
+from platforms.readers.zstd import open_zstd
 
 MAX_LINE_BYTES = 32 * 2**20
 _BATCH_BYTES = 2**17  # so that a batch's records are still in the processor's cache when they are used
 _FIRST_SEARCH_BYTES = 2**13  # a project's own log names it at once
 _SEARCH_BYTES = 2**19
 _PROOF_BYTES = 2048
+_PADDING = b"\xef\xbb\xbf\0 \t\r\n"
 _decode = json.JSONDecoder().raw_decode  # on a short line, `json.loads` spends a third of its time around this
 
 
@@ -52,7 +53,9 @@ class LineReader(Reader):
     def record_at(self, path: str, place: int) -> Record | None:
         with _open(path) as file:
             file.seek(place)
-            return self.parse(file.readline(MAX_LINE_BYTES))
+            batch = Batch()
+            _add(batch, place, file.readline(MAX_LINE_BYTES), self.parse)
+            return batch.records[0][1] if batch.records else None
 
     def parse(self, line: bytes) -> Record | None:
         return parse_record(line)
@@ -75,12 +78,16 @@ def _fill(batch: Batch, file: IO[bytes], start: int, parse: Callable[[bytes], Re
     while end := chunk.find(b"\n", done) + 1:  # several times faster than `readline`
         _add(batch, start + done, chunk[done:end], parse)
         done = end
-    if len(chunk) == _BATCH_BYTES > done:
+    if len(chunk) < _BATCH_BYTES:
+        return start + done + _add_unended(batch, start + done, chunk[done:], parse)
+    if done < _BATCH_BYTES:
         line = chunk[done:] + file.readline(MAX_LINE_BYTES - (_BATCH_BYTES - done))
         if line.endswith(b"\n"):
             _add(batch, start + done, line, parse)
             return file.tell()
-        if len(line) == MAX_LINE_BYTES and _pass_line(file):
+        if len(line) < MAX_LINE_BYTES:
+            return start + done + _add_unended(batch, start + done, line, parse)
+        if _pass_line(file):
             batch.skipped += 1
             batch.too_long += 1
             return file.tell()
@@ -91,7 +98,29 @@ def _add(batch: Batch, place: int, line: bytes, parse: Callable[[bytes], Record 
     if (record := parse(line)) is not None:
         batch.records.append((place, record))
     elif line.strip():
-        batch.skipped += 1
+        _add_spans(batch, place, line, whole_records(line), parse)
+
+
+def _add_unended(batch: Batch, place: int, line: bytes, parse: Callable[[bytes], Record | None]) -> int:
+    """Add the whole records of a last line that has no newline yet, and return how much of it they take."""
+    spans = whole_records(line) if line else []
+    if not spans:
+        return 0
+    _add_spans(batch, place, line[: spans[-1][1]], spans, parse)
+    return spans[-1][1]
+
+
+def _add_spans(
+    batch: Batch, place: int, line: bytes, spans: list[Span], parse: Callable[[bytes], Record | None]
+) -> None:
+    """The line counts as skipped if it holds anything but these records and zeros."""
+    done, is_damaged = 0, not spans
+    for start, end in spans:
+        is_torn = bool(line[done:start].strip(_PADDING))
+        if (record := parse(line[start:end] + b"\n")) is not None:
+            batch.records.append((place + (start if is_torn else done), record))
+        done, is_damaged = end, is_damaged or is_torn
+    batch.skipped += is_damaged or bool(line[done:].strip(_PADDING))
 
 
 def _pass_line(file: IO[bytes]) -> bool:
@@ -111,11 +140,4 @@ def _bookmark(file: IO[bytes], position: int) -> Bookmark:
 
 
 def _open(path: str) -> IO[bytes]:
-    if not path.endswith(".zst"):
-        return open_regular(path, buffering=2**14)
-    if sys.version_info >= (3, 14):
-        from compression import zstd
-
-        require_regular(os.stat(path))
-        return zstd.open(path)
-    raise UserError("compressed", "It is compressed with zstd, which Python reads from version 3.14.")
+    return open_zstd(path) if path.endswith(".zst") else open_regular(path, buffering=2**14)

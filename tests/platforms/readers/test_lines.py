@@ -1,11 +1,15 @@
 import json
+import shutil
+import subprocess
+import sys
 
 import pytest
 
 from platforms.agents.claude_code_lines import LOOKED, ClaudeLineReader
 from platforms.base import Bookmark
-from platforms.readers import lines
+from platforms.readers import lines, zstd
 from platforms.readers.lines import LineReader
+from snapshot.errors import UserError
 
 START = Bookmark()
 
@@ -46,6 +50,56 @@ def test_a_log_cut_at_any_byte_gives_the_same_records_once_it_is_whole(path):
         path.write_bytes(whole)
         late, skipped_late, bookmark = read(path, bookmark)
         assert (early + late, skipped_early + skipped_late, bookmark.position) == ([0, 111, 454], 4, 526), cut
+
+
+FIRST, SECOND = {"id": 1, "body": {"text": 'é } \\" {'}}, {"id": 2, "body": {"parts": [{"a": "\\"}]}}
+
+
+def records_of(path, reader=None):
+    reader = reader or LineReader()
+    found = [each for batch in reader.batches(str(path), START) for each in batch.records]
+    assert [reader.record_at(str(path), place) for place, _ in found] == [record for _, record in found]
+    return [record for _, record in found]
+
+
+@pytest.mark.parametrize("ending", [b"\n", b"", b"\0\0\0\n", b"\0\0\0"])
+def test_a_whole_record_is_read_wherever_the_one_beside_it_was_torn(path, ending):
+    for cut in range(len(line(SECOND)) - 1):
+        torn, whole = line(SECOND)[:cut], line(FIRST)[:-1]
+        for shared in (torn + whole, whole + torn, torn + b"\0\0" + whole):
+            path.write_bytes(shared + ending)
+            assert records_of(path) == [FIRST], shared
+
+
+def test_a_last_record_needs_no_newline_and_is_not_doubled_by_one(path):
+    path.write_bytes(sized(10) + sized(12)[:-1])
+    places, skipped, bookmark = read(path)
+    assert (places, skipped) == ([0, 10], 0)
+    path.write_bytes(sized(10) + sized(12) + sized(10))
+    assert read(path, bookmark)[:2] == ([22], 0)
+
+
+def test_a_torn_record_that_would_be_passed_over_does_not_take_the_next_with_it(tmp_path):
+    prompt, path = {"parentUuid": None, "type": "user"}, tmp_path / "log.jsonl"
+    path.write_bytes(line({"parentUuid": "a", "type": "progress", "data": "long"})[:-4] + line(prompt))
+    assert records_of(path, ClaudeLineReader()) == [prompt]
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 14) or not shutil.which("zstd"), reason="the program is not used")
+def test_the_zstd_program_unpacks_a_log_within_a_limit_and_writes_nothing(tmp_path, monkeypatch):
+    packed = subprocess.run(["zstd"], input=line(FIRST) + line(SECOND), capture_output=True, check=True).stdout
+    (tmp_path / "logs").mkdir()
+    paths = [tmp_path / "logs" / name for name in ("a.jsonl.zst", "b.jsonl.zst")]
+    for path in paths:
+        path.write_bytes(packed)
+    assert records_of(paths[0]) == [FIRST, SECOND]
+    assert sorted(paths[0].parent.iterdir()) == paths
+    monkeypatch.setattr(zstd, "MAX_UNPACKED_BYTES", 10)
+    with pytest.raises(UserError, match="unpacks to over"):
+        records_of(paths[1])
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(UserError, match="Install the zstd program"):
+        records_of(paths[1])
 
 
 def image(data):

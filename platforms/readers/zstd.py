@@ -1,0 +1,52 @@
+"""Opens logs that are compressed with zstd. Before Python 3.14 the `zstd` program unpacks them, into memory."""
+
+import io
+import os
+import shutil
+import subprocess
+import sys
+from functools import lru_cache
+from threading import Timer
+from typing import IO
+
+from platforms.readers.files import open_regular, require_regular
+from snapshot.errors import UserError
+
+MAX_UNPACKED_BYTES = 256 * 2**20
+MAX_SECONDS = 20.0
+_KEPT_SECONDS = 10
+
+
+def open_zstd(path: str) -> IO[bytes]:
+    status = os.stat(path)
+    require_regular(status)
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+
+        return zstd.open(path)
+    return io.BytesIO(_unpacked(path, status.st_size, status.st_mtime_ns))
+
+
+@lru_cache(maxsize=1)
+def _unpacked(path: str, size: int, modified_ns: int) -> bytes:
+    """One log is opened many times in a row, so the last is kept for a moment, while its size and time stay."""
+    program = shutil.which("zstd")
+    if not program:
+        raise UserError("compressed", "It is compressed with zstd. Install the zstd program, or use Python 3.14.")
+    with open_regular(path) as file:
+        process = subprocess.Popen([program, "-dcq"], stdin=file, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    limit = Timer(MAX_SECONDS, process.kill)
+    limit.start()
+    try:
+        with process:
+            data = process.stdout.read(MAX_UNPACKED_BYTES + 1) if process.stdout else b""
+    finally:
+        limit.cancel()
+    if len(data) > MAX_UNPACKED_BYTES:
+        raise UserError("too_large", f"It unpacks to over {MAX_UNPACKED_BYTES // 2**20} MB, which needs Python 3.14.")
+    if process.returncode:
+        raise UserError("compressed", f"The zstd program found it damaged, or took over {MAX_SECONDS:g} seconds.")
+    forget = Timer(_KEPT_SECONDS, _unpacked.cache_clear)
+    forget.daemon = True
+    forget.start()
+    return data
