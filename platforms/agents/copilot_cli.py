@@ -35,7 +35,7 @@ _BOOKKEEPING = (
     *("session.compaction_", "session.info", "session.mode", "session.plan_", "session.task_complete"),
     *("session.truncation", "session.usage_", "session.warning", "session.workspace_"),
 )
-_PROGRAMS = ("skill-", "agent-", "system")  # as the source of a user message
+_PROGRAMS = ("skill-", "agent-", "system", "autopilot")  # as the source of a user message
 _NOTICES = ("<skill-context", "<system_notification", "<system_reminder")
 _STATUS: dict[str, FileStatus] = {"create": "added", "delete": "deleted"}
 _EXIT_CODE = re.compile(r"with exit code (-?\d{1,9})>$")
@@ -79,7 +79,8 @@ class CopilotCli(Adapter):
                     yield Branch(branch, self.cwd, is_followed=False)
             case "user.message":
                 text = typed_text([data["content"]], _NOTICES) or (ATTACHMENT if data.get("attachments") else "")
-                if text and not (data.get("source") or "").startswith(_PROGRAMS):
+                is_automatic = data.get("isAutopilotContinuation") or (data.get("source") or "").startswith(_PROGRAMS)
+                if text and not is_automatic:
                     self.answered = False
                     self.only_turn = record["id"] if self.only_turn == "" else None
                     yield Prompt(record["id"], text, at, self.cwd, queued=data.get("delivery", "idle") != "idle")

@@ -161,7 +161,9 @@ def _facts(path: str, known_folders: Sequence[str]) -> Facts:
 
 
 def _roots(environment: Mapping[str, str], home: Path) -> list[Path]:
-    return [folder / ".gemini/tmp" for folder in configured_folders(environment, "GEMINI_CLI_HOME", home)]
+    """Under the macOS sandbox it keeps its chats in `.cache`."""
+    homes = configured_folders(environment, "GEMINI_CLI_HOME", home)
+    return [folder / way for folder in homes for way in (".gemini/tmp", ".cache/.gemini/tmp")]
 
 
 AGENT = Agent(

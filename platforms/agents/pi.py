@@ -12,7 +12,7 @@ from platforms.agents.tools import closing_code, failure, texts, tool_call
 from platforms.base import Agent, Record, configured_folders
 from platforms.digest import patches
 from platforms.readers.lines import LineReader
-from platforms.turns.signals import Ended, Outcome, Prompt, Reply, Result, Session, Signal, Title, Unknown
+from platforms.turns.signals import Call, Ended, Outcome, Prompt, Reply, Result, Session, Signal, Title, Unknown
 
 _BOOKKEEPING = (
     *("model_change", "thinking_level_change", "compaction", "context_edit", "branch_summary", "usage"),
@@ -46,6 +46,7 @@ class Pi(TreeAdapter):
             yield from self._assistant(record["message"], record["timestamp"])
         elif role == "toolResult":
             self.busy_until = record["message"].get("timestamp", 0)
+            yield from self._nested(record["message"], record.get("timestamp"))
             yield _result(record["message"])
         elif used := usage.fields(record.get("usage")):  # of a compaction or a summary
             yield usage.of_pi(record, record.get("model") or self.model, used)
@@ -70,10 +71,23 @@ class Pi(TreeAdapter):
             yield Ended(ending)
             return
         for block in calls:
-            given = dict(block.get("arguments") or {})
-            if isinstance(given.get("path"), str):
-                given["path"] = given["path"].removeprefix("@")
-            yield tool_call(block["id"], block["name"], given, at, self.cwd)
+            yield self._call(block["id"], block, at)
+
+    def _nested(self, message: Record, at: object) -> Iterator[Signal]:
+        """The calls that a tool, such as a script, made to other tools. Their output is not logged."""
+        for number, logged in enumerate((message.get("nestedCalls") or {}).get("calls") or ()):
+            call_id, error = f"{message['toolCallId']}/{number}", logged.get("error") or ""
+            yield self._call(call_id, logged, at)
+            if logged.get("status") == "error":
+                yield failure(call_id, error, closing_code(_EXIT_CODE, error))
+            else:
+                yield Result(call_id, "ok", 0) if logged.get("status") == "ok" else Result(call_id, "attempted")
+
+    def _call(self, call_id: str, logged: Record, at: object) -> Call:
+        given = dict(logged.get("arguments") or {})
+        if isinstance(given.get("path"), str):
+            given["path"] = given["path"].removeprefix("@")
+        return tool_call(call_id, logged["name"], given, at, self.cwd)
 
 
 def _as_typed(text: str) -> str:

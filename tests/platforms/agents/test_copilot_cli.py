@@ -60,3 +60,12 @@ def test_the_workspace_file_names_the_folder_when_the_log_does_not(home, project
     with log.turn("Go"):
         log.run("rm a.py")
     assert outline(observe(project)) == [("Go", ["a.py"])]
+
+
+def test_autopilot_goes_on_with_the_same_turn(log, project):
+    with log.turn("Real"):
+        log.write("a.py")
+    log.prompt("Keep working", isAutopilotContinuation=True)
+    log.write("b.py")
+    log.reply()
+    assert outline(observe(project)) == [("Real", ["a.py", "b.py"])]

@@ -77,3 +77,13 @@ def test_a_fork_repeats_no_turn_and_a_branch_marks_what_it_left(home, log, proje
             pass
     found = [(event.session_id, event.rewound) for event in observe(project)]
     assert found == [(log.session, False), (fork.session, True), (fork.session, False)]
+
+
+def test_nested_calls_count_each_by_its_own_outcome(log, project):
+    writes = [("a.py", "ok"), ("b.py", "error"), ("c.py", "unfinished")]
+    calls = [{"name": "write", "arguments": {"path": path, "content": "x"}, "status": end} for path, end in writes]
+    calls.append({"name": "write", "argumentsBytes": 90_000, "status": "ok"})
+    with log.turn("Go"):
+        outer = {"toolCallId": log.ask("codemode", code="..."), "content": [], "isError": True}
+        log.message("toolResult", **outer, nestedCalls={"calls": calls, "complete": False})
+    assert outline(observe(project)) == [("Go", ["a.py"])]
