@@ -93,13 +93,26 @@ class Nominator:
             else:
                 loose.append(real)
         if touched:
-            [(root, files), *others] = touched.items()
-            return (root, files) if not others and self._scope.locate(root) else None
+            root = self._holder(list(touched))
+            if not root or not self._scope.locate(root):
+                return None
+            paths = (f"{package}/{name}" for package, names in touched.items() for name in names)
+            return root, [path[len(root) :].lstrip("/") for path in paths]
         cwd = self.follow(location.cwd)
         if loose and not any(Path(folder).is_relative_to(cwd) for folder in loose):
             return None  # it did its work elsewhere
         root = self._root_of(cwd) or cwd
         return (root, []) if self._scope.locate(root) and root not in self._never and os.path.isdir(root) else None
+
+    def _holder(self, roots: list[str]) -> str | None:
+        """The one project, or else the monorepo of which all are packages. A repository is no package of another."""
+        if len(roots) == 1:
+            return roots[0]
+        if all(map(self._tracked.locate, roots)):
+            return None
+        shared = os.path.commonprefix([f"{root}/" for root in roots]).rpartition("/")[0]
+        holder = self._root_of(shared) if shared else None
+        return None if not holder or any(".git" in _names_in(Path(r)) for r in roots if r != holder) else holder
 
     def _behind_link(self, folder: str, cwd: str) -> str:
         """Outside the scope, only the links in a working folder are followed."""

@@ -45,7 +45,14 @@ def test_a_weak_marker_counts_at_its_highest_and_only_with_no_better_one_above(w
     assert nominees(work, turn(work, "tool/src/a.c")) == [("tool", "modified_file")]
 
 
-def test_a_turn_that_touches_several_projects_nominates_none(home, work):
+def test_a_turn_that_touches_two_packages_nominates_their_monorepo(work):
+    [found] = Nominator([str(work)], Projects({})).candidates([turn(work, "api/a.py", "site/a.js")])
+    assert (found.path, found.sample_files) == (str(work), ["api/a.py", "site/a.js"])
+    assert nominees(work / "api", turn(work, "api/a.py", "site/a.js")) == [(".", "modified_file")]
+
+
+def test_a_turn_that_touches_several_repositories_nominates_none(home, work):
+    make_repository(work / "site")
     assert nominees(work, turn(work, "api/a.py", "site/a.js")) == []
     assert nominees(work, turn(work, "api/a.py", home / "other/a.py"), tracked=[home / "other"]) == []
 
