@@ -17,7 +17,15 @@ _CODE_TAG = lazy(
 )
 _NAME_TAGS = ("code", "file", "source")
 _LONGEST_INLINE_CODE = 80
-_PATH_OR_URL = re.compile(r"[\w./\\:@~#%?&=+-]{1,300}")
+_LONGEST_INLINE_COMMAND = 500
+# Routes have folders such as `(shop)` and `[id]`, and a shell's pattern may list names in braces.
+_PATH = r"(?:[\w./\\:@~#%?&=+*$-]|(?<=/)(?:\([\w.-]++\)|\[++[\w.-]++\]++)|(?<=[/.])\{[\w.,/-]++\})++"
+_PATH_OR_URL = lazy(_PATH)
+_ARGUMENT = rf"""(?:{_PATH}|[|<>]|,(?! )|"[^"(){{}};=\n]*+"|'[^'(){{}};=\n]*+')++"""
+_COMMAND = lazy(
+    r"(?!(?:import|from|export|return|const|let|var|if|for|while|assert|select|use) )(?!.* [-+*/:=]?= )"
+    rf"(?=.*(?: --?[A-Za-z]|\w[/\\]\w| && ))(?:[A-Z_0-9]++=\S*+ )*+(?:[a-z.~/]|[A-Z]:)[\w./\\:-]*+(?: {_ARGUMENT})++"
+)
 
 
 def clean_prose(text: str, limit: int) -> str:
@@ -117,8 +125,13 @@ def _omit_long_inline_code(paragraph: str) -> str:
     pieces = paragraph.split("`")
     kept = [pieces[0]]
     for code, after in zip(pieces[1::2], pieces[2::2], strict=False):
-        is_long = len(code) > _LONGEST_INLINE_CODE and not _PATH_OR_URL.fullmatch(code)
+        is_long = len(code) > _LONGEST_INLINE_CODE and not _is_path_or_command(code)
         kept += (OMITTED if is_long else f"`{code}`", after)
     if len(pieces) % 2 == 0:
         kept += ("`", pieces[-1])
     return "".join(kept)
+
+
+def _is_path_or_command(code: str) -> bool:
+    """A command counts only if its arguments are plain, so one that carries a script does not."""
+    return len(code) <= _LONGEST_INLINE_COMMAND and bool(_PATH_OR_URL.fullmatch(code) or _COMMAND.fullmatch(code))

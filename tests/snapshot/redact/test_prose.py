@@ -87,3 +87,18 @@ def test_a_credential_is_redacted_before_the_cut():
 @pytest.mark.parametrize("unit", ["`", "``` ", "```a", "a.", "a = (\n", " ", "\n ", "~~~ x", "<<AB ", "<pre></"])
 def test_hostile_repetition_finishes(unit):
     assert len(clean_prose("x" + unit * 10_000, 100)) <= 100
+
+
+@pytest.mark.parametrize(
+    ("code", "stays"),
+    [
+        ("CI=1 npm test -- tests/unit/lending/overdue.test.ts tests/unit/lending/renewals.test.ts 2>&1 | tail", True),
+        ("go test ./internal/lending/... -run 'TestOverdueFines|TestRenewals|TestReservations' -count=1", True),
+        ("apps/storefront/src/app/(members)/loans/[loanId]/renewals/components/RenewalForm.{ts,tsx}", True),
+        ("python3 -c 'import lending; print(lending.fine(days=3, rate=2), lending.fine(days=9, rate=1))'", False),
+        ("total = days_overdue * daily_rate_in_cents/hundred + replacement_fee_in_cents - member_discount", False),
+        ("import RenewalFormWithValidation from '../../components/lending/RenewalFormWithValidation'", False),
+    ],
+)
+def test_a_long_command_or_path_in_backticks_is_not_source(code, stays):
+    assert clean_prose(f"See `{code}`.", 500) == (f"See `{code}`." if stays else "See [code omitted].")
