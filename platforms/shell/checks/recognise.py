@@ -23,6 +23,10 @@ _NOT_STARTED = (126, 127)
 _OUTCOMES: dict[bool | None, CheckOutcome] = {True: "passed", False: "failed", None: "unknown"}
 _SHOWS_FILES = names("cat head tail less bat grep rg sed")
 _LOG_FILE = lazy(r"\.(?:log|out|output|txt)$")
+# How tmux and its like are asked for what another terminal shows.
+_SHOWS_TERMINAL = lazy(
+    r"(?:^| )(?:capture(?:-pane|p)?|(?:dump|read)-screen|get-text|hardcopy|scrollback|peek|(?:pane|agent) read)(?: |$)"
+)
 _EVERY_PACKAGE = lazy(r"\b(?:turbo|nx|lerna|workspaces?)\b| (?:-r|-ws|--recursive|--filter|-F|-b|--build)\b")
 _LONGEST_COMMAND = 200
 
@@ -185,11 +189,13 @@ def _detailed(run: CheckRun, reports: list[Report], output: Output) -> CheckRun:
 
 
 def _shows_old_log(steps: Sequence[LocatedCommand]) -> bool:
-    """Whether a part of the command line prints a log that no other part wrote."""
+    """Whether a part of the command line prints another terminal, or a log that no other part wrote."""
     written = {redirect.target.text for step in steps for redirect in step.command.redirects}
     written.update(text for step in steps if step.command.program == "tee" for text in step.command.argv)
     for command in (step.command for step in steps):
         if command.program == "gh" and command.argv[1:2] == ("run",):
+            return True
+        if _SHOWS_TERMINAL.search(" ".join(text for text in command.argv[1:5] if " " not in text)):
             return True
         if command.program in _SHOWS_FILES and any(_LOG_FILE.search(text) for text in set(command.argv) - written):
             return True

@@ -106,3 +106,10 @@ def test_covers(wider, narrower, forwards, backwards):
 def test_a_run_stored_without_its_scope_gets_it_from_the_command():
     run = stored_test_run("pytest a.py | tail", "failed", False)
     assert (run.runner, run.selection, run.outcome) == ("pytest", ("a.py",), "failed")
+
+
+@pytest.mark.parametrize(
+    "command", ["workmux capture fix", "./status.sh; tmux capture-pane -p", "wezterm cli get-text", "herdr pane read 2"]
+)
+def test_what_another_terminal_shows_is_no_run(command):
+    assert runs(command, 0, f"{TSC}\n{RED}") == []
