@@ -26,7 +26,13 @@ _SKIPPED_FOLDERS = frozenset(
     | {".mypy_cache", ".pytest_cache", ".ruff_cache", ".hypothesis", ".cache", ".gradle", ".terraform", ".direnv"}
     | {".next", ".nuxt", ".svelte-kit", ".turbo", ".parcel-cache", ".pnpm-store", ".dart_tool", ".worktrees"}
 )
-_SKIPPED_PATHS = ("/.claude/worktrees/", "/.yarn/cache/", "/.yarn/unplugged/")
+_SKIPPED_PATHS = (
+    "/.claude/worktrees/",
+    "/.gemini/worktrees/",
+    "/.qwen/worktrees/",
+    "/.yarn/cache/",
+    "/.yarn/unplugged/",
+)
 _SKIPPED_FILES = frozenset({".DS_Store", "Thumbs.db", ".git"})
 # A folder that holds one of these is an environment or a cache, whatever its name.
 _SKIP_MARKERS = ("pyvenv.cfg", "CACHEDIR.TAG", "conda-meta")

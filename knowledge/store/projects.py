@@ -119,7 +119,9 @@ def alias_leads(db: Connection, steps: range) -> list[tuple[str, str]]:
     """The working folders of turns that began among these steps, and of commands that added a worktree, with those."""
     rows = db.execute(
         """
-        SELECT DISTINCT cwd, iif(kind = 'command' AND status = 'ok', text, '') FROM steps JOIN turns ON turns.id = turn
+        SELECT DISTINCT coalesce(nullif(json_extract(evidence, '$.ran_in'), ''), cwd),
+            iif(kind = 'command' AND status = 'ok', text, '')
+        FROM steps JOIN turns ON turns.id = turn
         WHERE steps.id BETWEEN ? AND ? AND (
             number = (parent_session IS NOT NULL) OR (kind = 'command' AND instr(text, 'worktree add'))
         )

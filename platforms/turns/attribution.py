@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from pathlib import Path
 
 from platforms.digest.edits import FileStatus
 from platforms.paths.spelling import absolute, comparable, parts
 from platforms.turns.steps import Change, Step
+from snapshot.git.ignore import IgnoreRules
 
 _Key = tuple[str, ...]
 
@@ -27,7 +29,7 @@ _NET_STATUS: dict[tuple[FileStatus, FileStatus], FileStatus | None] = {
 }
 _DISPOSABLE = re.compile(r"__pycache__|node_modules|\.?venv|build|dist|target|coverage|\..*cache|\.next|.*\.egg-info")
 # Worktrees that are kept inside their repository are known by their place, also when they are long gone.
-_INNER_WORKTREE = re.compile(r"/(?:\.claude/|\.)worktrees/[^/]+")
+_INNER_WORKTREE = re.compile(r"/\.(?:claude/|gemini/|qwen/)?worktrees/[^/]+")
 
 
 class Projects:
@@ -84,8 +86,10 @@ def attribute(steps: Sequence[Step], cwd: str, projects: Projects) -> dict[str, 
     for change in (change for step in steps if step.evidence for change in step.evidence.changes):
         if (found := projects.locate(change.path)) and found[1]:
             _apply(files.setdefault(found[0], {}), folders, found[1], change)
+            if change.is_folder:
+                folders.add(found[1])
     if files:
-        return {project: sorted(net.values(), key=lambda file: file.path) for project, net in files.items()}
+        return {project: _without_ignored_removals(project, net, folders) for project, net in files.items()}
     project = project_without_changes(looked_at(steps), cwd, projects)
     return {project: []} if project else {}
 
@@ -103,6 +107,16 @@ def looked_at(steps: Iterable[Step]) -> Iterator[str]:
             yield from step.evidence.reads
             yield from step.evidence.failed_writes
             yield from step.evidence.attempted
+
+
+def _without_ignored_removals(project: str, files: dict[str, NetChange], folders: set[str]) -> list[NetChange]:
+    """The files in order. A turn that edits a `.gitignore` may remove what git held until then, so it keeps all."""
+    removed = [path for path, file in files.items() if file.status == "deleted"]
+    ignored = set()
+    if removed and not any(path.endswith(".gitignore") for path in files):
+        rules = IgnoreRules(Path(project))
+        ignored = {path for path in removed if rules.covers(f"{path}/" if path in folders else path)}
+    return [files[path] for path in sorted(files.keys() - ignored)]
 
 
 def _apply(files: dict[str, NetChange], folders: set[str], path: str, change: Change) -> None:

@@ -54,6 +54,7 @@ class Evidence:
     commits: list[LoggedCommit] = field(default_factory=list)
     pull_request: str | None = None  # its address
     attempted: list[str] = field(default_factory=list)  # files that it may or may not have changed
+    ran_in: str | None = None  # the folder of a command that adds a worktree
 
     def to_json(self) -> dict[str, Any]:
         """Leaves out the fields that have their default."""
@@ -84,6 +85,8 @@ class Evidence:
             fields["commits"] = self.commits
         if self.pull_request:
             fields["pull_request"] = self.pull_request
+        if self.ran_in:
+            fields["ran_in"] = self.ran_in
         return fields
 
     @classmethod
@@ -240,6 +243,7 @@ def _command_evidence(call: Call, result: Result, digest_of: Digester) -> Eviden
         actions=found.actions,
         commits=found.commits,
         pull_request=found.pull_request,
+        ran_in=absolute(call.cwd) if "worktree add" in (call.command or "") else None,
     )
 
 

@@ -114,3 +114,13 @@ def test_a_chinese_folder_name_is_found_however_it_is_escaped(escaped):
 def test_a_project_typed_in_another_case_is_found_where_that_is_one_folder(monkeypatch, system, mentioned):
     monkeypatch.setattr("sys.platform", system)
     assert Mentions(["/Users/ada/Shop"]).found_in(b'{"path": "/Users/ada/shop/a.py"}') is mentioned
+
+
+def test_removing_what_git_ignores_is_no_change_unless_the_turn_ignored_it(home, project):
+    (project / ".gitignore").write_text("*.sqlite\nscratch/\n")
+    with ClaudeLog(home, project).turn("Clean") as log:
+        log.run("rm -f dev.sqlite old.py && rm -rf scratch")
+    with log.turn("Stop tracking it"):
+        log.run("rm seed.sqlite")
+        log.write(".gitignore")
+    assert outline(observe(project)) == [("Clean", ["old.py"]), ("Stop tracking it", [".gitignore", "seed.sqlite"])]

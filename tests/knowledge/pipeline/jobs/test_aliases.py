@@ -115,3 +115,17 @@ def test_a_link_that_now_leads_elsewhere_is_dropped(home, shop):
     (home / "link").symlink_to(make_repository(home / "code/site"))
     work_in(home, home / "link", "For the site")
     assert observe(shop) == []
+
+
+def test_a_worktree_is_added_from_the_folder_of_its_call(home, shop):
+    with CodexLog(home, shop).turn("Save notes") as log:
+        call = log.ask("exec_command", {"cmd": f"git worktree add {home / 'fix'}", "workdir": str(home / "notes")})
+        log.answer(call, "Process exited with code 0\nOutput:\n")
+    work_in(home, home / "fix", "Not ours")
+    assert outline(observe(shop)) == [("Save notes", [])]
+
+
+@pytest.mark.parametrize("agent", [".gemini", ".qwen"])
+def test_an_agents_own_worktrees_are_known_by_their_place(home, shop, agent):
+    work_in(home, shop / agent / "worktrees/gone", "Fix")
+    assert outline(observe(shop)) == [("Fix", ["api/a.py"])]
