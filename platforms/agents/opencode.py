@@ -1,4 +1,4 @@
-"""OpenCode: sessions in `~/.local/share/opencode/opencode.db`. A message comes again each time it has changed."""
+"""OpenCode 1 and 2, and the fork Kilo Code: sessions in one database. A message comes again whenever it changes."""
 
 import os
 import re
@@ -18,6 +18,7 @@ from platforms.turns.signals import (
     Call,
     Delegated,
     Ended,
+    Outcome,
     Prompt,
     Reply,
     Result,
@@ -33,7 +34,9 @@ _BOOKKEEPING = ("step-start", "step-finish", "patch", "snapshot", "reasoning", "
 _USERS_COMMAND = "The following tool was executed by the user"
 _UNNAMED = ("New session - ", "Child session - ")
 _GOES_ON = (None, "tool-calls", "unknown")
-_DATABASE = re.compile(r"opencode(-[\w.-]+)?\.db")
+_SWITCHES = ("agent-switched", "model-switched", "location-switched")
+_NOTICES = ("system", "synthetic", "skill", "shell", "compaction", *_SWITCHES)
+_OUTCOMES: dict[str, Outcome] = {"succeeded": "finished", "failed": "failed"}
 _MAX_PROMPTS = 100
 
 
@@ -44,6 +47,7 @@ class OpenCode(Adapter):
     prompts: list[list[Any]] = field(default_factory=list)  # time and turn
     users_command: str = ""  # the message by which the user ran a command of their own
     busy_until: int = 0
+    between_steps: bool = False  # which is when OpenCode 2 hands over a prompt that was typed meanwhile
 
     def for_replay(self) -> Self:
         return replace(self, told=[])
@@ -53,8 +57,12 @@ class OpenCode(Adapter):
             self.message, self.told = record["id"], []
         if record["role"] == "user":
             yield from self._user(record)
+        elif record["role"] == "idle":
+            self.between_steps = False
+            yield Ended(_OUTCOMES.get(record["outcome"], "interrupted"))
         elif record["role"] != "assistant":
-            yield Unknown(record["role"])
+            if record["role"] not in _NOTICES:
+                yield Unknown(record["role"])
         elif record.get("summary") is not True and record.get("parentID") != self.users_command:
             yield from _usage(record)
             yield from self._assistant(record)
@@ -76,7 +84,7 @@ class OpenCode(Adapter):
             kept = [known for known in self.prompts[-_MAX_PROMPTS:] if known not in undone]
             self.prompts, self.told = [*kept, [record["created"], turn]], [record["id"]]
             yield Session(record["session"], record["parent"])
-            yield Prompt(turn, "\n".join(typed), at, record["cwd"], queued=at < self.busy_until)
+            yield Prompt(turn, "\n".join(typed), at, record["cwd"], queued=at < self.busy_until or self.between_steps)
 
     def _assistant(self, record: Record) -> Iterator[Signal]:
         completed = record["time"].get("completed")
@@ -84,15 +92,17 @@ class OpenCode(Adapter):
             kind = part["type"]
             if kind == "tool":
                 yield from self._tool(part, record)
-            elif kind != "text" or completed or part.get("time", {}).get("end"):
+            elif kind != "text" or completed or part.get("is_whole") or part.get("time", {}).get("end"):
                 self.told.append(part["id"])
                 if kind == "text" and not part.get("synthetic"):
                     yield Reply(part["text"], part.get("time", {}).get("start") or record["created"])
                 elif kind not in ("text", *_BOOKKEEPING):
                     yield Unknown(kind)
         self.busy_until = completed or 0
+        self.between_steps = "is_v2" in record and record.get("finish") == "tool-calls"
         if error := record.get("error"):
-            yield Ended("interrupted" if error.get("name") == "MessageAbortedError" else "failed")
+            was_aborted = error.get("name") == "MessageAbortedError" or error.get("type") == "aborted"
+            yield Ended("interrupted" if was_aborted else "failed")
         elif completed and record.get("finish") not in _GOES_ON:
             yield Ended()
         elif record.get("finish") and any(_was_rejected(part) for part in record["parts"]):
@@ -106,7 +116,8 @@ class OpenCode(Adapter):
         cwd = record.get("path", {}).get("cwd") or record["cwd"]
         call = tool_call(call_id, part["tool"], state.get("input") or {}, at, cwd)
         yield call
-        if part["tool"] == "task" and (child := state.get("metadata", {}).get("sessionId")):
+        details = state.get("metadata") or {}
+        if part["tool"] in ("task", "subagent") and (child := details.get("sessionId") or details.get("sessionID")):
             yield Delegated(child)
         if state["status"] != "running":
             self.told.append(part["id"])
@@ -170,20 +181,27 @@ def _was_rejected(part: Record) -> bool:
     return bool(error.startswith("The user rejected permission") and "feedback" not in error)
 
 
-def _roots(environment: Mapping[str, str], home: Path) -> list[Path]:
-    folders = [data / "opencode" for data in configured_folders(environment, "XDG_DATA_HOME", home / ".local/share")]
-    named = environment.get("OPENCODE_DB")
-    return [*folders, folders[0] / os.path.expanduser(named)] if named else folders
+def _agent(agent_id: str, name: str, program: str) -> Agent:
+    """A fork names its folder, its database and its variable after its own program."""
+    database = re.compile(rf"{program}(-[\w.-]+)?\.db")
+
+    def roots(environment: Mapping[str, str], home: Path) -> list[Path]:
+        folders = [data / program for data in configured_folders(environment, "XDG_DATA_HOME", home / ".local/share")]
+        named = environment.get(f"{program.upper()}_DB")
+        return [*folders, folders[0] / os.path.expanduser(named)] if named else folders
+
+    return Agent(
+        id=agent_id,
+        name=name,
+        version=2,
+        roots=roots,
+        is_log=lambda path: bool(database.fullmatch(path)),
+        depth=0,
+        reader=SessionReader(),
+        adapter=OpenCode,
+        resume=f"{program} --session",
+    )
 
 
-AGENT = Agent(
-    id="opencode",
-    name="OpenCode",
-    version=1,
-    roots=_roots,
-    is_log=lambda path: bool(_DATABASE.fullmatch(path)),
-    depth=0,
-    reader=SessionReader(),
-    adapter=OpenCode,
-    resume="opencode --session",
-)
+AGENT = _agent("opencode", "OpenCode", "opencode")
+KILO_CODE = _agent("kilo-code", "Kilo Code", "kilo")

@@ -9,6 +9,7 @@ AGENTS: list[Agent] = [
     kimi_code.AGENT,
     gemini_cli.AGENT,
     opencode.AGENT,
+    opencode.KILO_CODE,
     qwen_code.AGENT,
     copilot_cli.AGENT,
     pi.AGENT,

@@ -18,8 +18,8 @@ SCHEMA = """
 class OpenCodeLog(AgentLog):
     WRITE, EDIT = ("write", "filePath", "content"), ("edit", "filePath", "oldString", "newString")
 
-    def __init__(self, home, cwd, parent=None):
-        self.path = home / ".local/share/opencode/opencode.db"
+    def __init__(self, home, cwd, parent=None, program="opencode"):
+        self.path = home / f".local/share/{program}/{program}.db"
         self.session, self.statements, self._asked, self._prompt = f"ses_{next_ms()}", [], {}, None
         self.create()
         self.execute("INSERT INTO session VALUES (?, ?, ?, ?)", self.session, parent, str(cwd), next_ms())

@@ -25,11 +25,12 @@ FORMATS = {
     "kimi-code:legacy": KimiCliLog,
     "gemini-cli": GeminiLog,
     "opencode": OpenCodeLog,
+    "kilo-code": partial(OpenCodeLog, program="kilo"),
     "qwen-code": QwenLog,
     "copilot-cli": CopilotLog,
     "pi": PiLog,
 }
-IN_LINES = [name for name in FORMATS if name != "opencode"]
+IN_LINES = [name for name in FORMATS if name not in ("opencode", "kilo-code")]
 WRONG_VALUES = [None, 7, -1.5e300, True, "", "\ud83d\0", [], [None], [[]], {}, {"type": {}}]
 
 every_format = pytest.mark.parametrize("name", FORMATS)
