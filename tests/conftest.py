@@ -6,10 +6,15 @@ from tests.support.product import LIBRARY, Product, lay_files
 
 AGENT_FOLDER_VARIABLES = (
     "CLAUDE_CONFIG_DIR",
+    "CLINE_DATA_DIR",
+    "CLINE_DIR",
+    "CLINE_SESSION_DATA_DIR",
     "CODEX_HOME",
     "COPILOT_HOME",
     "CURSOR_CONFIG_DIR",
+    "FACTORY_HOME_OVERRIDE",
     "GEMINI_CLI_HOME",
+    "GOOSE_PATH_ROOT",
     "KILO_DB",
     "KIMI_CODE_HOME",
     "KIMI_SHARE_DIR",

@@ -1,6 +1,18 @@
 """The agents whose logs are read. A new one is one file in `agents/` and one line here."""
 
-from platforms.agents import claude_code, codex, copilot_cli, gemini_cli, kimi_code, opencode, pi, qwen_code
+from platforms.agents import (
+    claude_code,
+    cline,
+    codex,
+    copilot_cli,
+    droid,
+    gemini_cli,
+    goose,
+    kimi_code,
+    opencode,
+    pi,
+    qwen_code,
+)
 from platforms.base import Agent
 
 AGENTS: list[Agent] = [
@@ -13,6 +25,9 @@ AGENTS: list[Agent] = [
     qwen_code.AGENT,
     copilot_cli.AGENT,
     pi.AGENT,
+    cline.AGENT,
+    goose.AGENT,
+    droid.AGENT,
 ]
 
 

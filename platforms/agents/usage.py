@@ -82,3 +82,16 @@ def of_pi(record: Record, model: object, used: Record) -> Usage:
     fresh, output, read, written = map(used.get, ("input", "output", "cacheRead", "cacheWrite"))
     cost = fields(used.get("cost")).get("total")
     return Usage(key, model, record.get("timestamp"), fresh, output, read, written, used.get("cacheWrite1h"), cost)
+
+
+def of_cline(message: Record) -> Usage:
+    used, model, at = fields(message["metrics"]), fields(message.get("modelInfo")).get("id"), message.get("ts")
+    read, written = _count(used, "cacheReadTokens"), _count(used, "cacheWriteTokens")
+    counts = _count(used, "inputTokens") - read - written, used.get("outputTokens"), read, written
+    return Usage(f"{message['id']}@{at}", model, at, *counts, cost=used.get("cost"))
+
+
+def of_goose(key: str, request: Record) -> Usage:
+    read, written = _count(request, "cache_read_tokens"), _count(request, "cache_write_tokens")
+    counts = _count(request, "input_tokens") - read - written, request["output_tokens"], read, written
+    return Usage(key, request["model"], request["created_timestamp"], *counts, cost=request["cost"])

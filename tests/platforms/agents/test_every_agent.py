@@ -13,6 +13,9 @@ from knowledge.store import Store, logs, turns
 from platforms.agents.registry import AGENTS, agent_named
 from platforms.turns import tailer
 from tests.support.agent_logs import CodexVerbs, CopilotLog, GeminiLog, KimiCliLog, KimiLog, PiLog, QwenLog
+from tests.support.cline_log import ClineLog
+from tests.support.droid_log import DroidLog
+from tests.support.goose_log import GooseLog
 from tests.support.logs import ClaudeLog
 from tests.support.opencode_log import OpenCodeLog
 from tests.support.product import age, observe, outline
@@ -29,8 +32,11 @@ FORMATS = {
     "qwen-code": QwenLog,
     "copilot-cli": CopilotLog,
     "pi": PiLog,
+    "cline": ClineLog,
+    "goose": GooseLog,
+    "droid": DroidLog,
 }
-IN_LINES = [name for name in FORMATS if name not in ("opencode", "kilo-code")]
+IN_LINES = [name for name in FORMATS if name not in ("cline", "goose", "opencode", "kilo-code")]
 WRONG_VALUES = [None, 7, -1.5e300, True, "", "\ud83d\0", [], [None], [[]], {}, {"type": {}}]
 
 every_format = pytest.mark.parametrize("name", FORMATS)
