@@ -14,6 +14,7 @@ from platforms.agents.registry import AGENTS, agent_named
 from platforms.turns import tailer
 from tests.support.agent_logs import CodexVerbs, CopilotLog, GeminiLog, KimiCliLog, KimiLog, PiLog, QwenLog
 from tests.support.cline_log import ClineLog
+from tests.support.cursor_logs import CursorCliLog, CursorLog
 from tests.support.droid_log import DroidLog
 from tests.support.goose_log import GooseLog
 from tests.support.logs import ClaudeLog
@@ -32,11 +33,13 @@ FORMATS = {
     "qwen-code": QwenLog,
     "copilot-cli": CopilotLog,
     "pi": PiLog,
+    "cursor": CursorLog,
+    "cursor-cli": CursorCliLog,
     "cline": ClineLog,
     "goose": GooseLog,
     "droid": DroidLog,
 }
-IN_LINES = [name for name in FORMATS if name not in ("cline", "goose", "opencode", "kilo-code")]
+IN_LINES = [name for name in FORMATS if name not in ("cursor", "cursor-cli", "cline", "goose", "opencode", "kilo-code")]
 WRONG_VALUES = [None, 7, -1.5e300, True, "", "\ud83d\0", [], [None], [[]], {}, {"type": {}}]
 
 every_format = pytest.mark.parametrize("name", FORMATS)
@@ -210,4 +213,4 @@ def test_the_transcript_is_read_back_from_the_log(name, home, project, start):
     assert [step["gap"] for step in steps if step["gap"]] == []
     assert (steps[0]["text"], steps[-2]["text"], steps[-1]["text"]) == ("Add 说明", "pytest", "Added.")
     assert "1 failed in 0.1s MARKER" in steps[-2]["output"]
-    assert agent_named(name.partition(":")[0]).resume in transcript["resume"]
+    assert agent_named(name.partition(":")[0]).resume in (transcript["resume"] or "")
