@@ -115,3 +115,12 @@ def configured_folders(environment: Mapping[str, str], variable: str, default: P
     """The folders that an agent's variable names, separated as in PATH, or else the default."""
     named = [part.strip() for part in environment.get(variable, "").split(os.pathsep)]
     return [Path(os.path.expanduser(part)).absolute() for part in named if part] or [default]
+
+
+def settings_folders(environment: Mapping[str, str], home: Path) -> list[Path]:
+    """Where desktop programs keep their data on Linux, macOS and Windows. A home folder may be another system's."""
+    return [
+        *configured_folders(environment, "XDG_CONFIG_HOME", home / ".config"),
+        home / "Library/Application Support",
+        *configured_folders(environment, "APPDATA", home / "AppData/Roaming"),
+    ]

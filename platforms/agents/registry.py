@@ -1,6 +1,7 @@
 """The agents whose logs are read. A new one is one file in `agents/` and one line here."""
 
 from platforms.agents import (
+    antigravity,
     claude_code,
     cline,
     codex,
@@ -14,6 +15,7 @@ from platforms.agents import (
     opencode,
     pi,
     qwen_code,
+    vscode_copilot,
 )
 from platforms.base import Agent
 
@@ -32,6 +34,8 @@ AGENTS: list[Agent] = [
     cline.AGENT,
     goose.AGENT,
     droid.AGENT,
+    vscode_copilot.AGENT,
+    antigravity.AGENT,
 ]
 
 

@@ -23,27 +23,26 @@ class DocumentReader(LineReader):
         self._list_name = list_name
 
     def search(self, path: str, start: int, mentions: Mentions) -> int | None:
-        return super().search(path, 0 if _is_document(path) else start, mentions)
+        return super().search(path, 0 if self.is_document(path) else start, mentions)
 
     def batches(self, path: str, bookmark: Bookmark) -> Iterator[Batch]:
-        if not _is_document(path):
+        if not self.is_document(path):
             yield from super().batches(path, bookmark)
-        elif records := self._records(path):
+        elif records := self.records(path):
             start = bookmark.position if bookmark == _bookmark(records, bookmark.position) else 0
             placed = list(enumerate(records[start:], start))
             yield Batch(placed, _bookmark(records, len(records) - 1), from_start=start == 0)
 
     def record_at(self, path: str, place: int) -> Record | None:
-        if not _is_document(path):
+        if not self.is_document(path):
             return super().record_at(path, place)
-        return next(iter(self._records(path)[place:]), None)
+        return next(iter(self.records(path)[place:]), None)
 
-    def _records(self, path: str) -> list[Record]:
-        with open_regular(path) as file:
-            data = file.read(MAX_DOCUMENT_BYTES + 1)
-        if len(data) > MAX_DOCUMENT_BYTES:
-            raise UserError("too_large", f"It is one JSON document of more than {MAX_DOCUMENT_BYTES // 2**20} MB.")
-        if not data:
+    def is_document(self, path: str) -> bool:
+        return path.endswith(".json")
+
+    def records(self, path: str) -> list[Record]:
+        if not (data := read_document(path)):
             return []
         document = parse_record(data) or {}
         items = document.pop(self._list_name, None)
@@ -52,8 +51,12 @@ class DocumentReader(LineReader):
         return [document, *items]
 
 
-def _is_document(path: str) -> bool:
-    return path.endswith(".json")
+def read_document(path: str) -> bytes:
+    with open_regular(path) as file:
+        data = file.read(MAX_DOCUMENT_BYTES + 1)
+    if len(data) > MAX_DOCUMENT_BYTES:
+        raise UserError("too_large", f"It is one JSON document of more than {MAX_DOCUMENT_BYTES // 2**20} MB.")
+    return data
 
 
 def _bookmark(records: list[Record], position: int) -> Bookmark:

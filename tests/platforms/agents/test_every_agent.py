@@ -13,6 +13,7 @@ from knowledge.store import Store, logs, turns
 from platforms.agents.registry import AGENTS, agent_named
 from platforms.turns import tailer
 from tests.support.agent_logs import CodexVerbs, CopilotLog, GeminiLog, KimiCliLog, KimiLog, PiLog, QwenLog
+from tests.support.antigravity_log import AntigravityLog
 from tests.support.cline_log import ClineLog
 from tests.support.cursor_logs import CursorCliLog, CursorLog
 from tests.support.droid_log import DroidLog
@@ -20,6 +21,7 @@ from tests.support.goose_log import GooseLog
 from tests.support.logs import ClaudeLog
 from tests.support.opencode_log import OpenCodeLog
 from tests.support.product import age, observe, outline
+from tests.support.vscode_log import VsCodeLog
 
 FORMATS = {
     "claude-code": ClaudeLog,
@@ -33,6 +35,8 @@ FORMATS = {
     "qwen-code": QwenLog,
     "copilot-cli": CopilotLog,
     "pi": PiLog,
+    "vscode-copilot": VsCodeLog,
+    "antigravity": AntigravityLog,
     "cursor": CursorLog,
     "cursor-cli": CursorCliLog,
     "cline": ClineLog,
