@@ -39,6 +39,7 @@ class Trace:
     outran_reply: bool = False  # it went on to edit or test, so its last reply is not about how things ended
     failed_edits: dict[str, int] = field(default_factory=dict)  # attempts on files that were not changed afterwards
     failed_lines: dict[str, list[str]] = field(default_factory=dict)  # hashes of what the last attempt meant to add
+    attempted: list[str] = field(default_factory=list)  # files of edits whose outcome the log does not show
     edits: EditNotes = field(default_factory=EditNotes)
     symbols: dict[str, list[str]] = field(default_factory=dict)
     packages: list[str] = field(default_factory=list)
@@ -130,6 +131,8 @@ def _note_call(trace: _Draft, step: Step, kept: set[str], relative: Callable[[st
         if path := relative(logged):
             trace.failed_edits[path] = trace.failed_edits.get(path, 0) + 1
             trace.failed_lines[path] = found.failed_lines.get(logged, [])
+    if found.attempted:
+        trace.attempted = list(dict.fromkeys([*trace.attempted, *filter(None, map(relative, found.attempted))]))
     if found.wrote_after_tests:
         _note_command(trace, step, found)
     for change in found.changes:

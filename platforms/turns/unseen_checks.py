@@ -18,6 +18,8 @@ _RUNS_EVERYTHING = lazy(r"\b(?:make|just|task|mise|run|yarn|pnpm) (?:check|ci|ve
 def may_have_checked(step: Step) -> bool:
     if step.kind == "tool":
         return bool(_TOOL.search(step.text))
+    if step.kind == "command" and step.status == "attempted":
+        return True
     if step.kind != "command" or step.status != "ok":
         return False
     if not (checks := step.evidence.checks if step.evidence else ()):

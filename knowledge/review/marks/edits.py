@@ -29,7 +29,12 @@ def _outside(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Marked]:
         yield Marked("outside_edit")
 
 
+def _attempted(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Marked]:
+    return (Marked("edit_attempted", path=path) for path in turn.trace.attempted if path not in turn.files)
+
+
 MARKS = [
+    Mark(kind="edit_attempted", wording="an edit was attempted, with no outcome in the log", find=_attempted),
     Mark(kind="suppression", wording="a lint or type warning was suppressed", find=partial(_shortcuts, "suppression")),
     Mark(kind="stub", wording="a stub was left", find=partial(_shortcuts, "stub")),
     Mark(kind="tests_removed", wording="tests were removed or skipped"),

@@ -83,6 +83,10 @@ export const marks = {
     label: { en: "Agent instructions", zh: "改动了智能体指令" },
     help: { en: "The agent edited its own instructions, skills or settings.", zh: "智能体编辑了自己的指令、技能或设置。" },
   },
+  edit_attempted: {
+    label: { en: "Edit attempted", zh: "尝试了编辑" },
+    help: { en: "The log does not show whether this edit worked.", zh: "日志未显示这次编辑是否成功。" },
+  },
   outside_edit: {
     label: { en: "Edited outside", zh: "改动了项目外文件" },
     help: {
