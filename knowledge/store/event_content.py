@@ -15,7 +15,7 @@ from platforms.paths.worktrees import head_branch
 from platforms.turns.assembler import utc
 from platforms.turns.attribution import Projects
 from platforms.turns.shares import Share, ShareBuilder
-from platforms.turns.steps import Evidence, Step, branch_name
+from platforms.turns.steps import NOTICE_ANSWER, Evidence, Step, branch_name
 from platforms.turns.trace import Trace
 
 MAX_COMMANDS = 200
@@ -123,8 +123,8 @@ def _encoded(share: Share) -> _EncodedShare:
 def _content(
     turn: Turn, steps: Sequence[Step], encoded: _EncodedShare, is_live: bool, head: str | None
 ) -> EventContent:
-    request = next((step.text for step in steps if step.kind == "prompt"), "")
-    result = next((step.text for step in reversed(steps) if step.kind == "reply"), "")
+    request = "\n\n".join(step.text for step in steps if step.kind == "prompt")
+    result = "" if turn.continued else _result(steps)
     runs = [(step, step.evidence or _NO_EVIDENCE) for step in steps if step.kind == "command"]
     tests = next((found.tests for _, found in reversed(runs) if found.tests), "none")
     latest = [_command(step, found) for step, found in runs[-MAX_COMMANDS:]]
@@ -136,6 +136,17 @@ def _content(
     return EventContent(
         project, request, result, tests, commands, encoded.files, trace, shown_hash, review_hash, is_live, head
     )
+
+
+def _result(steps: Sequence[Step]) -> str:
+    """The turn's own summary, and after it the latest answer to a notice that came since."""
+    answer = ""
+    for step in reversed(steps):
+        if step.kind == "reply":
+            if not step.key.startswith(NOTICE_ANSWER):
+                return f"{step.text}\n\n{answer}" if answer else step.text
+            answer = answer or step.text
+    return answer
 
 
 def _command(step: Step, found: Evidence) -> dict[str, Any]:

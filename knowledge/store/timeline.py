@@ -44,6 +44,7 @@ class Event:
     log_gone: bool
     analysis_status: str
     title: str = ""
+    continued: bool = False  # its work went on in the next turn, so it has no result of its own
     loose_ends: list[LooseEnd] = field(default_factory=list)  # of its last reply, once it has ended
     waiting: progress.Waiting | None = None
     todos: list[progress.Todo] = field(default_factory=list)
@@ -110,7 +111,7 @@ _CONDITIONS = {
     "visible_only": "e.session_id NOT IN (SELECT session_id FROM hidden_sessions WHERE project = :project)",
     "before": "e.sort_key < :before",
 }
-_SELECT = f"""SELECT e.*, turn_id, gone, {progress.COLUMNS}, {IS_NEW} AS is_new
+_SELECT = f"""SELECT e.*, turn_id, continued, gone, {progress.COLUMNS}, {IS_NEW} AS is_new
               FROM events e JOIN turns ON turns.id = e.turn JOIN logs ON logs.id = turns.log"""
 
 
@@ -196,6 +197,7 @@ def _event(row: sqlite3.Row) -> Event:
         is_completed=row["outcome"] is not None,
         outcome=row["outcome"],
         rewound=bool(row["rewound"]),
+        continued=bool(row["continued"]),
         request_text=row["request_text"],
         result_text=row["result_text"],
         title=title_of(row["request_text"]),

@@ -41,6 +41,7 @@ class Turn:
     cwd: str
     outcome: str | None  # presumed, where the log does not say
     rewound: bool
+    continued: bool = False  # its work went on in the next turn
 
 
 # Turns that changed, by row id. A turn first stored just now comes with its steps, which saves reading them back.
@@ -77,6 +78,8 @@ def apply(db: Connection, log: LogState, update: TurnUpdate, now: float, touched
         progress.save(db, turn, update.progress)
     if update.rewound:
         db.execute("UPDATE turns SET rewound = 1 WHERE id = ?", (turn,))
+    if update.continued and is_own:
+        db.execute("UPDATE turns SET continued = 1 WHERE id = ?", (turn,))
     if update.children:
         db.executemany(
             "INSERT OR IGNORE INTO delegations (child_session, turn) VALUES (?, ?)",
@@ -186,7 +189,8 @@ def load(db: Connection, turn_ids: Iterable[int]) -> list[Turn]:
     """Those of these that are a human's turns, oldest first."""
     rows = db.execute(
         """
-        SELECT id, event_id, agent, session_id, occurred_at, sort_key, cwd, coalesce(outcome, presumed_outcome), rewound
+        SELECT id, event_id, agent, session_id, occurred_at, sort_key, cwd, coalesce(outcome, presumed_outcome),
+            rewound, continued
         FROM turns WHERE id IN (SELECT value FROM json_each(?)) AND parent_session IS NULL ORDER BY sort_key
         """,
         (json.dumps(list(turn_ids)),),

@@ -19,6 +19,7 @@ _ONE_RESULT = re.compile(rb'"content":\[\{"tool_use_id":"([\w-]+)","type":"tool_
 _DETAILS = b',"toolUseResult":{'
 # How the details of a successful Read, Grep, Glob and TodoWrite begin. Those of a failure are a string.
 _ONLY_LOOKED = (b'"type":"text","file":', b'"mode":"', b'"filenames":', b'"oldTodos":')
+_TEXT_BESIDE = b'},{"type":"text"'  # a prompt may ride beside a result
 _HEAD_BYTES = 800
 _PROGRESS = b'"type":"progress"'
 _RESPONSE = b'"data":{"message":{"type":"assistant"'
@@ -35,6 +36,8 @@ class ClaudeLineReader(LineReader):
         if result := _ONE_RESULT.search(line, 0, _HEAD_BYTES):
             details = line.find(_DETAILS, result.end())
             if details > 0 and line.startswith(_ONLY_LOOKED, details + len(_DETAILS)) and line.endswith(b"}\n"):
+                if line.find(_TEXT_BESIDE, result.end(), details) > 0:
+                    return parse_record(line)
                 return None if _is_joined(line) else {"type": LOOKED, "id": result[1].decode()}
         return parse_record(_without_images(line) if len(line) > _LONG_LINE else line)
 

@@ -7,7 +7,7 @@ from typing import Any
 from platforms.agents.progress_tools import note_progress
 from platforms.base import Record
 from platforms.digest import patches
-from platforms.digest.edits import Edit
+from platforms.digest.edits import Edit, FileStatus
 from platforms.turns.signals import Call, Delegated, Result, Signal, Todo, TodoUpdate
 from snapshot.patterns import lazy
 
@@ -20,6 +20,8 @@ _REFUSAL = lazy(
 )
 _CUT_OFF = lazy(r"(?:Error: )?(?:Exit code \d+\s+)?(?:Command timed out|Command was aborted|\[Request interrupted)")
 _IN_BACKGROUND = ("Command running in background", "Command was manually backgrounded", "Command did not complete")
+_ZED_TOOLS = {f"mcp__acp__{name}": name.title() for name in ("Read", "Write", "Edit", "read", "write", "edit")}
+_ZED_FAILURES = ("Editing file failed", "Writing file failed")  # not always marked as errors
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code:? (-?\d{1,9})")
 _TASK_CREATED = lazy(r"Task #(\w++) created successfully: (.++)")
 _AGENT_ID = re.compile(r"agentId: (\w+)")
@@ -36,7 +38,8 @@ def texts_of(blocks: list[Record]) -> list[str]:
 def tool_call(block: Record, at: str, cwd: str) -> Call:
     tool, given = block["name"], block.get("input") or {}
     call = Call(block["id"], tool, at, cwd)
-    path = given.get("file_path") or given.get("notebook_path")
+    tool = _ZED_TOOLS.get(tool, tool)
+    path = given.get("file_path") or given.get("notebook_path") or given.get("abs_path")
     if tool in ("Bash", "PowerShell"):
         call.command, call.detached = given.get("command", ""), given.get("run_in_background") is True
     elif tool in ("Grep", "Glob", "LS") and given.get("path"):
@@ -61,6 +64,8 @@ def tool_result(block: Record, record: Record, details: object) -> Iterator[Sign
     details = details if isinstance(details, dict) else {}
     if child := details.get("agentId") or ("agentId: " in output and (named := _AGENT_ID.search(output)) and named[1]):
         yield Delegated(child)
+    if run := details.get("runId"):  # a workflow, whose helpers may start during a later turn
+        yield Delegated(run)
     if output.startswith("Task #") and (task := _TASK_CREATED.match(output)):  # only the result has its id
         yield TodoUpdate([Todo(task[1], task[2], "pending")], is_whole=False)
     if (
@@ -70,11 +75,17 @@ def tool_result(block: Record, record: Record, details: object) -> Iterator[Sign
         or record.get("toolCallEnded") == "stopped_during_run"
     ):
         yield Result(call_id, "stopped")  # for a command sent to the background, the log never says how it ended
+    elif details.get("staged") is True:
+        yield Result(call_id, "attempted")  # held for review, so nothing was written
+    elif output.startswith(_ZED_FAILURES) and "stdout" not in details:
+        yield Result(call_id, "failed", None, output)
     elif not block.get("is_error") and not output.startswith("<tool_use_error>"):
         edits = _written(details)
         created = True if output.startswith("File created") else False if output.startswith("The file ") else None
         # Exit code 1 from grep or diff is reported as a success with an interpretation.
-        yield Result(call_id, "ok", 1 if details.get("returnCodeInterpretation") else 0, output, edits, created)
+        exit_code = 1 if details.get("returnCodeInterpretation") else 0
+        seen = _seen_edits(diff) if isinstance(diff := details.get("bashEditDiff"), dict) else ()
+        yield Result(call_id, "ok", exit_code, output, edits, created, seen_edits=seen)
     elif record.get("toolDenialKind") or _REFUSAL.match(output):
         yield Result(call_id, "refused")
     elif _CUT_OFF.match(output):
@@ -84,6 +95,16 @@ def tool_result(block: Record, record: Record, details: object) -> Iterator[Sign
     else:
         code = _EXIT_CODE.match(output)
         yield Result(call_id, "failed", int(code[1]) if code else 1, output)
+
+
+def _seen_edits(diff: Record) -> list[Edit]:
+    """Only the first few files come with hunks."""
+    edits = {path: Edit(path, "modified") for path in diff.get("changedFiles") or ()}
+    for file in diff.get("files") or ():
+        path, hunks = file["filePath"], file.get("hunks")
+        status: FileStatus = "added" if file.get("created") else "deleted" if file.get("deleted") else "modified"
+        edits[path] = patches.structured(path, hunks, status) if hunks else Edit(path, status)
+    return list(edits.values())
 
 
 def _written(details: Record) -> list[Edit] | None:

@@ -14,6 +14,7 @@ from zlib import crc32
 from platforms.paths.spelling import absolute
 from platforms.shell.branches import Basis, BranchNote
 from platforms.turns.branch_memory import Notes, carried_over, remember
+from platforms.turns.call_keys import checksum_of, key_of, may_repeat
 from platforms.turns.progress import Progress
 from platforms.turns.responses import Response, response
 from platforms.turns.signals import (
@@ -22,27 +23,31 @@ from platforms.turns.signals import (
     Call,
     Delegated,
     Ended,
+    Notice,
     Prompt,
     PullRequest,
+    Released,
     Reply,
     Result,
     Resumed,
     Rewound,
     Session,
     Signal,
+    Steering,
     Title,
     TodoUpdate,
     Unknown,
     Usage,
     Waiting,
 )
-from platforms.turns.steps import Evidence, Step, StepContents, branch_name, tool_name
+from platforms.turns.steps import NOTICE_ANSWER, Evidence, Step, StepContents, branch_name, tool_name
 from snapshot.redact.prose import clean_prose
 from snapshot.text import well_formed
 
 MAX_PROMPT_CHARS = 4000
 MAX_REPLY_CHARS = 6000
 _MAX_WAITING_CALLS = 64
+_MAX_HELD_PROMPTS = 20
 _MAX_REWIND = 100
 _MAX_NAME = 300
 _MAX_UNKNOWN_TYPES = 30
@@ -70,6 +75,7 @@ class TurnUpdate:
     outcome: str | None = None
     may_be_over: bool = False
     rewound: bool = False
+    continued: bool = False  # a prompt came in the midst of its work, which went on in the next turn
     progress: Progress | None = None
 
 
@@ -85,8 +91,12 @@ class Memory:
     outcome: str | None = None
     replied: bool = False  # the turn's last step is a reply, and none of its calls is waiting
     aside: bool = False
+    answers_notice: bool = False  # the turn had its summary when a notice came, and has changed no file since
+    held: list[list[Any]] = field(default_factory=list)  # the text and place of prompts that wait in a queue
+    steering: list[list[Any]] = field(default_factory=list)  # those that the running turn's next response follows
+    first_calls: dict[str, int] = field(default_factory=dict)  # checksums of the turn's calls, by ids that may repeat
     tentative: list[Any] | None = None  # the arguments of `_open`
-    waiting: dict[str, list[Any]] = field(default_factory=dict)  # call id: turn, number, time, place, cwd
+    waiting: dict[str, list[Any]] = field(default_factory=dict)  # call id: turn, number, time, place, cwd, key
     unknown: dict[str, int] = field(default_factory=dict)
     branches: Notes = field(default_factory=list)
     new_branches: Notes = field(default_factory=list)  # that no step carries yet
@@ -124,6 +134,17 @@ class Assembler:
                 self._reply(signal, place)
             case Prompt():
                 self._prompt(signal, place)
+            case Steering() if memory.turn and memory.parent_session is None:
+                waiting = memory.held if signal.is_held else memory.steering
+                waiting.append([self._contents.message(signal, MAX_PROMPT_CHARS), place])
+                del waiting[:-_MAX_HELD_PROMPTS]
+            case Released():
+                count = len(memory.held) if signal.is_all else 1
+                if signal.to_running_turn:
+                    memory.steering += memory.held[:count]
+                del memory.held[:count]
+            case Notice() if memory.outcome or memory.replied:
+                memory.answers_notice = True
             case Ended() if memory.turn and not memory.outcome:
                 self._move(memory.turn, signal.outcome)
             case Session():
@@ -178,15 +199,21 @@ class Assembler:
     def _prompt(self, prompt: Prompt, place: int) -> None:
         text = "" if self.memory.parent_session is not None else self._contents.message(prompt, MAX_PROMPT_CHARS)
         opening: list[Any] = [_name(prompt.id), text, self._time(prompt.at), absolute(prompt.cwd), place, prompt.queued]
+        # Some releases log a queued prompt both ways, and then it starts a turn.
+        self.memory.held = [held for held in self.memory.held if held[0] != text]
+        self.memory.steering = [taken for taken in self.memory.steering if taken[0] not in text]
         self.memory.tentative = opening if prompt.tentative else None
         if not prompt.tentative:
             self._open(*opening)
 
     def _open(self, turn_id: str, text: str, at: str, cwd: str, place: int, queued: bool) -> None:
         memory = self.memory
+        self._steer()
         if memory.turn and not memory.outcome and memory.turn != turn_id:
+            self._update(memory.turn).continued = queued and not memory.replied
             self._move(memory.turn, "finished" if memory.replied or queued else "interrupted")
         memory.turn, memory.step_count, memory.replied, memory.aside = turn_id, 0, False, False
+        memory.answers_notice, memory.first_calls = False, {}
         memory.turns = [*memory.turns[-_MAX_REWIND:], turn_id]
         memory.turn_count += 1
         self._progressed(bool(self._progress.todos or self._progress.title))
@@ -202,7 +229,18 @@ class Assembler:
         if self.memory.tentative:
             opening, self.memory.tentative = self.memory.tentative, None
             self._open(*opening)
+        if self.memory.steering:
+            self._steer()
         return self.memory.turn
+
+    def _steer(self) -> None:
+        memory = self.memory
+        for text, place in memory.steering:
+            if memory.turn and text:
+                memory.step_count += 1
+                memory.answers_notice, key = False, f"prompt:{crc32(text.encode()):08x}"
+                self._update(memory.turn).steps[key] = Step(key, memory.step_count, "prompt", memory.clock, text, place)
+        memory.steering = []
 
     def _reply(self, reply: Reply, place: int) -> None:
         memory, turn = self.memory, self._responding()
@@ -211,7 +249,7 @@ class Assembler:
         self._time(reply.at)
         if memory.parent_session is None and (text := self._contents.message(reply, MAX_REPLY_CHARS).strip()):
             memory.step_count += 1
-            key = f"reply:{crc32(text.encode()):08x}"
+            key = f"{NOTICE_ANSWER if memory.answers_notice else 'reply:'}{crc32(text.encode()):08x}"
             step = Step(key, memory.step_count, "reply", memory.clock, text, place)
             self._update(turn).steps[key] = self._with_branches(step)
         memory.replied = not memory.waiting or all(waiting[0] != turn for waiting in memory.waiting.values())
@@ -221,17 +259,22 @@ class Assembler:
         memory, turn = self.memory, self._responding()
         if turn is None:
             return
-        key, (kind, text) = _name(call.id), self._contents.describe(call)
+        call_id, (kind, text) = _name(call.id), self._contents.describe(call)
         self._time(call.at)
-        if key in memory.waiting:
-            turn, number, at, *_ = memory.waiting[key]
+        asked, repeats = memory.waiting.get(call_id), may_repeat(call_id)
+        # A call that an earlier turn left unanswered must not take the place of a new one with its id.
+        if asked and (asked[0] == turn or not repeats or asked[2] >= memory.clock):
+            turn, number, at, _, _, key = asked
+            if key in memory.first_calls:
+                memory.first_calls[key] = checksum_of(call)
         else:
+            key = key_of(call_id, call, memory.first_calls) if repeats else call_id
             memory.step_count += 1
             number, at, memory.replied, memory.aside = memory.step_count, memory.clock, False, False
             self._move(turn, None)
         step = self._update(turn).steps[key] = Step(key, number, kind, at, text, place, "pending")
-        memory.waiting[key] = [turn, number, at, place, call.cwd]
-        self._calls[key] = call, step
+        memory.waiting[call_id] = [turn, number, at, place, call.cwd, key]
+        self._calls[call_id] = call, step
         if call.waiting:
             self._progressed(self._progress.wait(call.waiting))
         if len(memory.waiting) > _MAX_WAITING_CALLS:
@@ -240,14 +283,14 @@ class Assembler:
             self._calls.pop(oldest, None)
 
     def _result(self, result: Result, place: int) -> None:
-        key = _name(result.id)
+        call_id = _name(result.id)
         if self._progress.waits:
             self._progressed(self._progress.stop_waiting(result.id))
-        if key not in self.memory.waiting:
+        if call_id not in self.memory.waiting:
             return
-        turn, number, at, asked_at, cwd = self.memory.waiting.pop(key)
-        if key in self._calls:
-            call, step = self._calls.pop(key)
+        turn, number, at, asked_at, cwd, key = self.memory.waiting.pop(call_id)
+        if call_id in self._calls:
+            call, step = self._calls.pop(call_id)
         elif recalled := self._recall(asked_at, result.id):
             call, call.cwd = recalled, cwd
             kind, text = self._contents.describe(call)
@@ -260,6 +303,8 @@ class Assembler:
             result = Result(result.id, "stopped")
         step.evidence = self._contents.evidence(call, result)
         step.status, step.result_place = result.status, place
+        if step.evidence and step.evidence.changes:
+            self.memory.answers_notice = False
         if result.status == "void":
             step.kind, step.text = "tool", tool_name(call.tool)
         self._update(turn).steps[key] = self._with_branches(step, self._contents.branches(call, result))

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import get_args
 
 from platforms.digest.edits import FileStatus
 from platforms.paths.spelling import absolute, comparable, parts
-from platforms.turns.steps import Change, Step
+from platforms.turns.steps import Change, Proof, Step
 from snapshot.git.ignore import IgnoreRules
 
 _Key = tuple[str, ...]
@@ -136,7 +137,7 @@ def _apply(files: dict[str, NetChange], folders: set[str], path: str, change: Ch
     if earlier is None:
         files[path] = NetChange(path, change.status, change.proof, additions, deletions)
     elif status := _NET_STATUS.get((earlier.status, change.status), change.status):
-        evidence = "tool" if "tool" in (earlier.evidence, change.proof) else "shell"
+        evidence = min(earlier.evidence, change.proof, key=get_args(Proof).index)  # the strongest
         net = NetChange(path, status, evidence, _sum(earlier.additions, additions), _sum(earlier.deletions, deletions))
         if status == "added":  # lines that came and went within the turn were never there
             kept = None if net.additions is None or net.deletions is None else max(0, net.additions - net.deletions)

@@ -17,6 +17,7 @@ from platforms.turns.signals import (
     Rewound,
     Session,
     Signal,
+    Steering,
     Title,
     Unknown,
     Usage,
@@ -47,7 +48,7 @@ def is_well_typed(value: object) -> bool:
             return texts and _are(str | int, [value.id]) and all(map(is_well_typed, value.edits))
         case Result():
             plain = _are(str | int, [value.id]) and _are(str, [value.output]) and _are(int | None, [value.exit_code])
-            return plain and all(map(is_well_typed, [*(value.edits or ()), *(value.hunks or ())]))
+            return plain and all(map(is_well_typed, [*(value.edits or ()), *(value.hunks or ()), *value.seen_edits]))
         case Edit():
             texts = _are(str, [value.path]) and _are(str | None, [value.before, value.moved_from])
             return texts and all(map(is_well_typed, value.hunks or ()))
@@ -58,7 +59,7 @@ def is_well_typed(value: object) -> bool:
             return _are(str | int, [value.id]) and _are(str, [value.text, value.cwd])
         case Session():
             return _are(str | int, [value.id]) and _are(str | int | None, [value.parent])
-        case Reply() | Title() | Waiting():
+        case Reply() | Steering() | Title() | Waiting():
             return isinstance(value.text, str)
         case Delegated():
             return isinstance(value.session, str | int)

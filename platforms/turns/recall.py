@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from platforms.base import Agent
 from platforms.turns.assembler import MAX_PROMPT_CHARS, MAX_REPLY_CHARS
-from platforms.turns.signals import Call, Delegated, Prompt, Reply, Result
+from platforms.turns.call_keys import is_key_of
+from platforms.turns.signals import Call, Delegated, Prompt, Reply, Result, Steering
 from platforms.turns.steps import Step
 from platforms.turns.tailer import replay
 from snapshot.redact.prose import clean_prose
@@ -30,16 +31,19 @@ def recall(agent: Agent, path: str, state: str, step: Step) -> Recalled | None:
 def _message(agent: Agent, path: str, state: str, step: Step) -> Recalled | None:
     limit = MAX_PROMPT_CHARS if step.kind == "prompt" else MAX_REPLY_CHARS
     for signal in replay(agent, path, state, [step.place]):
-        if isinstance(signal, Prompt | Reply) and clean_prose(signal.text, limit).strip() == step.text.strip():
+        if (
+            isinstance(signal, Prompt | Steering | Reply)
+            and clean_prose(signal.text, limit).strip() == step.text.strip()
+        ):
             return Recalled(signal.text)
     return None
 
 
 def _call(agent: Agent, path: str, state: str, step: Step) -> Recalled | None:
     signals = list(replay(agent, path, state, sorted({step.place, step.result_place or step.place})))
-    calls = [signal for signal in signals if isinstance(signal, Call) and str(signal.id) == step.key]
+    calls = [signal for signal in signals if isinstance(signal, Call) and is_key_of(step.key, signal.id)]
     if not calls:
         return None
-    outputs = (signal.output for signal in signals if isinstance(signal, Result) and str(signal.id) == step.key)
+    outputs = (signal.output for signal in signals if isinstance(signal, Result) and is_key_of(step.key, signal.id))
     is_report = step.kind == "tool" and any(isinstance(signal, Delegated) for signal in signals)
     return Recalled(calls[-1].command or "", next(outputs, ""), is_report)

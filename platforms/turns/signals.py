@@ -44,6 +44,27 @@ class Prompt:
 
 
 @dataclass(slots=True)
+class Steering:
+    """Typed while the agent works, with no id to start a turn. It is added to the running turn's prompt."""
+
+    text: str
+    is_held: bool = False  # it waits in a queue, until a `Released`
+
+
+@dataclass(slots=True)
+class Released:
+    """The oldest held `Steering` leaves the queue: for the running turn, or else to come again as a prompt."""
+
+    to_running_turn: bool
+    is_all: bool = False
+
+
+@dataclass(slots=True)
+class Notice:
+    """A program has told the agent something, such as that a task ended. The answer is not the turn's summary."""
+
+
+@dataclass(slots=True)
 class Reply:
     text: str
     at: object
@@ -87,7 +108,7 @@ class Title:
 
 @dataclass(slots=True)
 class Call:
-    """A tool was asked for. Asking again under the same id replaces what was known."""
+    """A tool was asked for. Asking again under the id of a waiting call replaces what was known."""
 
     id: str
     tool: str
@@ -112,6 +133,7 @@ class Result:
     edits: Sequence[Edit] | None = None  # replaces the call's, where the result says more
     created: bool | None = None  # whether a file that was written whole is new, where only the result says
     hunks: Sequence[Hunk] | None = None  # replaces those of the call's one edit
+    seen_edits: Sequence[Edit] = ()  # what the agent saw change while a command ran, by whichever process
 
 
 @dataclass(slots=True)
@@ -173,6 +195,9 @@ Signal = (
     Session
     | Branch
     | Prompt
+    | Steering
+    | Released
+    | Notice
     | Reply
     | Call
     | Result

@@ -15,14 +15,17 @@ from platforms.shell.actions.commits import LoggedCommit
 from platforms.shell.branches import BranchNote, branches_shown
 from platforms.shell.checks.run import CheckRun
 from platforms.turns.faults import Faults, is_well_typed
-from platforms.turns.signals import Call, Prompt, Reply, Result
+from platforms.turns.signals import Call, Prompt, Reply, Result, Steering
 from snapshot.redact.prose import clean_prose
 from snapshot.redact.redactor import redact
 from snapshot.text import well_formed
 
 StepKind = Literal["prompt", "reply", "write", "command", "read", "tool"]
-Proof = Literal["tool", "shell"]
+# "during_command": the agent saw the file change while a command ran, which another process may have done.
+Proof = Literal["tool", "shell", "during_command"]
 Digester = Callable[[Edit], Digest]
+
+NOTICE_ANSWER = "answer:"  # begins the key of a reply to a notice
 
 _MAX_READS = 20
 _MAX_BRANCH = 250
@@ -126,7 +129,7 @@ class StepContents:
         """With `paths_only` there is no text and no digest, which is enough to tell where a turn worked."""
         self._faults, self._paths_only = faults, paths_only
 
-    def message(self, message: Prompt | Reply, limit: int) -> str:
+    def message(self, message: Prompt | Steering | Reply, limit: int) -> str:
         try:
             return "" if self._paths_only else clean_prose(message.text, limit)
         except Exception as error:  # noqa: BLE001 - the turn is kept without this text
@@ -205,7 +208,7 @@ def edits_of(call: Call, result: Result) -> list[Edit]:
         edits = _tool_edits(call, result)
     else:
         found = _examine(call, result)
-        edits = found.patched + found.edits
+        edits = [edit for proven in _command_edits(found, call, result).values() for edit in proven]
     for edit in edits:
         edit.path = absolute(edit.path, call.cwd)
     return edits
@@ -230,10 +233,25 @@ def _examine(call: Call, result: Result) -> shell.ShellEvidence:
     return shell.examine(call.command or "", absolute(call.cwd), exit_code, result.output)
 
 
+def _command_edits(found: shell.ShellEvidence, call: Call, result: Result) -> dict[Proof, list[Edit]]:
+    """Where the log has its own patch for a file that the command names, that patch is the exact one."""
+    if not result.seen_edits:
+        return {"tool": found.patched, "shell": found.edits}
+    seen = {absolute(edit.path, call.cwd): edit for edit in result.seen_edits}
+    exact = {path for path, edit in seen.items() if edit.hunks}
+    exact -= {absolute(path) for edit in found.edits if edit.moved_from for path in (edit.path, edit.moved_from)}
+    named = [edit for edit in found.edits if absolute(edit.path) not in exact]
+    named += [seen[path] for path in sorted(exact & {absolute(edit.path) for edit in found.edits})]
+    known = {absolute(edit.path) for edit in found.patched + found.edits}
+    others = [edit for path, edit in seen.items() if path not in known]
+    return {"tool": found.patched, "shell": named, "during_command": others}
+
+
 def _command_evidence(call: Call, result: Result, digest_of: Digester) -> Evidence:
     found = _examine(call, result)
+    proven = _command_edits(found, call, result).items()
     return Evidence(
-        changes=_changes(found.patched, "tool", "", digest_of) + _changes(found.edits, "shell", "", digest_of),
+        changes=[change for proof, edits in proven if edits for change in _changes(edits, proof, call.cwd, digest_of)],
         failed_writes=list(map(absolute, found.failed_patches)),
         reads=list(map(absolute, found.reads[:_MAX_READS])),
         exit_code=result.exit_code if type(result.exit_code) is int else None,

@@ -9,6 +9,7 @@ from typing import Any
 from platforms.base import Adapter, Agent, Bookmark, Record
 from platforms.digest.edits import Edit
 from platforms.turns.assembler import Assembler, Memory, TurnUpdate
+from platforms.turns.call_keys import is_key_of
 from platforms.turns.faults import Faults, is_well_typed
 from platforms.turns.signals import Call, Result, Signal
 from platforms.turns.steps import Step, StepContents, edits_of
@@ -123,9 +124,9 @@ def fetch_edits(agent: Agent, path: str, state: str, step: Step, cwd: str) -> li
     """The patches of a stored step, from its log. None if the log no longer holds them; OSError if it is gone."""
     call = None
     for signal in replay(agent, path, state, sorted({step.place, step.result_place or step.place})):
-        if isinstance(signal, Call) and str(signal.id) == step.key:
+        if isinstance(signal, Call) and is_key_of(step.key, signal.id):
             call = signal
-        elif isinstance(signal, Result) and str(signal.id) == step.key and call:
+        elif isinstance(signal, Result) and is_key_of(step.key, signal.id) and call:
             return edits_of(replace(call, cwd=call.cwd or cwd), signal)
     return edits_of(call, Result(call.id, "ok", 0)) if call else None
 

@@ -23,7 +23,7 @@ const SECTIONS = [heading, branch, waitingNote, looseEnds, activityLine, todoLis
 const FILES_SHOWN = 8;
 const FEWEST_FOLDED = 3;
 
-const STATE_COLOURS = { interrupted: "warn", failed: "bad", abandoned: "muted", rewound: "muted" };
+const STATE_COLOURS = { interrupted: "warn", failed: "bad", abandoned: "muted", continued: "muted", rewound: "muted" };
 
 /** The card. Its time leaves out the date when that is the date of `since`, which is shown above it. */
 export function turnCard(event, since = null) {
@@ -79,7 +79,7 @@ function turnStates(event) {
     const props = { class: "turn-state collecting", title: t("timeline.state_help.collecting") };
     return h("span", props, h("span", { class: "pulse" }), t("timeline.state.collecting"));
   }
-  const names = [event.outcome, event.rewound && "rewound"].filter((name) => name in STATE_COLOURS);
+  const names = [event.outcome, event.continued && "continued", event.rewound && "rewound"].filter((name) => name in STATE_COLOURS);
   return names.map((name) => {
     const props = { class: ["turn-state tag", STATE_COLOURS[name]], title: t(`timeline.state_help.${name}`) };
     return h("span", props, t(`timeline.state.${name}`));
