@@ -27,6 +27,7 @@ _TODO = re.compile(r"\[(pending|in_progress|completed)\] (.+)")
 
 @dataclass
 class Droid(Adapter):
+    has_started: bool = False  # pi logs its messages in the same shape, but begins otherwise
     cwd: str = ""
     turn: str = ""
     model: object = None
@@ -44,7 +45,7 @@ class Droid(Adapter):
             if record.get("turnId", self.turn) == self.turn:
                 yield Ended(_ENDINGS.get(record["reason"], "failed"))
         elif kind == "session_start":
-            self.cwd = beside.text_at(record, "cwd")
+            self.has_started, self.cwd = True, beside.text_at(record, "cwd")
             yield Session(record["id"], record.get("callingSessionId") or None)
             if (title := record.get("sessionTitle") or record.get("title")) and title != "New Session":
                 yield Title(title, by_user=bool(record.get("isSessionTitleManuallySet")))
@@ -60,7 +61,7 @@ class Droid(Adapter):
             yield from map(_result, answers)
         elif (text := prompt_text(content)).startswith(_INTERRUPTIONS):
             yield Ended("interrupted")
-        elif text and message.get("visibility") not in ("llm_only", "user_only"):
+        elif text and self.has_started and message.get("visibility") not in ("llm_only", "user_only"):
             self.turn, self.total_before = record["id"], self.total
             yield Prompt(self.turn, text, record.get("timestamp"), self.cwd)
 
