@@ -46,7 +46,8 @@ def roots_in(folder: Path, agents: Sequence[Agent]) -> list[tuple[Agent, Path]]:
 
 def own_folder(agent: Agent, root: Path) -> Path:
     """Where an agent keeps its plans and the like: above a log folder of the usual name, but not above any other."""
-    return root.parent if root.name != agent.id and any(root.name == way[-1] for way in _ways(agent)) else root
+    is_named_for_agent = agent.id.startswith(root.name)
+    return root.parent if not is_named_for_agent and any(root.name == way[-1] for way in _ways(agent)) else root
 
 
 def _ways(agent: Agent) -> list[tuple[str, ...]]:

@@ -77,7 +77,7 @@ def test_a_folder_is_given_to_the_one_agent_whose_it_is(home, project, writer, o
     folder = home / "other" / own / (logs if "log" in form else "")
     if form.startswith("renamed"):
         folder = folder.rename(home / "backup")
-    assert len(add_folders(folder) - {"antigravity"}) == 1  # it shares `.gemini`
+    assert len(add_folders(folder) - {"antigravity", "goose", "kilo-code"}) == 1  # they share a parent folder
     assert outline(observe(project)) == FOUND
 
 
