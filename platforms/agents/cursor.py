@@ -116,6 +116,7 @@ def _roots(environment: Mapping[str, str], home: Path) -> list[Path]:
     return [folder / "Cursor/User/globalStorage" for folder in settings]
 
 
+READER = ChatReader()
 AGENT = Agent(
     id="cursor",
     name="Cursor",
@@ -123,7 +124,7 @@ AGENT = Agent(
     roots=_roots,
     is_log=lambda path: path == "state.vscdb",
     depth=0,
-    reader=ChatReader(),
+    reader=READER,
     adapter=CursorEditor,
     facts=_facts,
 )

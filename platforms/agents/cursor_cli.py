@@ -58,7 +58,7 @@ class CursorCli(Adapter):
         request = text_at(record, "providerOptions", "cursor", "requestId")
         self.turn = derived_id(request, typed) if request else derived_id(asked, self.repeats)
         yield Session(self.session)
-        yield Prompt(self.turn, typed or ATTACHMENT, _moment(written_at), self.cwd)
+        yield Prompt(self.turn, typed or ATTACHMENT, moment(written_at), self.cwd)
 
     def _assistant(self, content: list[Record] | str) -> Iterator[Signal]:
         parts = content if isinstance(content, list) else []
@@ -111,7 +111,7 @@ def _output(details: Record) -> str:
     return text_at(details, "interleavedOutput") or text_at(details, "stdout") + text_at(details, "stderr")
 
 
-def _moment(prose: str) -> str | None:
+def moment(prose: str) -> str | None:
     """Reads "Monday, Oct 5, 2026, 10:31 AM (UTC+1)". `strptime` would go by the user's language."""
     found = _TIME.search(prose)
     if not found or found[1] not in _MONTHS:

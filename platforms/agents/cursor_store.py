@@ -39,6 +39,9 @@ class ChatReader(Reader):
         listing = self._listings[path] = databases.query(path, COLUMNS, lambda db: list_chats(db, path, before))
         return listing.stamps
 
+    def has_listed(self, chat: str) -> bool:
+        return any(chat in listing.rows for listing in list(self._listings.values()))
+
     def search(self, path: str, start: int, mentions: Mentions) -> int | None:
         file, _, chat = path.rpartition("#")
         return databases.query(file, COLUMNS, lambda db: _search(db, chat, start, mentions))

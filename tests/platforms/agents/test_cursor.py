@@ -6,6 +6,7 @@ import pytest
 
 from platforms.agents import cursor
 from platforms.readers import databases
+from tests.support.agent_logs import new_id, text_parts
 from tests.support.cursor_logs import CursorCliLog, CursorLog
 from tests.support.product import observe, outline
 
@@ -105,3 +106,31 @@ def test_the_command_line_gives_times_diffs_and_wrapped_tools(home, project):
     files = [(file.path, file.status, file.additions, file.deletions) for file in event.files]
     assert [files[0], files[1][:2], *files[2:]] == [("a.py", "modified", 1, 1), ("b.py", "deleted")]
     assert [(todo.text, todo.done) for todo in event.todos] == [("Shelve", True), ("Dust", False)]
+
+
+def write_transcript(home, project, chat):
+    folder = home / ".cursor/projects" / "-".join(project.parts[1:]) / "agent-transcripts" / chat
+    edit = {"type": "tool_use", "name": "Write", "input": {"path": str(project / "a.py"), "contents": "x"}}
+    run = {"type": "tool_use", "name": "Shell", "input": {"command": "rm b.py && pytest"}}
+    records = [
+        {"role": "user", "message": {"content": text_parts("<user_query>\nGo\n</user_query>")}},
+        {"role": "assistant", "message": {"content": [*text_parts("[REDACTED]"), edit, run]}},
+        {"role": "assistant", "message": {"content": text_parts("All tests pass.\n\n[REDACTED]")}},
+        {"type": "turn_ended", "status": "success"},
+    ]
+    folder.mkdir(parents=True)
+    (folder / f"{chat}.jsonl").write_text("".join(f"{json.dumps(record)}\n" for record in records))
+
+
+def test_a_transcript_alone_shows_edits_as_attempted_and_blames_no_claim(home, project, start):
+    write_transcript(home, project, new_id())
+    [event] = start(project).events()
+    assert (event["result_text"], event["files"], event["findings"]) == ("All tests pass.", [], [])
+    assert [mark["kind"] for mark in event["marks"]] == ["edit_attempted"]
+
+
+@pytest.mark.parametrize(("writer", "agent"), [(CursorLog, "cursor"), (CursorCliLog, "cursor-cli")])
+def test_a_chat_with_a_database_and_a_transcript_shows_once(home, project, writer, agent):
+    with writer(home, project).turn("Go") as log:
+        write_transcript(home, project, log.session)
+    assert [event.agent_id for event in observe(project)] == [agent]

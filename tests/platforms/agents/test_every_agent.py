@@ -68,7 +68,8 @@ def settled(log, project):
 
 
 def test_every_agent_is_tried_here():
-    assert {name.partition(":")[0] for name in FORMATS} == {agent.id for agent in AGENTS}
+    without_results = {"cursor-transcripts"}  # which has tests of its own
+    assert {name.partition(":")[0] for name in FORMATS} | without_results == {agent.id for agent in AGENTS}
 
 
 @every_format
