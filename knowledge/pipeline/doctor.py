@@ -12,6 +12,7 @@ from knowledge.pipeline.jobs.logs import Progress, log_roots, tracked_projects
 from knowledge.pipeline.observer import Observer
 from knowledge.store import projects, turn_locations
 from knowledge.store.database import Connection
+from platforms.agents.log_folders import typed_folder
 from platforms.agents.registry import AGENTS
 from platforms.turns.attribution import Projects
 
@@ -74,6 +75,7 @@ class Diagnosis:
     turns: Turns
     skipped: list[Skip]  # the worst of each kind
     problems: list[str]
+    missing_folders: list[str]  # the project's, and those that the `log_folders` setting names
 
 
 def diagnose(observer: Observer, project: str, refresh: bool = False) -> Diagnosis:
@@ -88,9 +90,11 @@ def diagnose(observer: Observer, project: str, refresh: bool = False) -> Diagnos
         skipped = [Skip(*folder) for folder in unreadable.items()][:MOST_LISTED] + _count_logs(db, agents)
         turns = _count_turns(db, agents, project, tracked)
     verdict = "reading" if scan else _verdict(list(agents.values()), turns, project in tracked.names)
+    named = [project, *map(str, filter(None, map(typed_folder, store.settings["log_folders"])))]
+    missing = [folder for folder in dict.fromkeys(named) if not os.path.exists(folder)]
     reports = list(agents.values())
     return Diagnosis(
-        __version__, str(store.folder), project, verdict, scan, reports, turns, skipped, observer.problems()
+        __version__, str(store.folder), project, verdict, scan, reports, turns, skipped, observer.problems(), missing
     )
 
 

@@ -110,7 +110,8 @@ class Nominator:
             return roots[0]
         if all(map(self._tracked.locate, roots)):
             return None
-        shared = os.path.commonprefix([f"{root}/" for root in roots]).rpartition("/")[0]
+        levels = zip(*(root.split("/") for root in roots), strict=False)
+        shared = "/".join(names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels))
         holder = self._root_of(shared) if shared else None
         return None if not holder or any(".git" in _names_in(Path(r)) for r in roots if r != holder) else holder
 

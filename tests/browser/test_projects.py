@@ -58,3 +58,15 @@ def test_the_doctor_explains_an_empty_timeline(home, product, browser):
     browser.fill(".folder-picker input", "'~/work/site/'")
     browser.click(".folder-picker button", "Track this folder")
     browser.find(".tracked", "1 turn")
+
+
+def test_the_doctor_leads_to_the_log_folders_and_names_one_that_is_missing(home, product, browser):
+    browser.open(product.url)
+    browser.click("#timeline button", "Why do I see nothing?")
+    browser.click(".doctor button", "Set log folders")
+    browser.wait_for("return document.activeElement.name === 'log_folders'")
+    browser.fill("textarea[name=log_folders]", "~/typo")
+    browser.press("Tab")
+    browser.wait_for(lambda: product.get("/api/doctor")["missing_folders"])
+    browser.click(".settings button", "See what is found")
+    browser.find(".doctor .notice", f"This folder does not exist: {home / 'typo'}")

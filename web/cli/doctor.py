@@ -17,7 +17,10 @@ _VERDICTS: dict[Verdict, str] = {
     "hidden": "All of this project's turns are in hidden sessions. Restore them at the end of the timeline.",
     "behind": "The logs hold turns of this project that are not stored yet. The server may still be reading them.",
     "not_tracked": "Agents have worked in this folder, but it is not tracked. Start TopoCode on it with --project.",
-    "elsewhere": "Logs were found and read, but none of their turns worked in this folder. See below where they did.",
+    "elsewhere": (
+        "Logs were found and read, but none of their turns worked in this folder. See below where they did.\n"
+        "If an agent keeps this project's logs elsewhere, as across WSL, add that folder to the log_folders setting."
+    ),
     "no_turns": "Logs were found, but no turn could be read from them. See what was skipped or not understood.",
     "no_logs": "No logs were found. If an agent keeps them elsewhere, add that folder to the log_folders setting.",
 }
@@ -53,6 +56,7 @@ def _show_progress(text: str) -> None:
 def _lines(found: Diagnosis) -> Iterator[str]:
     yield from (f"TopoCode {found.version}, with its data in {found.data_folder}", f"Project: {found.project}", "")
     yield _VERDICTS[found.verdict]
+    yield from (f"This folder does not exist: {folder}" for folder in found.missing_folders)
     yield from (f"Problem: {problem}" for problem in found.problems)
     yield from ("", "Turns", *_turn_lines(found.turns), "", "Logs")
     for agent in found.agents:

@@ -4,6 +4,7 @@ import { copyText, openDialog } from "../core/dialog.js";
 import { fold, h } from "../core/dom.js";
 import { formatNumber, t } from "../core/i18n.js";
 import { errorState, loadingState } from "../core/states.js";
+import { openSettings } from "../settings/dialog.js";
 import { openDiscovery } from "./discovery.js";
 import { scanProgress, pollScan } from "./scan-progress.js";
 
@@ -27,9 +28,16 @@ export function openDoctor() {
       panel.close();
       openDiscovery();
     };
+    const addLogFolder = () => {
+      panel.close();
+      editLogFolders();
+    };
+    const lacksLogs = ["elsewhere", "no_logs"].includes(answer.verdict) || answer.missing_folders.length > 0;
     const button = (label, onclick, kind) => h("button", { class: ["button", kind], onclick }, label);
     return [
       h("p", { class: ["notice", VERDICT_TONES[answer.verdict] ?? "warn"] }, t(`doctor.verdict.${answer.verdict}`)),
+      answer.missing_folders.map(missingFolder),
+      lacksLogs && h("div", button(t("doctor.add_log_folder"), addLogFolder)),
       answer.scan && scanProgress(answer.scan),
       answer.problems.map((problem) => h("p", { key: problem, class: "notice bad" }, problem)),
       section(t("doctor.turns"), turnCounts(answer)),
@@ -47,6 +55,17 @@ export function openDoctor() {
 
   const dialog = openDialog({ name: "doctor", title: () => t("doctor.title"), body, onClose: watch.stop });
   watch.load(true);
+}
+
+/** Settings may be open already, under this dialog. */
+function editLogFolders() {
+  const field = () => document.querySelector('textarea[name="log_folders"]');
+  if (!field()) openSettings("general");
+  queueMicrotask(() => field()?.focus()); // after a new dialog has taken the focus
+}
+
+function missingFolder(path) {
+  return h("p", { key: path, class: "notice warn" }, t("doctor.missing_folder"), " ", h("code", { class: "path" }, path));
 }
 
 function section(title, children) {
