@@ -100,7 +100,9 @@ class Antigravity(Adapter):
                 continue
             if tool == "invoke_subagent":
                 yield from map(Delegated, _SUB_AGENT.findall(text))
-            yield tools.result(call_id, tool, record, text)
+            yield (result := tools.result(call_id, tool, record, text))
+            if result.status == "refused":  # the turn then ends without a reply
+                yield Reply("", record.get("created_at"), may_be_last=True)
 
     def _notices(self, text: str) -> Iterator[Signal]:
         for message in text.split("\n[Message] "):

@@ -48,3 +48,11 @@ def test_the_logged_diff_outranks_the_arguments(log, project):
         diff = "[diff_block_start]\n@@ -1,2 +1,1 @@\n-a\n-c\n+b\n[diff_block_end]"
         log.step("GENERIC", f"The following changes were made by the tool.\n{diff}")
     assert [(file.additions, file.deletions) for file in observe(project)[0].files] == [(1, 2)]
+
+
+def test_a_refusal_ends_the_turn(log, project):
+    log.prompt("Go")
+    log.ask_edit("a.py")
+    log.step("GENERIC", status="ERROR", error="permission check failed: user denied permission")
+    age(log.path, 60)
+    assert [(event.outcome, event.files) for event in observe(project)] == [("finished", [])]
