@@ -7,7 +7,7 @@ from pathlib import Path
 from platforms.agents.cursor_store import PROMPT, RESPONSE, ChatReader, folders_of, nested, tool_state
 from platforms.agents.cursor_tools import cursor_call, todo_list
 from platforms.agents.prompts import ATTACHMENT, typed_text
-from platforms.base import Adapter, Agent, Facts, Record, configured_folders
+from platforms.base import Adapter, Agent, Facts, Record, settings_folders
 from platforms.digest import patches
 from platforms.readers.beside import text_at
 from platforms.turns.signals import (
@@ -108,12 +108,7 @@ def _facts(path: str, known_folders: Sequence[str]) -> Facts:
 
 
 def _roots(environment: Mapping[str, str], home: Path) -> list[Path]:
-    settings = [
-        *configured_folders(environment, "XDG_CONFIG_HOME", home / ".config"),
-        home / "Library/Application Support",
-        *configured_folders(environment, "APPDATA", home / "AppData/Roaming"),
-    ]
-    return [folder / "Cursor/User/globalStorage" for folder in settings]
+    return [folder / "Cursor/User/globalStorage" for folder in settings_folders(environment, home)]
 
 
 READER = ChatReader()
