@@ -69,6 +69,10 @@ class Reader(ABC):
         """Each log of a file, by the path that the other methods take."""
         return {path: self.stamp(path)}
 
+    def unknown_tables(self, path: str) -> list[str]:
+        """Tables of a database that may hold turns, and that this reader does not read."""
+        return []
+
     def search(self, path: str, start: int, mentions: Mentions) -> int | None:
         """Where to search on from, if the log surely concerns no tracked project. None means that it must be read."""
         return None

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from knowledge import __version__
 from knowledge.pipeline.scheduler import describe
-from knowledge.store import Store, logs, turns
+from knowledge.store import Store, logs, silent_stores, turns
 from knowledge.store.database import Connection
 from knowledge.store.logs import LogState
+from knowledge.store.silent_stores import SilentStore
 from platforms.base import Bookmark, Stamp
+from platforms.readers.formats import UnknownFormatError
 from platforms.readers.log_poller import Log
 from platforms.readers.mentions import Mentions
 from platforms.turns.tailer import Cursor, Reading, read_on
@@ -24,6 +26,7 @@ class Visit:
     reading: Reading | None = None
     rewritten: bool = False
     may_repeat: bool = False  # the reading may cover records that were stored before, not only appended ones
+    silence: SilentStore | None = None
 
     @property
     def finished(self) -> bool:
@@ -48,6 +51,10 @@ def visit(
     try:
         if _concerns_us(found, mentions, folders):
             _read(found, folders, paths_only)
+    except UnknownFormatError as error:
+        state.problem = describe(error)
+        cause: silent_stores.Cause = "encoding" if error.code == "unknown_encoding" else "tables"
+        found.silence = SilentStore(log.path, log.agent.id, cause, state.problem, log.modified_at)
     except (OSError, UserError) as error:
         state.problem = getattr(error, "strerror", None) or describe(error)
     except Exception as error:  # noqa: BLE001 - one log must not stop the others; it is reported as ours
@@ -63,6 +70,10 @@ def store(db: Connection, found: Visit, now: float, touched: turns.Touched) -> N
     """Save the turns and the position that produced them together."""
     state, reading = found.state, found.reading
     logs.save(db, state, reading.unknown_types if reading else None)
+    if found.silence:
+        silent_stores.put(db, found.silence)
+    elif not state.problem:
+        silent_stores.drop(db, state.path)
     if reading is None:
         return
     if found.rewritten:
@@ -117,6 +128,8 @@ def _read(found: Visit, folders: Sequence[str], paths_only: bool) -> None:
     found.reading = read_on(log.agent, log.path, state.cursor, log.modified_at, folders, paths_only)
     found.rewritten |= resumed and found.reading.from_start
     state.cursor = found.reading.cursor
+    if found.reading.is_silent and found.reading.at_end:
+        found.silence = SilentStore(log.path, log.agent.id, "no_turns", modified_at=log.modified_at)
     if found.reading.from_start:
         state.bug = state.bug_release = None
     if found.reading.bug and not state.bug:

@@ -23,6 +23,7 @@ from urllib.parse import quote
 
 from platforms.base import Stamp
 from platforms.readers.files import open_regular, require_regular
+from platforms.readers.formats import UnknownFormatError
 from snapshot.errors import UserError
 
 T = TypeVar("T")
@@ -62,7 +63,8 @@ def query(path: str, allowed: Columns, ask: Callable[[sqlite3.Connection], T]) -
                 return answer
         except (sqlite3.Error, BlockingIOError) as error:
             cause = str(error)
-    raise UserError("unreadable", f"The database cannot be read: {cause}.")
+    is_unknown = cause.startswith(("no such table", "no such column", "file is not a database"))
+    raise (UnknownFormatError if is_unknown else UserError)("unreadable", f"The database cannot be read: {cause}.")
 
 
 def _connect(path: str, way: str, allowed: Columns) -> sqlite3.Connection:

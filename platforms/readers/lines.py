@@ -9,6 +9,7 @@ from typing import IO
 from platforms.base import Batch, Bookmark, Reader, Record
 from platforms.readers.damaged_lines import Span, whole_records
 from platforms.readers.files import open_regular
+from platforms.readers.formats import require_text
 from platforms.readers.mentions import Mentions
 from platforms.readers.zstd import open_zstd
 
@@ -29,6 +30,8 @@ class LineReader(Reader):
             file.seek(start)
             size = _FIRST_SEARCH_BYTES
             while chunk := file.read(size):
+                if start == 0 and size == _FIRST_SEARCH_BYTES:
+                    require_text(chunk)
                 if mentions.found_in(chunk):
                     return None
                 if len(chunk) < size:
@@ -75,6 +78,8 @@ def _fill(batch: Batch, file: IO[bytes], start: int, parse: Callable[[bytes], Re
     """Add whole lines to the batch, and return where they end. A half-written last line waits for its rest."""
     file.seek(start)
     chunk, done = file.read(_BATCH_BYTES), 0
+    if start == 0:
+        require_text(chunk)
     while end := chunk.find(b"\n", done) + 1:  # several times faster than `readline`
         _add(batch, start + done, chunk[done:end], parse)
         done = end

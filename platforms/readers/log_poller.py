@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from platforms.base import Agent, Stamp
+from platforms.readers.formats import UnknownFormatError
 from snapshot.errors import UserError
 from snapshot.text import well_formed
 
@@ -59,6 +60,7 @@ class LogPoller:
     def __init__(self, roots: Iterable[tuple[Agent, Path]]) -> None:
         self.logs: dict[str, Log] = {}
         self.unreadable: dict[str, str] = {}  # folders, databases and badly named logs, with the cause
+        self.unknown_tables: dict[str, tuple[Agent, str]] = {}  # databases, with a sentence on what is unknown
         self._roots = [_Folder(str(root), agent, "") for agent, root in roots]
         self._folders = {folder.path: folder for folder in self._roots}
         self._databases: dict[str, _Database] = {}  # by real path
@@ -140,13 +142,19 @@ class LogPoller:
             if stamp == database.stamp and abs(database.listed_ns - stamp.modified_ns) >= _UNSETTLED_NS:
                 return
             database.stamp, database.listed_ns = stamp, now_ns
-            stamps = reader.logs_in(database.path)
+            stamps, tables = reader.logs_in(database.path), reader.unknown_tables(database.path)
         except FileNotFoundError:
-            database.stamp, stamps = None, {}
+            database.stamp, stamps, tables = None, {}, []
         except (OSError, UserError) as error:
+            if isinstance(error, UnknownFormatError) and stamp.size:  # an empty file is still being set up
+                self.unknown_tables[database.path] = database.agent, error.message
             self.unreadable[database.path] = getattr(error, "strerror", None) or str(error)
             return
         self.unreadable.pop(database.path, None)
+        if tables:
+            self.unknown_tables[database.path] = database.agent, f"They are: {', '.join(tables)}."
+        else:
+            self.unknown_tables.pop(database.path, None)
         for path in dict.fromkeys([*database.logs, *stamps]):
             log = self.logs.setdefault(path, Log(path, database.agent, None))
             if log.stamp != stamps.get(path):

@@ -11,7 +11,8 @@ from platforms.digest.edits import Edit
 from platforms.turns.assembler import Assembler, Memory, TurnUpdate
 from platforms.turns.call_keys import is_key_of
 from platforms.turns.faults import Faults, is_well_typed
-from platforms.turns.signals import Call, Result, Signal
+from platforms.turns.signals import Call, Reply, Result, Signal
+from platforms.turns.silence import Silence
 from platforms.turns.steps import Step, StepContents, edits_of
 from snapshot.errors import UserError
 
@@ -37,6 +38,7 @@ class Reading:
     at_end: bool
     from_start: bool
     bug: Exception | None = None  # the first error of our own code, which cost some evidence
+    is_silent: bool = False  # the log has grown by what may be turns, and gave none
 
 
 def read_on(
@@ -69,31 +71,41 @@ def read_on(
     adapter, assembler = resume(saved)
     bookmark, skipped, at_end, from_start = cursor.bookmark, Counter[str](saved.get("skipped")), True, False
     turns: list[TurnUpdate] = []
+    silence = Silence(**saved.get("silence", {}))
     for count, batch in enumerate(agent.reader.batches(path, bookmark), 1):
         if batch.from_start:
             turns += assembler.take()
             (adapter, assembler), skipped, from_start = resume({}), Counter(), True
+            silence = Silence()
         bookmark = batch.bookmark
+        silence.records += len(batch.records) + batch.skipped
         if batch.skipped:
             skipped += Counter(damaged=batch.skipped - batch.too_long, too_long=batch.too_long)
         for place, record in batch.records:
-            _read_record(adapter, assembler, record, place, faults)
+            _read_record(adapter, assembler, record, place, faults, silence)
         if faults.misshapen:
             skipped["misshapen"] += faults.misshapen
             faults.misshapen = 0
         if count == _BATCHES_AT_ONCE:
             at_end = False
             break
+    turns += assembler.take()
+    is_silent = silence.judge(assembler.memory, skipped.total(), any(turn.steps for turn in turns))
     remembered = {"facts": facts, "adapter": vars(adapter), "assembler": vars(assembler.memory), "skipped": skipped}
+    remembered["silence"] = vars(silence)
     reached = Cursor(bookmark, json.dumps(remembered, separators=(",", ":")), skipped.total())
-    return Reading(reached, turns + assembler.take(), assembler.memory.unknown, at_end, from_start, faults.bug)
+    return Reading(reached, turns, assembler.memory.unknown, at_end, from_start, faults.bug, is_silent)
 
 
-def _read_record(adapter: Adapter, assembler: Assembler, record: Record, place: int, faults: Faults) -> None:
+def _read_record(
+    adapter: Adapter, assembler: Assembler, record: Record, place: int, faults: Faults, silence: Silence
+) -> None:
     feeding: Signal | None = None  # None while the adapter runs
     try:
         for feeding in adapter.read(record):
             assembler.feed(feeding, place)
+            if assembler.memory.turn is None and isinstance(feeding, Call | Reply):
+                silence.orphans += 1
             feeding = None
     except (OSError, UserError):
         raise  # an earlier record could not be fetched again, which is a problem of the whole log

@@ -12,6 +12,7 @@ from pathlib import Path
 from knowledge.pipeline import log_visit
 from knowledge.pipeline.hub import Hub
 from knowledge.pipeline.scheduler import Busy, Pause, describe
+from knowledge.pipeline.silence_watch import SilenceWatch
 from knowledge.pipeline.status_poller import StatusPoller
 from knowledge.store import Store, delegation, events, logs, named_values, outdated, projects, turn_faults, turns
 from knowledge.store.database import Connection
@@ -69,6 +70,7 @@ class LogsJob:
     def __init__(self, store: Store, hub: Hub, turns_changed: Callable[[Iterable[tuple[str, str]]], None]) -> None:
         self._store, self._hub, self._turns_changed = store, hub, turns_changed
         self._lock = FileLock(store.folder / "logs.lock")
+        self._silence = SilenceWatch(store, hub)
         self._scope: _Scope | None = None
         self._outdated = False
         self._unread: dict[str, Log] = {}
@@ -96,14 +98,14 @@ class LogsJob:
 
     @property
     def problems(self) -> list[str]:
-        """A sentence on each bug of ours that kept events from being built."""
+        """A sentence on each bug of ours that kept events from being built, and on each store that cannot be read."""
         with self._store.read() as db:
             counts = Counter(error for _, error in turn_faults.listed(db))
         return [
             f"The timeline lacks the latest evidence of {counted(count, 'turn')}: {error} "
             "Such turns are tried again at each start."
             for error, count in counts.items()
-        ]
+        ] + self._silence.warnings()
 
     def step(self) -> Pause:
         if not self.acquire():
@@ -116,6 +118,7 @@ class LogsJob:
         logs_went_on = bool(self._unread)
         if logs_went_on or time.time() >= self._next_ending:
             self._read_some(scope)
+        self._silence.look(scope.watch, logs_went_on)
         for project, event_id in scope.statuses.look(time.time(), logs_went_on):
             self._hub.publish(project, "turn", event_id)
         if self._rebuilding and not self._unread:  # a turn's steps may be in any of the logs that are read again

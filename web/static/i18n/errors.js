@@ -82,6 +82,9 @@ export default {
     "problem.folder": "{message}",
     "problem.job": "{message}",
     "problem.map": "{message}",
+    "problem.no_turns": "{message}",
+    "problem.encoding": "{message}",
+    "problem.tables": "{message}",
     "problem.other": "{message}",
   },
   zh: {
@@ -165,6 +168,9 @@ export default {
     "problem.folder": "找不到项目文件夹。（{message}）",
     "problem.job": "后台任务出错，稍后会重试。（{message}）",
     "problem.map": "暂时无法更新架构图，稍后会重试。（{message}）",
+    "problem.no_turns": "可能缺少部分轮次：智能体的日志在增长，却读不出轮次。新版 TopoCode 也许能读取。（{message}）",
+    "problem.encoding": "可能缺少部分轮次：智能体的日志使用了无法识别的编码。新版 TopoCode 也许能读取。（{message}）",
+    "problem.tables": "可能缺少部分轮次：智能体的数据库中有无法识别的表。新版 TopoCode 也许能读取。（{message}）",
     "problem.other": "TopoCode 遇到了问题。（{message}）",
   },
 };

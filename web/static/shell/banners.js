@@ -7,7 +7,15 @@ import { emptyState } from "../core/states.js";
 import { openDiscovery } from "../projects/discovery.js";
 
 /** A problem comes as an English sentence with no code. These words of it choose the sentence that leads it. */
-const PROBLEMS = { database: "database was damaged", folder: "project folder", job: "job failed", map: "The map of" };
+const PROBLEMS = {
+  database: "database was damaged",
+  folder: "project folder",
+  job: "job failed",
+  map: "The map of",
+  no_turns: "no turn could be read",
+  encoding: "has an unknown encoding",
+  tables: "has tables that",
+};
 
 /** Draw the banners into `root`. A dismissed problem stays away until the page is loaded again. */
 export function mountBanners(root) {
