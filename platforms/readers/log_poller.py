@@ -53,7 +53,7 @@ class _Database:
     agent: Agent
     stamp: Stamp | None = None
     listed_ns: int = 0
-    logs: list[str] = field(default_factory=list)
+    logs: dict[str, Stamp] = field(default_factory=dict)
 
 
 class LogPoller:
@@ -155,14 +155,16 @@ class LogPoller:
             self.unknown_tables[database.path] = database.agent, f"They are: {', '.join(tables)}."
         else:
             self.unknown_tables.pop(database.path, None)
-        for path in dict.fromkeys([*database.logs, *stamps]):
+        if stamps == database.logs:  # most writes to an editor's database concern no chat
+            return
+        for path in database.logs | stamps:
             log = self.logs.setdefault(path, Log(path, database.agent, None))
             if log.stamp != stamps.get(path):
                 log.stamp = stamps.get(path)
                 changed.append(log)
             if log.stamp is None:
                 del self.logs[path]
-        database.logs = list(stamps)
+        database.logs = stamps
 
     def _check_folder(self, folder: _Folder, now_ns: int, changed: list[Log]) -> None:
         try:
