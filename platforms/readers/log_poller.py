@@ -22,6 +22,7 @@ QUIET_PAUSE = 0.5
 _ACTIVE_SECONDS = 120
 _RECENT = 16
 _SLICE = 48
+_BUSY_LOOKS = 6  # a database that keeps changing while its logs do not is opened at only one look in this many
 _LONGEST_ROUND = 120  # in slices
 _UNSETTLED_NS = 2 * 10**9  # a folder this fresh could change again within the same tick of its clock
 
@@ -54,6 +55,7 @@ class _Database:
     stamp: Stamp | None = None
     listed_ns: int = 0
     logs: dict[str, Stamp] = field(default_factory=dict)
+    other_writes: int = 0  # the looks that found it changed since one of its logs last did
 
 
 class LogPoller:
@@ -141,6 +143,9 @@ class LogPoller:
             stamp = reader.stamp(database.path)
             if stamp == database.stamp and abs(database.listed_ns - stamp.modified_ns) >= _UNSETTLED_NS:
                 return
+            database.other_writes += stamp != database.stamp
+            if stamp != database.stamp and database.other_writes > _BUSY_LOOKS and database.other_writes % _BUSY_LOOKS:
+                return
             database.stamp, database.listed_ns = stamp, now_ns
             stamps, tables = reader.logs_in(database.path), reader.unknown_tables(database.path)
         except FileNotFoundError:
@@ -164,7 +169,7 @@ class LogPoller:
                 changed.append(log)
             if log.stamp is None:
                 del self.logs[path]
-        database.logs = stamps
+        database.logs, database.other_writes = stamps, 0
 
     def _check_folder(self, folder: _Folder, now_ns: int, changed: list[Log]) -> None:
         try:
