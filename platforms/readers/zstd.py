@@ -5,8 +5,8 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from functools import lru_cache
-from threading import Timer
 from typing import IO
 
 from platforms.readers.files import open_regular, require_regular
@@ -14,7 +14,7 @@ from snapshot.errors import UserError
 
 MAX_UNPACKED_BYTES = 256 * 2**20
 MAX_SECONDS = 20.0
-_KEPT_SECONDS = 10
+_LOOK_SECONDS = 0.2
 
 
 def open_zstd(path: str) -> IO[bytes]:
@@ -29,24 +29,29 @@ def open_zstd(path: str) -> IO[bytes]:
 
 @lru_cache(maxsize=1)
 def _unpacked(path: str, size: int, modified_ns: int) -> bytes:
-    """One log is opened many times in a row, so the last is kept for a moment, while its size and time stay."""
+    """One log is opened many times in a row, so the last is kept while its size and time stay."""
     program = shutil.which("zstd")
     if not program:
         raise UserError("compressed", "It is compressed with zstd. Install the zstd program, or use Python 3.14.")
     with open_regular(path) as file:
         process = subprocess.Popen([program, "-dcq"], stdin=file, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-    limit = Timer(MAX_SECONDS, process.kill)
-    limit.start()
-    try:
-        with process:
-            data = process.stdout.read(MAX_UNPACKED_BYTES + 1) if process.stdout else b""
-    finally:
-        limit.cancel()
+    with process:
+        data = _output(process)
     if len(data) > MAX_UNPACKED_BYTES:
         raise UserError("too_large", f"It unpacks to over {MAX_UNPACKED_BYTES // 2**20} MB, which needs Python 3.14.")
     if process.returncode:
         raise UserError("compressed", f"The zstd program found it damaged, or took over {MAX_SECONDS:g} seconds.")
-    forget = Timer(_KEPT_SECONDS, _unpacked.cache_clear)
-    forget.daemon = True
-    forget.start()
     return data
+
+
+def _output(process: subprocess.Popen[bytes]) -> bytes:
+    """It is ended once it has taken too long or printed too much."""
+    deadline = time.monotonic() + MAX_SECONDS
+    while True:
+        try:
+            return process.communicate(timeout=_LOOK_SECONDS)[0]
+        except subprocess.TimeoutExpired as waiting:
+            data = waiting.stdout or b""
+            if len(data) > MAX_UNPACKED_BYTES or time.monotonic() > deadline:
+                process.kill()
+                return data
