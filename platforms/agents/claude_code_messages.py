@@ -44,7 +44,7 @@ def queue_operation(record: Record) -> Iterator[Signal]:
         if text:
             yield Steering("" if _COMMAND.match(text) else text, is_held=True)
     elif text or not content:
-        yield Released(to_running_turn=operation == "remove", is_all=operation == "popAll")
+        yield Released(operation == "remove", record.get("timestamp"), is_all=operation == "popAll")
 
 
 def sender_and_body(message: str) -> tuple[str, str]:

@@ -94,6 +94,7 @@ class Memory:
     answers_notice: bool = False  # the turn had its summary when a notice came, and has changed no file since
     held: list[list[Any]] = field(default_factory=list)  # the text and place of prompts that wait in a queue
     steering: list[list[Any]] = field(default_factory=list)  # those that the running turn's next response follows
+    released_at: str = ""  # earlier responses may still follow in the log, and they have not seen `steering`
     first_calls: dict[str, int] = field(default_factory=dict)  # checksums of the turn's calls, by ids that may repeat
     tentative: list[Any] | None = None  # the arguments of `_open`
     waiting: dict[str, list[Any]] = field(default_factory=dict)  # call id: turn, number, time, place, cwd, key
@@ -142,6 +143,7 @@ class Assembler:
                 count = len(memory.held) if signal.is_all else 1
                 if signal.to_running_turn:
                     memory.steering += memory.held[:count]
+                    memory.released_at = utc(signal.at) or ""
                 del memory.held[:count]
             case Notice() if memory.outcome or memory.replied:
                 memory.answers_notice = True
@@ -224,12 +226,12 @@ class Assembler:
             update.steps["prompt"] = self._with_branches(Step("prompt", 0, "prompt", memory.clock, text, place))
         self._move(turn_id, None)
 
-    def _responding(self) -> str | None:
+    def _responding(self, at: object) -> str | None:
         """The turn that the model is now working on."""
         if self.memory.tentative:
             opening, self.memory.tentative = self.memory.tentative, None
             self._open(*opening)
-        if self.memory.steering:
+        if self.memory.steering and (utc(at) or self.memory.released_at) >= self.memory.released_at:
             self._steer()
         return self.memory.turn
 
@@ -243,7 +245,7 @@ class Assembler:
         memory.steering = []
 
     def _reply(self, reply: Reply, place: int) -> None:
-        memory, turn = self.memory, self._responding()
+        memory, turn = self.memory, self._responding(reply.at)
         if turn is None or memory.aside:
             return
         self._time(reply.at)
@@ -256,7 +258,7 @@ class Assembler:
         self._move(turn, None, may_be_over=reply.may_be_last and memory.replied)
 
     def _call(self, call: Call, place: int) -> None:
-        memory, turn = self.memory, self._responding()
+        memory, turn = self.memory, self._responding(call.at)
         if turn is None:
             return
         call_id, (kind, text) = _name(call.id), self._contents.describe(call)
@@ -312,7 +314,7 @@ class Assembler:
             self._move(turn, None)
 
     def _usage(self, usage: Usage) -> None:
-        if turn := self._responding():
+        if turn := self._responding(usage.at):
             responses, key = self._update(turn).responses, _name(usage.id)
             is_over = self.memory.outcome or self.memory.aside  # a later compaction does not make the turn longer
             new = response(usage, self.memory.clock if is_over else utc(usage.at) or self.memory.clock)

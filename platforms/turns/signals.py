@@ -56,6 +56,7 @@ class Released:
     """The oldest held `Steering` leaves the queue: for the running turn, or else to come again as a prompt."""
 
     to_running_turn: bool
+    at: object
     is_all: bool = False
 
 

@@ -28,8 +28,8 @@ def test_a_turn_that_went_on_in_the_next_has_no_result(log, project):
     with log.turn("Add fines", "Both done."):
         log.reply("Looking.", stop="tool_use")
         queue(log, "enqueue", content="Cap them")
+        queue(log, "remove", timestamp="2999-01-01T00:00:00.000Z")  # it is logged ahead of earlier work
         log.write("fines.py")
-        queue(log, "remove")
         log.record("attachment", attachment={"type": "queued_command", "prompt": "Cap them"})
     shown = [(event.request_text, event.continued, event.result_text) for event in observe(project)]
     assert shown == [("Add fines", True, ""), ("Cap them", False, "Both done.")]
