@@ -56,4 +56,6 @@ def _lost(path: str, old: str, new: str, current: ProjectMap) -> list[Definition
 
 def _definitions(path: str, text: str, current: ProjectMap) -> dict[str, Definition]:
     uses = Uses(current.snapshot, current.graph, current.resolver, lambda _: text)
-    return {one.name: one for one in uses.definitions(path)}
+    found = {one.name: one for one in uses.definitions(path)}
+    uses.parsed.cache_clear()  # the cache refers back to `uses`, so it would wait for a search for cycles
+    return found

@@ -15,6 +15,7 @@ Connection = sqlite3.Connection
 
 BUSY_SECONDS = 10.0
 _SPARE_READERS = 3
+_READER_CACHE_KB = 512  # every write empties a reader's cache, so a larger one would mostly just take memory
 _PRAGMAS = (
     "page_size = 8192",
     "journal_mode = WAL",
@@ -60,6 +61,7 @@ class Database:
                 db = readers.pop()
             except IndexError:
                 db = self._connect()
+                db.execute(f"PRAGMA cache_size = -{_READER_CACHE_KB}")
             try:
                 db.execute("BEGIN")
                 yield db
