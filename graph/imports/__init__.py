@@ -2,40 +2,31 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib import import_module
 from typing import NamedTuple
 
 from graph.imports.base import LanguageResolver
-from graph.imports.c import CResolver
-from graph.imports.csharp import CSharpResolver
-from graph.imports.dart import DartResolver
-from graph.imports.go import GoResolver
-from graph.imports.javascript import JavaScriptResolver
-from graph.imports.jvm import JvmResolver
-from graph.imports.php import PhpResolver
-from graph.imports.python import PythonResolver
-from graph.imports.ruby import RubyResolver
-from graph.imports.rust import RustResolver
-from graph.imports.swift import SwiftResolver
 from snapshot.facts import Import, Snapshot
 from snapshot.languages import language_of
 
-RESOLVERS: dict[str, type[LanguageResolver]] = {
-    "python": PythonResolver,
-    "javascript": JavaScriptResolver,
-    "typescript": JavaScriptResolver,
-    "vue": JavaScriptResolver,
-    "svelte": JavaScriptResolver,
-    "go": GoResolver,
-    "rust": RustResolver,
-    "java": JvmResolver,
-    "kotlin": JvmResolver,
-    "c": CResolver,
-    "cpp": CResolver,
-    "php": PhpResolver,
-    "swift": SwiftResolver,
-    "dart": DartResolver,
-    "csharp": CSharpResolver,
-    "ruby": RubyResolver,
+# Each is loaded on first use, since a project has few of the languages.
+RESOLVERS = {
+    "python": "python.PythonResolver",
+    "javascript": "javascript.JavaScriptResolver",
+    "typescript": "javascript.JavaScriptResolver",
+    "vue": "javascript.JavaScriptResolver",
+    "svelte": "javascript.JavaScriptResolver",
+    "go": "go.GoResolver",
+    "rust": "rust.RustResolver",
+    "java": "jvm.JvmResolver",
+    "kotlin": "jvm.JvmResolver",
+    "c": "c.CResolver",
+    "cpp": "c.CResolver",
+    "php": "php.PhpResolver",
+    "swift": "swift.SwiftResolver",
+    "dart": "dart.DartResolver",
+    "csharp": "csharp.CSharpResolver",
+    "ruby": "ruby.RubyResolver",
 }
 
 
@@ -59,7 +50,7 @@ class Resolver:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._built: dict[type[LanguageResolver], LanguageResolver] = {}
+        self._built: dict[str, LanguageResolver] = {}
 
     def targets(self, path: str, imported: Import) -> list[str]:
         """The project's files that the import names, or a package's folder in Go."""
@@ -79,7 +70,8 @@ class Resolver:
         if kind is None:
             return None
         if kind not in self._built:
-            self._built[kind] = kind(self._snapshot)
+            module, name = kind.split(".")
+            self._built[kind] = getattr(import_module(f"graph.imports.{module}"), name)(self._snapshot)
         return self._built[kind]
 
 

@@ -1,37 +1,35 @@
 """The rules for names, by language. Languages that share a class can use each other's symbols."""
 
-from graph.uses.base import LanguageNames
-from graph.uses.c import CNames
-from graph.uses.csharp import CSharpNames
-from graph.uses.dart import DartNames
-from graph.uses.go import GoNames
-from graph.uses.javascript import JavaScriptNames
-from graph.uses.jvm import JvmNames
-from graph.uses.php import PhpNames
-from graph.uses.python import PythonNames
-from graph.uses.ruby import RubyNames
-from graph.uses.rust import RustNames
-from graph.uses.swift import SwiftNames
+from functools import cache
+from importlib import import_module
 
-NAMES: dict[str, type[LanguageNames]] = {
-    "python": PythonNames,
-    "php": PhpNames,
-    "javascript": JavaScriptNames,
-    "typescript": JavaScriptNames,
-    "vue": JavaScriptNames,
-    "svelte": JavaScriptNames,
-    "go": GoNames,
-    "rust": RustNames,
-    "java": JvmNames,
-    "kotlin": JvmNames,
-    "c": CNames,
-    "cpp": CNames,
-    "csharp": CSharpNames,
-    "ruby": RubyNames,
-    "swift": SwiftNames,
-    "dart": DartNames,
+from graph.uses.base import LanguageNames
+
+_NAMES = {
+    "python": "python.PythonNames",
+    "php": "php.PhpNames",
+    "javascript": "javascript.JavaScriptNames",
+    "typescript": "javascript.JavaScriptNames",
+    "vue": "javascript.JavaScriptNames",
+    "svelte": "javascript.JavaScriptNames",
+    "go": "go.GoNames",
+    "rust": "rust.RustNames",
+    "java": "jvm.JvmNames",
+    "kotlin": "jvm.JvmNames",
+    "c": "c.CNames",
+    "cpp": "c.CNames",
+    "csharp": "csharp.CSharpNames",
+    "ruby": "ruby.RubyNames",
+    "swift": "swift.SwiftNames",
+    "dart": "dart.DartNames",
 }
 
 
+@cache
 def names_for(language: str) -> type[LanguageNames]:
-    return NAMES.get(language, LanguageNames)
+    """Loaded on first use, since a project has few of the languages."""
+    if language not in _NAMES:
+        return LanguageNames
+    module, name = _NAMES[language].split(".")
+    names: type[LanguageNames] = getattr(import_module(f"graph.uses.{module}"), name)
+    return names

@@ -1,8 +1,6 @@
 """What a file's text says about routes, tables, calls, settings and resources. `registry.py` lists the readers."""
 
 from dataclasses import replace
-from functools import cache
-from importlib import import_module
 
 from snapshot.facts import FileFacts
 from snapshot.frameworks.base import Framework, SourceFile
@@ -10,15 +8,15 @@ from snapshot.languages import normalized
 
 
 def concerns_a_framework(path: str) -> bool:
-    return path.endswith(_endings())
+    return bool(_frameworks_for(path))
 
 
 def with_system_facts(path: str, text: str, facts: FileFacts) -> FileFacts:
     """Adds to the facts that `read_facts` gave for the same text."""
     readers = [
         framework.read
-        for framework in _frameworks()
-        if path.endswith(framework.endings) and (not framework.marks or any(map(text.__contains__, framework.marks)))
+        for framework in _frameworks_for(path)
+        if not framework.marks or any(map(text.__contains__, framework.marks))
     ]
     if not readers:
         return facts
@@ -27,13 +25,7 @@ def with_system_facts(path: str, text: str, facts: FileFacts) -> FileFacts:
     return replace(facts, system=tuple(found.values()))
 
 
-@cache
-def _frameworks() -> list[Framework]:
-    """Loaded on first use, so that a start at which no file has changed does not pay for them."""
-    frameworks: list[Framework] = import_module("snapshot.frameworks.registry").FRAMEWORKS
-    return frameworks
+def _frameworks_for(path: str) -> list[Framework]:
+    from snapshot.frameworks.registry import frameworks_for  # a start at which no file has changed needs none
 
-
-@cache
-def _endings() -> tuple[str, ...]:
-    return tuple({ending for framework in _frameworks() for ending in framework.endings})
+    return frameworks_for(path)

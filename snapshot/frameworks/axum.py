@@ -171,4 +171,4 @@ class _Reader:
         return self.source.line_at(token.start)
 
 
-AXUM = Framework("axum", (".rs",), ("axum", "Router", 'str = "/'), _read)
+FRAMEWORKS = [Framework("axum", (".rs",), ("axum", "Router", 'str = "/'), _read)]

@@ -7,7 +7,6 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from knowledge.history.commit_ties import CommitTies
 from knowledge.pipeline.hub import Hub
 from knowledge.pipeline.jobs.logs import tracked_projects
 from knowledge.pipeline.scheduler import Busy, Pause
@@ -60,6 +59,8 @@ class CommitsJob:
             examined = commits.examined(db, project)
         waiting = [commit for commit in reversed(live) if commit.sha not in examined]
         if waiting:
+            from knowledge.history.commit_ties import CommitTies  # most starts find no new commit
+
             finder = CommitTies(self._store, tracked_projects(self._store), project, repository, live)
             found = list(map(finder.of, waiting[:_BATCH]))
             with self._store.write() as db:

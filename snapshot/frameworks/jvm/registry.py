@@ -1,0 +1,8 @@
+"""The frameworks of Java and Kotlin."""
+
+from snapshot.frameworks.jvm.jpa import JPA
+from snapshot.frameworks.jvm.liquibase import LIQUIBASE
+from snapshot.frameworks.jvm.spring import SPRING, SPRING_PROPERTIES, SPRING_SETTINGS
+from snapshot.frameworks.jvm.spring_security import SPRING_SECURITY
+
+FRAMEWORKS = [SPRING, SPRING_SETTINGS, SPRING_SECURITY, SPRING_PROPERTIES, JPA, LIQUIBASE]

@@ -1,0 +1,44 @@
+"""The frameworks of JavaScript and TypeScript."""
+
+from snapshot.frameworks.base import Framework
+from snapshot.frameworks.node import (
+    drizzle,
+    exports,
+    file_routes,
+    http_calls,
+    knex,
+    logins,
+    nest,
+    pages,
+    prisma,
+    request_hooks,
+    routers,
+    sequelize,
+    typeorm,
+)
+from snapshot.frameworks.node.script import SCRIPTS, SCRIPTS_AND_COMPONENTS
+
+FRAMEWORKS = [
+    Framework(
+        "Express, Fastify and Hono", SCRIPTS, ("express", "astify", "hono", "oute", "app.", "server."), routers.read
+    ),
+    Framework("NestJS", (".ts",), ("@nestjs/",), nest.read),
+    Framework("NestJS settings", (".ts",), ("Prefix:", "prefix:", "PREFIX:"), nest.read_prefixes),
+    Framework(
+        "Next.js settings", tuple(f"next.config{each}" for each in SCRIPTS), ("basePath",), file_routes.read_next_config
+    ),
+    Framework("Next.js, SvelteKit and Nuxt", SCRIPTS_AND_COMPONENTS, (), file_routes.read),
+    Framework(
+        "Request hooks", (".js", ".ts"), ("matcher", "next", "resolve(", "EventHandler", "addHook"), request_hooks.read
+    ),
+    Framework("Login middleware", SCRIPTS, ("next()", "canActivate"), logins.read_middleware),
+    Framework("Browser routers", SCRIPTS, ("react-router", "vue-router", "FileRoute(", "wouter"), pages.read),
+    Framework("Prisma", (".prisma",), (), prisma.read),
+    Framework("Drizzle", SCRIPTS, ("drizzle-orm",), drizzle.read),
+    Framework("TypeORM", (".ts",), ("typeorm",), typeorm.read),
+    Framework("Sequelize", SCRIPTS, ("equelize", "queryInterface"), sequelize.read),
+    Framework("Knex", SCRIPTS, ("knex", "Knex"), knex.read),
+    Framework("HTTP clients", SCRIPTS_AND_COMPONENTS, (), http_calls.read),
+    Framework("Exported paths", SCRIPTS, ("export const",), exports.read_constants),
+    Framework("Index modules", ("index.js", "index.ts"), (), exports.read_index),
+]
