@@ -10,6 +10,8 @@ _LONGEST_TYPED = 1500  # a longer prompt is a plan or a pasted text, whose "do n
 
 _SENTENCE = lazy(r"(?:[^.!?。！？\n]|[.!?](?=\S))++[.!?。！？]*+")
 _PASTED_LINE = lazy(r"\s*+(?:[>+#|$❯⎿●]|//|/\*)")
+_QUOTED = lazy(r'(?<!\w)"\w[^"]*+"?|“[^”]*+”?')  # a quotation may go on past its sentence
+_BARE_COMMAND = lazy(r"\s*/[\w:-]+\s*")
 _LIST_MARK = lazy(r"^(?:[-*•]|\d{1,2}[.)]) +")
 _CLAUSE = r"(?:^|[,;:–—] ?| - )(?:(?:and|but|also|so|please|just|ok|okay|remember|important)[,:]? ){0,3}"
 _SUBJECT = r"\b(?:we|you) (?:(?:should|must|want to|need to) )?"
@@ -46,13 +48,14 @@ class Correction:
 
 
 def corrections_in(prompt: str) -> list[Correction]:
-    """Questions and quoted lines are never rules."""
+    """Questions and quotations are never rules."""
     found, follows_refusal = [], False
     for sentence in _sentences(prompt):
         if len(sentence) <= _LONGEST_SENTENCE and not sentence.endswith(("?", "？", "吗")):
-            if _LASTING.search(sentence):
+            own_words = _QUOTED.sub("it", sentence)
+            if _LASTING.search(own_words):
                 found.append(Correction(sentence, is_lasting=True))
-            elif len(prompt) <= _LONGEST_TYPED and (follows_refusal or _CORRECTING.search(sentence)):
+            elif len(prompt) <= _LONGEST_TYPED and (follows_refusal or _CORRECTING.search(own_words)):
                 found.append(Correction(sentence, is_lasting=False))
         follows_refusal = bool(_REFUSAL.fullmatch(sentence))
     return found
@@ -66,6 +69,11 @@ def rules_in(prompt: str) -> list[str]:
 def names_a_task(prompt: str) -> bool:
     """False for "carry on", "yes please" and the like, which mean nothing without the turn before."""
     return len(prompt) > 80 or bool(_FILLER_WORDS.sub("", prompt))
+
+
+def is_bare_command(prompt: str) -> bool:
+    """A slash command with nothing after it says how to work, but not on what."""
+    return bool(_BARE_COMMAND.fullmatch(prompt))
 
 
 def _sentences(prompt: str) -> Iterator[str]:

@@ -5,7 +5,7 @@ from functools import partial
 
 from knowledge.history.net_files import net_files
 from knowledge.memory.brief.session_items import Hold, Item, Transcript, one_line
-from knowledge.memory.corrections import corrections_in, names_a_task
+from knowledge.memory.corrections import corrections_in, is_bare_command, names_a_task
 from knowledge.review.checks.standing import standing
 from knowledge.review.coverage import coverage
 from knowledge.review.rules import wording_of
@@ -44,9 +44,10 @@ def read_state(db: Connection, project: str, session_id: str, transcript: Transc
 def _asked(prompts: Sequence[Prompt]) -> Iterator[Item]:
     tasks = [prompt for prompt in prompts if names_a_task(prompt.text)]
     ruled = {one.text.casefold(): (one, prompt.tag) for prompt in prompts for one in corrections_in(prompt.text)}
-    has_moved_on = bool(tasks) and tasks[-1].text != tasks[0].text
-    if tasks:
-        yield state_line("goal", "Goal at the start:" if has_moved_on else "Goal:", tasks[0].text, tasks[0].tag)
+    goal = min(tasks, key=lambda prompt: is_bare_command(prompt.text), default=None)
+    has_moved_on = goal is not None and tasks[-1].text != goal.text
+    if goal:
+        yield state_line("goal", "Goal at the start:" if has_moved_on else "Goal:", goal.text, goal.tag)
     for one, tag in sorted(ruled.values(), key=lambda pair: (not pair[0].is_lasting, -pair[1])):
         yield state_line("rule", "User's rule:" if one.is_lasting else "User corrected:", one.text, tag)
     if has_moved_on and tasks[-1].text.casefold() not in ruled:

@@ -13,6 +13,8 @@ from knowledge.memory.corrections import corrections_in, names_a_task
         ("以后都用中文写注释。别改测试。", [("以后都用中文写注释。", True), ("别改测试。", False)]),
         ("It always fails. Never mind. I don't understand. Never used, it seems.", []),
         ("Should we always retry?\n> Never edit this file", []),
+        ('Change the comment to: "We don\'t lend twice. It is checked."', []),
+        ('Never say "sorry"', [('Never say "sorry"', True)]),
         ("要不要加缓存？别的文件也看看。", []),
     ],
 )

@@ -111,7 +111,7 @@ def test_without_compression_the_oldest_are_dropped_as_they_are(store, log, proj
 
 @pytest.mark.parametrize("budget", [300, 4096])
 def test_the_state_outlasts_a_long_history(budget, log, project, brief):
-    for prompt in ("hi", "Add renewals", "No. Never add a cache here.", "不要改数据库。", *["carry on"] * 205):
+    for prompt in ("/brainstorm", "Add renewals", "No. Never add a cache here.", "不要改数据库。", *["carry on"] * 205):
         with log.turn(prompt, "Looked it over. " * 30 + "Shall I deploy?"):
             pass
     observe(project)
@@ -216,3 +216,12 @@ def test_the_command(log, project):
     assert run_command("brief", "--project", project, "--session", "\udcff").returncode == 2
     refused = run_command("brief", "--project", project, "--session", "other")
     assert (refused.returncode, refused.stderr) == (2, "topocode: This project has no session with the id other.\n")
+
+
+def test_a_build_that_the_tests_cover_is_not_called_unrun(log, project, brief):
+    with log.turn("Build it"):
+        log.run("cargo build", "Finished `dev` profile", 0)
+    with log.turn("Test it"):
+        log.run("cargo test", "test result: ok. 2 passed; 0 failed", 0)
+    observe(project)
+    assert "Checks: build passed; tests passed; not run: lint, types" in brief(4096).text.splitlines()
