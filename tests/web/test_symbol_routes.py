@@ -10,5 +10,6 @@ def test_a_symbol_gives_its_definition_and_its_users(start, project):
     assert product.get("/api/names", file="library/loans.py", start=5, end=6) == {
         "names": [{"line": 6, "column": 17, "text": "take", "target": TAKE, "sure": True}]
     }
+    assert product.get("/api/names", file="library/gone.py") == {"names": []}
     asked = [("library/shelf.py", "nothing"), ("../x.py", "take")]
     assert [product.try_get("/api/symbol", file=file, name=name)[0] for file, name in asked] == [404, 403]

@@ -30,7 +30,14 @@ def symbol(request: Request) -> object:
 
 
 def names(request: Request) -> object:
-    path, start = request.file().relative, request.integer("start", 1, lowest=1)
+    """A file that is gone has none. That is no error, since old diffs ask for theirs."""
+    try:
+        path = request.file().relative
+    except UserError as error:
+        if error.code != "file_not_found":
+            raise
+        return {"names": []}
+    start = request.integer("start", 1, lowest=1)
     end = request.integer("end", start + MAX_BLOCK_LINES - 1, lowest=start)
     maps, worktree = request.observer.maps, linked_worktree(request.project, request.text("worktree", ""))
     found = maps.of_worktree(request.project, worktree).uses.names_in(path, start, end)
