@@ -140,7 +140,7 @@ class Observer:
             self.hub.publish(project, "turn", event_id)
             if self.map_job.expect_change(project):
                 self.scheduler.wake("map")
-        self.scheduler.wake("review", "notes")
+        self.scheduler.wake("review", "notes", "commits")
         if self.models.identity:
             self.scheduler.wake("analysis", "revision")
 
