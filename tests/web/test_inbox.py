@@ -4,6 +4,7 @@ import pytest
 
 from knowledge.pipeline.hub import Notice
 from tests.support import logs
+from tests.support.agent_logs import CopilotLog
 from tests.support.checkouts import Worker, branch_off, init_repository, needs_git
 from tests.support.logs import ClaudeLog
 from tests.support.product import lay_files
@@ -38,6 +39,18 @@ def test_a_question_in_any_project_waits_until_it_is_answered(home, project, sta
         assert listed(product) == []
         assert Notice("inbox") in page.take(0)
     assert product.get("/api/inbox")["working"] == 1
+
+
+def test_an_approval_is_listed_until_it_is_given(home, project, start):
+    log = CopilotLog(home, project)
+    log.prompt("Build it")
+    call = log.ask("bash", command="make")
+    product = start(project)
+    assert listed(product) == []
+    log.record("permission.requested", requestId="r", permissionRequest={"toolCallId": call, "fullCommandText": "make"})
+    assert listed(product) == [("approval", "make")]
+    log.record("permission.completed", requestId="r", toolCallId=call)
+    assert listed(product) == []
 
 
 def test_finished_work_is_one_item_until_it_is_seen_or_hidden(log, project, start):
