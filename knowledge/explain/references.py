@@ -38,6 +38,25 @@ _PHRASES = {
     "more": Bilingual("{names} and {count} more", "{names} 及另外 {count} 项"),
     "comma": Bilingual(", ", "、"),
 }
+_KINDS_IN_CHINESE = {
+    "candidate": "疑似符号",
+    "class": "类",
+    "constant": "常量",
+    "constructor": "构造函数",
+    "enum": "枚举",
+    "extension": "扩展",
+    "function": "函数",
+    "interface": "接口",
+    "macro": "宏",
+    "method": "方法",
+    "mixin": "混入",
+    "module": "模块",
+    "namespace": "命名空间",
+    "property": "属性",
+    "struct": "结构体",
+    "type": "类型",
+    "variable": "变量",
+}
 
 
 @dataclass(frozen=True)
@@ -87,7 +106,8 @@ class ProjectFacts:
         return [self.file(file), *components] if file else components
 
     def symbol(self, file: ProjectFile, symbol: Symbol) -> Reference:
-        place = self._say("defined", path=file.path, line=symbol.start, kind=symbol.kind)
+        kind = Bilingual(symbol.kind, _KINDS_IN_CHINESE.get(symbol.kind, symbol.kind)).in_language(self.language)
+        place = self._say("defined", path=file.path, line=symbol.start, kind=kind)
         members = self._list("defines", _members(file, f"{symbol.name}."))
         text = _sentences(place, members, self._part_of(file))
         return Reference("symbol", symbol.name, text, path=file.path, line=symbol.start)
@@ -119,7 +139,7 @@ class ProjectFacts:
 
     def deleted(self, path: str, last: FileTurn) -> Reference:
         """`last` is the latest turn that changed it."""
-        prompt = shorten(" ".join(last.request_text.split()), _PROMPT_WIDTH)
+        prompt = shorten(last.title, _PROMPT_WIDTH)
         text = self._say("deleted" if last.status == "deleted" else "gone", day=last.occurred_at[:10], prompt=prompt)
         return Reference("deleted", path, text, path=path)
 

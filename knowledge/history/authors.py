@@ -25,6 +25,7 @@ class Author:
     session_id: str
     occurred_at: str
     request_text: str
+    title: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +56,7 @@ def blame(store: Store, projects: Projects, file: SafePath, start: int, end: int
         found = writers(lines, [write.change.digest for write in history])[start - 1 : end]
         event_ids = [None if index is None else history[index].event_id for index in found]
         events = [timeline.require(db, project, event_id) for event_id in dict.fromkeys(event_ids) if event_id]
-    authors = [Author(e.event_id, e.agent_id, e.session_id, e.occurred_at, e.request_text) for e in events]
+    authors = [Author(e.event_id, e.agent_id, e.session_id, e.occurred_at, e.request_text, e.title) for e in events]
     return Blame(start, event_ids, {author.event_id: author for author in authors})
 
 

@@ -10,7 +10,6 @@ from knowledge.review.coverage import coverage
 from knowledge.review.marks import mark_wording
 from knowledge.review.rules import detail_of, wording_of
 from knowledge.store.reviews import Finding
-from platforms.turns.titles import title_of
 from snapshot.text import shorten
 
 _LONGEST_TITLE = 100
@@ -26,7 +25,7 @@ class Description:
 
 
 def describe(change: Change) -> Description:
-    asked = [title_of(turn.request_text) for turn in change.turns if turn.files and not turn.undone]
+    asked = [turn.title for turn in change.turns if turn.files and not turn.undone]
     undone = {turn.event_id for turn in change.turns if turn.undone}
     commits = [commit for commit in change.commits if not (commit.turns and undone.issuperset(commit.turns))]
     subjects = [commit.subject for commit in commits]

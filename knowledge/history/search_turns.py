@@ -8,8 +8,6 @@ from knowledge.store.review_marks import TurnMark
 from knowledge.store.search_words import bare_words, snippet
 from knowledge.store.timeline import Event
 
-_TITLE_CHARS = 200
-
 
 @dataclass(frozen=True, slots=True)
 class FoundTurn:
@@ -17,7 +15,7 @@ class FoundTurn:
     agent_id: str
     session_id: str
     occurred_at: str
-    title: str  # the start of its prompt
+    title: str
     matched: str  # where the snippet is from: "prompt", "reply", "path", "mark", "commit" or "command"
     snippet: str
 
@@ -42,7 +40,6 @@ def _mark_text(mark: TurnMark) -> str:
 
 
 def _found(event: Event, query: str) -> FoundTurn:
-    title = " ".join(event.request_text.split())[:_TITLE_CHARS]
     texts = [("prompt", event.request_text), ("reply", event.result_text), *(("path", f.path) for f in event.files)]
     texts += [("mark", _mark_text(mark)) for mark in event.marks]
     texts += [("commit", commit.subject) for commit in event.commits]
@@ -50,6 +47,6 @@ def _found(event: Event, query: str) -> FoundTurn:
     snippets = [(where, shown) for where, text in texts if (shown := snippet(text, query))]
     words = bare_words(query.casefold())
     matched, shown = max(
-        snippets, key=lambda one: sum(word in one[1].casefold() for word in words), default=("prompt", title)
+        snippets, key=lambda one: sum(word in one[1].casefold() for word in words), default=("prompt", event.title)
     )
-    return FoundTurn(event.event_id, event.agent_id, event.session_id, event.occurred_at, title, matched, shown)
+    return FoundTurn(event.event_id, event.agent_id, event.session_id, event.occurred_at, event.title, matched, shown)

@@ -3,8 +3,10 @@
 import json
 from collections.abc import Collection
 from dataclasses import dataclass
+from sqlite3 import Row
 
 from knowledge.store.database import Connection
+from platforms.turns.titles import title_of
 
 _MOST_TURNS = 100
 _JOINED = "FROM event_files f JOIN events e ON e.id = f.event WHERE e.project = :project"
@@ -17,6 +19,7 @@ class FileTurn:
     agent_id: str
     occurred_at: str
     request_text: str
+    title: str
     status: str
     evidence: str
 
@@ -27,6 +30,7 @@ class ResponsibleTurn:
     agent_id: str
     occurred_at: str
     request_text: str
+    title: str
     files: list[str]
 
 
@@ -36,7 +40,7 @@ def of_file(db: Connection, project: str, path: str) -> list[FileTurn]:
         f"SELECT {_TURN}, f.status, f.evidence {_JOINED} AND f.path = :path ORDER BY e.sort_key DESC LIMIT :limit",
         {"project": project, "path": path, "limit": _MOST_TURNS},
     )
-    return [FileTurn(*row) for row in rows]
+    return [FileTurn(*_turn(row), row[4], row[5]) for row in rows]
 
 
 def last_changed(db: Connection, project: str) -> dict[str, str]:
@@ -54,4 +58,8 @@ def responsible(db: Connection, project: str, paths: Collection[str], since: str
             GROUP BY e.id ORDER BY e.sort_key DESC LIMIT :limit""",
         {"project": project, "paths": json.dumps(list(paths)), "since": since, "until": until, "limit": _MOST_TURNS},
     )
-    return [ResponsibleTurn(row[0], row[1], row[2], row[3], sorted(json.loads(row[4]))) for row in rows]
+    return [ResponsibleTurn(*_turn(row), sorted(json.loads(row[4]))) for row in rows]
+
+
+def _turn(row: Row) -> tuple[str, str, str, str, str]:
+    return row[0], row[1], row[2], row[3], title_of(row[3])

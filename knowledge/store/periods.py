@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from knowledge.store.database import Connection
 from knowledge.store.timeline import Filter, where
+from platforms.turns.titles import title_of
 
 _NOT_HIDDEN = "session_id NOT IN (SELECT session_id FROM hidden_sessions WHERE project = :project)"
 
@@ -23,7 +24,7 @@ class PeriodTurn:
     event_id: str
     agent_id: str
     occurred_at: str
-    title: str  # the start of its prompt
+    title: str
     outcome: str | None
     tests: str
     files: list[str]
@@ -55,13 +56,15 @@ def turns(db: Connection, project: str, ids: list[str]) -> list[PeriodTurn]:
     """The oldest first."""
     rows = db.execute(
         """
-        SELECT event_id, agent, occurred_at, substr(request_text, 1, 300), outcome, tests,
+        SELECT event_id, agent, occurred_at, substr(request_text, 1, 600), outcome, tests,
             (SELECT json_group_array(path) FROM event_files WHERE event = e.id)
         FROM events e WHERE project = ? AND event_id IN (SELECT value FROM json_each(?)) ORDER BY sort_key
         """,
         (project, json.dumps(ids)),
     )
-    return [PeriodTurn(row[0], row[1], row[2], row[3], row[4], row[5], sorted(json.loads(row[6]))) for row in rows]
+    return [
+        PeriodTurn(row[0], row[1], row[2], title_of(row[3]), row[4], row[5], sorted(json.loads(row[6]))) for row in rows
+    ]
 
 
 def file_changes(db: Connection, rows: list[int]) -> list[FileChange]:

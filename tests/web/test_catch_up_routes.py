@@ -211,7 +211,7 @@ def test_the_report_command(log, project):
         log.edit("library/loans.py")
         log.run("pytest -q", "1 failed in 0.1s", exit_code=1)
     when = log.records[0]["timestamp"][:16].replace("T", " ")
-    prompt = "Fix &lt;b&gt;`#7`&lt;/b&gt; and more"
+    prompt = "Fix &lt;b&gt;`#7`&lt;/b&gt;"
 
     assert run_command("report", cwd=project).stdout.split("\n\n") == [
         "## Agent work so far",

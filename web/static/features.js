@@ -15,7 +15,7 @@ import { listenForInbox, openInbox } from "./inbox/dialog.js";
 import { followInbox } from "./inbox/items.js";
 import { followNotifications } from "./inbox/notifications.js";
 import { followRules } from "./map/rules.js";
-import { offerToAsk, openMemory } from "./memory/drawer.js";
+import { openMemory, searchNotes } from "./memory/drawer.js";
 import { openDiscovery } from "./projects/discovery.js";
 import { openDoctor } from "./projects/doctor.js";
 import { searchMarks } from "./review/marks.js";
@@ -63,7 +63,7 @@ export const SEARCHES = [
   { label: () => t("catch_up.turns"), search: searchTurns },
   { label: () => t("review.marks"), search: searchMarks },
   { label: () => t("bank.title"), search: searchBank },
-  { label: () => t("memory.title"), search: offerToAsk },
+  { label: () => t("memory.title"), search: searchNotes },
 ];
 
 /** Called once, as soon as the page has a project. */

@@ -86,7 +86,7 @@ def _files_left(event: Event, files: Mapping[str, object]) -> Iterator[str]:
 
 
 def _turn(event: Event, files: list[str], undone: bool) -> ChangeTurn:
-    texts = (event.request_text, event.result_text)
+    texts = (event.title, event.request_text, event.result_text)
     names = (event.event_id, event.agent_id, event.session_id)
     return ChangeTurn(*names, event.occurred_at, *texts, event.is_completed, files, undone)
 

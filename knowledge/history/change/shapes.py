@@ -58,6 +58,7 @@ class ChangeTurn:
     agent_id: str
     session_id: str
     occurred_at: str
+    title: str
     request_text: str
     result_text: str
     is_completed: bool
@@ -90,7 +91,7 @@ class Overlap:
 class Change:
     kind: Kind
     name: str  # of the branch, or the session's id
-    title: str  # the start of its first prompt, or else its first commit's subject
+    title: str  # its session's or first turn's title, or else its first commit's subject
     source: Literal["git", "logs"]
     branch: str | None = None  # for a session, the one that it was last on
     base: str | None = None  # the name of the default branch; for a session, the commit that it began from

@@ -4,7 +4,7 @@ import { get, latest, post } from "../core/api.js";
 import { copyText, openDrawer, toastError } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
-import { firstLine } from "../core/names.js";
+import { titleOf } from "../core/names.js";
 import { navigate, subscribe } from "../core/state.js";
 import { errorState, loadingState } from "../core/states.js";
 import { LARGEST_BUDGET } from "./settings.js";
@@ -32,7 +32,7 @@ function openBrief(session) {
   const newest = latest();
   let brief, error, budget, loading;
   const body = () => (error ? errorState(error, load) : brief ? content(brief, load, copy) : loadingState());
-  const title = () => [t("brief.title"), h("span", { class: "muted" }, ` · ${firstLine(session.title)}`)];
+  const title = () => [t("brief.title"), h("span", { class: "muted" }, ` · ${titleOf(session)}`)];
   current?.close();
   const panel = openDrawer({ name: "brief", title, body, onClose: subscribe(["project"], () => panel.close()) });
   current = panel;

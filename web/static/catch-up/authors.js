@@ -3,7 +3,7 @@
 import { fold, h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { link } from "../core/links.js";
-import { agentAndTime, firstLine } from "../core/names.js";
+import { agentAndTime, titleOf } from "../core/names.js";
 import { openDiff } from "./diff.js";
 
 const OPEN_UP_TO = 3;
@@ -27,7 +27,7 @@ export function authorList(path, authors, picked, pick) {
       "li",
       { key: id, class: "row" },
       h("button", props, ranges(lines)),
-      link({ turn: id }, { class: "clip grow" }, firstLine(author.request_text)),
+      link({ turn: id }, { class: "clip grow" }, titleOf(author)),
       h("span", { class: "muted" }, origin(author)),
       diffLink(author, path),
     );

@@ -6,7 +6,7 @@ import { h } from "../core/dom.js";
 import { lineCounts } from "../core/file-marks.js";
 import { t } from "../core/i18n.js";
 import { link } from "../core/links.js";
-import { agentAndTime, firstLine, projectName } from "../core/names.js";
+import { agentAndTime, projectName } from "../core/names.js";
 import { signal } from "../core/signal.js";
 import { navigate } from "../core/state.js";
 import { checkChips } from "../review/checks.js";
@@ -69,7 +69,7 @@ export async function searchBranches(query) {
 
 function workCard(card, index) {
   const { kind, name, checks, marks, findings, overlaps } = card;
-  const title = firstLine(card.title || name);
+  const title = card.title || name;
   const review = { class: ["button small", index === 0 && "primary"], onclick: () => openReview({ [kind]: name }) };
   const rest = findings.length - MOST.findings;
   return h(

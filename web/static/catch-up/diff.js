@@ -7,7 +7,7 @@ import { language, t } from "../core/i18n.js";
 import { breakable, pathLink } from "../core/links.js";
 import { onLive } from "../core/live.js";
 import { readDiffLinks } from "../core/name-links.js";
-import { agentAndTime, firstLine } from "../core/names.js";
+import { agentAndTime, titleOf } from "../core/names.js";
 import { patchView } from "../core/patch.js";
 import { navigate, subscribe } from "../core/state.js";
 import { emptyState, errorState, loadingState } from "../core/states.js";
@@ -59,7 +59,7 @@ class DiffDrawer {
     const stops = [onLive("turn", (event) => this.tour.put(event)), subscribe(["project"], () => this.panel.close())];
     this.panel = openDrawer({
       name: "diff",
-      title: () => (this.tour.event ? firstLine(this.tour.event.title) : t("diff.title")),
+      title: () => (this.tour.event ? titleOf(this.tour.event) : t("diff.title")),
       body: () => this.#draw(),
       onClose: () => stops.forEach((stop) => stop()),
     });
@@ -144,7 +144,7 @@ class DiffDrawer {
       h("small", { class: "muted" }, agentAndTime(event.agent_id, event.occurred_at)),
       findings(event, openDiff),
       event.files.length > 1 && h("ul", { class: "diff-files" }, event.files.map((file) => this.#fileChoice(file))),
-      path ? [this.#fileHeading(), patch] : emptyState(t("diff.no_files"), firstLine(event.result_text || "…")),
+      path ? [this.#fileHeading(), patch] : emptyState(t("diff.no_files"), event.result_text.match(/\S.{0,240}/u)?.[0] ?? "…"),
     ];
   }
 

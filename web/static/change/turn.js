@@ -4,7 +4,7 @@ import { openDrawer } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { link } from "../core/links.js";
-import { agentAndTime, firstLine } from "../core/names.js";
+import { agentAndTime, titleOf } from "../core/names.js";
 import { transcript } from "../transcript/view.js";
 import { NO_REVIEW } from "./open.js";
 
@@ -12,7 +12,7 @@ let drawer = null;
 
 /** "4 · Let a teammate open my link" */
 export function turnButton(turn, props, file) {
-  const title = firstLine(turn.request_text);
+  const title = titleOf(turn);
   return h(
     "button",
     { ...props, title, onclick: () => openTurn(turn, file) },
@@ -37,7 +37,7 @@ export function openTurn(turn, file) {
       ),
       transcript(turn.event_id, { file }),
     );
-  const title = () => `${t("change.turn", { number: turn.number })} · ${firstLine(turn.request_text)}`;
+  const title = () => `${t("change.turn", { number: turn.number })} · ${titleOf(turn)}`;
   drawer = openDrawer({ name: "change-turn", title, body });
 }
 

@@ -3,8 +3,6 @@
 import { formatTime, t } from "./i18n.js";
 import { status } from "./live.js";
 
-const LONGEST_TITLE = 240;
-
 /** Those that a capital first letter does not spell. */
 const LANGUAGE_NAMES = {
   cpp: "C++",
@@ -26,11 +24,9 @@ export function projectName(path) {
   return path.split(/[\\/]/).findLast(Boolean) ?? path;
 }
 
-/** The first line of a prompt, fit for a title. One that only leads into a pasted plan gives way to its heading. */
-export function firstLine(prompt) {
-  const heading = prompt.match(/^[^\n]{1,60}[:：]\s*\n#{1,2} ([^\n]+)/)?.[1];
-  const line = heading ?? prompt.trimStart().split("\n", 1)[0];
-  return line.trim().slice(0, LONGEST_TITLE) || t("timeline.no_prompt");
+/** The server's title for a turn or a session, or a stand-in where it has none. */
+export function titleOf({ title }) {
+  return title || t("timeline.no_prompt");
 }
 
 /** An agent's display name. */

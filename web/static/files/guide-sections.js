@@ -7,7 +7,7 @@ import { editorLink } from "../core/editor.js";
 import { statusLetter } from "../core/file-marks.js";
 import { formatNumber, t, tOr } from "../core/i18n.js";
 import { link, pathLink } from "../core/links.js";
-import { agentAndTime, firstLine, languageName } from "../core/names.js";
+import { agentAndTime, languageName, titleOf } from "../core/names.js";
 import { state } from "../core/state.js";
 import { readingSteps } from "../models/reading-steps.js";
 import { listsOf, rowList } from "../system/rows.js";
@@ -135,12 +135,12 @@ function imports(guide) {
 }
 
 function history({ history: turns }) {
-  const row = ({ event_id: turn, agent_id: agent, occurred_at: time, request_text: prompt, status }) =>
+  const row = ({ event_id: turn, agent_id: agent, occurred_at: time, title, status }) =>
     h(
       "li",
       { key: turn, class: "row" },
       statusLetter(status),
-      link({ turn }, { class: "clip grow" }, firstLine(prompt)),
+      link({ turn }, { class: "clip grow" }, titleOf({ title })),
       h("small", { class: "muted" }, agentAndTime(agent, time)),
     );
   const body = turns.length ? shortList(turns, row) : h("p", { class: "muted small" }, t("guide.no_history"));

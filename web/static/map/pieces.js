@@ -3,6 +3,7 @@
 import { fold, h } from "../core/dom.js";
 import { formatFullTime, formatTime, t, tNodes } from "../core/i18n.js";
 import { link, pathLink } from "../core/links.js";
+import { titleOf } from "../core/names.js";
 
 /** A card with a heading. A new `key` starts it afresh, scrolled to its top. */
 export function pane({ key, kind, title, controls, onClose }, ...body) {
@@ -50,11 +51,11 @@ export function importLine({ from, to, line }, key = "map.import_line") {
 }
 
 /** A turn's prompt and time, which selects the turn. */
-export function turnLink({ event_id, request_text, occurred_at }, onclick) {
+export function turnLink({ event_id, title, occurred_at }, onclick) {
   return h(
     "span",
     { class: "row" },
-    link({ turn: event_id }, { class: "clip grow", title: request_text, onclick }, request_text || t("map.no_prompt")),
+    link({ turn: event_id }, { class: "clip grow", title, onclick }, titleOf({ title })),
     h("small", { class: "muted map-aside", title: formatFullTime(occurred_at) }, formatTime(occurred_at)),
   );
 }

@@ -28,7 +28,7 @@ export function openMemory(tab = "notes") {
 }
 
 /** For the palette: an entry that asks what was typed, if that is more than a word, after the notes that match. */
-export async function offerToAsk(query) {
+export async function searchNotes(query) {
   const { notes } = await get("/api/memory/find", { query: query.slice(0, LONGEST_QUERY) });
   const items = notes.map((note) => ({
     label: titleOf(note.title),

@@ -6,7 +6,7 @@ import { openReview } from "../change/open.js";
 import { openMenu, toast, toastError } from "../core/dialog.js";
 import { h, memo } from "../core/dom.js";
 import { formatFullTime, language, t } from "../core/i18n.js";
-import { agentAndTime, agentName, firstLine } from "../core/names.js";
+import { agentAndTime, agentName, titleOf } from "../core/names.js";
 import { state } from "../core/state.js";
 import { errorState, loadingState } from "../core/states.js";
 import { modelState } from "../models/analysis-status.js";
@@ -51,7 +51,7 @@ function wording() {
 }
 
 function heading({ session, open }, history) {
-  const title = firstLine(session.title);
+  const title = titleOf(session);
   const toggle = () => history.setOpen(session.session_id, !open);
   const showMenu = (event) =>
     openMenu(

@@ -10,7 +10,7 @@ import { batched, fold, h, render } from "../core/dom.js";
 import { clearFilters } from "../core/filters.js";
 import { language, t } from "../core/i18n.js";
 import { onLive, status } from "../core/live.js";
-import { firstLine } from "../core/names.js";
+import { titleOf } from "../core/names.js";
 import { FILTER_FIELDS, navigate, state, subscribe } from "../core/state.js";
 import { emptyState, errorState, loadingState } from "../core/states.js";
 import { inbox } from "../inbox/items.js";
@@ -204,7 +204,7 @@ function hiddenSessions(history) {
     return h(
       "div",
       { key: session.session_id, class: "row" },
-      h("span", { class: "clip grow" }, firstLine(session.title)),
+      h("span", { class: "clip grow" }, titleOf(session)),
       h("small", { class: "muted" }, sessionOrigin(session)),
       h("button", { class: "link small", onclick }, t("timeline.restore")),
     );
