@@ -23,6 +23,7 @@ _ACTIVE_SECONDS = 120
 _RECENT = 16
 _SLICE = 48
 _BUSY_LOOKS = 6  # a database that keeps changing while its logs do not is opened at only one look in this many
+_ABSENT_LOOKS = 4  # most agents are not installed, so their folders are looked for at one look in this many
 _LONGEST_ROUND = 120  # in slices
 _UNSETTLED_NS = 2 * 10**9  # a folder this fresh could change again within the same tick of its clock
 
@@ -71,6 +72,7 @@ class LogPoller:
         self._active: list[Log] = []
         self._recent: list[Log | _Folder] | None = None
         self._next_wide_look = 0.0
+        self._wide_looks = 0
 
     @property
     def pause(self) -> float:
@@ -89,7 +91,7 @@ class LogPoller:
         due: list[Log | _Folder] = [*self._active]
         if is_wide := not 0 < self._next_wide_look - now <= QUIET_PAUSE:
             self._next_wide_look = now + QUIET_PAUSE - ACTIVE_PAUSE
-            due = [*self._recent, *self._slice()]
+            due = [*self._absent_roots(), *self._recent, *self._slice()]
         changed: list[Log] = []
         for entry in due:
             if isinstance(entry, _Folder):
@@ -103,19 +105,26 @@ class LogPoller:
             self._check_database(database, int(now * 1e9), changed)
         return changed
 
+    def _absent_roots(self) -> list[_Folder]:
+        is_due, self._wide_looks = self._wide_looks % _ABSENT_LOOKS == 0, self._wide_looks + 1
+        return [root for root in self._roots if not root.modified_ns] if is_due else []
+
+    def _present_folders(self) -> list[_Folder]:
+        return [folder for folder in self._folders.values() if folder.inside or folder.modified_ns]
+
     def _choose_recent(self) -> list[Log | _Folder]:
         def newest(logs: Iterable[Log]) -> list[Log]:
             return heapq.nlargest(_RECENT, logs, key=lambda log: log.modified_at)
 
         files = self._files()
         logs = newest(log for log in files if log.wanted) + newest(files)[: _RECENT // 2]
-        folders = heapq.nlargest(_RECENT // 2, self._folders.values(), key=lambda folder: folder.modified_ns)
+        folders = heapq.nlargest(_RECENT // 2, self._present_folders(), key=lambda folder: folder.modified_ns)
         for log in logs:
             path = os.path.dirname(log.path)
             while path in self._folders and self._folders[path].inside:
                 folders.append(self._folders[path])
                 path = os.path.dirname(path)
-        entries: list[Log | _Folder] = [*self._roots, *folders, *logs]
+        entries: list[Log | _Folder] = [*(root for root in self._roots if root.modified_ns), *folders, *logs]
         return list(dict.fromkeys(entries))
 
     def _files(self) -> list[Log]:
@@ -123,7 +132,7 @@ class LogPoller:
 
     def _slice(self) -> list[Log | _Folder]:
         if not self._round:
-            self._round.extend([*self._folders.values(), *self._files()])
+            self._round.extend([*self._present_folders(), *self._files()])
         size = max(_SLICE, (len(self._folders) + len(self.logs)) // _LONGEST_ROUND)
         return [self._round.popleft() for _ in range(min(size, len(self._round)))]
 
