@@ -20,7 +20,7 @@ import { openDiscovery } from "./projects/discovery.js";
 import { openDoctor } from "./projects/doctor.js";
 import { searchMarks } from "./review/marks.js";
 import { followFindings } from "./review/unseen.js";
-import { openSettings } from "./settings/dialog.js";
+import { followAskedSettings, openSettings } from "./settings/dialog.js";
 import { goToView } from "./shell/views.js";
 import { openSystem, searchSystem } from "./system/dialog.js";
 import { openUsage } from "./usage/dialog.js";
@@ -76,4 +76,5 @@ export const SERVICES = [
   followSelection,
   followReview,
   followRules,
+  followAskedSettings,
 ];

@@ -26,3 +26,6 @@ export function switchLanguage() {
   language.set(language.value === "zh" ? "en" : "zh");
   saveSettings({ language: language.value }).catch(toastError);
 }
+
+/** Set it to {name} to have the Settings dialog show that general setting. */
+export const askedSetting = signal(null);

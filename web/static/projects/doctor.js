@@ -3,8 +3,8 @@
 import { copyText, openDialog } from "../core/dialog.js";
 import { fold, h } from "../core/dom.js";
 import { formatNumber, t } from "../core/i18n.js";
+import { askedSetting } from "../core/settings.js";
 import { errorState, loadingState } from "../core/states.js";
-import { openSettings } from "../settings/dialog.js";
 import { openDiscovery } from "./discovery.js";
 import { scanProgress, pollScan } from "./scan-progress.js";
 
@@ -30,7 +30,7 @@ export function openDoctor() {
     };
     const addLogFolder = () => {
       panel.close();
-      editLogFolders();
+      askedSetting.set({ name: "log_folders" });
     };
     const lacksLogs = ["elsewhere", "no_logs"].includes(answer.verdict) || answer.missing_folders.length > 0;
     const button = (label, onclick, kind) => h("button", { class: ["button", kind], onclick }, label);
@@ -55,13 +55,6 @@ export function openDoctor() {
 
   const dialog = openDialog({ name: "doctor", title: () => t("doctor.title"), body, onClose: watch.stop });
   watch.load(true);
-}
-
-/** Settings may be open already, under this dialog. */
-function editLogFolders() {
-  const field = () => document.querySelector('textarea[name="log_folders"]');
-  if (!field()) openSettings("general");
-  queueMicrotask(() => field()?.focus()); // after a new dialog has taken the focus
 }
 
 function missingFolder(path) {
