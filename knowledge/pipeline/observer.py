@@ -47,6 +47,7 @@ class Observer:
         self.reviser = Reviser(self.maps)
         self.guides = Guides()
         self.map_job = MapJob(self.maps, self.reviser, self.hub, self._map_changed)
+        self._may_have_changed: set[str] = set()  # projects that the map job has yet to hear about
         self.scheduler.add("map", self.map_job.step)
         self.review_job = ReviewJob(self.maps, self.hub, lambda: self.logs_job.caught_up)
         self.scheduler.add("review", self.review_job.step, wakes=("notes",))
@@ -138,7 +139,10 @@ class Observer:
         """Push these (project, event_id) pairs to the pages, and wake the jobs that follow events."""
         for project, event_id in changed:
             self.hub.publish(project, "turn", event_id)
-            if self.map_job.expect_change(project):
+            self._may_have_changed.add(project)
+        # Old turns change no file, so while history is read the map follows only the disk.
+        while self._may_have_changed and self.logs_job.caught_up:
+            if self.map_job.expect_change(self._may_have_changed.pop()):
                 self.scheduler.wake("map")
         self.scheduler.wake("review", "notes", "commits")
         if self.models.identity:
