@@ -1,6 +1,8 @@
 """Which symbols and files a turn removed or renamed, from its files' texts before and after."""
 
+import os
 import re
+from pathlib import Path
 
 from graph.uses import Definition, Uses
 from knowledge.history.turn_system import TurnSystems
@@ -17,8 +19,13 @@ _MOST_FILES = 100
 _WORD = re.compile(r"\w+")
 
 
-def removals_of(turn: ReviewedTurn, texts: TurnSystems, current: ProjectMap) -> dict[str, list[Definition]]:
-    """By file. A deleted file is listed even when what it held is unknown."""
+def removals_of(
+    turn: ReviewedTurn, folder: Path, texts: TurnSystems, current: ProjectMap
+) -> dict[str, list[Definition]]:
+    """By file. A deleted file is listed even when what it held is unknown.
+
+    A file that has since come back to the checkout's `folder`, or has since gone, is left out.
+    """
     age = texts.age_of(turn)
     if age is None or age >= _LATEST_TURNS:
         return {}
@@ -26,6 +33,8 @@ def removals_of(turn: ReviewedTurn, texts: TurnSystems, current: ProjectMap) -> 
     paths = [path for path in turn.files if language_of(path) and role_of(path) in ("source", "test")]
     for path in paths[:_MOST_FILES]:
         is_deleted = turn.files[path] == "deleted"
+        if os.path.lexists(folder / path) == is_deleted:
+            continue
         if is_deleted or (turn.files[path] != "added" and (age < _ALWAYS_READ or _may_have_lost(turn, path, current))):
             old, new = texts.texts_of(turn, path) or (None, None)
             gone = _lost(path, old, new or "", current) if old else []

@@ -8,6 +8,7 @@ The exception is a session that started behind a symbolic link, so the first wor
 import json
 import re
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from hashlib import blake2b
 from pathlib import Path
 from urllib.parse import quote
@@ -32,6 +33,7 @@ class Mentions:
         meanings = sorted(folders.items()) if isinstance(folders, Mapping) else paths
         self.fingerprint = blake2b(ascii(meanings).encode(), digest_size=8).hexdigest()
         self._follow = follow or Links(paths).real
+        self._leads_here = lru_cache(maxsize=256)(self._follows_to_here)  # every chunk of a log names the same folder
         self._parents: dict[bytes, set[bytes]] = {}
         self._ignores_case = any(ignores_case(parts(path)) for path in paths)
         for path in paths:
@@ -43,7 +45,7 @@ class Mentions:
     def found_in(self, data: bytes) -> bool:
         return self._is_named(data) or self._leads_here(_working_folder(data))
 
-    def _leads_here(self, cwd: str) -> bool:
+    def _follows_to_here(self, cwd: str) -> bool:
         real = self._follow(cwd) if cwd else cwd
         return real != cwd and any(Path(a).is_relative_to(real) or Path(real).is_relative_to(a) for a in self._paths)
 

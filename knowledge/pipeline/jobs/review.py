@@ -170,7 +170,8 @@ class ReviewJob:
             systems = current and TurnSystems(db, lambda: tracked_projects(self._store), project, current)
             if current and systems:
                 context.checkout = cache(lambda folder: read_checkout(folder, current, self._store))
-                context.removals = lambda turn: {} if is_preview else removals_of(turn, systems, current)
+                if not is_preview:
+                    context.removals = lambda turn: removals_of(turn, context.folder_of(turn), systems, current)
             batch = Reviewer(context, systems.changes_of if systems and not is_preview else None)
             results = batch.review(turns)
         with self._store.write() as db:
