@@ -3,6 +3,7 @@
 import codecs
 import re
 
+from snapshot.patterns import lazy
 from snapshot.redact.redactor import redact
 
 # UTF-32 comes first because its little-endian mark begins with UTF-16's.
@@ -31,8 +32,8 @@ _ASCII_BYTES = bytes(range(128))
 
 _ILL_FORMED = re.compile("[\0\ud800-\udfff]")
 _PARAGRAPH_END = re.compile(r"\n[ \t]*(?:\n|[-*+] |[@:]\w|>>>|```|~~~|[=-]{3}|(?:Args|Returns|Usage|Examples?):)")
-_SENTENCE_END = re.compile(r"[。！？]|(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\.\.)[.!?](?= |$|[\u4e00-\u9fff])")
-_WRAPPED_CHINESE = re.compile(r"(?<=[\u3000-\u9fff，；：])\n[ \t]*(?=[\u3000-\u9fff])")
+_SENTENCE_END = lazy(r"[。！？]|(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\.\.)[.!?](?= |$|[\u4e00-\u9fff])")
+_WRAPPED_CHINESE = lazy(r"(?<=[\u3000-\u9fff，；：])\n[ \t]*(?=[\u3000-\u9fff])")
 
 
 def decode(data: bytes) -> str | None:

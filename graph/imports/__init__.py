@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib import import_module
 from typing import NamedTuple
 
 from graph.imports.base import LanguageResolver
 from snapshot.facts import Import, Snapshot
 from snapshot.languages import language_of
+from snapshot.loading import load
 
 # Each is loaded on first use, since a project has few of the languages.
 RESOLVERS = {
@@ -70,8 +70,7 @@ class Resolver:
         if kind is None:
             return None
         if kind not in self._built:
-            module, name = kind.split(".")
-            self._built[kind] = getattr(import_module(f"graph.imports.{module}"), name)(self._snapshot)
+            self._built[kind] = load(f"graph.imports.{kind}")(self._snapshot)
         return self._built[kind]
 
 

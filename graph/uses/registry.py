@@ -1,9 +1,7 @@
 """The rules for names, by language. Languages that share a class can use each other's symbols."""
 
-from functools import cache
-from importlib import import_module
-
 from graph.uses.base import LanguageNames
+from snapshot.loading import load
 
 _NAMES = {
     "python": "python.PythonNames",
@@ -25,11 +23,9 @@ _NAMES = {
 }
 
 
-@cache
 def names_for(language: str) -> type[LanguageNames]:
     """Loaded on first use, since a project has few of the languages."""
     if language not in _NAMES:
         return LanguageNames
-    module, name = _NAMES[language].split(".")
-    names: type[LanguageNames] = getattr(import_module(f"graph.uses.{module}"), name)
+    names: type[LanguageNames] = load(f"graph.uses.{_NAMES[language]}")
     return names

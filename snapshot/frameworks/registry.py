@@ -1,12 +1,10 @@
 """Every framework that is read. Most projects use one or two stacks, so each is loaded when a file of it is met."""
 
-from functools import cache
-from importlib import import_module
-
 from snapshot.frameworks.base import Framework
 from snapshot.frameworks.connections import CONNECTIONS
 from snapshot.frameworks.environment import ENVIRONMENT
 from snapshot.frameworks.sql import SQL_SCRIPTS, SQL_STRINGS
+from snapshot.loading import load
 
 # The module that lists a stack's `FRAMEWORKS`, and endings that cover all of theirs.
 STACKS: dict[str, tuple[str, ...]] = {
@@ -27,7 +25,6 @@ def frameworks_for(path: str) -> list[Framework]:
     return [framework for framework in (*own, *_OF_ANY_STACK) if path.endswith(framework.endings)]
 
 
-@cache
 def frameworks_of(stack: str) -> list[Framework]:
-    frameworks: list[Framework] = import_module(f"snapshot.frameworks.{stack}").FRAMEWORKS
+    frameworks: list[Framework] = load(f"snapshot.frameworks.{stack}.FRAMEWORKS")
     return frameworks

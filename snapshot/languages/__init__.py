@@ -4,36 +4,37 @@ from dataclasses import replace
 from functools import lru_cache
 
 from snapshot.facts import FileFacts, Import
-from snapshot.languages import c, csharp, dart, go, java, javascript, kotlin, other, php, python, ruby, rust, swift
 from snapshot.languages.base import ImportSyntax, Language
 from snapshot.languages.lexer import Span
 from snapshot.languages.manifests import manifest_reader
+from snapshot.languages.other import OTHERS
+from snapshot.loading import load
 from snapshot.redact.redactor import redact
 
-LANGUAGES: list[Language] = [
-    python.PYTHON,
-    javascript.JAVASCRIPT,
-    javascript.TYPESCRIPT,
-    javascript.TSX,
-    javascript.VUE,
-    javascript.SVELTE,
-    *other.OTHERS,
-    go.GO,
-    rust.RUST,
-    java.JAVA,
-    kotlin.KOTLIN,
-    c.C,
-    c.CPP,
-    php.PHP,
-    swift.SWIFT,
-    dart.DART,
-    csharp.CSHARP,
-    ruby.RUBY,
-]
+# Each language with a reader of its own, and its suffixes and file names. It is loaded when such a file is met.
+LANGUAGES = {
+    "python.PYTHON": ".py .pyi .pyw",
+    "javascript.JAVASCRIPT": ".js .jsx .mjs .cjs",
+    "javascript.TYPESCRIPT": ".ts .mts .cts",
+    "javascript.TSX": ".tsx",
+    "javascript.VUE": ".vue",
+    "javascript.SVELTE": ".svelte",
+    "go.GO": ".go",
+    "rust.RUST": ".rs",
+    "java.JAVA": ".java",
+    "kotlin.KOTLIN": ".kt .kts",
+    "c.C": ".c .h",
+    "c.CPP": ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .tcc .cu .cuh",
+    "php.PHP": ".php .phtml",
+    "swift.SWIFT": ".swift",
+    "dart.DART": ".dart",
+    "csharp.CSHARP": ".cs",
+    "ruby.RUBY": ".rb .rake .gemspec .ru .jbuilder Rakefile",
+}
 
 _PLAIN_TEXT = Language("", (), lambda text: (), lambda text: FileFacts(), exact_spans=False, definition=None)
-_BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
-_BY_FILE_NAME = {name: language for language in LANGUAGES for name in language.file_names}
+_OWN_READERS = {key: name for name, keys in LANGUAGES.items() for key in keys.split()}
+_OTHERS = {suffix: language for language in OTHERS for suffix in language.suffixes}
 
 
 def language_of(path: str) -> str:
@@ -77,7 +78,9 @@ def likely_spans_of(path: str, text: str) -> list[Span]:
 @lru_cache(maxsize=1024)
 def language_for(path: str) -> Language | None:
     name = path.rpartition("/")[2]
-    return _BY_FILE_NAME.get(name) or _BY_SUFFIX.get(name[name.rfind(".") :].lower())
+    suffix = name[name.rfind(".") :].lower()
+    own = _OWN_READERS.get(name) or _OWN_READERS.get(suffix)
+    return load(f"snapshot.languages.{own}") if own else _OTHERS.get(suffix)
 
 
 def traits_of(path: str) -> Language:

@@ -4,7 +4,11 @@ import pytest
 
 from snapshot.languages import LANGUAGES, has_facts, language_of, read_facts, spans_of
 from snapshot.languages.lexer import Span, blank
+from snapshot.languages.manifests import MANIFESTS, manifest_reader
+from snapshot.languages.other import OTHERS
+from snapshot.loading import load
 
+OWN = {name: load(f"snapshot.languages.{name}") for name in LANGUAGES}
 PIECES = [
     *"(){}[]<>/\\'\"`#@*=:;,.\n\t ",
     *("\n    ", '"""', "/*", "*/", "//", "${", 'f"{', "=>", "</a>", "<a>", "<a b=", "<script>", "</script>", "\r\n"),
@@ -12,7 +16,7 @@ PIECES = [
     *("namespace ", "module.exports = ", "async ", "get ", "if ", "é", "\ud800", "\0", "\f", "[metadata]", "name"),
 ]
 PATHS = [
-    *(f"a{language.suffixes[0]}" for language in LANGUAGES if language.exact_spans),
+    *(f"a{language.suffixes[0]}" for language in OWN.values() if language.exact_spans),
     *("a.rb", "a.cs", "a.sql", "package.json", "tsconfig.json", "pyproject.toml", "setup.cfg", "README.md"),
 ]
 
@@ -37,8 +41,13 @@ def test_files_are_known_by_name(path, language, worth_opening):
 
 
 def test_no_suffix_is_claimed_twice():
-    suffixes = [suffix for language in LANGUAGES for suffix in language.suffixes]
+    suffixes = [suffix for language in (*OWN.values(), *OTHERS) for suffix in language.suffixes]
     assert len(suffixes) == len(set(suffixes))
+
+
+def test_the_registries_agree_with_what_they_load():
+    assert {name: " ".join(one.suffixes + one.file_names) for name, one in OWN.items()} == LANGUAGES
+    assert [name for name in MANIFESTS if not callable(manifest_reader(name.replace("*", "")))] == []
 
 
 def test_a_byte_order_mark_and_crlf_change_nothing():
