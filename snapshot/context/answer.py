@@ -15,7 +15,7 @@ LIFT_THE_CAP = "--max-tokens 0 gives all"
 class Answer:
     text: str  # one line about the answer, then its body
     strategy: str
-    original_tokens: int
+    original_tokens: int  # of what the body covers; what a cap or a page left out is no saving
     optimized_tokens: int  # of the body
     capped: bool = False
     redacted: bool = False
@@ -43,6 +43,11 @@ def answer(
     ]
     text = f"[{'; '.join(filter(None, parts))}]" + (f"\n{body}" if body else "")
     return Answer(text, strategy, original_tokens, tokens, bool(rest), redacted, next_offset)
+
+
+def covered_tokens(original_tokens: int, uncapped: str, body: str) -> int:
+    """The share of the original that a capped body stands for, where it has no run of lines to be compared with."""
+    return original_tokens * estimate_tokens(body) // max(estimate_tokens(uncapped), estimate_tokens(body), 1)
 
 
 def count_fitting(lines: Sequence[str], budget: int) -> int:

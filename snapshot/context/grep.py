@@ -9,6 +9,7 @@ from snapshot.context.search import search_apart, search_here
 from snapshot.context.walk import Walk
 from snapshot.errors import UserError
 from snapshot.text import counted
+from snapshot.tokens import estimate_tokens
 
 MAX_PATTERN_LENGTH = 2000
 
@@ -29,7 +30,7 @@ def run(request: Request, limits: Limits) -> Answer:
     share = f"{count} of {counted(found.total, 'match', 'matches')} in {counted(found.files, 'file')}"
     return answer(
         "grep",
-        found.tokens,
+        sum(found.tokens[:count]) if count else estimate_tokens(body),
         body,
         notes=(share if found.total else "no matches", walk.note),
         rest=LIFT_THE_CAP if found.rows and not count else "",

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple, cast
 
-from snapshot.context.answer import Answer, answer
+from snapshot.context.answer import Answer, answer, covered_tokens
 from snapshot.context.request import Limits, Request
 from snapshot.errors import UserError
 from snapshot.redact.credential_values import MARKER
@@ -56,7 +56,11 @@ class _Written(NamedTuple):
     text: str
     pruned: bool
     redacted: bool
-    capped: bool  # the budget forced less detail than usual
+    uncapped: str  # the text with the usual detail
+
+    @property
+    def capped(self) -> bool:
+        return self.text != self.uncapped
 
 
 def run(request: Request, limits: Limits) -> Answer:
@@ -70,15 +74,19 @@ def run(request: Request, limits: Limits) -> Answer:
         # Fewer items tell more than the same number with nothing left inside them.
         while (written := _write(_part(value, page), limits.budget, every_item=True)).capped and len(page) > 1:
             page = page[: min(len(page) // 2, limits.budget)] or page[:1]
+        value = _part(value, page)
         range_note, next_offset = (
             f"items {page.start}-{page.stop - 1} of {total}",
             None if page == wanted else page.stop,
         )
     else:
         written = _write(value, limits.budget)
+    # Parsing keeps no places, so a part is measured as it would be written whole.
+    is_part = request.is_ranged or request.pointer
+    original = _Writer(_WHOLE, whole_top=True).write(value) if is_part else text.removesuffix("\n")
     return answer(
         "json",
-        estimate_tokens(text.removesuffix("\n")),
+        covered_tokens(estimate_tokens(original), written.uncapped, written.text),
         written.text,
         notes=(range_note, "pruned, see more with json --pointer /key/0 --offset N --limit N" * written.pruned),
         rest="--max-tokens 0 gives more" * (written.capped and not next_offset),
@@ -89,13 +97,15 @@ def run(request: Request, limits: Limits) -> Answer:
 
 def _write(value: object, budget: int, *, every_item: bool = False) -> _Written:
     details = [_WHOLE, *_PRUNED] if _is_small(value) else _PRUNED
+    uncapped = ""
     for detail in details:
         writer = _Writer(detail, whole_top=every_item and detail.depth > 0)
         plain = well_formed(writer.write(value))
         text = redact(plain)  # again, for what escapes hid
+        uncapped = uncapped or text
         if estimate_tokens(text) <= budget:
             break
-    return _Written(cut_to_tokens(text, budget), writer.pruned, writer.redacted or text != plain, detail != details[0])
+    return _Written(cut_to_tokens(text, budget), writer.pruned, writer.redacted or text != plain, uncapped)
 
 
 def _without_comments(text: str) -> str:

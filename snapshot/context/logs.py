@@ -3,11 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-from snapshot.context.answer import LIFT_THE_CAP, Answer, answer, excerpt, fit
+from snapshot.context.answer import LIFT_THE_CAP, Answer, answer, covered_tokens, excerpt, fit
 from snapshot.context.log_words import ERROR, NAME, NUMBER, STATUS, TIME, WARNING
 from snapshot.context.request import Limits, Request
 from snapshot.redact.redactor import redact
@@ -19,6 +19,7 @@ _FEW_VALUES = 8  # a number with no more than these is a state rather than a mea
 _WIDTH, _NARROW_WIDTH = 500, 160
 _LONGEST_TRACE = 100  # lines; more than that is ordinary output that happens to be indented
 _GAP_TOKENS = 9  # for the "… 120 lines" that may follow a kept line
+_MEASURE = re.compile(r"(\d++(?:\.\d++)?)[a-f.]?")  # NUMBER takes in a full stop, or the start of a unit
 _TRACEBACK = "Traceback (most recent call last)"
 
 TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)?|\(B)")
@@ -33,10 +34,17 @@ class _Entry:
     is_error: bool
     repeats: int = 1
     last: int = 0  # the line of the last repeat
+    variants: set[str] = field(default_factory=set)  # the texts of its repeats, without their times
+    differences: str = ""
 
     def __str__(self) -> str:
         first, *others = map(_shortened, self.lines)
-        return "\n".join([first + f" [×{self.repeats}, last at line {self.last}]" * (self.repeats > 1), *others])
+        note = f" [×{self.repeats}, last at line {self.last}{self.differences}]" * (self.repeats > 1)
+        return "\n".join([first + note, *others])
+
+    @property
+    def timeless(self) -> str:
+        return TIME.sub("@", "\n".join(self.lines))
 
 
 class _Level(IntEnum):
@@ -63,7 +71,8 @@ def run(request: Request, limits: Limits) -> Answer:
     entries = list(_entries(lines, wanted))
     for loosely in (False, True):
         folded = _fold(entries, _shapes(entries, loosely=loosely))
-        body, rest = "\n".join(map(str, folded)), LIFT_THE_CAP * loosely
+        body = uncapped = "\n".join(map(str, folded))
+        rest = LIFT_THE_CAP * loosely
         if estimate_tokens(body) <= limits.budget:
             break
     else:
@@ -71,7 +80,8 @@ def run(request: Request, limits: Limits) -> Answer:
         rest = f"{errors_left_out} errors did not fit, {LIFT_THE_CAP}" if errors_left_out else LIFT_THE_CAP
     original = "\n".join(split_lines(source)[wanted.start - 1 : wanted.stop - 1])
     notes = [f"{counted(len(wanted), 'line')}, {sum(entry.is_error for entry in entries)} with errors"]
-    return answer("text", estimate_tokens(original), body, notes=notes, rest=rest, held_secrets=hidden != plain)
+    before = covered_tokens(estimate_tokens(original), uncapped, body)
+    return answer("text", before, body, notes=notes, rest=rest, held_secrets=hidden != plain)
 
 
 def _entries(lines: Sequence[str], wanted: range) -> Iterator[_Entry]:
@@ -101,10 +111,29 @@ def _fold(entries: Sequence[_Entry], shapes: Sequence[str]) -> list[_Entry]:
         repeats = first is not None and (entry.is_error or counts[shape] >= _FEWEST_REPEATS)
         if first and repeats and (entry is not entries[-1] or entry.lines == first.lines):
             first.repeats, first.last = first.repeats + 1, entry.number
+            first.variants.add(entry.timeless)
         else:
             folded.append(_Entry(entry.number, entry.lines, entry.is_error))
             firsts.setdefault(shape, folded[-1])
+    for first in firsts.values():
+        if first.variants - {first.timeless}:
+            first.differences = _differences(first.variants | {first.timeless})
     return folded
+
+
+def _differences(texts: set[str]) -> str:
+    """The range of each number that varies, so that "disk 60% full" does not hide a rise to 99%."""
+    if len({tuple(NUMBER.sub("#", text).split()) for text in texts}) > 1:
+        return "; names and numbers vary"
+    columns = (set(column) for column in zip(*map(NUMBER.findall, texts), strict=False))
+    ranges = [_range_of(column) for column in columns if len(column) > 1]
+    return f"; varies: {', '.join(dict.fromkeys(ranges))}" if ranges else ""
+
+
+def _range_of(numbers: set[str]) -> str:
+    measures = [_MEASURE.fullmatch(number) for number in numbers]
+    values = sorted((float(match[1]), match[1]) for match in measures if match)
+    return f"{values[0][1]} to {values[-1][1]}" if all(measures) else "ids"
 
 
 def _shapes(entries: Sequence[_Entry], *, loosely: bool) -> list[str]:
@@ -112,7 +141,7 @@ def _shapes(entries: Sequence[_Entry], *, loosely: bool) -> list[str]:
     shapes = []
     alike = defaultdict[str, dict[int, list[str]]](dict)
     for index, entry in enumerate(entries):
-        text = TIME.sub("@", "\n".join(entry.lines))
+        text = entry.timeless
         if entry.is_error:
             shapes.append(f"!{text}")
             continue

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from snapshot.context import json_values
-from snapshot.context.answer import LIFT_THE_CAP, Answer, answer, fit
+from snapshot.context.answer import LIFT_THE_CAP, Answer, answer, covered_tokens, fit
 from snapshot.context.comments import name_for_language, suffix_of
 from snapshot.context.outline import outline
 from snapshot.context.request import Limits, Request
@@ -51,9 +51,10 @@ class _File:
         is_cut = count < len(numbers)
         next_offset = numbers[count] if is_cut and count else None
         last = next_offset - 1 if next_offset else wanted.stop - 1
+        covered = body if is_cut and not count else "\n".join(original[wanted.start - 1 : last])
         return answer(
             self._strategy,
-            estimate_tokens("\n".join(original[wanted.start - 1 : wanted.stop - 1])),
+            estimate_tokens(covered),
             body,
             notes=(
                 f"lines {wanted.start}-{last} of {len(original)}" if self._request.is_ranged or next_offset else "",
@@ -73,7 +74,7 @@ class _File:
         body, count = fit(rows, self._limits.budget)
         return answer(
             "outline",
-            estimate_tokens(self._text.removesuffix("\n")),
+            covered_tokens(estimate_tokens(self._text.removesuffix("\n")), "\n".join(rows), body),
             body,
             notes=["read a body with --offset LINE --limit COUNT"],
             rest=f"{count} of {len(rows)} rows, {LIFT_THE_CAP}" if count < len(rows) else "",

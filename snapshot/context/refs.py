@@ -46,10 +46,11 @@ def run(request: Request, limits: Limits) -> Answer:
     count = count_fitting([hit.row(f"[{kind}] ") for kind, hit in page], limits.budget)
     shown = sorted(page[: count or 1], key=lambda one: KINDS.index(one[0]))
     counts = Counter(kind for kind, _ in found)
+    body = fit([hit.row(f"[{kind}] ") for kind, hit in shown], limits.budget)[0]
     return answer(
         "refs",
-        estimate_tokens("\n".join(hit.whole_row() for _, hit in found)),
-        fit([hit.row(f"[{kind}] ") for kind, hit in shown], limits.budget)[0],
+        estimate_tokens("\n".join(hit.whole_row() for _, hit in shown) if count else body),
+        body,
         notes=(", ".join(f"{counts[kind]} {kind}" for kind in KINDS if counts[kind]) or "no references", walk.note),
         rest=LIFT_THE_CAP if page and not count else "",
         next_offset=wanted.start + count if count and wanted.start + count <= len(found) else None,

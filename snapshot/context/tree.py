@@ -20,11 +20,10 @@ _FEW_FILES = 40
 def run(request: Request, limits: Limits) -> Answer:
     walk = Walk(request.place, limits)
     names = sorted(walk.names, key=lambda name: name.rpartition("/")[::2])
-    before, rows, rest = estimate_tokens("\n".join(names)), None, ""
+    rows, rest = None, ""
     if estimate_tokens(" ".join(name.rpartition("/")[2] for name in names)) <= limits.budget:
         symbols = _top_symbols(walk)
         rows = _file_rows(names, symbols, limits.max_results)
-        before = max(before, _cost(rows))
         if _cost(rows) > limits.budget:
             rows, rest = _file_rows(names, symbols, _FEW_SYMBOLS), f"map a folder, or {LIFT_THE_CAP}"
     if rows is None or _cost(rows) > limits.budget:
@@ -33,6 +32,7 @@ def run(request: Request, limits: Limits) -> Answer:
     hidden = redact(written)
     body = fit(hidden.split("\n"), limits.budget)[0]
     notes = (counted(len(names), "file"), walk.note)
+    before = estimate_tokens(body) if rest else max(_cost(names), estimate_tokens(body))
     return answer("map", before, body, notes=notes, rest=rest, held_secrets=hidden != written)
 
 

@@ -23,6 +23,7 @@ class ContextPanel {
   dialog = null;
   operation = "read";
   values = { file: state.file ?? "" }; // what was typed, by field; it outlasts a change of operation
+  pasted = {}; // by operation, since text pasted for one must not override the file named in another
   outcome = null; // {loading}, {error} or {answer, asked}
   stats = null; // the answer of `stats`, or {error}
   newest = latest();
@@ -47,6 +48,8 @@ class ContextPanel {
   }
 
   choose(operation) {
+    this.pasted[this.operation] = this.values.text;
+    this.values.text = this.pasted[operation];
     this.operation = operation;
     this.outcome = null;
     this.newest(Promise.resolve()); // an answer still on its way belongs to the operation that was left
