@@ -8,6 +8,7 @@ from graph.components.survey import Survey
 from graph.components.words import CONTAINERS, FACADES, capitalised, phrase, spelled_out, stem_of
 from graph.imports.base import join
 from snapshot.paths import folder_of
+from snapshot.redact.redactor import redact
 
 
 def names_for(places: Sequence[Place], survey: Survey, taken: Sequence[str] = ()) -> list[str]:
@@ -36,7 +37,7 @@ def _name(place: Place, survey: Survey) -> str:
         return _name_of_folder(place, survey)
     if place.kind == "files":
         return _name_of_loose_files(place, survey)
-    stem = stem_of(place.home)
+    stem = stem_of(redact(place.home))  # first, since some credentials hold a dot
     if stem in FACADES:
         return f"{phrase(_telling_folder(folder_of(place.home)) or survey.project_name)} {stem.strip('_')}"
     return phrase(stem)
@@ -69,7 +70,7 @@ def _name_of_loose_files(place: Place, survey: Survey) -> str:
 def _where(place: Place, survey: Survey) -> str:
     app = max((root for root in survey.app_roots if place.home.startswith(f"{root}/")), key=len, default="")
     parent = folder_of(place.home)
-    return _telling_folder(app) or _telling_folder(parent) or parent.rpartition("/")[2]
+    return redact(_telling_folder(app) or _telling_folder(parent) or parent.rpartition("/")[2])
 
 
 def _telling_folder(folder: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from snapshot.paths import folder_of
+from snapshot.redact.redactor import redact
 
 
 def _set(text: str) -> frozenset[str]:
@@ -87,7 +88,7 @@ def spelled_out(label: str, identifiers: Iterable[str]) -> str:
 
 def phrase(label: str) -> str:
     """`http_client` and `HttpClient` as `HTTP client`, fit for the middle of a name."""
-    words = words_of(label)
+    words = words_of(redact(label))  # once split into words, a credential could not be recognised
     if len(words) > 1 and words[0].isdigit():  # it only keeps folders in order
         words = words[1:]
     return " ".join(_spell(word, alone=len(words) == 1) for word in words) or label

@@ -87,3 +87,28 @@ def test_no_request_carries_source_or_a_credential(start, home, project):
         del request.headers["Authorization"]
         sent = f"{request.path}\n{request.headers}\n{request.raw.decode()}"
         assert re.findall(rf"LEAK_\w+|hunter2|{TOKEN[4:16]}|{KEY}", sent) == []
+
+
+def test_no_request_carries_a_credential_from_the_name_of_a_file_or_folder(start, home, project):
+    files = [f"{TOKEN}/{name}.py" for name in ("doors", "keys", "locks")]
+    files += [f"{TOKEN}.py", f"library/old_{TOKEN}.py", f"library/{'long_' * 12}{TOKEN}.py"]
+    lay_files(project, dict.fromkeys(files, SOURCE + "import library.shelf\n"))
+    log = ClaudeLog(home, project)
+    with ScriptedModel(analyst(ANALYSIS)) as endpoint:
+        product = start(project)
+        for kind in ("chat", "embeddings"):
+            product.post("/api/models", base_url=endpoint.url, model="m", api_key=KEY, kind=kind)
+        with log.turn("Add the vault"):
+            for file in files:
+                log.write(file, SOURCE)
+        wait_for(lambda: endpoint.asked("dialogue.v4"))
+        product.settle().post("/api/architecture/revise", mode="full")
+        for file in files:
+            product.post("/api/reading_steps", file=file)
+            product.post("/api/knowledge/explain", text="unlock", file=file, refresh=True)
+        product.post("/api/memory/ask", question="Where is the vault?")
+        product.settle()
+
+    assert endpoint.asked("[redacted]/doors.py")
+    for request in endpoint.requests:  # in any case, and however it was split into words
+        assert "a1b2c3" not in re.sub(r"[\W_]", "", request.raw.decode().lower())
