@@ -182,3 +182,14 @@ def test_the_bank_opens_from_the_palette_and_from_a_guide(project, product, brow
     browser.open(f"{product.url}/?file=library/cache.py")
     browser.click(".guide-concepts .link")
     browser.find(".bank-entry h3", "Cache")
+
+
+def test_a_path_that_is_a_link_can_be_selected_without_following_it(product, browser):
+    browser.open(product.url)
+    browser.click(".evidence summary")
+    drag_over(browser, ".turn a.path", "loans")
+    browser.find(".ask-button")
+    assert not browser.query("file")
+    browser.click(".turn time")
+    browser.click(".turn a.path")
+    browser.wait_for(lambda: browser.query("file") == "library/loans.py")

@@ -10,10 +10,17 @@ export function link(changes, props, ...children) {
   const onclick = (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
+    if (endsSelection(event)) return event.stopImmediatePropagation();
     props.onclick?.(event);
     navigate({ project: state.project, ...changes });
   };
   return h("a", { ...props, href: address, draggable: "false", onclick }, children);
+}
+
+/** Dragging over a link's text to select it ends in a click, which is not meant to follow the link. */
+function endsSelection({ detail: clicks, currentTarget: anchor }) {
+  const selection = getSelection();
+  return clicks === 1 && !selection.isCollapsed && anchor.contains(selection.anchorNode);
 }
 
 /** The one way to show a path: it opens the file's guide, at `line` if given. `label` replaces the text. */
