@@ -24,7 +24,12 @@ def test_the_panel_folds_counts_pages_and_shows_errors(project, start, browser):
     browser.click(".context .chip", "Log")
     browser.fill(".context [name=text]", "tick 1\ntick 2\ntick 3\ntick 4\nERROR lost")
     browser.click(".context .primary")
-    browser.find(".context pre", "tick 1 [×4, last at line 4]")
+    browser.find(".context pre", "tick 1 [×4, last at line 4; varies: 1 to 4]")
+
+    browser.click(".context .chip", "Tokens")
+    browser.fill(".context [name=source]", "big.py")
+    browser.press("Enter")
+    browser.find(".context pre", "outline")  # which only a file's answer has
 
     browser.click(".context .chip", "Search")
     browser.fill(".context [name=pattern]", "a(")
