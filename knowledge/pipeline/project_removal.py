@@ -17,8 +17,11 @@ def untrack(observer: Observer, project: str) -> None:
         observer.projects_changed()
 
 
-def forget(observer: Observer, project: str) -> None:
-    """The agents' logs are not touched, so tracking it again brings back whatever they still hold."""
+def forget(observer: Observer, project: str) -> dict[str, int]:
+    """The agents' logs are not touched, so tracking it again brings back whatever they still hold.
+
+    Returns the number of its turns that stay in each other project: one that shares them, or a tracked folder above.
+    """
     store = observer.store
     untrack(observer, project)
     observer.scheduler.await_next_steps(_LONGEST_WAIT_SECONDS)
@@ -26,7 +29,7 @@ def forget(observer: Observer, project: str) -> None:
     with observer.aliases_job.between_steps(), erasure.sparing_memory(store):
         others = tracked_projects(store)
         with store.write() as db:
-            erasure.erase(db, project, others)
+            kept_in = erasure.erase(db, project, others)
             partly_erased = erasure.partly_erased_logs(db)
         unneeded = {log for log, _, _ in partly_erased} - logs_about(others.spellings, partly_erased)
         with store.write() as db:
@@ -36,3 +39,4 @@ def forget(observer: Observer, project: str) -> None:
         observer.projects_changed()
     for other in others.names:
         observer.hub.publish(other, "resync")
+    return kept_in

@@ -27,8 +27,11 @@ def sparing_memory(store: Database) -> Iterator[None]:
             db.execute(f"PRAGMA temp_store = {usual}")
 
 
-def erase(db: Connection, project: str, others: Projects) -> None:
-    """Delete its rows, and the turns that belong to none of the `others`. Their logs are then partly erased."""
+def erase(db: Connection, project: str, others: Projects) -> dict[str, int]:
+    """Delete its rows, and the turns that belong to none of the `others`. Their logs are then partly erased.
+
+    Returns how many of its turns each other project still shows.
+    """
     own = Projects(projects.spellings_of(db, project))
     its_turns = [row[0] for row in db.execute("SELECT turn FROM events WHERE project = ?", (project,))]
     its_turns += _unshown_turns(db, own)
@@ -49,6 +52,8 @@ def erase(db: Connection, project: str, others: Projects) -> None:
     db.execute("DELETE FROM last_model_request")  # it may quote the project, and does not say so
     db.execute("INSERT INTO search_index (search_index) VALUES ('optimize')")  # until then, deleted words are kept
     named_values.put(db, "attributed_for", "")  # should the project return at once, shared turns are attributed anew
+    kept = db.execute(f"SELECT project, count(*) FROM events WHERE turn {_AMONG} GROUP BY 1", (json.dumps(its_turns),))
+    return dict(kept.fetchall())
 
 
 def partly_erased_logs(db: Connection) -> list[tuple[int, str, str]]:

@@ -122,7 +122,8 @@ def test_forgetting_removes_every_trace_and_tracking_reads_the_history_again(hom
 
     assert product.post("/api/projects/forget", path=zebra)[1]["error"]["code"] == "unconfirmed"
     assert b"quagga" in stored(home)
-    assert product.post("/api/projects/forget", path=zebra, confirm=True) == (200, {"forgotten": zebra})
+    _, answer = product.post("/api/projects/forget", path=zebra, confirm=True)
+    assert answer == {"forgotten": zebra, "turns_kept_in": {str(api): 1}}
     with own.turn("Later quagga"):
         pass
     product.post("/api/projects/track", path=str(work / "My App"))
@@ -139,7 +140,8 @@ def test_a_tracked_folder_above_inherits_a_forgotten_project_that_is_gone(home, 
         log.write("zebra/a.js")
     product = start(work, work / "zebra")
     (work / "zebra").rename(work / "moved")
-    assert product.post("/api/projects/forget", path=str(work / "zebra"), confirm=True)[0] == 200
+    _, answer = product.post("/api/projects/forget", path=str(work / "zebra"), confirm=True)
+    assert answer["turns_kept_in"] == {str(work): 1}
     assert prompts(product, work) == ["Inner"]
 
 

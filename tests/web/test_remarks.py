@@ -171,3 +171,22 @@ def test_a_brief_tells_of_the_branch_and_its_open_remarks_without_their_code(wor
     assert "\nBranch: fines, against main; files changed: 2 (+6 -1), uncommitted: 2\n" in text
     assert "\nOpen remark: library/fines.py:1 Read it from settings" in text
     assert "hidden_body" not in text
+
+
+def test_forgetting_a_project_leaves_no_row_of_its_review(worker, project, start):
+    product = start(project)
+    remark(product, line=1)
+    product.post("/api/change/viewed", branch="fines", file=FINES, viewed=True)
+    product.post("/api/rules", rules=[{"from": "library/", "to": "tests/"}])
+    for text in ("Fines are daily", "Fines are capped"):
+        product.post("/api/memory/pin", text=text)
+
+    def tables_in_use():
+        with product.settle().observer.store.read() as db:
+            names = [row[0] for row in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+            used = {name for name in names if db.execute(f"SELECT 1 FROM {name}").fetchone()}
+        return {name for name in used if not name.startswith(("sqlite_", "search_index"))}
+
+    assert tables_in_use() >= {"remarks", "viewed_files", "project_marks", "note_history"}
+    assert product.post("/api/projects/forget", path=str(project), confirm=True)[0] == 200
+    assert tables_in_use() <= {"marks", "logs"}

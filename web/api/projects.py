@@ -38,8 +38,7 @@ def forget(request: Request) -> object:
     project = _known_project(request)
     if not request.flag("confirm"):
         raise UserError("unconfirmed", f"Forgetting {project} cannot be undone. Send 'confirm': true to go on.")
-    project_removal.forget(request.observer, project)
-    return {"forgotten": project}
+    return {"forgotten": project, "turns_kept_in": project_removal.forget(request.observer, project)}
 
 
 def _known_project(request: Request) -> str:

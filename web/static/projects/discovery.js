@@ -132,18 +132,20 @@ class DiscoveryCentre {
 
   async forget(path) {
     const name = projectName(path);
-    const [title, text] = [t("projects.forget_title", { name }), t("projects.forget_text", { path })];
-    if (!(await confirmDialog(title, text, t("projects.forget_it")))) return;
+    const parent = trackedParent(path);
+    const text = parent ? t("projects.forget_inner_text", { path, parent }) : t("projects.forget_text", { path });
+    if (!(await confirmDialog(t("projects.forget_title", { name }), text, t("projects.forget_it")))) return;
     this.busy = t("projects.forgetting", { name });
     this.dialog.redraw();
     try {
-      await this.leave("forget", { path, confirm: true }, { timeout: FORGET_MILLISECONDS });
+      const answer = await this.leave("forget", { path, confirm: true }, { timeout: FORGET_MILLISECONDS });
       forgetRemembered(path);
+      const kept = ([other, count]) => t("projects.turns_kept", { count, name: projectName(other) });
+      toast([t("projects.forgotten", { name }), ...Object.entries(answer.turns_kept_in).map(kept)].join(" "));
     } finally {
       this.busy = null;
       this.redraw();
     }
-    toast(t("projects.forgotten", { name }));
   }
 
   /** The page moves to another project first, so that it asks nothing more about this one. */
@@ -159,6 +161,13 @@ class DiscoveryCentre {
     this.watch.load();
     return answer;
   }
+}
+
+/** The nearest tracked folder above `path`, which takes over its turns. */
+function trackedParent(path) {
+  const slashed = (folder) => folder.replaceAll("\\", "/").replace(/\/?$/, "/");
+  const above = status.value.projects.filter((other) => other !== path && slashed(path).startsWith(slashed(other)));
+  return above.sort((a, b) => b.length - a.length)[0];
 }
 
 function section(name, count, aside, children) {
