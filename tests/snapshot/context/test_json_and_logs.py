@@ -95,7 +95,11 @@ def test_a_log_of_4000_lines_is_cut_by_99_percent_and_keeps_its_error(max_tokens
     lines = [f"09:{n // 99:02}:00 INFO job {chance.getrandbits(48):012x} took {n % 70}ms" for n in range(4000)]
     lines[2500] = "09:25:00 ERROR disk full"
     answer = as_log(lines, max_tokens)
-    assert body(answer).split("\n") == [f"{lines[0]} [×3998, last at line 3999; varies: ids, 0 to 69]", lines[2500], lines[-1]]
+    assert body(answer).split("\n") == [
+        f"{lines[0]} [×3998, last at line 3999; varies: ids, 0 to 69]",
+        lines[2500],
+        lines[-1],
+    ]
     assert estimate_tokens(answer.text) <= 0.01 * answer.original_tokens
 
 
