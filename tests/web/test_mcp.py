@@ -37,6 +37,7 @@ def test_the_handshake_agrees_on_a_revision_and_names_the_client(asked, agreed):
 
 def test_a_stateless_client_needs_no_handshake():
     meta = {f"{META}protocolVersion": "2026-07-28", f"{META}clientInfo": {"name": "pi"}}
+    meta[f"{META}clientCapabilities"] = {}
     found, called = exchange(request("server/discover", _meta=meta), request("tools/call", name="map", _meta=meta))
     assert "2026-07-28" in found["result"]["supportedVersions"]
     assert (called["result"]["resultType"], called["result"]["content"][0]["text"]) == ("complete", "map for pi")
@@ -52,11 +53,14 @@ def test_a_stateless_client_needs_no_handshake():
         (request("tools/call", name="write"), -32602),
         (request("tools/call", name="map", arguments=[]), -32602),
         (request("tools/list", _meta={f"{META}protocolVersion": "2099-01-01"}), -32022),
+        (request("tools/list", _meta={f"{META}protocolVersion": "2026-07-28"}), -32602),
+        ({"jsonrpc": "2.0", "id": None, "method": "ping"}, -32600),
     ],
 )
 def test_a_bad_message_is_refused_and_the_next_is_served(message, code):
     refusal, batch = exchange(message, [request("ping")])
     assert refusal["error"]["code"] == code
+    assert refusal.get("id", "left out") in (1, "left out")
     assert batch == [{"jsonrpc": "2.0", "id": 1, "result": {}}]
 
 

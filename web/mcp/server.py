@@ -78,11 +78,14 @@ class McpServer:
     def _result(self, method: str, params: Json) -> Json:
         if method == "initialize":
             return self._initialize(params)
-        revision = table_at(params, "_meta").get(f"{_META}protocolVersion")
+        meta = table_at(params, "_meta")
+        revision = meta.get(f"{_META}protocolVersion")
         supported = [*HANDSHAKE_REVISIONS, *STATELESS_REVISIONS]
         if revision is not None and revision not in supported:
             data = {"supported": supported, "requested": revision}
             raise _ProtocolError(_UNSUPPORTED_REVISION, "Unsupported protocol version.", data=data)
+        if revision in STATELESS_REVISIONS and not isinstance(meta.get(f"{_META}clientCapabilities"), dict):
+            raise _ProtocolError(_INVALID_PARAMS, f"The request's _meta must hold {_META}clientCapabilities.")
         is_stateless = revision in STATELESS_REVISIONS or method == "server/discover"
         envelope = {"resultType": "complete", "_meta": {f"{_META}serverInfo": _SERVER}} if is_stateless else {}
         caching = {"ttlMs": 0, "cacheScope": "private"} if is_stateless else {}
@@ -127,7 +130,8 @@ class McpServer:
 
 
 def _failure(request_id: object, error: _ProtocolError) -> Json:
-    return {"jsonrpc": "2.0", "id": request_id, "error": error.fields}
+    """An id that could not be read is left out, since MCP allows no null there."""
+    return {"jsonrpc": "2.0", **({} if request_id is None else {"id": request_id}), "error": error.fields}
 
 
 def _described(name: str, tool: Tool) -> Json:
