@@ -22,6 +22,7 @@ _EXTRAS: dict[str, dict[str, object]] = {
     "openrouter.ai": {"transforms": []},  # refuse a long prompt rather than drop its middle
 }
 _WANTS_OTHER_CAP = lazy(r"max_completion_tokens|max_tokens(?::|.*support)|support.*max_tokens")
+_REACHED_CAP = lazy(r"output limit was reached|higher max_(?:completion_)?tokens")
 _WEAKER_FORMAT = {"json_schema": "json_object", "json_object": ""}
 _THINKING_ROOM = 6000
 _COMMON_WINDOWS = (2048, 4096, 8192, 16384, 32768)
@@ -50,6 +51,8 @@ class Dialect:
     def after_refusal(self, complaint: str, sent_format: bool) -> "Dialect | None":
         """The next wording to try, or None when nothing is left to give up."""
         complaint = complaint.lower()
+        if _REACHED_CAP.search(complaint):  # OpenAI's reasoning models refuse where others give an empty answer
+            return self.after_no_answer(cut_off=True, sent_format=sent_format)
         if self.cap_name == "max_tokens" and _WANTS_OTHER_CAP.search(complaint):
             return replace(self, cap_name="max_completion_tokens")
         if sent_format and not any(name in complaint for name in self.extras):

@@ -1,6 +1,7 @@
 """Turn a provider's reply into its JSON, or into an error that names the cause and says whether to try again."""
 
 import json
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -22,10 +23,16 @@ class _Rule:
     passing: bool = False
 
 
-_NO_MONEY = ("insufficient_quota", "exceeded_current_quota", "insufficient balance", "insufficient credits")
+# Not "exceeded your current quota", which Gemini also says of a limit for each minute.
+_NO_MONEY = (
+    *("insufficient_quota", "exceeded_current_quota", "insufficient balance", "insufficient credits", "arrearage"),
+    *("credit balance is too low", "specified api usage limits"),  # Anthropic
+    *("credits are depleted", "spending cap", "enable billing"),  # Gemini
+)
 _TOO_LONG = (
     *("context_length", "context length", "context_size", "context size", "context window"),
     *("prompt is too long", "too large to process", "exceeded model token limit", "input length"),
+    *("exceed context limit", "exceeds the maximum number of tokens"),  # Anthropic, Gemini
 )
 # The first that fits counts.
 _RULES = (
@@ -73,5 +80,14 @@ def read_reply(status: int, body: bytes, retry_after: str, scrub: Callable[[str]
 
 
 def _seconds(retry_after: str) -> float:
+    """The header holds either seconds or a date. Anything else asks for no wait."""
+    from email.utils import mktime_tz, parsedate_tz  # slow to load, and needed only after a failure
+
     whole = retry_after.strip().partition(".")[0]
-    return float(whole) if whole.isascii() and whole.isdigit() and len(whole) < 7 else 0
+    if whole.isascii() and whole.isdigit():
+        return float(whole) if len(whole) < 7 else 0
+    try:
+        date = parsedate_tz(retry_after)
+        return max(0, mktime_tz(date) - time.time()) if date else 0
+    except (ValueError, OverflowError):
+        return 0
