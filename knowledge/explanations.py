@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from knowledge.bank import load_bank
 from knowledge.bank.terms import normalise
@@ -43,6 +43,7 @@ class Explanation:
     similar_to: str | None = None  # the other text that `general` was written for
     cached_tokens: int | None = None  # of this request, by the provider's own count
     held_back: str | None = None  # the code of what keeps this selection from a model now
+    thread: list[Record] = field(default_factory=list)  # every kept answer about this text here, the oldest first
 
 
 class Explainer:
@@ -76,8 +77,12 @@ class Explainer:
         blank = replace(_blank(selection, context), held_back=refusal.code if refusal else None)
         entry = load_bank().lookup(selection.text)
         with self._store.read() as db:
-            if kept := _kept(db, key, blank) or (None if entry else _similar(db, key, blank)):
-                return kept
+            blank = replace(blank, thread=explanations.thread(db, key))
+            if record := explanations.answer(db, key) if key.question else next(reversed(blank.thread), None):
+                return replace(_with_record(blank, record), cached=True)
+            # What was written for another place or text never stands in for the bank or the project's own facts.
+            if not entry and not _names_own(context) and (borrowed := _borrowed(db, key, blank)):
+                return borrowed
         facts = "\n".join(f"{fact.title}: {fact.text}" for fact in context.named if not fact.inferred)
         return replace(blank, general=entry.summary.in_language(selection.language) if entry else "", project=facts)
 
@@ -104,6 +109,12 @@ class Explainer:
                 del self._asking[key]
         return self._with_details(shared.result(), selection.project)
 
+    def forget(self, selection: Selection) -> None:
+        """Remove the kept answer to this question."""
+        _, _, key = self._prepare(selection, self._maps.peek(selection.project))
+        with self._store.write() as db:
+            explanations.forget(db, key)
+
     def _prepare(self, selection: Selection, code: ProjectMap | None) -> tuple[Selection, Context, Key]:
         project = selection.project
         context, level = gather(self._store, selection, code), profile.reading_level(self._store)
@@ -117,9 +128,12 @@ class Explainer:
 
     def _answer(self, selection: Selection, context: Context, key: Key, refresh: bool) -> Explanation:
         with self._store.read() as db:
-            if not refresh and (record := explanations.answer(db, key)):
-                return replace(_with_record(_blank(selection, context), record), cached=True)
-        reader = prompt.Audience(key.level, profile.asked_concepts(self._store))
+            thread, kept = explanations.thread(db, key), explanations.answer(db, key)
+        blank = _blank(selection, context)
+        if kept and not refresh:
+            return replace(_with_record(blank, kept), cached=True, thread=thread)
+        earlier = [one for one in thread if key.question and one != kept]
+        reader = prompt.Audience(key.level, profile.asked_concepts(self._store), earlier)
         answer = self._call(selection, context, reader)
         reply = read_reply(answer, [selection.text, selection.question, *reader.asked_before])
         record = Record(key.question, reply.general, reply.role, answer.model)
@@ -129,9 +143,10 @@ class Explainer:
             has_room = not key.question or explanations.meaning(db, key) is None
             if has_room and _holds_anywhere(reply.general, selection, context):
                 explanations.keep_meaning(db, key, Meaning(selection.text, reply.general, answer.model))
+            thread = explanations.thread(db, key)
         for term in _concepts_asked(selection, context):
             profile.note_asked(self._store, term)
-        return replace(_with_record(_blank(selection, context), record), cached_tokens=answer.usage.cached_tokens)
+        return replace(_with_record(blank, record), cached_tokens=answer.usage.cached_tokens, thread=thread)
 
     def _call(self, selection: Selection, context: Context, reader: prompt.Audience) -> Answer:
         ends_at = time.monotonic() + ANSWER_SECONDS
@@ -161,18 +176,13 @@ def _with_meaning(blank: Explanation, meaning: Meaning) -> Explanation:
     return replace(blank, general=meaning.general, model=meaning.model, cached=True)
 
 
-def _kept(db: Connection, key: Key, blank: Explanation) -> Explanation | None:
-    """The saved answer about exactly this text, from the same place if there is one."""
-    record = explanations.answer(db, key) if key.question else explanations.latest_answer(db, key)
-    if record:
-        return replace(_with_record(blank, record), cached=True)
-    meaning = explanations.meaning(db, key)
-    return _with_meaning(blank, meaning) if meaning else None
-
-
-def _similar(db: Connection, key: Key, blank: Explanation) -> Explanation | None:
+def _borrowed(db: Connection, key: Key, blank: Explanation) -> Explanation | None:
+    """The general meaning that was written elsewhere for this text, or for one with the same words."""
+    if meaning := explanations.meaning(db, key):
+        return _with_meaning(blank, meaning)
+    words = similarity.words_of(key.wording)
     others = explanations.wordings(db, key, similarity.possible_lengths(key.wording))
-    wording = similarity.most_similar(key.wording, others)
+    wording = similarity.most_similar(key.wording, (other for other in others if similarity.words_of(other) == words))
     meaning = explanations.meaning(db, replace(key, wording=wording)) if wording else None
     return replace(_with_meaning(blank, meaning), similar_to=meaning.text) if meaning else None
 
@@ -185,5 +195,10 @@ def _concepts_asked(selection: Selection, context: Context) -> list[str]:
 
 
 def _holds_anywhere(general: str, selection: Selection, context: Context) -> bool:
-    """Whether other projects may reuse the answer. They may not if it names a path of this project."""
-    return bool(general) and not any(path in general and path not in selection.text for path in context.paths)
+    """Whether other projects may reuse the answer. They may not if it is about this project's own things."""
+    names_path = any(path in general and path not in selection.text for path in context.paths)
+    return bool(general) and not names_path and not _names_own(context)
+
+
+def _names_own(context: Context) -> bool:
+    return any(not fact.inferred for fact in context.named)

@@ -8,6 +8,7 @@ from knowledge.explain.references import Reference
 from knowledge.explain.selection import Selection
 from knowledge.memory.notebook.profile import READING_LEVELS
 from knowledge.model import LANGUAGE_NAMES, Message, object_of, text_of
+from knowledge.store.explanations import Record
 from snapshot.tokens import cut_to_tokens
 
 _PART = {**text_of(), "maxLength": 800}  # where a provider enforces it, a looping model still ends its JSON
@@ -26,6 +27,7 @@ HEADINGS = {
     "concepts": "Definitions",
     "asked_before": "The reader has asked before about",
     "text": "The selected text",
+    "thread": "What you have told the reader about it so far",
     "question": "The reader's question",
 }
 
@@ -36,15 +38,17 @@ _CONCEPTS_NAMED = 8
 class Audience:
     level: str  # a key of READING_LEVELS
     asked_before: Sequence[str]
+    thread: Sequence[Record] = ()  # the answers that this question follows
 
 
 @dataclass(frozen=True)
 class Size:
     follows_analysis: bool
     section_tokens: int
+    earlier_answers: int
 
 
-SIZES = (Size(True, 2000), Size(False, 250))  # the second fits a window of 2,048 tokens
+SIZES = (Size(True, 2000, 5), Size(False, 250, 1))  # the second fits a window of 2,048 tokens
 
 
 def messages(selection: Selection, context: Context, reader: Audience, size: Size) -> list[Message]:
@@ -56,6 +60,7 @@ def messages(selection: Selection, context: Context, reader: Audience, size: Siz
         "concepts": _listed(context.concepts),
         "asked_before": ", ".join(reader.asked_before[:_CONCEPTS_NAMED]),
         "text": selection.text,
+        "thread": _thread(reader.thread[-size.earlier_answers :], size.section_tokens),
         "question": selection.question,
     }
     told = {HEADINGS[name]: cut_to_tokens(text, size.section_tokens) for name, text in sections.items() if text}
@@ -65,6 +70,12 @@ def messages(selection: Selection, context: Context, reader: Audience, size: Siz
         f"{READING_LEVELS[reader.level]} Now give the JSON object, in {LANGUAGE_NAMES[selection.language]}.",
     ]
     return [*earlier, Message("user", "\n\n".join(parts))]
+
+
+def _thread(records: Sequence[Record], tokens: int) -> str:
+    """Each answer is cut by itself, so that the latest is never the one to go."""
+    told = (f"Reader: {one.question or 'Explain it.'}\nYou: {one.role} {one.general}".strip() for one in records)
+    return "\n".join(cut_to_tokens(text, tokens // len(records) - 1) for text in told)
 
 
 def _listed(references: Iterable[Reference]) -> str:

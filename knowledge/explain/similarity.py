@@ -2,6 +2,7 @@
 
 import heapq
 import math
+import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
@@ -10,6 +11,8 @@ LEAST_RATIO = 0.85
 
 _COMPARED_IN_FULL = 3
 _LEAST_OVERLAP = 0.15  # a change to every seventh character still leaves twice this
+_WORD = re.compile(r"[a-z0-9]+")
+_ARTICLES = ("a", "an", "the")
 
 
 def possible_lengths(wording: str) -> range:
@@ -18,6 +21,11 @@ def possible_lengths(wording: str) -> range:
         return range(0)
     spread = (2 - LEAST_RATIO) / LEAST_RATIO
     return range(max(SHORTEST, math.floor(len(wording) / spread)), math.ceil(len(wording) * spread) + 1)
+
+
+def words_of(wording: str) -> list[str]:
+    """Its Latin words, less articles and plural endings. Texts that differ in these may mean opposite things."""
+    return [word.removesuffix("s") for word in _WORD.findall(wording) if word not in _ARTICLES]
 
 
 def most_similar(wording: str, others: Iterable[str]) -> str | None:

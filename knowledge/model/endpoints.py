@@ -73,8 +73,8 @@ class Endpoints:
         neighbours = [one for one in self._read() if one.base_url == base_url]
         same = [one for one in neighbours if (one.kind, one.model) == (kind, model)]
         own = self.require(edits) if edits else next(iter(same), None)
-        neighbours.sort(key=lambda one: one != own)
-        api_key = api_key or next((one.api_key for one in neighbours if one.api_key), "")
+        lenders = [own] if own and own in neighbours else neighbours  # so that a removed key stays removed
+        api_key = api_key or next((one.api_key for one in lenders if one.api_key), "")
         return Endpoint(own.id if own else os.urandom(6).hex(), kind, base_url, model, api_key)
 
     def save(self, endpoint: Endpoint) -> None:
@@ -88,6 +88,9 @@ class Endpoints:
 
     def deactivate(self, endpoint_id: str) -> None:
         self._change(lambda saved: [replace(one, active=one.active and one.id != endpoint_id) for one in saved])
+
+    def remove_key(self, endpoint_id: str) -> None:
+        self._change(lambda saved: [replace(one, api_key="") if one.id == endpoint_id else one for one in saved])
 
     def delete(self, endpoint_id: str) -> None:
         self._change(lambda saved: [one for one in saved if one.id != endpoint_id])

@@ -22,3 +22,7 @@ class ModelError(UserError):
     def about_request(self) -> bool:
         """Whether the endpoint works, so that a different request may well succeed."""
         return self.code in _ABOUT_ONE_REQUEST
+
+
+def cancelled_error() -> ModelError:
+    return ModelError("model_cancelled", "The request was cancelled.")

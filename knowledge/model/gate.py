@@ -1,17 +1,18 @@
 """The one gate to a model: it redacts, counts, keeps to the pause and the daily cap, and remembers what it sent."""
 
 import json
+import threading
 import time
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 
 from knowledge import __version__
 from knowledge.model.answers import Answer, Message, read_completion, read_usage, read_vectors
 from knowledge.model.dialect import Dialect, was_silently_cut
 from knowledge.model.endpoints import Endpoint, Endpoints
-from knowledge.model.errors import ModelError
+from knowledge.model.errors import ModelError, cancelled_error
 from knowledge.model.failures import read_reply
 from knowledge.model.prompts import Schema
 from knowledge.model.traffic import Traffic
@@ -25,7 +26,7 @@ from snapshot.tokens import cut_to_tokens
 RETRY_WAITS = (0.5, 2.0)  # seconds before each further try of a request that failed in passing
 TEST_SECONDS = 30
 _LONGEST_WAIT = 20  # seconds; when a provider asks for a longer wait, the caller retries later
-_EMBEDDING_BATCH = 32
+_EMBEDDING_BATCHES = (32, 10, 1)  # texts in one request, fewer after a refusal: DashScope takes 10
 _EMBEDDING_SIZES = (480, 200)  # tokens of each text: many models take 512, some 256
 _LONGEST_EMBEDDED = 8000  # characters, well over the larger size
 _SHORTEST_KEY = 8  # anything shorter is a placeholder such as "ollama", and an ordinary word in a prompt
@@ -36,6 +37,7 @@ class _Call:
     endpoint: Endpoint
     purpose: str
     ends_at: float
+    cancelled: threading.Event = field(default_factory=threading.Event)
     is_test: bool = False  # says nothing of any project, so it may pass the pause and the cap
 
 
@@ -44,6 +46,7 @@ class Models:
         self._store = store
         self.endpoints = Endpoints(store.folder / "models.json")
         self._dialects: dict[str, Dialect] = {}
+        self._batches: dict[str, int] = {}  # how many texts an embeddings model was found to take
         self._traffic = Traffic(lambda: one.base_url if (one := self.endpoints.active()) else "")
 
     @property
@@ -82,8 +85,12 @@ class Models:
             return self._held_back(model_calls.capped_today(db))
 
     def background_turn(self) -> AbstractContextManager[None]:
-        """A job holds this while it calls `chat`. The wait may be minutes, so it chooses its work afterwards."""
+        """A job holds this while it calls `chat`. It may have to wait, so it chooses its work afterwards."""
         return self._traffic.turn()
+
+    def cancel(self, purpose: str) -> int:
+        """Make the `chat` calls of this purpose that are under way raise `model_cancelled`. Returns their number."""
+        return self._traffic.cancel(purpose)
 
     def chat(
         self,
@@ -103,8 +110,8 @@ class Models:
         endpoint = self.endpoints.active()
         if endpoint is None:
             raise _no_model()
-        call = _Call(replace(endpoint, model=model or endpoint.model), purpose, time.monotonic() + seconds)
-        with self._traffic.call(endpoint.base_url):
+        with self._traffic.call(endpoint.base_url, purpose, seconds) as use:
+            call = _Call(replace(endpoint, model=model or endpoint.model), purpose, use.ends_at, use.cancelled)
             return self._chat(call, messages, max_tokens, schema)
 
     def embed(self, texts: Sequence[str], *, seconds: float = 60) -> list[list[float]]:
@@ -113,8 +120,18 @@ class Models:
         if endpoint is None:
             raise ModelError("no_model", "No embeddings endpoint is set. Add one in Settings.")
         call = _Call(endpoint, model_calls.EMBEDDING, time.monotonic() + seconds)
-        starts = range(0, len(texts), _EMBEDDING_BATCH)
-        return [vector for start in starts for vector in self._embed(call, texts[start : start + _EMBEDDING_BATCH])]
+        vectors: list[list[float]] = []
+        most = self._batches.get(endpoint.identity, _EMBEDDING_BATCHES[0])
+        while batch := texts[len(vectors) : len(vectors) + most]:
+            try:
+                vectors += self._embed(call, batch)
+            except ModelError as error:
+                if not error.about_request or len(batch) == 1:
+                    raise
+                most = next(size for size in _EMBEDDING_BATCHES if size < len(batch))
+            else:
+                self._batches[endpoint.identity] = most
+        return vectors
 
     def test(self, endpoint: Endpoint) -> None:
         """Send a greeting to an endpoint, saved or not. Raises the ModelError that names what is wrong."""
@@ -176,21 +193,23 @@ class Models:
                 wait = max(least, error.retry_after or 0)
                 if error.retry_after is None or wait > min(_LONGEST_WAIT, call.ends_at - time.monotonic() - 1):
                     raise
-            time.sleep(wait)
+            call.cancelled.wait(wait)
         return self._send_once(call, headers, text)
 
     def _send_once(self, call: _Call, headers: dict[str, str], body: str) -> object:
         from knowledge.model.transport import post
 
         endpoint, seconds = call.endpoint, call.ends_at - time.monotonic()
+        if call.cancelled.is_set():
+            raise cancelled_error()
         if seconds <= 0:
             raise ModelError("model_timeout", "The model did not finish its answer in time.")
         self._admit(call, headers, body)
         key = {"Authorization": f"Bearer {endpoint.api_key}"} if endpoint.api_key else {}
         try:
-            reply = post(endpoint.url, headers | key, body.encode(), seconds)
+            reply = post(endpoint.url, headers | key, body.encode(), seconds, call.cancelled)
         except ModelError as error:
-            if error.code == "model_unreachable":  # nothing left this machine, so nothing is used up
+            if error.code in ("model_unreachable", "model_proxy"):  # it never reached the provider
                 with self._store.write() as db:
                     model_calls.count(db, call.purpose, calls=-1)
             raise

@@ -9,7 +9,7 @@ MOST_BAD_ANSWERS = 3
 
 def retry_wait(error: ModelError, failures: int) -> float | None:
     """Seconds until the next try, after that many failures in a row. None when this request is not worth another."""
-    if error.about_request and failures >= MOST_BAD_ANSWERS:
+    if error.code == "model_cancelled" or (error.about_request and failures >= MOST_BAD_ANSWERS):
         return None
     longest = RETRY_SECONDS[-1]
     return max(RETRY_SECONDS[min(failures, len(RETRY_SECONDS)) - 1], min(error.retry_after or 0, longest))

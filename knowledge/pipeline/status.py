@@ -13,6 +13,7 @@ from platforms.agents.registry import AGENTS
 class ActiveModel:
     name: str
     held_back: str | None  # the code of the error that a request would meet now
+    revising: bool  # whether it is working on a project's architecture
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,10 +36,11 @@ def status_of(observer: Observer) -> Status:
     with observer.store.read() as db:
         skipped_lines, unseen_findings = logs.skipped_lines(db), reviews.unseen_counts(db)
     endpoint, refusal = observer.models.endpoints.active(), observer.models.refusal()
+    held_back = refusal.code if refusal else None
     return Status(
         version=__version__,
         mode="model" if endpoint else "evidence_only",
-        model=ActiveModel(endpoint.model, refusal.code if refusal else None) if endpoint else None,
+        model=ActiveModel(endpoint.model, held_back, observer.revision_job.uses_model) if endpoint else None,
         idle=idle,
         demo=observer.store.demo_home is not None,
         projects=observer.projects(),

@@ -99,6 +99,11 @@ def retry_failed(db: Connection, project: str | None = None) -> list[tuple[str, 
     return [(row[0], row[1]) for row in rows]
 
 
+def forget(db: Connection, project: str, event_id: str) -> None:
+    """Drop what any model said of a turn, so that it is due again."""
+    db.execute("DELETE FROM analyses WHERE project = ? AND event_id = ?", (project, event_id))
+
+
 def messages_of(db: Connection, project: str, event_id: str) -> list[tuple[str, str]]:
     """The role and content of each message of the analysis on show, its answer included. Empty if there is none."""
     row = db.execute(

@@ -8,6 +8,7 @@ MOST_KEPT = 2000  # in each cache; the oldest make room
 
 _SAME_READER = "language = :language AND level = :level"
 _SAME_PLACE = f"{_SAME_READER} AND wording = :wording AND project = :project AND fingerprint = :fingerprint"
+_SAME_QUESTION = f"{_SAME_PLACE} AND question = :question"
 
 
 @dataclass(frozen=True)
@@ -38,12 +39,12 @@ class Record:
 
 
 def answer(db: Connection, key: Key) -> Record | None:
-    return _newest(db, key, f"{_SAME_PLACE} AND question = :question")
+    return next(iter(_records(db, key, _SAME_QUESTION)), None)
 
 
-def latest_answer(db: Connection, key: Key) -> Record | None:
-    """The newest answer about this text in this place, whatever the question was."""
-    return _newest(db, key, _SAME_PLACE)
+def thread(db: Connection, key: Key) -> list[Record]:
+    """Every answer about this text in this place, the oldest first."""
+    return _records(db, key, _SAME_PLACE)
 
 
 def meaning(db: Connection, key: Key) -> Meaning | None:
@@ -74,10 +75,17 @@ def keep_meaning(db: Connection, key: Key, found: Meaning) -> None:
     _put(db, "meanings", columns, asdict(key) | asdict(found) | {"selected_in": key.project})
 
 
-def _newest(db: Connection, key: Key, condition: str) -> Record | None:
-    query = f"SELECT question, general, role, model FROM explanations WHERE {condition} ORDER BY rowid DESC"
-    row = db.execute(query, asdict(key)).fetchone()
-    return Record(*row) if row else None
+def forget(db: Connection, key: Key) -> None:
+    """Remove the answer to this question, and the general meaning unless another answer here gave it."""
+    db.execute(f"DELETE FROM explanations WHERE {_SAME_QUESTION}", asdict(key))
+    shared = meaning(db, key)
+    if shared and all(record.general != shared.general for record in thread(db, key)):
+        db.execute(f"DELETE FROM meanings WHERE {_SAME_READER} AND wording = :wording", asdict(key))
+
+
+def _records(db: Connection, key: Key, condition: str) -> list[Record]:
+    query = f"SELECT question, general, role, model FROM explanations WHERE {condition} ORDER BY rowid"
+    return [Record(*row) for row in db.execute(query, asdict(key))]
 
 
 def _put(db: Connection, table: str, columns: str, values: dict[str, str]) -> None:

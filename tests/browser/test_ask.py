@@ -133,13 +133,20 @@ def test_the_model_is_called_only_on_ask_and_its_answer_is_kept(product, model, 
     assert browser.text(".ask-general .prose") == ANSWER["general"]
     assert browser.text(".ask-project").split("\n")[0] == "You asked: Why overnight?"
     assert [message["role"] for message in model.requests[-1].body["messages"]] == ["user", "assistant", "user"]
+    assert browser.run("return document.querySelector('.ask [name=question]').value") == ""
+    browser.fill(".ask [name=question]", "And on Sundays?")
+    browser.press("Enter")
+    browser.find(".ask-project", "And on Sundays?")
+    assert len(browser.texts(".ask-project")) == 2
+    browser.click(".ask-answer:last-child button", "Remove")
+    browser.wait_for(lambda: len(browser.texts(".ask-project")) == 1)
     browser.press("Escape")
 
     drag_over(browser, ".evidence .prose", "overnight returns trolley")
     browser.press("e")
     browser.find(".ask-similar", "“the overnight returns trolley”")
     assert (browser.texts(".ask-general .prose"), browser.texts(".ask-project")) == ([ANSWER["general"]], [])
-    assert len(model.asked("The selected text")) == 2
+    assert len(model.asked("The selected text")) == 3
     browser.press("Escape")
     browser.wait_for("return !document.querySelector('dialog')")  # until then its field may take the key
 
@@ -150,8 +157,9 @@ def test_the_model_is_called_only_on_ask_and_its_answer_is_kept(product, model, 
     browser.press("b")
     wait_for(lambda: product.get("/api/knowledge/reading_level") == {"reading_level": "beginner"})
     browser.find(".ask-concept")
-    browser.click(".ask form button", "Ask")
-    browser.find(".ask-fold:not([open])", "References (1)")
+    browser.click(".ask [name=text]")
+    browser.press("Enter")
+    browser.find(".ask-references + .ask-answer")
     assert "new to programming" in model.requests[-1].text
 
 

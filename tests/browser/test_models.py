@@ -61,6 +61,10 @@ def test_an_endpoint_is_tested_saved_used_and_deleted(product, endpoint, browser
     assert browser.text(".models-raw pre").endswith(endpoint.requests[-1].raw.decode())
     assert "typed-in-key" not in browser.run("return document.body.outerHTML")
 
+    browser.click(".models-endpoint button", "Remove key")
+    browser.click("dialog.narrow button", "Remove key")
+    browser.find(".models-endpoint", "no key")
+    browser.wait_gone("dialog.narrow")
     browser.click(".models-endpoint button", "Delete")
     browser.click("dialog.narrow button", "Delete")
     browser.find(".models-chat", "None yet")
@@ -81,6 +85,9 @@ def test_a_card_says_why_it_has_no_analysis(product, endpoint, browser):
     browser.click(".analysis-failure button")
     browser.find(".turn .analysis", "Scripted summary.")
     assert browser.texts(".changed-files .path") == ["library/fines.py"]
+    endpoint.answer = {"change_summary": "No changes were made."}
+    browser.click(".turn .analysis button", "Redo")
+    browser.find(".turn .analysis", "From the log")
 
 
 def test_what_a_model_adds_to_the_map_and_a_guide_is_marked(product, endpoint, browser):
@@ -103,7 +110,12 @@ def test_what_a_model_adds_to_the_map_and_a_guide_is_marked(product, endpoint, b
     browser.find(".map-revise:disabled", "Revising")
     endpoint.open.set()
     browser.find(".map-canvas .notice", "held no JSON object")
-    browser.find(".map-revise:enabled")
+    endpoint.open.clear()
+    browser.click(".map-revise:enabled")
+    browser.wait_for(lambda: len(endpoint.asked(ARCHITECTURE_PROMPT)) == 3)
+    browser.click(".button.cancel-revision")
+    browser.find(".map-canvas .notice", "cancelled")
+    endpoint.open.set()
 
     endpoint.answer = {"reading_steps": [{"symbol": "charge", "note": "Begin here."}]}
     browser.click(".changed-files .path")

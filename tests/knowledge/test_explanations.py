@@ -2,6 +2,7 @@ import json
 import sqlite3
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -140,6 +141,46 @@ def test_each_question_has_its_own_answer_and_a_look_up_shows_the_latest(desk):
     assert parts(desk.look_up(PHRASE, "When?")) == (GENERAL, "", True)
     assert parts(desk.ask()) == (GENERAL, ROLE, True)
     assert desk.ask(PHRASE, "why?").cached is True
+
+
+def test_a_follow_up_is_sent_with_the_thread_and_joins_it(desk):
+    desk.ask()
+    desk.endpoint.answer = {"project": "Staff go home at six."}
+    desk.ask(PHRASE, "Why?")
+    found = desk.ask(PHRASE, "And on Sundays?")
+    told = f"Reader: Explain it.\nYou: {ROLE} {GENERAL}\nReader: Why?\nYou: Staff go home at six.\n"
+    assert told in desk.endpoint.requests[2].text
+    assert [one.question for one in found.thread] == ["", "Why?", "And on Sundays?"]
+    assert desk.look_up().thread == found.thread
+
+
+def test_a_kept_answer_is_removed_with_the_meaning_that_it_gave(desk):
+    desk.ask()
+    desk.endpoint.answer = {"project": "Staff go home at six."}
+    desk.ask(PHRASE, "Why?")
+    desk.explainer.forget(desk.selection(PHRASE, "Why?"))
+    assert (parts(desk.look_up()), desk.look_up(project=desk.other).general) == ((GENERAL, ROLE, True), GENERAL)
+    desk.explainer.forget(desk.selection())
+    assert parts(desk.look_up()) == parts(desk.look_up(project=desk.other)) == ("", "", False)
+
+
+def test_a_name_never_takes_the_meaning_of_one_that_looks_like_it(desk):
+    desk.ask("serialize_order")
+    assert parts(desk.look_up("deserialize_order")) == ("", "", False)
+
+
+@pytest.mark.parametrize("owner", ["project", "other"])
+def test_a_projects_own_name_neither_lends_nor_borrows_a_meaning(desk, owner):
+    lay_files(Path(getattr(desk, owner)), {"library/wheels.py": "class BookCart:\n    pass\n"})
+    desk.observer.maps.refresh(getattr(desk, owner))
+    desk.ask("BookCart")
+    assert desk.look_up("BookCart", project=desk.other).model is None
+
+
+def test_the_bank_is_not_hidden_by_a_meaning_from_elsewhere(desk):
+    desk.ask("idempotent")
+    found = desk.look_up("idempotent", project=desk.other)
+    assert (found.model, found.general) == (None, found.references[0].text)
 
 
 def test_asking_again_replaces_an_answer_but_a_failure_does_not(desk):

@@ -9,12 +9,15 @@ from web.api.exchange import Request
 
 
 def explain(request: Request) -> object:
-    text, question = request.text("text", longest=LONGEST_TEXT), request.text("question", "", LONGEST_QUESTION)
-    origin = Origin(request.text("event_id", ""), _file(request), request.text("component", ""))
-    selection = Selection.of(request.project, text, question, _language(request, question or text), origin)
+    selection = _selection(request)
     if request.flag("cache_only"):
         return request.observer.explainer.look_up(selection)
     return request.observer.explainer.ask(selection, refresh=request.flag("refresh"))
+
+
+def forget(request: Request) -> object:
+    request.observer.explainer.forget(_selection(request))
+    return {"forgotten": True}
 
 
 def bank(request: Request) -> object:
@@ -31,6 +34,12 @@ def reading_level(request: Request) -> object:
 def set_reading_level(request: Request) -> object:
     profile.set_reading_level(request.observer.store, request.choice("reading_level", tuple(profile.READING_LEVELS)))
     return reading_level(request)
+
+
+def _selection(request: Request) -> Selection:
+    text, question = request.text("text", longest=LONGEST_TEXT), request.text("question", "", LONGEST_QUESTION)
+    origin = Origin(request.text("event_id", ""), _file(request), request.text("component", ""))
+    return Selection.of(request.project, text, question, _language(request, question or text), origin)
 
 
 def _language(request: Request, sample: str) -> str:

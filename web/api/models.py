@@ -45,6 +45,13 @@ def delete(request: Request) -> object:
     return overview(request)
 
 
+def remove_key(request: Request) -> object:
+    endpoints = request.observer.models.endpoints
+    endpoints.remove_key(endpoints.require(request.text("id")).id)
+    request.observer.models_changed()
+    return overview(request)
+
+
 def test(request: Request) -> object:
     """Test the endpoint that the fields describe, or else a saved one. A failed test is answered with 200."""
     models = request.observer.models
@@ -71,6 +78,16 @@ def backfill(request: Request) -> object:
     queued = request.observer.analysis_job.backfill(request.project, request.integer("recent_rounds", lowest=1))
     request.observer.scheduler.wake("analysis", "decisions")
     return {"queued": queued}
+
+
+def redo_analysis(request: Request) -> object:
+    request.observer.analysis_job.redo(request.project, request.text("event_id"))
+    request.observer.scheduler.wake("analysis")
+    return {"queued": 1}
+
+
+def cancel_revision(request: Request) -> object:
+    return {"cancelled": request.observer.revision_job.cancel()}
 
 
 def reading_steps(request: Request) -> object:

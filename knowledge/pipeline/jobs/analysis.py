@@ -11,6 +11,7 @@ from knowledge.pipeline.hub import Hub
 from knowledge.pipeline.scheduler import Busy, Pause
 from knowledge.store import analyses, projects, timeline
 from knowledge.store.analyses import Pending
+from snapshot.errors import UserError
 
 
 class AnalysisJob:
@@ -31,6 +32,17 @@ class AnalysisJob:
         added = queued - (waiting - {event_id for _, event_id in retried})
         self._announce((project, event_id) for event_id in added)
         return len(added)
+
+    def redo(self, project: str, event_id: str) -> None:
+        """Have a turn described afresh. While no request could be sent, it keeps its description."""
+        if refusal := self._models.refusal():
+            raise refusal
+        with self._store.write() as db:
+            timeline.require(db, project, event_id)
+            if not analyses.in_scope(db, project, [event_id]):
+                raise UserError("bad_parameter", "That turn is not among those that the model analyses.")
+            analyses.forget(db, project, event_id)
+        self._announce([(project, event_id)])
 
     def retry_failed(self) -> None:
         """The endpoint was changed, so whatever went wrong may be fixed."""

@@ -34,11 +34,20 @@ class RevisionJob:
         self._maps, self._reviser, self._models, self._hub, self._is_ready = maps, reviser, models, hub, is_ready
         self._architect = Architect(models)
         self._failures: dict[str, _Failure] = {}
+        self._consulting: list[str] = []  # the projects whose revision waits for a model now
         self._due: set[str] = set()
         self._none_pending_at: dict[str, tuple[int, float]] = {}  # by project: the last ended turn, and the minute
 
     def pending(self, project: str) -> bool:
         return project in self._due
+
+    @property
+    def uses_model(self) -> bool:
+        return bool(self._consulting)
+
+    def cancel(self) -> bool:
+        """Give up on the model's answer, in any project. That revision then rests until the user asks for it."""
+        return self._models.cancel("architecture") > 0
 
     def error(self, project: str) -> ModelError | None:
         """Why the model's latest revision failed, if it did."""
@@ -122,6 +131,8 @@ class RevisionJob:
     def _with_model(self, project: str, mode: Mode, automatic: bool) -> ProjectMap:
         model = self._models.identity
         self._hub.publish(project, "map")  # a page then polls for as long as the job is busy
+        self._consulting.append(project)
+        self._hub.publish(None, "status")  # so that the waiting cards say why
         try:
             revised = self._reviser.revise(project, mode, automatic=automatic, architect=self._architect)
         except ModelError as error:
@@ -135,5 +146,6 @@ class RevisionJob:
             self._due.discard(project)
             return revised
         finally:
+            self._consulting.remove(project)
             self._hub.publish(project, "map")
             self._hub.publish(None, "status")  # this may have been the day's last call

@@ -36,6 +36,14 @@ def test_a_key_stays_with_its_address(endpoints):
         assert endpoints.draft(moved, "m", edits=saved.id).api_key == ""
 
 
+def test_a_removed_key_stays_removed(endpoints):
+    saved = save(endpoints, HERE, "m", "the-key")
+    save(endpoints, HERE, "other")
+    endpoints.remove_key(saved.id)
+    save(endpoints, HERE, "renamed", edits=saved.id)
+    assert [one.api_key for one in endpoints.all()] == ["", "the-key"]
+
+
 def test_a_key_is_in_one_private_file_and_goes_with_its_endpoint(endpoints, store):
     saved = save(endpoints, HERE, "m", "the-key")
     assert "the-key" not in repr([saved, saved.shown()])

@@ -1,6 +1,8 @@
 """The ways in which OpenAI-compatible providers differ."""
 
 import json
+import time
+from email.utils import formatdate
 
 import pytest
 
@@ -104,6 +106,29 @@ def test_a_model_that_spends_its_output_on_reasoning_is_given_more(models, endpo
     assert [request.body["max_tokens"] for request in endpoint.requests] == [32, 6032]
 
 
+def test_a_refusal_for_a_reached_output_limit_is_tried_once_more_with_a_larger_one(models, endpoint):
+    endpoint.answer = refusal(400, "Could not finish the message because max_tokens or model output limit was reached.")
+    with pytest.raises(ModelError, match="output limit"):
+        models.chat(ASK, "test", schema=SHAPE, max_tokens=32)
+    assert [request.body["max_tokens"] for request in endpoint.requests] == [32, 6032]
+
+
+def test_retry_after_may_be_a_date(models, endpoint):
+    endpoint.answer = refusal(429, "Slow down", **{"Retry-After": formatdate(time.time() + 3600, usegmt=True)})
+    with pytest.raises(ModelError) as raised:
+        models.chat(ASK, "test")
+    assert (round(raised.value.retry_after / 3600), len(endpoint.requests)) == (1, 1)
+
+
+def test_a_smaller_batch_of_embeddings_is_learnt_once(models, endpoint):
+    endpoint.connect(models, "embeddings")
+    endpoint.vector = lambda text: [int(text)]
+    endpoint.script = [refusal(400, "batch size is invalid, it should not be larger than 10.")]
+    assert models.embed([str(number) for number in range(25)]) == [[number] for number in range(25)]
+    models.embed(["1"] * 11)
+    assert [len(request.body["input"]) for request in endpoint.requests] == [25, 10, 10, 5, 10, 1]
+
+
 def test_a_piece_of_a_cut_off_answer_is_not_taken_for_it(models, endpoint):
     endpoint.script = [completion('{"items": [{"a": "b"}, {"a', "length")]
     with pytest.raises(ModelError, match="cut off"):
@@ -139,6 +164,12 @@ def test_a_prompt_that_was_silently_cut_is_too_long(models, endpoint):
         (refusal(400, "Model Not Exist"), "model_not_found", 1),
         (refusal(402, "Insufficient Balance"), "model_no_credit", 1),
         (Raw(429, {"error": {"code": "insufficient_quota"}}), "model_no_credit", 1),
+        (refusal(400, "Your credit balance is too low to access the Anthropic API."), "model_no_credit", 1),
+        (Raw(429, [{"error": {"message": "Your prepayment credits are depleted."}}]), "model_no_credit", 1),
+        (refusal(429, "You exceeded your current quota, please check your plan"), "model_rate_limited", 3),
+        (refusal(400, "prompt is too long: 210000 tokens > 200000 maximum"), "model_context_exceeded", 1),
+        (refusal(400, "The input token count exceeds the maximum number of tokens"), "model_context_exceeded", 1),
+        (refusal(429, "Slow down", **{"Retry-After": "Mon, 99 Xyz"}), "model_rate_limited", 3),
         (refusal(429, "Slow down"), "model_rate_limited", 3),
         (refusal(429, "Slow down", **{"Retry-After": 300}), "model_rate_limited", 1),
         (Raw(400, {"error": {"type": "exceed_context_size_error"}}), "model_context_exceeded", 1),

@@ -47,3 +47,15 @@ def test_a_stuck_endpoint_holds_up_no_work_for_the_next_one(models, endpoint, po
     with ScriptedModel("From the other.") as other:
         other.connect(models)
         assert job.result(30) == "From the other."
+
+
+def test_a_job_that_has_waited_long_enough_goes_too_with_a_later_deadline(monkeypatch):
+    monkeypatch.setattr(traffic, "PATIENCE_SECONDS", -1)
+    lane = traffic.Traffic(lambda: "here")
+
+    def job():
+        with lane.turn(), lane.call("here", "analysis", 90) as use:
+            return use
+
+    with lane.call("here", "architecture", 180) as hung, ThreadPoolExecutor(1) as pool:
+        assert pool.submit(job).result(30).ends_at == hung.ends_at + 90

@@ -1,23 +1,37 @@
-// One answer of /api/knowledge/explain: a model's two parts above folded references, or the references alone.
+// One answer of /api/knowledge/explain: what the project and the bank say, and below it a model's answers.
 
-import { fold, h } from "../core/dom.js";
+import { h } from "../core/dom.js";
 import { t, tOr } from "../core/i18n.js";
 import { link, pathLink } from "../core/links.js";
 import { shortList, turnLink } from "../map/pieces.js";
 import { openBank } from "./bank.js";
 
-/** Children for render(). */
-export function answerView(answer) {
-  const { model, references } = answer;
-  const list = () => h("ul", { class: "ask-references" }, references.map(referenceRow));
-  if (!model) return references.length ? list() : nothingKnown();
-  const role = answer.question ? t("ask.your_question", { question: answer.question }) : t("ask.here");
+/**
+ * Children for render().
+ * @param {(fields: object) => void} forget  removes the kept answer that these fields of a request name
+ */
+export function answerView(answer, forget) {
+  const { model, references, thread, similar_to: similar } = answer;
+  const known = references.length > 0 && h("ul", { class: "ask-references" }, references.map(referenceRow));
+  if (!model) return known || nothingKnown();
+  const exchange = ({ question, general, role, model: author }, index) =>
+    h(
+      "article",
+      { key: `answer ${question}`, class: "ask-answer stack" },
+      index === 0 && part("general", t("ask.general"), general),
+      part("project", question ? t("ask.your_question", { question }) : t("ask.here"), role || (index > 0 && general)),
+      h(
+        "p",
+        { class: "ask-byline muted small" },
+        byline(question === answer.question ? answer : { model: author }),
+        " · ",
+        h("button", { class: "link", onclick: () => forget({ question, text: similar ?? answer.text }) }, t("ask.remove")),
+      ),
+    );
   return [
-    answer.similar_to && h("p", { class: "ask-similar notice" }, t("ask.similar", { text: answer.similar_to })),
-    part("general", t("ask.general"), answer.general),
-    part("project", role, answer.project),
-    h("p", { class: "ask-byline muted small" }, byline(answer)),
-    references.length > 0 && fold({ class: "ask-fold" }, t("ask.references", { count: references.length }), list),
+    known,
+    similar && h("p", { class: "ask-similar notice" }, t("ask.similar", { text: similar })),
+    (thread.length ? thread : [answer]).map(exchange),
   ];
 }
 

@@ -1,7 +1,7 @@
 // The dialog that explains a text. It looks up at once what is known, and calls the model only when Ask is pressed.
 
 import { latest, post } from "../core/api.js";
-import { openDialog } from "../core/dialog.js";
+import { openDialog, toastError } from "../core/dialog.js";
 import { batched, h } from "../core/dom.js";
 import { language, t, tOr } from "../core/i18n.js";
 import { status } from "../core/live.js";
@@ -53,7 +53,7 @@ class Explanation {
   question = "";
   closed = new AbortController();
   newest = latest();
-  lookUpSoon = batched(() => this.asking || this.lookUp(), 250);
+  lookUpSoon = batched(() => this.asking || this.found || this.lookUp(), 250);
   model = JSON.stringify(status.value?.model);
 
   constructor(text, origin) {
@@ -105,17 +105,37 @@ class Explanation {
 
   async ask() {
     if (this.asking || !this.hasWords || this.found?.held_back) return;
-    const fields = { question: this.question, refresh: this.isAnswered };
+    const follows = Boolean(this.question && this.found?.thread.length); // the same words may now ask something else
+    const fields = { question: this.question, refresh: this.isAnswered || follows };
     Object.assign(this, { asking: true, askError: null, lookUpError: null });
     this.panel.redraw();
     try {
       this.found = await this.request(fields, ASK_MILLISECONDS);
+      this.clearQuestion(fields.question);
     } catch (error) {
       this.askError = error;
     }
     this.asking = false;
     this.panel.redraw();
     if (this.askError && !this.found && !this.closed.signal.aborted) this.lookUp();
+    if (!this.askError && fields.question) {
+      requestAnimationFrame(() => this.panel.element.querySelector(".ask-answer:last-child")?.scrollIntoView());
+    }
+  }
+
+  /** Make room for the next question, unless the reader has begun it already. */
+  clearQuestion(answered) {
+    if (this.question !== answered) return;
+    this.question = "";
+    const input = this.panel.element.querySelector("[name=question]");
+    if (input) input.value = "";
+  }
+
+  async forget(fields) {
+    if (this.asking) return;
+    await post("/api/knowledge/forget", { ...this.place, lang: language.value, ...fields }).catch(toastError);
+    this.panel.element.querySelector("input")?.focus();
+    await this.lookUp();
   }
 
   draw() {
@@ -131,6 +151,11 @@ class Explanation {
       this.text = input.value.trim();
       this.startOver({ soon: true });
     };
+    const onkeydown = (event) => {
+      if (event.key !== "Enter" || event.isComposing || this.asking) return;
+      if (status.value?.model && !this.found?.held_back) this.ask();
+      else this.lookUp();
+    };
     const label = t("ask.type_here");
     return h("input", {
       name: "text",
@@ -140,13 +165,15 @@ class Explanation {
       placeholder: label,
       "aria-label": label,
       oninput,
+      onkeydown,
     });
   }
 
   result() {
     if (!this.hasWords) return h("p", { class: "muted" }, t("ask.how_to"));
     if (this.lookUpError) return errorState(this.lookUpError, () => this.lookUp());
-    return this.found ? answerView(this.found) : !this.asking && loadingState(t("ask.looking_up"));
+    if (this.found) return answerView(this.found, (fields) => this.forget(fields));
+    return !this.asking && loadingState(t("ask.looking_up"));
   }
 
   heldBack() {

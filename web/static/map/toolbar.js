@@ -4,7 +4,7 @@ import { openMenu, toast, toastError } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { errorText, t } from "../core/i18n.js";
 import { state } from "../core/state.js";
-import { modelState } from "../models/analysis-status.js";
+import { cancelRevision, modelState } from "../models/analysis-status.js";
 import { systemButton } from "../system/button.js";
 import { savePicture } from "./export.js";
 import { openHistory } from "./history.js";
@@ -28,6 +28,7 @@ export function buttons(data, scene) {
       busy && h("span", { class: "spinner" }),
       t(busy ? "map.revising" : "map.revise"),
     ),
+    busy && modelState() === "revising" && cancelRevision("button"),
   ];
 }
 

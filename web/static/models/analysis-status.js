@@ -1,4 +1,4 @@
-// What a turn's card says in place of an analysis: its file count, and why there is none.
+// A model's description on a turn's card, or in its place the file count and why there is none.
 
 import { post } from "../core/api.js";
 import { toastError } from "../core/dialog.js";
@@ -6,19 +6,42 @@ import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { status } from "../core/live.js";
 
-/** "none", "ready", or the code of what holds requests back. Cards read differently when it changes. */
+/** "none", "ready", "revising", or the code of what holds requests back. Cards read differently when it changes. */
 export function modelState() {
   const model = status.value?.model;
-  return model ? (model.held_back ?? "ready") : "none";
+  return model ? (model.held_back ?? (model.revising ? "revising" : "ready")) : "none";
 }
 
 /** "2 files · evidence only", for the foot of the card. */
 export function analysisStatus(event) {
   if (event.dialogue) return null;
   const count = event.files.length;
-  const stage = stageOf(event);
+  const stage = stageOf(event)?.replace("revising", "ready"); // analysis() gives the cause
   const files = count ? t("common.files", { count }) : withoutFiles(event);
   return h("small", { class: "analysis-status" }, files, stage && ` · ${t(`models.stage.${stage}`)}`);
+}
+
+/** A section of the card: the description and who wrote it, or the revision that it waits for. */
+export function analysis(event) {
+  const { dialogue } = event;
+  if (!dialogue) {
+    return stageOf(event) === "revising" && h("p", { class: "small muted" }, t("models.revising"), " ", cancelRevision("link"));
+  }
+  const onclick = () => post("/api/analysis/redo", { event_id: event.event_id }).catch(toastError);
+  const redo = modelState() !== "none" && [" · ", h("button", { class: "link", onclick }, t("models.redo"))];
+  return h(
+    "div",
+    { class: "analysis" },
+    h("p", { class: "prose" }, dialogue.change_summary),
+    h("p", { class: "prose muted" }, dialogue.technical_meaning),
+    h("small", { class: "muted" }, t(dialogue.source === "evidence" ? "models.by_evidence" : "timeline.by_model"), redo),
+  );
+}
+
+/** A button, of class `kind`, that gives up on the model's answer about the architecture. */
+export function cancelRevision(kind) {
+  const onclick = () => post("/api/architecture/cancel").catch(toastError);
+  return h("button", { class: [kind, "cancel-revision"], onclick }, t("models.cancel_revision"));
 }
 
 /** A section of the card: why the model gave nothing. */

@@ -47,6 +47,12 @@ function row(endpoint, section) {
     const sure = await confirmDialog(t("models.delete_title"), t("models.delete_text", { model }), t("models.delete"));
     if (sure) section.change("/api/models/delete", { id });
   };
+  const removeKey = async () => {
+    const label = t("models.remove_key");
+    if (await confirmDialog(label, t("models.remove_key_text", { model }), label)) {
+      section.change("/api/models/remove_key", { id });
+    }
+  };
   return h(
     "div",
     { key: id, class: ["models-endpoint card stack", active && "active"] },
@@ -61,6 +67,7 @@ function row(endpoint, section) {
       button(t(active ? "models.stop_using" : "models.use"), toggle),
       button(t("models.test"), () => test(section, id, { id })),
       button(t("models.edit"), () => edit(section, endpoint)),
+      hasKey && button(t("models.remove_key"), removeKey),
       button(t("models.delete"), remove, "danger"),
     ),
     verdict(section.verdicts.get(id)),

@@ -6,7 +6,7 @@ import { evidenceChip, statusLetter } from "../core/file-marks.js";
 import { formatClock, formatFullTime, formatTime, t } from "../core/i18n.js";
 import { pathLink } from "../core/links.js";
 import { navigate, state } from "../core/state.js";
-import { analysisFailure } from "../models/analysis-status.js";
+import { analysis, analysisFailure } from "../models/analysis-status.js";
 import { reachNote } from "../map/reach.js";
 import { checkChips } from "../review/checks.js";
 import { chipRow } from "../review/chip.js";
@@ -84,17 +84,6 @@ function turnStates(event) {
     const props = { class: ["turn-state tag", STATE_COLOURS[name]], title: t(`timeline.state_help.${name}`) };
     return h("span", props, t(`timeline.state.${name}`));
   });
-}
-
-function analysis({ dialogue }) {
-  if (!dialogue?.change_summary && !dialogue?.technical_meaning) return null;
-  return h(
-    "div",
-    { class: "analysis" },
-    h("p", { class: "prose" }, dialogue.change_summary),
-    h("p", { class: "prose muted" }, dialogue.technical_meaning),
-    h("small", { class: "muted" }, t("timeline.by_model")),
-  );
 }
 
 function changedFiles(event) {

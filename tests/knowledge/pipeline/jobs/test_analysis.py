@@ -1,11 +1,13 @@
 """Which turns a model analyses, how often, and what a failure costs."""
 
+import threading
+
 import pytest
 
 from knowledge.model import gate
 from knowledge.pipeline import backoff
 from tests.support.logs import ClaudeLog
-from tests.support.model import ANALYSIS, Raw, ScriptedModel, analyst
+from tests.support.model import ANALYSIS, ARCHITECTURE_PROMPT, Raw, ScriptedModel, analyst
 from tests.support.product import wait_for
 
 
@@ -120,7 +122,7 @@ def test_turns_wait_through_a_pause_and_the_cap(start, project, log, endpoint):
     product.post("/api/settings", **{"model.daily_calls": 0})
     product.post("/api/models/pause", paused=False)
     assert (done(product), endpoint.requests) == ([], [])
-    assert product.get("/api/status")["model"] == {"name": "first", "held_back": "model_daily_cap"}
+    assert product.get("/api/status")["model"] == {"name": "first", "held_back": "model_daily_cap", "revising": False}
     product.post("/api/settings", **{"model.daily_calls": 9})
     assert done(product) == ["a", "b"]
 
@@ -145,3 +147,29 @@ def test_no_changes_never_overrules_the_files(start, project, log, endpoint):
         (said[2], "So."),
         (said[0], "So."),
     ]
+    assert [event["dialogue"].get("source") for event in events] == ["evidence", "evidence", None, None]
+
+
+def test_a_description_is_redone_but_not_while_nothing_can_be_sent(start, project, log, endpoint):
+    work(log, "a", "b")
+    product = use(start(project), endpoint).settle()
+    first = product.events()[0]["event_id"]
+    endpoint.answer = analyst({"change_summary": "Better."})
+    assert product.post("/api/analysis/redo", event_id=first) == (200, {"queued": 1})
+    product.settle().post("/api/models/pause", paused=True)
+    assert product.post("/api/analysis/redo", event_id=first)[0] == 409
+    assert [event["dialogue"]["change_summary"] for event in product.events()] == ["Better.", "Scripted summary."]
+
+
+def test_a_hung_revision_is_named_and_once_cancelled_rests_and_frees_the_cards(start, project, log, endpoint):
+    over = threading.Event()
+    endpoint.answer = analyst(architecture=lambda _: over.wait(60) and "Too late.")
+    product = use(start(project), endpoint)
+    wait_for(lambda: endpoint.asked(ARCHITECTURE_PROMPT))
+    work(log, "a")
+    assert product.get("/api/status")["model"]["revising"]
+    assert product.post("/api/architecture/cancel") == (200, {"cancelled": True})
+    wait_for(lambda: done(product) == ["a"])
+    assert product.get("/api/map")["architecture_job"]["error"]["code"] == "model_cancelled"
+    assert (len(endpoint.asked(ARCHITECTURE_PROMPT)), product.get("/api/status")["model"]["revising"]) == (1, False)
+    over.set()
