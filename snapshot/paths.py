@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -62,18 +63,42 @@ def safe_path_from(root: Path, name: str, start: Path | None = None) -> SafePath
     """As `safe_path`, for a name as typed in a terminal: absolute, or from `start`, or else from the root."""
     _refuse_malformed(name)
     location = os.path.abspath(os.path.join(start or root, name))
-    real_root = os.path.realpath(root)
+    real_root = real_path(root)
     outside = UserError("outside_project", f"{name} is outside the project {root}.", 403)
-    if Path(location).drive.lower() not in (root.drive.lower(), Path(real_root).drive.lower()):
+    if Path(location).drive.lower() not in (root.drive.lower(), real_root.drive.lower()):
         raise outside  # unlooked at, since on Windows even a look at another machine's share is a connection
     if not os.path.lexists(location) and os.path.lexists(os.path.join(root, name)):
         location = os.path.abspath(os.path.join(root, name))
     given = Path(location)
     # The project may be reached through a link. Links below it are left for `safe_path` to judge.
     for top in reversed((given, *given.parents)):
-        if os.path.realpath(top) == real_root:
+        if real_path(top) == real_root:
             return safe_path(root, given.relative_to(top).as_posix())
     raise outside
+
+
+def real_path(path: str | Path) -> Path:
+    """With links followed, and spelled as on disk. On macOS, `realpath` leaves `shop` as typed for `Shop`."""
+    top, *names = Path(os.path.realpath(path)).parts
+    real = Path(top)
+    for name in names:
+        real /= _listed_name(real, name)
+    return real
+
+
+def folded(name: str) -> str:
+    """What two names share if they differ only in case, or in whether accents and syllables are composed."""
+    return unicodedata.normalize("NFC", name.casefold())
+
+
+def _listed_name(folder: Path, name: str) -> str:
+    try:
+        listed = os.listdir(folder)
+    except OSError:
+        return name
+    if name in listed or not os.path.lexists(folder / name):
+        return name
+    return next((each for each in listed if folded(each) == folded(name)), name)
 
 
 def is_sensitive(relative: str) -> bool:

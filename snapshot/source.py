@@ -5,15 +5,13 @@ import stat
 from dataclasses import dataclass
 
 from snapshot.errors import UserError
+from snapshot.opening import open_to_read
 from snapshot.paths import SafePath
 from snapshot.redact.redactor import redact
 from snapshot.text import decode, split_lines, well_formed
 
 MAX_FILE_BYTES = 512 * 1024
 MAX_BLOCK_LINES = 2000
-
-# A file may be swapped for a link or a pipe after it was checked; opening must neither follow nor wait.
-_OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +59,7 @@ def read_unredacted(path: SafePath, max_bytes: int = MAX_FILE_BYTES) -> str:
 
 def read_start(location: str, max_bytes: int) -> bytes:
     """Up to `max_bytes` of a regular file; OSError for anything else."""
-    descriptor = os.open(location, _OPEN_FLAGS)
+    descriptor = open_to_read(location, follow_link=False)  # it may have been swapped since it was checked
     try:
         status = os.fstat(descriptor)
         if not stat.S_ISREG(status.st_mode):

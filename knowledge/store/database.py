@@ -14,6 +14,7 @@ from snapshot.errors import UserError
 Connection = sqlite3.Connection
 
 BUSY_SECONDS = 10.0
+_OLDEST_SQLITE = (3, 35)
 _SPARE_READERS = 3
 _READER_CACHE_KB = 512  # every write empties a reader's cache, so a larger one would mostly just take memory
 _PRAGMAS = (
@@ -34,8 +35,19 @@ _FAULTS = {
 }
 
 
+def _require_sqlite() -> None:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise UserError(
+            "old_sqlite",
+            f"TopoCode needs SQLite 3.35 or newer; this Python has {sqlite3.sqlite_version}. "
+            "Use a Python that brings its own, such as the one from `uv python install`.",
+            500,
+        )
+
+
 class Database:
     def __init__(self, path: Path) -> None:
+        _require_sqlite()
         self.path = path
         self.set_aside: Path | None = None  # where a damaged database went when this one was opened
         self._suspect = path.with_name(path.name + ".suspect")

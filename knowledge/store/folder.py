@@ -2,9 +2,17 @@
 
 import os
 import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 from snapshot.errors import UserError
+
+T = TypeVar("T")
+
+_PAUSES = [0.001 * step for step in range(1, 60)] if os.name == "nt" else []  # under two seconds in all
 
 
 def data_folder() -> Path:
@@ -38,6 +46,15 @@ def file_identity(file: Path | int) -> tuple[int, int] | None:
     return status.st_dev, status.st_ino
 
 
+def when_free(action: Callable[[], T]) -> T:
+    """Windows refuses to replace or delete a file while anyone reads it, and to read one while it is being replaced."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            return action()
+        time.sleep(pause)
+    return action()
+
+
 def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
     """Replace a file whole, readable by its owner alone. `durable` outlasts a power cut, at the cost of a flush."""
     draft = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}.tmp")
@@ -47,7 +64,7 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        os.replace(draft, path)
+        when_free(lambda: os.replace(draft, path))
     except OSError as error:
         draft.unlink(missing_ok=True)
         raise UserError("cannot_write", f"Cannot write {path}: {error.strerror}.", 507) from error

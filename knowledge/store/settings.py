@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from knowledge.store.folder import write_atomically
+from knowledge.store.folder import when_free, write_atomically
 from knowledge.store.locks import locked
 from snapshot.errors import UserError
 from snapshot.text import decode
@@ -104,7 +104,7 @@ class Settings:
 
     def _read(self) -> dict[str, Any]:
         try:
-            text = decode(self.path.read_bytes())
+            text = decode(when_free(self.path.read_bytes))
             values = None if text is None else json.loads(text.strip() or "{}")
         except FileNotFoundError:
             return {}

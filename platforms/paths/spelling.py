@@ -4,12 +4,16 @@ import os
 import posixpath
 import re
 import sys
+import unicodedata
 from functools import lru_cache
 from urllib.parse import unquote
 
+from snapshot.paths import folded
 from snapshot.redact.redactor import redact
 from snapshot.text import well_formed
 
+# What stands before the path in a file URL. Before a drive, programs write two slashes or three.
+_FILE_URL = re.compile(r"file:(?://(?:localhost)?(?:/?(?=[a-z](?::|%3a))|(?=/))|(?=/))", re.IGNORECASE)
 _WINDOWS_STYLE = re.compile(r"[A-Za-z]:[\\/]|\\\\")
 _WSL_SHARE = re.compile(r"//(?:\?/UNC/)?wsl(?:\$|\.localhost)/[^/]+", re.IGNORECASE)
 _DRIVE = re.compile(r"(?://\?/|/)?([A-Za-z]):(?=/|$)")
@@ -33,8 +37,10 @@ def parts(path: str) -> list[str]:
 
 
 def comparable(names: list[str]) -> tuple[str, ...]:
-    """`parts` in the form that two spellings of one file share."""
-    return tuple(map(str.casefold, names)) if ignores_case(names) else tuple(names)
+    """`parts` in the form that two spellings of one file share. Agents log `é` composed, whatever the disk has."""
+    if ignores_case(names):
+        return tuple(map(folded, names))
+    return tuple([unicodedata.normalize("NFC", name) for name in names])
 
 
 def ignores_case(names: list[str]) -> bool:
@@ -43,8 +49,8 @@ def ignores_case(names: list[str]) -> bool:
 
 
 def _plain(path: str, cwd: str) -> str:
-    if path.startswith("file://"):
-        path = unquote(path[7:] if path.startswith("file:///") else path[5:])
+    if url := _FILE_URL.match(path):
+        path = unquote(path[url.end() :])
     elif path == "~" or path.startswith("~/"):
         path = os.path.expanduser(path)
     # Elsewhere a backslash is an ordinary character of a name.

@@ -98,7 +98,7 @@ def _way_in(path: str) -> str:
 def _wal_kept(path: str) -> Iterator[None]:
     """Keep an owner that is closing from deleting the WAL after we saw it: SQLite would make a new one for us."""
     if sys.platform == "win32":
-        with open_regular(f"{path}-wal" if os.path.exists(f"{path}-wal") else path):
+        with open(f"{path}-wal" if os.path.exists(f"{path}-wal") else path, "rb"):  # a plain `open` forbids deleting
             yield
     else:
         import fcntl

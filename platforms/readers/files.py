@@ -6,7 +6,7 @@ import stat
 from pathlib import Path
 from typing import IO
 
-_NO_WAIT = getattr(os, "O_NONBLOCK", 0)  # it has no effect on reading a regular file
+from snapshot.opening import open_to_read
 
 
 def open_regular(path: str | Path, buffering: int = -1) -> IO[bytes]:
@@ -19,8 +19,8 @@ def require_regular(status: os.stat_result) -> None:
         raise OSError(errno.EINVAL, "It is not a regular file")
 
 
-def _regular_descriptor(path: str, flags: int) -> int:
-    descriptor = os.open(path, flags | _NO_WAIT)
+def _regular_descriptor(path: str, _flags: int) -> int:
+    descriptor = open_to_read(os.fspath(path))
     try:
         require_regular(os.fstat(descriptor))
     except OSError:

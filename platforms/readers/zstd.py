@@ -23,7 +23,8 @@ def open_zstd(path: str) -> IO[bytes]:
     if sys.version_info >= (3, 14):
         from compression import zstd
 
-        return zstd.open(path)
+        with open_regular(path) as file:
+            return zstd.open(io.BytesIO(file.read()))
     return io.BytesIO(_unpacked(path, status.st_size, status.st_mtime_ns))
 
 

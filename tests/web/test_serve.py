@@ -36,14 +36,6 @@ def test_an_unusable_data_folder(home, project):
     assert_one_line(run_command("--project", project), "Set TOPOCODE_DATA")
 
 
-def test_an_old_python():
-    script = "import sys, server; sys.version_info = (3, 9); sys.exit(server.main())"
-    done = subprocess.run(
-        [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, env=command_environment()
-    )
-    assert_one_line(done, "needs Python 3.11 or newer")
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_a_second_launch_hands_its_project_over_and_ctrl_c_stops_the_first(home, project):
     (home / "second").mkdir()

@@ -12,7 +12,7 @@ from knowledge.history.checkouts import file_in_any_checkout
 from knowledge.history.timeline import Timeline
 from knowledge.store.settings import Settings
 from snapshot.errors import UserError
-from snapshot.paths import SafePath
+from snapshot.paths import SafePath, real_path
 from snapshot.text import well_formed
 
 if TYPE_CHECKING:  # commands use `to_json` too, and some must start quickly
@@ -33,7 +33,7 @@ class Request:
         given = self.text("project", tracked[0] if len(tracked) == 1 else None)
         if given in tracked:
             return given
-        if Path(given).is_absolute() and (real := str(Path(given).resolve())) in tracked:
+        if Path(given).is_absolute() and (real := str(real_path(given))) in tracked:
             return real
         raise UserError("unknown_project", f"{given} is not a tracked project.", 404)
 

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from knowledge.history.checkouts import checkout_holding
 from knowledge.store import Store
 from knowledge.store.settings import Settings
 from snapshot.errors import UserError
+from snapshot.paths import real_path
 from web.api.exchange import to_json
 
 if TYPE_CHECKING:
@@ -28,7 +30,7 @@ def add_common_options(parser: argparse.ArgumentParser) -> None:
 
 def project_holding(folder: str, tracked: list[str]) -> Path:
     """The most specific tracked project that holds a folder, or else the folder itself."""
-    real = Path(folder).expanduser().resolve()
+    real = real_path(os.path.expanduser(folder))
     if not real.is_dir():
         raise UserError("no_such_folder", f"There is no folder at {real}.", 404)
     return next((path for path in (real, *real.parents) if str(path) in tracked), real)

@@ -17,7 +17,7 @@ from knowledge.memory.notebook import markdown
 from knowledge.memory.notebook.names import PINNED, PROGRESS, safe_name
 from knowledge.memory.notebook.pins import pins_in
 from knowledge.store import Store, note_history, projects
-from knowledge.store.folder import write_atomically
+from knowledge.store.folder import when_free, write_atomically
 from knowledge.store.locks import locked
 from knowledge.store.note_history import Origin
 from knowledge.store.note_snapshots import Version
@@ -66,12 +66,14 @@ class Notebook:
 
     def read_bytes(self, note: str) -> bytes | None:
         try:
-            data = self._file(note).read_bytes()
+            file = self._file(note)
+            data = when_free(file.read_bytes) if file.is_file() else None
         except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
             return None
         except OSError as error:
             raise UserError("cannot_read", f"Cannot read {self.folder / note}: {error.strerror}.", 500) from error
-        self._keep(note, data, "found")
+        if data is not None:
+            self._keep(note, data, "found")
         return data
 
     def read(self, note: str) -> str | None:
@@ -111,7 +113,7 @@ class Notebook:
         self.rewrite(note, lambda text: (text or blank_note(title)).removesuffix("\n") + f"\n- {item}\n")
 
     def delete(self, note: str) -> None:
-        self._file(note).unlink(missing_ok=True)
+        when_free(lambda: self._file(note).unlink(missing_ok=True))
         with self.store.write() as db:
             note_history.set_known(db, self.namespace, {note: None})
 

@@ -5,11 +5,20 @@ import { t } from "./i18n.js";
 import { settings } from "./settings.js";
 import { state } from "./state.js";
 
-const byPath = (scheme) => (file, line) => {
-  const path = file.replace(/^\//, "").split("/").map(encodeURIComponent).join("/");
+const byPath = (scheme) => (root, inner, line) => {
+  const path = `${root}/${inner}`.replace(/^\//, "").split("/").map(encodeURIComponent).join("/");
   return `${scheme}://file/${path.replace(/^(\w)%3A/, "$1:")}:${line}`;
 };
-const byQuery = (scheme) => (file, line) => `${scheme}://open?file=${encodeURIComponent(file)}&line=${line}`;
+
+// Only on macOS does a JetBrains IDE have a scheme of its own. Elsewhere the Toolbox app answers, which knows a project
+// by its name and counts lines from 0.
+const jetBrains = (ide) => (root, inner, line) => {
+  if (navigator.platform.startsWith("Mac")) {
+    return `${ide}://open?file=${encodeURIComponent(`${root}/${inner}`)}&line=${line}`;
+  }
+  const project = encodeURIComponent(root.split("/").at(-1));
+  return `jetbrains://${ide}/navigate/reference?project=${project}&path=${encodeURIComponent(inner)}:${line - 1}:0`;
+};
 
 /** By the value of the `editor` setting. */
 export const EDITORS = {
@@ -17,14 +26,15 @@ export const EDITORS = {
   cursor: { name: "Cursor", url: byPath("cursor") },
   windsurf: { name: "Windsurf", url: byPath("windsurf") },
   zed: { name: "Zed", url: byPath("zed") },
-  idea: { name: "IntelliJ IDEA", url: byQuery("idea") },
-  pycharm: { name: "PyCharm", url: byQuery("pycharm") },
+  idea: { name: "IntelliJ IDEA", url: jetBrains("idea") },
+  pycharm: { name: "PyCharm", url: jetBrains("pycharm") },
 };
 
 /** "Open in VS Code", or nothing when the user wants no editor links. `folder` is a worktree that holds the file. */
 export function editorLink(path, line, className, folder = null) {
   const editor = EDITORS[settings.value.editor];
   if (!editor) return null;
-  const file = `${(folder ?? state.project).replaceAll("\\", "/").replace(/\/$/, "")}/${path}`;
-  return h("a", { class: className, href: editor.url(file, line) }, t("guide.open_in", { editor: editor.name }));
+  const root = (folder ?? state.project).replaceAll("\\", "/").replace(/\/$/, "");
+  const href = editor.url(root, path, line);
+  return h("a", { class: className, href }, t("guide.open_in", { editor: editor.name }));
 }

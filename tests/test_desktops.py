@@ -1,0 +1,124 @@
+"""What differs on macOS, Windows and older systems."""
+
+import json
+import os
+import shlex
+import sqlite3
+import ssl
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from knowledge.model.certificates import untrusted_cause
+from knowledge.store import Store, folder
+from platforms.agents.mcp_setup import CLIENTS, Launch
+from platforms.paths.spelling import absolute
+from platforms.readers.files import open_regular
+from snapshot.errors import UserError
+from tests.support.product import ROOT, command_environment, lay_files, run_command
+
+
+def run_in_old_python(path, *words):
+    script = "import sys, server; sys.version_info = (3, 9); server.USUAL_FOLDERS = []; sys.exit(server.main())"
+    environment = command_environment() | {"PATH": os.pathsep.join(map(str, path))}
+    command = [sys.executable, "-c", script, *words]
+    return subprocess.run(command, cwd=ROOT, input="", capture_output=True, text=True, env=environment)
+
+
+def test_an_old_python_hands_over_to_one_that_works(home):
+    lay_files(home, {"shims/python3.99": "#!/bin/sh\nexit 127\n"})
+    (home / "shims/python3.99").chmod(0o755)
+    done = run_in_old_python([home / "shims", Path(sys.executable).parent], "--two words")
+    assert done.returncode == 2
+    assert done.stderr == "topocode: unrecognized arguments: --two words (see topocode --help)\n"
+
+
+def test_an_old_python_says_how_to_get_a_newer_one(home):
+    done = run_in_old_python([home])
+    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
+    assert "needs Python 3.11 or newer" in done.stderr
+    assert "install" in done.stderr
+
+
+def test_the_printed_setup_starts_the_server(home, project):
+    server = json.loads(run_command("mcp", "--setup", "cursor", cwd=project).stdout)["mcpServers"]["topocode"]
+    assert server["args"][1:] == ["mcp", "--project", str(project)]
+    ping = b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n'
+    reply = subprocess.check_output([server["command"], *server["args"]], input=ping, env=command_environment())
+    assert json.loads(reply)["id"] == 1
+    assert "Codex: run\n  codex mcp add topocode -- " in run_command("mcp", "--setup").stdout
+
+
+def test_a_setup_line_is_quoted_for_the_shell(monkeypatch):
+    launch = Launch(["/My Tools/python", "server.py", "mcp"], "/shop", {"TOPOCODE_DATA": "/data"})
+    monkeypatch.setattr(sys, "platform", "darwin")
+    assert shlex.split(CLIENTS["codex"].setup(launch))[4:] == ["--env", "TOPOCODE_DATA=/data", "--", *launch.command]
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert CLIENTS["claude"].setup(launch).endswith(' -- "/My Tools/python" server.py mcp')
+
+
+@pytest.mark.parametrize(
+    ("url", "path"),
+    [
+        ("file://C:\\work\\shop", "C:/work/shop"),
+        ("file:///C:\\work\\shop", "C:/work/shop"),
+        ("file:///c%3A/my%20shop", "C:/my shop"),
+        ("file://localhost/work/shop", "/work/shop"),
+        ("file:/work/shop", "/work/shop"),
+        ("file://nas/work/shop", "//nas/work/shop"),
+    ],
+)
+def test_file_urls(url, path):
+    assert absolute(url) == path
+
+
+def test_saves_succeed_while_a_thread_reads(home):
+    note = lay_files(home, {"note.md": "old"}) / "note.md"
+    with ThreadPoolExecutor() as pool:
+        saves = pool.submit(lambda: [folder.write_atomically(note, b"new", durable=False) for _ in range(100)])
+        seen = {folder.when_free(note.read_bytes) for _ in range(1000)}
+    assert len(saves.result()) == 100
+    assert seen <= {b"old", b"new"}
+
+
+def test_a_save_waits_for_a_busy_file_but_not_for_ever(home, monkeypatch):
+    refusals, replace = [PermissionError(13, "Access is denied")] * 5, os.replace
+
+    def busy(*paths):
+        if refusals:
+            raise refusals.pop()
+        replace(*paths)
+
+    monkeypatch.setattr(folder, "_PAUSES", [0, 0])
+    monkeypatch.setattr(os, "replace", busy)
+    with pytest.raises(UserError, match="Access is denied"):
+        folder.write_atomically(home / "note.md", b"first")
+    folder.write_atomically(home / "note.md", b"second")
+    assert [path.read_bytes() for path in home.iterdir()] == [b"second"]
+
+
+def test_an_agent_can_rename_a_log_that_is_being_read(home):
+    log = lay_files(home, {"日志.jsonl": "{}\r\n\x1a{}"}) / "日志.jsonl"
+    with open_regular(log) as file:
+        log.rename(home / "archived.jsonl")
+        assert file.read() == b"{}\r\n\x1a{}"
+    with pytest.raises(FileNotFoundError):
+        open_regular(log)
+
+
+def test_an_old_sqlite_is_named(monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.31.1")
+    with pytest.raises(UserError, match=r"needs SQLite 3\.35 or newer; this Python has 3\.31\.1"):
+        Store()
+
+
+@pytest.mark.parametrize(("cafile", "cause"), [(None, "Install Certificates.command"), ("cert.pem", "is not trusted")])
+def test_a_mac_python_without_certificates_is_told_what_to_run(monkeypatch, cafile, cause):
+    trusted = ssl.get_default_verify_paths()._replace(cafile=cafile, capath=None)
+    monkeypatch.setattr(ssl, "get_default_verify_paths", lambda: trusted)
+    monkeypatch.setattr(sys, "platform", "darwin")
+    assert cause in untrusted_cause()
