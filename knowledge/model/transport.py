@@ -18,6 +18,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from urllib.parse import SplitResult, unquote, urlsplit
 
+from knowledge.model.certificates import untrusted_cause
 from knowledge.model.errors import ModelError, cancelled_error
 
 LARGEST_REPLY = 8_000_000
@@ -101,7 +102,7 @@ class _Exchange:
             status = _TUNNEL_STATUS.match(str(error))
             return self._proxy_failed(f"it answered HTTP {status[1]}" if status else "it does not answer")
         causes: dict[type[Exception], str] = {
-            ssl.SSLCertVerificationError: "its TLS certificate is not trusted",
+            ssl.SSLCertVerificationError: untrusted_cause(),
             ssl.SSLError: "TLS failed; a local server usually wants http://",
             socket.gaierror: "the host name is unknown",
             ConnectionRefusedError: "the connection was refused; is the server running?",
