@@ -77,6 +77,7 @@ def test_history_stays_readable_while_the_project_is_gone(home, project, start):
     product = start(project)
     shutil.rmtree(project)
     assert product.settle().get("/api/status")["problems"] == [f"The project folder {project} is missing."]
+    assert [problem["code"] for problem in product.get("/api/status")["coded_problems"]] == ["folder"]
     assert [event["request_text"] for event in product.events()] == ["first"]
     for route in ("/api/map", "/api/file_tree", "/api/catch_up", "/api/brief"):
         assert product.try_get(route)[0] in (200, 404)

@@ -7,11 +7,12 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 from pathlib import Path
 
-from knowledge.bank.entry import Entry
+from knowledge.bank.entry import Entry, Signals
 from knowledge.bank.file_fit import FileClues
 from knowledge.bank.mentions import mentioned, phrases_of
 from knowledge.bank.reader import read_entries
 from knowledge.bank.terms import normalise, plural
+from snapshot.facts import ProjectFile
 
 __all__ = ["Bank", "Entry", "load_bank"]
 
@@ -67,6 +68,16 @@ class Bank:
         fits = {entry.id: clues.fit(entry.signals) for entry in self.entries}
         fitting = [entry for entry in self.entries if fits[entry.id]]
         return sorted(fitting, key=lambda entry: -fits[entry.id])[:limit]
+
+    def files_using(self, entry: Entry, files: Iterable[ProjectFile]) -> list[str]:
+        """The paths of the files that a concept fits, best first, by the same signs as `for_file`."""
+        if entry.signals == Signals():
+            return []
+        fits = {}
+        for file in files:
+            modules, names = (one.module for one in file.facts.imports), (one.name for one in file.facts.symbols)
+            fits[file.path] = FileClues.of(file.path, modules, names).fit(entry.signals)
+        return sorted(filter(fits.__getitem__, fits), key=lambda path: (-fits[path], path))
 
     @cached_property
     def _summaries(self) -> list[tuple[Entry, str]]:

@@ -10,6 +10,7 @@ from knowledge import __version__
 from knowledge.pipeline.jobs.all_logs import EVERYWHERE
 from knowledge.pipeline.jobs.logs import Progress, log_roots, tracked_projects
 from knowledge.pipeline.observer import Observer
+from knowledge.pipeline.problem import Problem
 from knowledge.store import projects, turn_locations
 from knowledge.store.database import Connection
 from platforms.agents.log_folders import typed_folder
@@ -75,6 +76,7 @@ class Diagnosis:
     turns: Turns
     skipped: list[Skip]  # the worst of each kind
     problems: list[str]
+    coded_problems: list[Problem]  # the same, with codes
     missing_folders: list[str]  # the project's, and those that the `log_folders` setting names
 
 
@@ -92,9 +94,10 @@ def diagnose(observer: Observer, project: str, refresh: bool = False) -> Diagnos
     verdict = "reading" if scan else _verdict(list(agents.values()), turns, project in tracked.names)
     named = [project, *map(str, filter(None, map(typed_folder, store.settings["log_folders"])))]
     missing = [folder for folder in dict.fromkeys(named) if not os.path.exists(folder)]
-    reports = list(agents.values())
+    reports, coded = list(agents.values()), observer.coded_problems()
+    problems = [problem.message for problem in coded]
     return Diagnosis(
-        __version__, str(store.folder), project, verdict, scan, reports, turns, skipped, observer.problems(), missing
+        __version__, str(store.folder), project, verdict, scan, reports, turns, skipped, problems, coded, missing
     )
 
 

@@ -1,6 +1,6 @@
 """Connects the store, the jobs and the hub. The server, the commands and MCP all work through one `Observer`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,6 +21,7 @@ from knowledge.pipeline.jobs.map import MapJob
 from knowledge.pipeline.jobs.notes import NotesJob
 from knowledge.pipeline.jobs.review import ReviewJob
 from knowledge.pipeline.jobs.revision import RevisionJob
+from knowledge.pipeline.problem import Code, Problem
 from knowledge.pipeline.scheduler import Scheduler
 from knowledge.revision import Reviser
 from knowledge.store import Store, projects
@@ -167,16 +168,23 @@ class Observer:
         return self.logs_job.caught_up and not self.map_job.scanning(project)
 
     def problems(self) -> list[str]:
+        return [problem.message for problem in self.coded_problems()]
+
+    def coded_problems(self) -> list[Problem]:
         """What is wrong right now, for the page to show."""
         store = self.store
-        damaged = store.set_aside and f"The database was damaged. It is kept as {store.set_aside}; a new one was begun."
+        damaged = f"The database was damaged. It is kept as {store.set_aside}; a new one was begun."
         gone = [f"The project folder {path} is missing." for path in self.projects() if not Path(path).is_dir()]
-        jobs = [
-            self.data_folder_job.problem,
-            *self.scheduler.problems,
-            *self.map_job.problems,
-            *self.review_job.problems,
-            *log_visit.problems(store),
-            *self.logs_job.problems,
-        ]
-        return [problem for problem in (damaged, store.settings.problem, self.models.problem, *gone, *jobs) if problem]
+        by_code: dict[Code, Sequence[str | None]] = {
+            "database": [damaged] if store.set_aside else [],
+            "settings": [store.settings.problem],
+            "models": [self.models.problem],
+            "folder": gone,
+            "data_folder": [self.data_folder_job.problem],
+            "job": self.scheduler.problems,
+            "map": self.map_job.problems,
+            "review": self.review_job.problems,
+            "log": log_visit.problems(store),
+        }
+        found = [Problem(code, message) for code, messages in by_code.items() for message in messages if message]
+        return found + self.logs_job.problems

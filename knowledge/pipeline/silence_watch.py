@@ -1,12 +1,12 @@
 """Warns of stores that may hold turns which cannot be read, so that a changed format never looks like a quiet day."""
 
 from knowledge.pipeline.hub import Hub
+from knowledge.pipeline.problem import Problem
 from knowledge.store import Store, silent_stores
 from knowledge.store.silent_stores import Cause, SilentStore
 from platforms.agents.registry import agent_named
 from platforms.readers.log_poller import LogPoller
 
-# The page chooses each sentence's translation by some of its words.
 _SENTENCES: dict[Cause, str] = {
     "no_turns": "{path} has grown, but no turn could be read from what was added.",
     "encoding": "{path} has an unknown encoding. {detail}",
@@ -18,7 +18,7 @@ class SilenceWatch:
     def __init__(self, store: Store, hub: Hub) -> None:
         self._store, self._hub = store, hub
         self._databases: list[SilentStore] | None = None
-        self._announced: list[str] = []
+        self._announced: list[Problem] = []
 
     def look(self, poller: LogPoller, logs_went_on: bool) -> None:
         """Store what the poller has found in databases, and tell the page if the warnings have changed."""
@@ -31,11 +31,12 @@ class SilenceWatch:
             self._announced = found
             self._hub.publish(None, "status")
 
-    def warnings(self) -> list[str]:
+    def warnings(self) -> list[Problem]:
         with self._store.read() as db:
             return list(map(_warning, silent_stores.current(db)))
 
 
-def _warning(store: SilentStore) -> str:
+def _warning(store: SilentStore) -> Problem:
     cause = _SENTENCES[store.cause].format(path=store.path, detail=store.detail)
-    return f"Turns of {agent_named(store.agent).name} may be missing: {cause} A newer TopoCode may read it."
+    message = f"Turns of {agent_named(store.agent).name} may be missing: {cause} A newer TopoCode may read it."
+    return Problem(store.cause, message)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from knowledge import __version__
 from knowledge.pipeline.jobs.logs import Progress
 from knowledge.pipeline.observer import Observer
+from knowledge.pipeline.problem import Problem
 from knowledge.store import logs, reviews
 from platforms.agents.registry import AGENTS
 
@@ -29,6 +30,7 @@ class Status:
     scan: Progress | None
     agents: dict[str, str]  # names by id
     problems: list[str]
+    coded_problems: list[Problem]  # the same, with codes
 
 
 def status_of(observer: Observer) -> Status:
@@ -37,6 +39,7 @@ def status_of(observer: Observer) -> Status:
         skipped_lines, unseen_findings = logs.skipped_lines(db), reviews.unseen_counts(db)
     endpoint, refusal = observer.models.endpoints.active(), observer.models.refusal()
     held_back = refusal.code if refusal else None
+    problems = observer.coded_problems()
     return Status(
         version=__version__,
         mode="model" if endpoint else "evidence_only",
@@ -48,5 +51,6 @@ def status_of(observer: Observer) -> Status:
         unseen_findings=unseen_findings,
         scan=observer.logs_job.progress,
         agents={agent.id: agent.name for agent in AGENTS},
-        problems=observer.problems(),
+        problems=[problem.message for problem in problems],
+        coded_problems=problems,
     )

@@ -201,3 +201,14 @@ def test_a_path_that_is_a_link_can_be_selected_without_following_it(product, bro
     browser.click(".turn time")
     browser.click(".turn a.path")
     browser.wait_for(lambda: browser.query("file") == "library/loans.py")
+
+
+def test_a_concept_of_the_bank_links_to_its_files(project, start, browser):
+    lay_files(project, {"library/cache.py": "KEPT = {}\n"})
+    browser.open(start(project).url)
+    browser.find("#timeline .empty")
+    browser.run("(await import('/static/ask/bank.js')).openBank()")
+    browser.fill(".bank input", "cache")
+    browser.click(".bank-files a", "library/cache.py")
+    browser.wait_gone("dialog.bank")
+    assert browser.query("file") == "library/cache.py"

@@ -2,8 +2,11 @@
 
 import re
 from pathlib import Path
+from typing import get_args
 
 import pytest
+
+from knowledge.pipeline.problem import Code
 
 STATIC = Path(__file__).resolve().parents[2] / "web" / "static"
 AREAS = sorted(path for path in (STATIC / "i18n").glob("*.js") if path.name != "index.js")
@@ -60,3 +63,14 @@ def test_every_key_that_the_code_names_exists():
 def test_no_script_turns_text_into_markup():
     markup = re.compile(r"innerHTML|outerHTML|insertAdjacentHTML|document\.write|DOMParser|createContextualFragment")
     assert [script.name for script in SCRIPTS if markup.search(script.read_text("utf-8"))] == []
+
+
+def test_every_code_of_an_error_or_a_problem_has_a_chinese_sentence():
+    # Adapters' errors reach only the doctor's list of skipped logs, and commands speak English.
+    folders = [STATIC.parents[1] / name for name in ("web/api", "knowledge", "graph", "snapshot")]
+    source = "\n".join(path.read_text("utf-8") for folder in folders for path in folder.rglob("*.py"))
+    errors = re.findall(r'(?:UserError|ModelError|_Rule|super\(\)\.__init__)\(\s*"([a-z_]+)",', source)
+    problems = [code for codes in get_args(Code) for code in get_args(codes)]
+    assert {"bad_json", "model_no_credit", "git_unavailable", "folder", "no_turns"} <= {*errors, *problems}
+    chinese = {key for area in AREAS for key, value in entries(area, "zh") if re.search("[\u4e00-\u9fff]", value)}
+    assert {*(f"error.{code}" for code in errors), *(f"problem.{code}" for code in problems)} - chinese == set()

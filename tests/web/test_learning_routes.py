@@ -1,3 +1,6 @@
+from tests.support.product import lay_files
+
+
 def test_explaining_with_no_model_and_with_bad_input(project, start):
     product = start(project)
 
@@ -39,3 +42,12 @@ def test_the_bank_and_the_reading_level(project, start):
     assert product.post(route, reading_level="expert") == (200, {"reading_level": "expert"})
     assert product.post(route, reading_level="wizard")[0] == 400
     assert product.get(route) == {"reading_level": "expert"}
+
+
+def test_a_concept_leads_to_the_files_that_use_it(project, start):
+    lay_files(project, {"library/cache.py": "KEPT = {}\n"})
+    product = start(project)
+    concept = product.get("/api/knowledge/bank", q="cache")["entries"][0]["id"]
+    assert product.get("/api/knowledge/bank/files", id=concept)["files"][0] == "library/cache.py"
+    assert product.get("/api/knowledge/bank/files", id="idempotent") == {"files": [], "total": 0}
+    assert product.try_get("/api/knowledge/bank/files", id="none")[1]["error"]["code"] == "unknown_concept"

@@ -7,6 +7,8 @@ from knowledge.model import language_for
 from snapshot.errors import UserError
 from web.api.exchange import Request
 
+_MOST_FILES = 12
+
 
 def explain(request: Request) -> object:
     selection = _selection(request)
@@ -25,6 +27,16 @@ def bank(request: Request) -> object:
     query = request.text("q", "", longest=LONGEST_TEXT)
     entries, language = load_bank().search(query) if query else load_bank().entries, _language(request, query)
     return {"entries": [entry.to_json(language) for entry in entries]}
+
+
+def concept_files(request: Request) -> object:
+    """The project's source files that use a concept of the bank, best first."""
+    entry = load_bank().entry(request.text("id"))
+    if entry is None:
+        raise UserError("unknown_concept", "The knowledge bank has no entry with that id.", 404)
+    survey = request.observer.maps.current(request.project).survey
+    paths = load_bank().files_using(entry, (survey.files[path] for path in survey.sources))
+    return {"files": paths[:_MOST_FILES], "total": len(paths)}
 
 
 def reading_level(request: Request) -> object:

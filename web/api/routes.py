@@ -75,6 +75,7 @@ ROUTES: dict[tuple[str, str], str] = {
     ("POST", "/api/knowledge/explain"): "learning.explain",
     ("POST", "/api/knowledge/forget"): "learning.forget",
     ("GET", "/api/knowledge/bank"): "learning.bank",
+    ("GET", "/api/knowledge/bank/files"): "learning.concept_files",
     ("GET", "/api/knowledge/reading_level"): "learning.reading_level",
     ("POST", "/api/knowledge/reading_level"): "learning.set_reading_level",
     ("GET", "/api/models"): "models.overview",

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from knowledge.pipeline import log_visit
 from knowledge.pipeline.hub import Hub
+from knowledge.pipeline.problem import Problem
 from knowledge.pipeline.scheduler import Busy, Pause, describe
 from knowledge.pipeline.silence_watch import SilenceWatch
 from knowledge.pipeline.status_poller import StatusPoller
@@ -97,15 +98,16 @@ class LogsJob:
         return not scanning
 
     @property
-    def problems(self) -> list[str]:
+    def problems(self) -> list[Problem]:
         """A sentence on each bug of ours that kept events from being built, and on each store that cannot be read."""
         with self._store.read() as db:
             counts = Counter(error for _, error in turn_faults.listed(db))
-        return [
+        faults = [
             f"The timeline lacks the latest evidence of {counted(count, 'turn')}: {error} "
             "Such turns are tried again at each start."
             for error, count in counts.items()
-        ] + self._silence.warnings()
+        ]
+        return [Problem("turn", fault) for fault in faults] + self._silence.warnings()
 
     def step(self) -> Pause:
         if not self.acquire():

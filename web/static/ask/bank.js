@@ -1,10 +1,12 @@
 // The knowledge bank as a dialog: a list by domain that can be searched, and one entry beside it.
 
 import { get, latest } from "../core/api.js";
-import { openDialog } from "../core/dialog.js";
+import { closeDialogsOnLink, openDialog } from "../core/dialog.js";
 import { batched, h } from "../core/dom.js";
 import { language, t, tOr } from "../core/i18n.js";
+import { state } from "../core/state.js";
 import { emptyState, errorState, loadingState } from "../core/states.js";
+import { conceptFilesView, loadConceptFiles } from "./concept-files.js";
 import { entryView } from "./entry.js";
 
 const STEPS = { ArrowDown: 1, ArrowUp: -1 };
@@ -24,6 +26,7 @@ export function openBank(id = null, { practice = false } = {}) {
   const view = new BankView(id, practice);
   const onClose = language.subscribe(() => view.load());
   view.panel = openDialog({ name: "bank wide", title: () => t("bank.title"), body: () => view.draw(), onClose });
+  view.panel.element.addEventListener("click", closeDialogsOnLink);
   view.load();
 }
 
@@ -47,6 +50,9 @@ class BankView {
   trail = []; // the entries left by following a related one
   newest = latest();
   searchSoon = batched(() => this.load({ reuse: true }), 120);
+  files = null; // of the entry that they were last loaded for
+  newestFiles = latest();
+  loadFilesSoon = batched(() => this.loadFiles(), 120);
 
   constructor(id, practiceOnly) {
     this.id = id;
@@ -76,6 +82,13 @@ class BankView {
     Object.assign(this, { id, trail });
     this.panel.redraw();
     this.panel.element.querySelector("[aria-selected=true]")?.scrollIntoView({ block });
+    this.loadFilesSoon();
+  }
+
+  async loadFiles() {
+    if (!this.all || !this.current || !state.project) return;
+    this.files = await this.newestFiles(loadConceptFiles(this.current.id));
+    this.panel.redraw();
   }
 
   /** Showing another entry removes the pressed link, so the focus has to be moved. */
@@ -151,10 +164,11 @@ class BankView {
     const { current, trail } = this;
     if (!current) return emptyState(t("bank.nothing"), t("bank.nothing_advice"));
     const previous = this.all.find(({ id }) => id === trail.at(-1));
+    const files = this.files?.id === current.id && conceptFilesView(this.files);
     const goBack = () => this.follow(previous.id, trail.slice(0, -1));
     return [
       previous && h("button", { class: "bank-back link small", onclick: goBack }, `← ${previous.term}`),
-      entryView(current, (id) => this.follow(id, [...trail, current.id])),
+      entryView(current, (id) => this.follow(id, [...trail, current.id]), files),
       h("p", { class: "bank-credit muted small" }, t("bank.credit")),
     ];
   }

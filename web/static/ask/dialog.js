@@ -1,7 +1,7 @@
 // The dialog that explains a text. It looks up at once what is known, and calls the model only when Ask is pressed.
 
 import { latest, post } from "../core/api.js";
-import { openDialog, toastError } from "../core/dialog.js";
+import { closeDialogsOnLink, openDialog, toastError } from "../core/dialog.js";
 import { batched, h } from "../core/dom.js";
 import { language, t, tOr } from "../core/i18n.js";
 import { status } from "../core/live.js";
@@ -36,12 +36,6 @@ export function openExplanation(text, origin) {
   view.panel = openDialog({ name: "ask", title: () => t("ask.title"), body: () => view.draw(), onClose });
   view.panel.element.addEventListener("click", closeDialogsOnLink);
   view.startOver();
-}
-
-/** Close the dialogs when a link is followed, since they would cover its target. */
-function closeDialogsOnLink(event) {
-  if (!event.defaultPrevented || !event.target.closest("a")) return;
-  for (const dialog of document.querySelectorAll("dialog:modal")) dialog.close();
 }
 
 class Explanation {

@@ -3,8 +3,8 @@
 import { fold, h } from "../core/dom.js";
 import { t, tOr } from "../core/i18n.js";
 
-/** `open(id)` is called for a related entry. */
-export function entryView({ id, domain, term, summary, aliases, related, practice }, open) {
+/** `open(id)` is called for a related entry. `files` is shown after the summary. */
+export function entryView({ id, domain, term, summary, aliases, related, practice }, open, files) {
   const others = aliases.filter((alias) => alias !== term);
   const chip = (other) => h("button", { class: "chip", onclick: () => open(other.id) }, other.term);
   return h(
@@ -18,6 +18,7 @@ export function entryView({ id, domain, term, summary, aliases, related, practic
     ),
     h("p", { class: "bank-summary prose" }, summary),
     others.length > 0 && h("p", { class: "muted small" }, t("bank.aliases", { names: others.join(" · ") })),
+    files,
     h(
       "section",
       { class: "bank-related stack" },

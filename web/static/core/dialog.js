@@ -194,3 +194,9 @@ function placeUnder(menu, box) {
   menu.style.left = `${Math.max(margin, left)}px`;
   menu.style.top = `${fits ? box.bottom + 4 : Math.max(margin, box.top - menu.offsetHeight - 4)}px`;
 }
+
+/** Close the dialogs when a link is followed, since they would cover its target. */
+export function closeDialogsOnLink(event) {
+  if (!event.defaultPrevented || !event.target.closest("a")) return;
+  for (const dialog of document.querySelectorAll("dialog:modal")) dialog.close();
+}

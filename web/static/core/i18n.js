@@ -43,6 +43,11 @@ export function errorText({ code, message }) {
   return tOr(`error.${code}`, t("error.other", { message }), { message });
 }
 
+/** As errorText(), for one of the server's problems. */
+export function problemText({ code, message }) {
+  return tOr(`problem.${code}`, t("problem.other", { message }), { message });
+}
+
 /** "12,345". `options` are those of Intl.NumberFormat. */
 export function formatNumber(number, options = {}) {
   return format(Intl.NumberFormat, options).format(number);

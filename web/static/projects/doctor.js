@@ -2,7 +2,7 @@
 
 import { copyText, openDialog } from "../core/dialog.js";
 import { fold, h } from "../core/dom.js";
-import { formatNumber, t } from "../core/i18n.js";
+import { formatNumber, problemText, t } from "../core/i18n.js";
 import { askedSetting } from "../core/settings.js";
 import { errorState, loadingState } from "../core/states.js";
 import { openDiscovery } from "./discovery.js";
@@ -39,7 +39,7 @@ export function openDoctor() {
       answer.missing_folders.map(missingFolder),
       lacksLogs && h("div", button(t("doctor.add_log_folder"), addLogFolder)),
       answer.scan && scanProgress(answer.scan),
-      answer.problems.map((problem) => h("p", { key: problem, class: "notice bad" }, problem)),
+      answer.coded_problems.map((problem) => h("p", { key: problem.message, class: "notice bad" }, problemText(problem))),
       section(t("doctor.turns"), turnCounts(answer)),
       section(t("doctor.logs"), agentList(answer.agents)),
       answer.skipped.length > 0 && section(t("doctor.skipped"), h("ul", { class: "stack" }, answer.skipped.map(skip))),

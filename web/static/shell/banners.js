@@ -1,21 +1,10 @@
 // Says what is wrong with the page as a whole: a lost connection, the server's problems, or no project.
 
 import { h, render } from "../core/dom.js";
-import { language, t } from "../core/i18n.js";
+import { language, problemText, t } from "../core/i18n.js";
 import { outage, refreshStatus, status } from "../core/live.js";
 import { emptyState } from "../core/states.js";
 import { openDiscovery } from "../projects/discovery.js";
-
-/** A problem comes as an English sentence with no code. These words of it choose the sentence that leads it. */
-const PROBLEMS = {
-  database: "database was damaged",
-  folder: "project folder",
-  job: "job failed",
-  map: "The map of",
-  no_turns: "no turn could be read",
-  encoding: "has an unknown encoding",
-  tables: "has tables that",
-};
 
 /** Draw the banners into `root`. A dismissed problem stays away until the page is loaded again. */
 export function mountBanners(root) {
@@ -23,12 +12,10 @@ export function mountBanners(root) {
 
   function problemBanner(problem) {
     const onclick = () => {
-      dismissed.add(problem);
+      dismissed.add(problem.message);
       draw();
     };
-    const kind = Object.keys(PROBLEMS).findLast((name) => problem.includes(PROBLEMS[name])) ?? "other";
-    const text = t(`problem.${kind}`, { message: problem });
-    return banner("warn", text, h("button", { class: "link", onclick }, t("shell.dismiss")));
+    return banner("warn", problemText(problem), h("button", { class: "link", onclick }, t("shell.dismiss")));
   }
 
   function draw() {
@@ -39,7 +26,7 @@ export function mountBanners(root) {
       outage.value &&
         banner("bad", outage.value.code === "offline" ? t("common.offline") : outage.value.message, retry),
       status.value?.demo && banner("note", t("shell.demo")),
-      status.value?.problems.filter((problem) => !dismissed.has(problem)).map(problemBanner),
+      status.value?.coded_problems.filter(({ message }) => !dismissed.has(message)).map(problemBanner),
       status.value?.projects.length === 0 && emptyState(t("shell.no_project"), t("shell.no_project_advice"), discover),
     );
   }
