@@ -105,8 +105,8 @@ def test_a_line_longer_than_the_cap_is_cut_and_said_to_be(tmp_path):
 
 
 def test_an_unknown_language_is_left_alone_and_an_empty_file_is_read(tmp_path):
-    lay_files(tmp_path, {"a.rb": "# a\n\n\nb\n", "empty.py": ""})
-    assert ask(tmp_path, "read", "a.rb", mode="slim").text == (
+    lay_files(tmp_path, {"a.zzz": "# a\n\n\nb\n", "empty.py": ""})
+    assert ask(tmp_path, "read", "a.zzz", mode="slim").text == (
         "[raw: 3 -> 3 tokens; not capped; unsure of the syntax, so left alone]\n# a\n\n\nb"
     )
     assert ask(tmp_path, "read", "empty.py").text == "[slim: 0 -> 0 tokens; not capped]"

@@ -67,7 +67,7 @@ def test_a_comment_that_means_something_stays(name, text):
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("a.rb", "a = %q( # b )"),
+        ("a.zzz", "a = %q( # b )"),
         ("notes.txt", "# a"),
         ("a.ts", '<?xml version="1.0"?>\n<a>http://b</a>'),
         ("a.vue", "<template><pre>\n\n\n</pre></template>"),
