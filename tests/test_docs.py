@@ -26,7 +26,8 @@ def offered_by(parser):
 
 
 def test_the_routes_are_those_documented():
-    assert set(re.findall(r"`(GET|POST) (/[\w/]*)", MANUAL)) == set(ROUTES)
+    reference = (ROOT / "docs/http.md").read_text(encoding="utf-8")
+    assert set(re.findall(r"`(GET|POST) (/[\w/]*)", reference)) == set(ROUTES)
 
 
 def test_every_setting_is_documented():

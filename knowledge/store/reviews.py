@@ -43,7 +43,7 @@ Dependency = TypedDict("Dependency", {"from": str, "to": str, "from_name": str, 
 
 @dataclass
 class Impact:
-    """What a turn did to the architecture. docs/review.md describes the fields."""
+    """What a turn did to the architecture. docs/http.md lists the fields."""
 
     components: list[str] = field(default_factory=list)
     symbols: dict[str, list[str]] = field(default_factory=dict)
