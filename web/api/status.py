@@ -1,12 +1,25 @@
 """The server's own state: its status and its settings."""
 
+from functools import lru_cache
+from time import monotonic
+
 from knowledge.pipeline.folder_picker import pasted_folder
-from knowledge.pipeline.status import status_of
+from knowledge.pipeline.observer import Observer
+from knowledge.pipeline.status import Status, status_of
 from web.api.exchange import Request
 
 
 def status(request: Request) -> object:
-    return status_of(request.observer)
+    observer, scan = request.observer, request.observer.logs_job.progress
+    if scan and scan.done:
+        return _status_in_scan(observer, tuple(observer.projects()), int(monotonic()))
+    return status_of(observer)
+
+
+@lru_cache(maxsize=1)
+def _status_in_scan(observer: Observer, projects: tuple[str, ...], second: int) -> Status:
+    """Pages ask after every stretch of a scan, and the queries slow it. The last two arguments renew the answer."""
+    return status_of(observer)
 
 
 def settings(request: Request) -> object:
