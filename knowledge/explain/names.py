@@ -33,7 +33,7 @@ _MARKED_AS_CODE = re.compile(
 def files_in(text: str, snapshot: Snapshot, near: Collection[str]) -> list[ProjectFile]:
     """The files named by path, path ending or dotted module. Of files with one name, those in `near` come first."""
     words = [word.replace("\\", "/").rstrip(".") for word in _ASCII_PATH.findall(text) + _ANY_PATH.findall(text)]
-    root = f"{snapshot.root.as_posix()}/"
+    root = _root_as_word(snapshot)
     names = [word.removeprefix(root).removeprefix("./") for word in words if "." in word or "/" in word]
     by_stem: dict[str, list[ProjectFile]] = {}
     for file in snapshot.files.values():
@@ -87,7 +87,7 @@ def folders_in(text: str, snapshot: Snapshot) -> list[str]:
 def paths_in(text: str, paths: Collection[str], snapshot: Snapshot) -> list[str]:
     """Those that the text names, whole or by their ending."""
     words = [_bare(text), *(word.rstrip(".") for word in _ANY_PATH.findall(text) if "/" in word or "." in word[:-1])]
-    root, found = f"{snapshot.root.as_posix()}/", list[str]()
+    root, found = _root_as_word(snapshot), list[str]()
     for word in words:
         name = word.replace("\\", "/").removeprefix(root).removeprefix("./").rstrip("/")
         found += [name] if name in paths else sorted(path for path in paths if path.endswith(f"/{name}"))
@@ -109,6 +109,11 @@ def components_in(text: str, components: Iterable[Component]) -> Iterator[Compon
 def has_term(text: str, term: str) -> bool:
     prose, name = normalise(text), normalise(term)
     return stands_in(name, prose) or stands_in(plural(name), prose)
+
+
+def _root_as_word(snapshot: Snapshot) -> str:
+    """A word ends at a colon, so it holds no drive letter."""
+    return re.sub(r"^[A-Za-z]:", "", snapshot.root.as_posix()) + "/"
 
 
 def _bare(text: str) -> str:

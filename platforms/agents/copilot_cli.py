@@ -139,12 +139,16 @@ def _result(data: Record) -> Result:
 
 
 def _edits(changed: list[Record], diff: str) -> list[Edit]:
-    """The diff's paths have lost their leading slash."""
-    hunks = {edit.path: edit.hunks for edit in patches.unified_files(diff)}
+    """The diff's paths have lost their leading slash, and on Windows may have either kind of slash."""
+    hunks = {_as_in_diff(edit.path): edit.hunks for edit in patches.unified_files(diff)}
     return [
-        Edit(file["path"], _STATUS.get(file["kind"], "modified"), hunks.get(file["path"].lstrip("/")))
+        Edit(file["path"], _STATUS.get(file["kind"], "modified"), hunks.get(_as_in_diff(file["path"])))
         for file in changed
     ]
+
+
+def _as_in_diff(path: str) -> str:
+    return path.replace("\\", "/").lstrip("/")
 
 
 def _facts(path: str, known_folders: Sequence[str]) -> Facts:

@@ -7,7 +7,8 @@ The exception is a session that started behind a symbolic link, so the first wor
 
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from hashlib import blake2b
 from pathlib import Path
@@ -31,16 +32,17 @@ class Mentions:
         """`folders` may map each to what it stands for. `follow` tells where a working folder really is."""
         paths = self._paths = sorted({absolute(folder) for folder in folders})
         meanings = sorted(folders.items()) if isinstance(folders, Mapping) else paths
-        self.fingerprint = blake2b(ascii(meanings).encode(), digest_size=8).hexdigest()
         self._follow = follow or Links(paths).real
         self._leads_here = lru_cache(maxsize=256)(self._follows_to_here)  # every chunk of a log names the same folder
         self._parents: dict[bytes, set[bytes]] = {}
         self._ignores_case = any(ignores_case(parts(path)) for path in paths)
         for path in paths:
             *_, parent, name = ["", *parts(path)]
-            for spelled in {name, json.dumps(name)[1:-1], json.dumps(name, ensure_ascii=False)[1:-1], quote(name)}:
+            for spelled in self._spellings(name):
                 parents = self._parents.setdefault(self._folded(spelled.encode()), set())
                 parents.add(parent.lower().rstrip(":").encode())
+        beyond_ascii = sorted(name for name in self._parents if not name.isascii())
+        self.fingerprint = blake2b(ascii([*meanings, *beyond_ascii]).encode(), digest_size=8).hexdigest()
 
     def found_in(self, data: bytes) -> bool:
         return self._is_named(data) or self._leads_here(_working_folder(data))
@@ -58,6 +60,12 @@ class Mentions:
                     return True
                 at = data.find(name, at + len(name))
         return False
+
+    def _spellings(self, name: str) -> Iterator[str]:
+        """Composed or not, and escaped or not. Folding bytes changes the case of ASCII letters only."""
+        for cased in {name, name.lower(), name.upper()} if self._ignores_case else {name}:
+            for form in {cased, unicodedata.normalize("NFC", cased), unicodedata.normalize("NFD", cased)}:
+                yield from (form, json.dumps(form)[1:-1], json.dumps(form, ensure_ascii=False)[1:-1], quote(form))
 
     def _folded(self, data: bytes) -> bytes:
         return data.lower() if self._ignores_case else data

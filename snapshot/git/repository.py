@@ -11,6 +11,7 @@ from snapshot.git.ignore import IgnoreRules
 from snapshot.git.objects import MAX_BLOB_BYTES, Entry, blob_sizes, read_blobs, read_tree
 from snapshot.git.runner import GitError, as_name, run_git
 from snapshot.git.special_files import has_special_records
+from snapshot.paths import real_path
 
 _USUAL_DEFAULTS = ("main", "master", "trunk", "develop", "development", "dev", "default")
 _OBJECT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
@@ -66,7 +67,7 @@ class Repository:
             found = as_name(run_git(top, "rev-parse", "--show-toplevel")).removesuffix("\n")
         except GitError:
             return None
-        if os.path.realpath(found) != os.path.realpath(top):  # git passed over a `.git` that is no repository
+        if real_path(found) != real_path(top):  # git passed over a `.git` that is no repository
             return None
         return cls(top, "" if top == project else project.relative_to(top).as_posix() + "/")
 

@@ -13,7 +13,7 @@ from knowledge.pipeline.jobs.logs import tracked_projects
 from knowledge.store import Store
 from platforms.agents.registry import agent_named
 from snapshot.errors import UserError
-from snapshot.paths import safe_path
+from snapshot.paths import real_path, safe_path
 from web.api.exchange import fields_of
 from web.cli.common import add_common_options, caught_up, show
 
@@ -43,12 +43,12 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _find(name: str, project: str) -> Path:
     """Look for the file in the named project, the current folder, and then the top of the checkout above."""
-    named, given = Path(project).expanduser().resolve(), Path(name).expanduser()
+    named, given = real_path(Path(project).expanduser()), Path(name).expanduser()
     with closing(Store()) as store:
         above = checkout_holding(named, tracked_projects(store).names)
     for folder in (named, Path.cwd(), above):
         if (folder / given).exists():
-            return (folder / given).resolve()
+            return real_path(folder / given)
     raise UserError("file_not_found", f"There is no file at {named / given}.", 404)
 
 

@@ -9,7 +9,8 @@ def log(home, project):
     return CopilotLog(home, project)
 
 
-def diff_of(path):
+def diff_of(file):
+    path = "/" + file.as_posix().lstrip("/")
     return f"\ndiff --git a{path} b{path}\n--- a{path}\n+++ b{path}\n@@ -1,2 +1,3 @@\n a\n+b\n+c\n-d\n"
 
 

@@ -105,7 +105,8 @@ def test_a_patch_is_fetched_from_the_log_again(home, project, name):
         step = [step for step in turns.steps_of(db, 1) if step.kind == "write"][1]
         log = logs.load(db, step.log)
     [edit] = tailer.fetch_edits(agent_named(log.agent), log.path, log.cursor.state, step, str(project))
-    assert (edit.path, list(edit.hunks[0].lines)) == (f"{project}/library/shelf.py", ["-return book", "+return MARKER"])
+    assert edit.path == (project / "library/shelf.py").as_posix()
+    assert list(edit.hunks[0].lines) == ["-return book", "+return MARKER"]
 
 
 @every_format

@@ -1,4 +1,5 @@
 import os
+from contextlib import suppress
 
 import pytest
 
@@ -70,9 +71,9 @@ def test_code_and_credentials_in_a_hand_written_note_never_reach_the_index(desk)
 
 def test_a_link_is_neither_read_nor_written_through(desk, project):
     desk.memory.folder()
-    try:
+    with suppress(OSError):
         (desk.folder / "out").symlink_to(project, target_is_directory=True)
-    except OSError:
+    if not (desk.folder / "out").is_symlink():
         pytest.skip("this account cannot make links")
     assert desk.found("members") == []
     with pytest.raises(UserError, match="is a link"):
