@@ -7,18 +7,22 @@ import sqlite3
 import ssl
 import subprocess
 import sys
+import unicodedata
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from knowledge.model.certificates import untrusted_cause
-from knowledge.store import Store, folder
+from knowledge.pipeline.observer import Observer
+from knowledge.store import Store, folder, projects
 from platforms.agents.mcp_setup import CLIENTS, Launch
 from platforms.paths.spelling import absolute
 from platforms.readers.files import open_regular
 from snapshot.errors import UserError
-from tests.support.product import ROOT, command_environment, lay_files, run_command
+from tests.support.logs import ClaudeLog
+from tests.support.product import ROOT, command_environment, lay_files, observe, outline, run_command
 
 
 def run_in_old_python(path, *words):
@@ -58,6 +62,41 @@ def test_a_setup_line_is_quoted_for_the_shell(monkeypatch):
     assert shlex.split(CLIENTS["codex"].setup(launch))[4:] == ["--env", "TOPOCODE_DATA=/data", "--", *launch.command]
     monkeypatch.setattr(sys, "platform", "win32")
     assert CLIENTS["claude"].setup(launch).endswith(' -- "/My Tools/python" server.py mcp')
+
+
+@pytest.mark.parametrize("name", ["café", "ガイド", "한글"])
+@pytest.mark.parametrize(("on_disk", "logged"), [("NFD", "NFC"), ("NFC", "NFD")])
+def test_a_folder_is_found_whether_or_not_its_name_is_composed(home, name, on_disk, logged):
+    project = lay_files(home / unicodedata.normalize(on_disk, name), ["menu.py"])
+    log = ClaudeLog(home, home / unicodedata.normalize(logged, name))
+    log.prompt("Add tea")
+    log.write("menu.py", "TEA = 1\n")
+    assert outline(observe(project)) == [("Add tea", ["menu.py"])]
+
+
+@pytest.fixture
+def shop(home, monkeypatch):
+    """The folder `Shop`, which `shop` also opens."""
+    lay_files(home / "Shop", ["cart.py"])
+    if not (home / "shop").exists():
+        (home / "shop").mkdir()
+        listdir = os.listdir
+        monkeypatch.setattr(os, "listdir", lambda path: [name for name in listdir(path) if name != "shop"])
+    return home / "Shop"
+
+
+def test_one_folder_typed_in_two_cases_is_one_project(home, shop):
+    with closing(Store()) as store:
+        observer = Observer(store)
+        assert [observer.track(str(home / name)) for name in ("shop", "Shop")] == [str(shop)] * 2
+        assert observer.projects() == [str(shop)]
+
+
+def test_a_project_that_was_stored_in_another_case_keeps_its_name(home, shop):
+    with closing(Store()) as store:
+        with store.write() as db:
+            projects.track(db, str(home / "shop"))
+        assert Observer(store).track(str(shop)) == str(home / "shop")
 
 
 @pytest.mark.parametrize(

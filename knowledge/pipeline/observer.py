@@ -26,6 +26,7 @@ from knowledge.pipeline.scheduler import Scheduler
 from knowledge.revision import Reviser
 from knowledge.store import Store, projects
 from snapshot.errors import UserError
+from snapshot.paths import folded, real_path
 
 if TYPE_CHECKING:
     from knowledge.explanations import Explainer
@@ -114,14 +115,17 @@ class Observer:
         given = Path(folder).expanduser().absolute()
         if not given.is_dir():
             raise UserError("no_such_folder", f"There is no folder at {given}.", 404)
-        real = given.resolve()
+        real = real_path(given)
         if real.is_relative_to(self.store.folder):
             raise UserError("data_folder", f"{given} is TopoCode's own data folder, not a project.")
         with self.store.write() as db:
-            projects.track(db, str(real))
-            projects.add_aliases(db, str(real), [] if ".." in given.parts else [str(given)])
+            # A project that is stored under another spelling keeps it, and with it its history.
+            alike = (known for known in projects.known(db) if folded(known) == folded(str(real)))
+            project = next((known for known in alike if real_path(known) == real), str(real))
+            projects.track(db, project)
+            projects.add_aliases(db, project, [] if ".." in given.parts else [str(given)])
         self.projects_changed()
-        return str(real)
+        return project
 
     def projects_changed(self) -> None:
         """Call after the tracked projects or the settings have changed."""

@@ -17,6 +17,12 @@ def test_a_path_leads_to_its_guide_its_code_and_its_importers(home, project, sta
     browser.find(".code-line[data-line='5']", "def lend(book):")
     editor = browser.run("return document.querySelector('.symbol-foot > a').href")
     assert editor == f"vscode://file/{project.as_posix().lstrip('/')}/library/loans.py:5"
+    idea = """
+        Object.defineProperty(navigator, "platform", { value: arguments[0], configurable: true });
+        return (await import("/static/core/editor.js")).EDITORS.idea.url("/my/shop", "cart.py", 5);
+    """
+    assert browser.run(idea, "MacIntel") == "idea://open?file=%2Fmy%2Fshop%2Fcart.py&line=5"
+    assert browser.run(idea, "Win32") == "jetbrains://idea/navigate/reference?project=shop&path=cart.py:4:0"
 
     browser.click(".guide-importers .path", "library/app.py")
     browser.find(".guide-startup")
