@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from urllib.parse import urlsplit, urlunsplit
 
-from knowledge.store.folder import write_atomically
+from knowledge.store.folder import when_free, write_atomically
 from knowledge.store.locks import locked
 from snapshot.errors import UserError
 from snapshot.redact.redactor import redact
@@ -101,7 +101,7 @@ class Endpoints:
 
     def _read(self) -> list[Endpoint]:
         try:
-            return [_from_json(fields) for fields in json.loads(self._path.read_bytes())]
+            return [_from_json(fields) for fields in json.loads(when_free(self._path.read_bytes))]
         except FileNotFoundError:
             return []
         except (OSError, ValueError, TypeError, RecursionError, UserError):

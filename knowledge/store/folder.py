@@ -13,6 +13,7 @@ from snapshot.errors import UserError
 T = TypeVar("T")
 
 _PAUSES = [0.001 * step for step in range(1, 60)] if os.name == "nt" else []  # under two seconds in all
+_one_at_a_time = threading.Lock()
 
 
 def data_folder() -> Path:
@@ -47,9 +48,12 @@ def file_identity(file: Path | int) -> tuple[int, int] | None:
 
 
 def when_free(action: Callable[[], T]) -> T:
-    """Windows refuses to replace or delete a file while anyone reads it, and to read one while it is being replaced."""
+    """Windows refuses to replace or delete a file while anyone reads it, and to read one while it is being replaced.
+
+    Our own threads take turns, or a busy reader would outlast every try. The pauses are for other programs.
+    """
     for pause in _PAUSES:
-        with suppress(PermissionError):
+        with _one_at_a_time, suppress(PermissionError):
             return action()
         time.sleep(pause)
     return action()
