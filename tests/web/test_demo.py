@@ -6,12 +6,14 @@ import pytest
 from knowledge.pipeline.observer import Observer
 from knowledge.store import Store
 from platforms.agents.demo import Actor
+from tests.support.checkouts import needs_git
 from tests.support.logs import ClaudeLog
 from tests.support.process import Launched
-from tests.support.product import observe, wait_for
+from tests.support.product import Product, observe, wait_for
 
 
-def test_the_story_shows_a_false_claim_and_a_cycle(home):
+def test_without_git_the_story_shows_a_false_claim_a_cycle_and_a_question(home, monkeypatch):
+    monkeypatch.setenv("PATH", str(home))
     actor = Actor(home)
     list(actor.perform())
     events = observe(actor.project)
@@ -20,6 +22,19 @@ def test_the_story_shows_a_false_claim_and_a_cycle(home):
         ["claim_contradicted", "new_cycle"],
         [],
     ]
+    assert events[-1].waiting.kind == "question"
+
+
+@needs_git
+def test_the_story_has_a_branch_to_review_and_a_system(home):
+    actor = Actor(home)
+    list(actor.perform())
+    product = Product(actor.project).settle()
+    change, system = product.get("/api/change", branch="seat-holds"), product.get("/api/system")
+    product.stop()
+    assert len(change["files"]) == 7
+    assert {"POST /holds", "holds"} <= {item["name"] for item in change["impact"]["system"]}
+    assert {resource["id"] for resource in system["resources"]} == {"postgres", "stripe"}
 
 
 def test_a_demo_reads_no_logs_but_its_own(home, tmp_path):

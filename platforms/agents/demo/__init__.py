@@ -1,4 +1,4 @@
-"""A made-up agent for the demo. It edits a project of its own and logs that as Claude Code would; it runs nothing."""
+"""A made-up agent for the demo. It edits a project of its own and logs that as Claude Code would, but runs no tests."""
 
 import json
 import tomllib
@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from uuid import uuid4
 
+from platforms.agents.demo.repository import start_branch
 from platforms.base import Record
 
 _BEAT_SECONDS = 1.0
@@ -26,6 +27,8 @@ class Actor:
         self._live = [turn for turn in story["turns"] if "minutes_ago" not in turn]
         for path, text in story["files"].items():
             self._save(path, text)
+        has_git = start_branch(self.project, story["branch"], datetime.now(UTC) - timedelta(days=1))
+        self._branch = {"gitBranch": story["branch"]} if has_git else {}
         for turn in story["turns"]:
             if "minutes_ago" in turn:
                 list(self._turn(turn))
@@ -43,7 +46,10 @@ class Actor:
             yield _BEAT_SECONDS
             self._run(step) if "command" in step else self._edit(step)
         yield _BEAT_SECONDS
-        self._record("assistant", {"content": [{"type": "text", "text": turn["reply"]}], "stop_reason": "end_turn"})
+        if "question" in turn:
+            self._ask("AskUserQuestion", {"questions": [{"question": turn["question"]}]})
+        else:
+            self._record("assistant", {"content": [{"type": "text", "text": turn["reply"]}], "stop_reason": "end_turn"})
 
     def _run(self, step: Record) -> None:
         code = step.get("exit_code")
@@ -64,15 +70,20 @@ class Actor:
         (self.project / path).write_bytes(text.encode())
 
     def _call(self, tool: str, given: Record, output: str, failed: bool = False) -> None:
-        call = {"type": "tool_use", "id": uuid4().hex, "name": tool, "input": given}
-        result = {"type": "tool_result", "tool_use_id": call["id"], "content": output, "is_error": failed}
-        self._record("assistant", {"content": [call], "stop_reason": "tool_use"})
+        result = {"type": "tool_result", "tool_use_id": self._ask(tool, given), "content": output, "is_error": failed}
         self._record("user", {"content": [result]})
+
+    def _ask(self, tool: str, given: Record) -> str:
+        """Log a call that has no result yet, and return its id."""
+        call_id = uuid4().hex
+        call = {"type": "tool_use", "id": call_id, "name": tool, "input": given}
+        self._record("assistant", {"content": [call], "stop_reason": "tool_use"})
+        return call_id
 
     def _record(self, role: str, message: Record) -> None:
         parent, self._parent = self._parent or None, str(uuid4())
         place = {"uuid": self._parent, "parentUuid": parent, "sessionId": self._session, "cwd": str(self.project)}
         moment = (datetime.now(UTC) - self._ago).isoformat(timespec="milliseconds")
-        record = {"type": role, **place, "timestamp": moment, "message": {"role": role, **message}}
+        record = {"type": role, **place, **self._branch, "timestamp": moment, "message": {"role": role, **message}}
         with self._log.open("ab") as log:
             log.write(json.dumps(record).encode() + b"\n")
