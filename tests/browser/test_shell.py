@@ -88,13 +88,29 @@ def test_nothing_overflows_at_either_end_of_the_widths(home, project, start, bro
         log.write(f"library/{'long' * 15}.py")
     browser.open(start(project).url)
     browser.find(".turn")
-    for width in (800, 2560):
+    for width in (500, 800, 2560):
         browser.resize(width, 900)
         overflowing = browser.run("""
             const boxes = [...document.querySelectorAll("body, #header, #timeline, .turn, .view-bar")];
             return boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.id || box.className);
         """)
         assert overflowing == []
+
+
+def test_a_narrow_window_shows_one_pane_at_a_time(project, start, browser):
+    browser.open(start(project).settle().url)
+    browser.find(".map-box")
+    browser.resize(600, 900)
+    browser.wait_gone(".map-box")
+    browser.click("#tab-timeline")
+    browser.press("ArrowRight")
+    browser.find(".map-box")
+    assert browser.texts("#timeline") == []
+    browser.back()
+    browser.find("#timeline")
+    browser.resize(1440, 900)
+    browser.find(".map-box")
+    assert browser.texts("#views [role=tab]") == ["Architecture", "File tree"]
 
 
 def test_render_keeps_what_is_in_use_and_latest_drops_a_late_answer(project, start, browser):

@@ -82,6 +82,6 @@ function usersAndAuthor({ users, total_users: count, written_by: author }) {
 
 function titleOf({ kind, title, id, path, line }) {
   if (kind === "concept") return h("button", { class: "link", onclick: () => openBank(id) }, title);
-  if (kind === "component") return link({ view: null, component: id, inside: null, file: null, line: null }, {}, title);
+  if (kind === "component") return link({ view: "architecture", component: id, inside: null, file: null, line: null }, {}, title);
   return path ? pathLink(path, line, line && title) : h("strong", title);
 }

@@ -45,7 +45,7 @@ function whyNoText({ missing }) {
 
 function overview({ path, role, language, lines, summary, component, worktree, code_too_large: tooLarge }) {
   const action = (label, onclick) => h("button", { class: "button small", onclick }, label);
-  const onMap = { view: null, component, inside: null, file: null, line: null };
+  const onMap = { view: "architecture", component, inside: null, file: null, line: null };
   return h(
     "section",
     { key: "overview", class: "guide-overview stack" },

@@ -36,6 +36,7 @@ export default {
     "shell.scanning": "Reading logs: {done} of {total}",
     "shell.skip": "Skip the timeline",
     "shell.switch_language": "Switch language to 中文",
+    "shell.timeline": "Timeline",
   },
   zh: {
     "palette.commands": "命令",
@@ -72,5 +73,6 @@ export default {
     "shell.scanning": "正在读取日志：{done} / {total}",
     "shell.skip": "跳过时间线",
     "shell.switch_language": "切换语言为 English",
+    "shell.timeline": "时间线",
   },
 };

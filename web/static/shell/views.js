@@ -1,4 +1,5 @@
 // The right-hand side: two views behind two tabs. A view is mounted when first shown, and then keeps its place.
+// A narrow window has room for one pane, so there the timeline is a tab too, and shows while the URL names no view.
 
 import { h, render } from "../core/dom.js";
 import { language, t } from "../core/i18n.js";
@@ -10,6 +11,8 @@ const VIEWS = [
   { id: "architecture", label: () => t("shell.architecture"), mount: mountArchitecture },
   { id: "files", label: () => t("shell.file_tree"), mount: mountFileTree },
 ];
+const TIMELINE = { id: "timeline", label: () => t("shell.timeline") };
+const narrow = matchMedia("(width < 800px)");
 
 /** Draw the tabs and the current view into `root`. */
 export function mountViews(root) {
@@ -19,8 +22,9 @@ export function mountViews(root) {
   root.append(bar);
 
   function onkeydown(event) {
-    if (event.key !== "ArrowLeft" && event.key !== "ArrowRight") return;
-    goToView(VIEWS.find((view) => view !== currentView()).id);
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    const views = offered();
+    if (step) goToView(views.at((views.indexOf(currentView()) + step) % views.length).id);
   }
 
   function mount(view) {
@@ -41,29 +45,35 @@ export function mountViews(root) {
     const current = currentView();
     render(
       tabs,
-      VIEWS.map((view) => tab(view, view === current)),
+      offered().map((view) => tab(view, view === current)),
     );
     for (const [view, parts] of mounted) for (const part of parts) part.hidden = view !== current;
-    if (!mounted.has(current)) mount(current);
+    root.classList.toggle("tabs-only", current === TIMELINE);
+    if (current.mount && !mounted.has(current)) mount(current);
   }
 
   subscribe(["view"], draw);
   language.subscribe(draw);
+  narrow.addEventListener("change", draw);
   draw();
 }
 
 /** Show a view, the current one by default, and take the keyboard to its tab. */
 export function goToView(id = currentView().id) {
-  show(VIEWS.find((view) => view.id === id));
+  show(offered().find((view) => view.id === id));
   document.getElementById(`tab-${id}`)?.focus();
 }
 
+function offered() {
+  return narrow.matches ? [TIMELINE, ...VIEWS] : VIEWS;
+}
+
 function currentView() {
-  return VIEWS.find((view) => view.id === state.view) ?? VIEWS[0];
+  return VIEWS.find((view) => view.id === state.view) ?? offered()[0];
 }
 
 function show(view) {
-  navigate({ view: view === VIEWS[0] ? null : view.id });
+  navigate({ view: view === offered()[0] ? null : view.id });
 }
 
 function tab(view, selected) {
