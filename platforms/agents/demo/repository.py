@@ -1,4 +1,4 @@
-"""Makes the demo's project a git repository. This is the only git that writes, and only in the demo's scratch folder."""
+"""Makes the demo's project a git repository. No other git command writes, and these stay in a scratch folder."""
 
 import os
 import shutil
@@ -24,7 +24,9 @@ def start_branch(project: Path, branch: str, moment: datetime) -> bool:
     try:
         for command in commands:
             words = [git, *command.split()]
-            subprocess.run(words, cwd=project, env=environment, capture_output=True, check=True, timeout=TIMEOUT_SECONDS)
+            subprocess.run(
+                words, cwd=project, env=environment, capture_output=True, check=True, timeout=TIMEOUT_SECONDS
+            )
     except (OSError, subprocess.SubprocessError):
         return False
     return True
