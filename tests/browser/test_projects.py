@@ -17,7 +17,8 @@ def product(home, project, start):
 
 def test_a_sub_project_is_discovered_tracked_and_forgotten(home, product, browser):
     browser.open(product.url)
-    browser.click("#header button", "Discover")
+    browser.click(".project-switcher")
+    browser.click(".menu button", "Discover")
     browser.find(".discovery .state", "No new projects found")
     browser.click(".scope button", "Choose a folder")
     browser.click(".folder-list button", "work")
@@ -37,7 +38,8 @@ def test_a_sub_project_is_discovered_tracked_and_forgotten(home, product, browse
     browser.find("#timeline", "Add the tax")
     assert browser.query("project") == str(home / "work/api")
 
-    browser.click("#header button", "Discover")
+    browser.click(".project-switcher")
+    browser.click(".menu button", "Discover")
     browser.click("[aria-label='Forget… api']")
     browser.click(".dialog.narrow button", "Forget it")
     browser.find(".toast", "api is forgotten")

@@ -59,7 +59,8 @@ def test_projects_switch_and_a_problem_is_shown(home, project, start, browser):
 def test_nothing_more_is_asked_about_the_last_project_once_it_is_untracked(project, start, browser):
     browser.open(start(project).settle().url)
     browser.find(".map-box")
-    browser.click("#header button", "Discover")
+    browser.click(".project-switcher")
+    browser.click(".menu button", "Discover")
     browser.click("button.untrack")
     browser.find("#banners .empty", "No project is tracked")
     browser.console_errors()  # a request may have been under way

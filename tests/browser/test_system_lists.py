@@ -14,7 +14,7 @@ def fines(): ...
 def test_routes_and_settings_are_listed_searched_and_shown_in_the_guide(project, start, browser):
     (project / "library/api.py").write_text(SERVICE)
     browser.open(start(project).url)
-    browser.click("button", "Lists")
+    browser.click("button", "Routes and tables")
     browser.find(".system-rows li", "GET /fines")
     browser.fill(".system input", "webhook")
     browser.click(".system-rows a", "library/api.py:6")

@@ -27,7 +27,6 @@ import { openUsage } from "./usage/dialog.js";
 
 /** Buttons at the right of the header: {label(), run()}. */
 export const HEADER_BUTTONS = [
-  { label: () => t("projects.button"), run: openDiscovery },
   { label: () => t("memory.title"), run: () => openMemory() },
   { label: () => t("usage.title"), run: openUsage },
   { label: () => t("settings.title"), run: () => openSettings() },
@@ -35,8 +34,7 @@ export const HEADER_BUTTONS = [
 
 /** Commands of the Ctrl-K palette: {label(), run()}. */
 export const COMMANDS = [
-  { label: () => t("palette.show_architecture"), run: () => goToView("architecture") },
-  { label: () => t("palette.show_files"), run: () => goToView("files") },
+  { label: () => t("inbox.title"), run: openInbox },
   { label: () => t("memory.ask"), run: () => openMemory("ask") },
   { label: () => t("memory.open"), run: () => openMemory() },
   { label: () => t("ask.command"), run: explainTyped },
@@ -49,7 +47,8 @@ export const COMMANDS = [
   { label: () => t("doctor.command"), run: openDoctor },
   { label: () => t("palette.open_settings"), run: () => openSettings() },
   { label: () => t("models.open_settings"), run: () => openSettings("models") },
-  { label: () => t("inbox.title"), run: openInbox },
+  { label: () => t("palette.show_architecture"), run: () => goToView("architecture") },
+  { label: () => t("palette.show_files"), run: () => goToView("files") },
   { label: () => t("system.open"), run: () => openSystem() },
   { label: () => t("usage.open"), run: openUsage },
   { label: () => t("shell.switch_language"), run: switchLanguage },

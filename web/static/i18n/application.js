@@ -48,7 +48,7 @@ export default {
     "application.setting": "配置项",
     "application.resource": "外部服务",
     "application.use_of": "对 {name} 的调用",
-    "application.and": "{first}和{last}",
+    "application.and": "{first}、{last}",
     "application.sentence.added": "新增 {list}。",
     "application.sentence.changed": "更改了 {list}的守卫。",
     "application.sentence.removed": "移除 {list}。",

@@ -2,7 +2,7 @@ export default {
   en: {
     "system.title": "Routes, tables and settings",
     "system.open": "List routes, tables and settings",
-    "system.button": "Lists",
+    "system.button": "Routes and tables",
     "system.filter": "Filter by name, column, guard or file",
     "system.routes": "Routes",
     "system.tables": "Tables",
@@ -33,7 +33,7 @@ export default {
   zh: {
     "system.title": "路由、数据表和配置项",
     "system.open": "列出路由、数据表和配置项",
-    "system.button": "清单",
+    "system.button": "路由与数据表",
     "system.filter": "按名称、列、守卫或文件筛选",
     "system.routes": "路由",
     "system.tables": "数据表",

@@ -118,7 +118,7 @@ function box(component, scene, attention) {
       onblur: () => attention.point(null),
     },
     h("span", { class: "map-title" }, h("strong", name), note && h("small", note)),
-    h("span", { class: "map-summary" }, scene.news(id) && h("span", { class: "warn" }, `${scene.news(id)} `), about),
+    h("span", { class: "map-summary" }, scene.news(id) && h("span", { class: "warn" }, scene.news(id), about && " · "), about),
   );
   const label = t("map.open_named", { name });
   return h(

@@ -9,6 +9,6 @@ export function summaryOf({ facts, summary }) {
 
 function sentence({ kind, count, names }) {
   if (names.length === 0) return t(`parts.fact.${kind}`, { count });
-  const list = new Intl.ListFormat(language.value === "zh" ? "zh" : "en-GB").format(names);
+  const list = language.value === "zh" ? names.join("、") : new Intl.ListFormat("en-GB").format(names);
   return t("parts.fact.routes_for", { count, names: list });
 }

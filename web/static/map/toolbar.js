@@ -1,4 +1,4 @@
-// The architecture view's buttons: Lists, History, Export and Revise.
+// The architecture view's buttons: Routes and tables, History, Export and Revise.
 
 import { openMenu, toast, toastError } from "../core/dialog.js";
 import { h } from "../core/dom.js";
@@ -18,13 +18,13 @@ export function buttons(data, scene) {
   const empty = !data?.architecture.components.length;
   const busy = revising.value.has(state.project) || Boolean(data?.architecture_job.busy);
   const title = t(modelState() === "none" ? "map.revise_hint" : "map.revise_with_model_hint");
-  const button = (props, ...label) => h("button", { class: "button", disabled: empty, ...props }, label);
+  const button = (props, ...label) => h("button", { class: "button quiet", disabled: empty, ...props }, label);
   return [
     !empty && systemButton(`${data.architecture.revision}-${data.coverage.total}`),
     button({ onclick: openHistory }, t("map.history")),
     button({ onclick: (event) => offerExports(event, data, scene), "aria-haspopup": "menu" }, t("map.export")),
     button(
-      { onclick: askToRevise, class: "button primary map-revise", disabled: empty || busy, title },
+      { onclick: askToRevise, class: "button quiet map-revise", disabled: empty || busy, title },
       busy && h("span", { class: "spinner" }),
       t(busy ? "map.revising" : "map.revise"),
     ),

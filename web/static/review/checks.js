@@ -28,15 +28,19 @@ export function checkChips(checks, { notRun = false } = {}) {
   return notRun && missing.length > 0 ? [...chips, notRunChip(missing)] : chips;
 }
 
-/** The checks as items of a list, with one for each kind that did not run. */
+/** The checks as items of a list, and one more for the kinds that did not run. */
 export function checkRows(checks) {
-  const row = (kind, { colour, sign }, ...detail) =>
-    h("li", h("span", { class: colour }, sign), " ", t(`review.check.${kind}`), " ", h("small", { class: "muted" }, detail));
-  return KINDS.flatMap((kind) => {
-    const runs = checks.filter((check) => check.kind === kind).sort(worstFirst);
-    if (runs.length === 0) return row(kind, { colour: "muted", sign: "–" }, t("change.not_run"));
-    return runs.slice(0, MOST_LISTED).map((check) => row(kind, STATES[stateOf(check)], runLine(check)));
-  });
+  const row = (check) => {
+    const { colour, sign } = STATES[stateOf(check)];
+    return h("li", h("span", { class: colour }, sign), " ", t(`review.check.${check.kind}`), " ", h("small", { class: "muted" }, runLine(check)));
+  };
+  const rows = KINDS.flatMap((kind) => runsOf(kind, checks).slice(0, MOST_LISTED).map(row));
+  const missing = KINDS.filter((kind) => runsOf(kind, checks).length === 0);
+  return [...rows, missing.length > 0 && h("li", { class: "muted" }, notRunLabel(missing))];
+}
+
+function runsOf(kind, checks) {
+  return checks.filter((check) => check.kind === kind).sort(worstFirst);
 }
 
 function worstFirst(one, other) {
@@ -44,7 +48,7 @@ function worstFirst(one, other) {
 }
 
 function checkChip(kind, checks) {
-  const runs = checks.filter((check) => check.kind === kind).sort(worstFirst);
+  const runs = runsOf(kind, checks);
   const state = stateOf(runs[0]);
   const { colour, sign } = STATES[state];
   const label = [
@@ -64,10 +68,13 @@ function runLine(check) {
   return h("span", h("code", check.command), " ", h("span", { class: STATES[state].colour }, outcome));
 }
 
+function notRunLabel(kinds) {
+  return t("review.not_run", { kinds: kinds.map((kind) => t(`review.check.${kind}`)).join(t("timeline.separator")) });
+}
+
 function notRunChip(kinds) {
-  const names = kinds.map((kind) => t(`review.check.${kind}`)).join(t("timeline.separator"));
   const detail = h("span", t("review.not_run_help"));
-  return detailedChip({ key: "not-run", class: "check not-run" }, t("review.not_run", { kinds: names }), detail);
+  return detailedChip({ key: "not-run", class: "check not-run" }, notRunLabel(kinds), detail);
 }
 
 function noteOn({ covered_by: later, earlier, stale }) {

@@ -31,7 +31,7 @@ export function mountHeader(root, buttons, openPalette) {
       liveState(),
       h("button", { class: "search-button button", onclick: openPalette }, searchLabel()),
       isTracked() && inboxButton(),
-      buttons.map(({ label, run }) => h("button", { class: "button", onclick: () => run() }, label())),
+      buttons.map(({ label, run }) => h("button", { class: "button quiet", onclick: () => run() }, label())),
       languageButton(),
       isTracked() && h("button", { class: "skip button", onclick: () => goToView() }, t("shell.skip")),
     );
