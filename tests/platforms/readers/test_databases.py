@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -57,7 +58,7 @@ def test_a_running_owners_wal_is_read(log, project):
 
 @pytest.mark.parametrize("left", [("-wal", "-shm"), ("-wal",)])
 def test_what_a_crash_left_is_read_from_a_folder_with_an_odd_name(home, log, project, monkeypatch, left):
-    folder = home / "50% #1? 说明"
+    folder = home / ("50% #1 说明" if os.name == "nt" else "50% #1? 说明")
     folder.mkdir()
     with running_owner(log.path):
         for suffix in ("", *left):
