@@ -7,6 +7,7 @@ A database that holds many logs is watched as one file, and asked for their stam
 
 import heapq
 import os
+import stat
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -188,6 +189,8 @@ class LogPoller:
                 return
             if self._is_second_spelling(folder, status):
                 return
+            if not stat.S_ISDIR(status.st_mode):  # systems differ in the error that listing a file gives
+                raise NotADirectoryError(folder.path)
             with os.scandir(folder.path) as listing:
                 entries = list(listing)
         except (FileNotFoundError, NotADirectoryError):
