@@ -14,6 +14,7 @@ def test_checks_and_marks_are_shown_filtered_raised_and_undone(home, project, st
     browser.open(start(project).url)
 
     browser.find(".work .chip", "not run: build, lint, types")
+    browser.find(".turn .chip.check")
     assert browser.texts(".turn .chip.check") == ["✗tests · from earlier", "✗tests"]
     browser.hover(".turn .chip.check", "from earlier")
     browser.find(".chip-detail", "pytest tests/test_shelf.py passed")
