@@ -72,8 +72,13 @@ def _worth_comparing(found: list[StoredCheck]) -> list[StoredCheck]:
 
 
 def _last(found: list[StoredCheck]) -> list[StoredCheck]:
-    by_check = {id(each.result.check): each for each in found}
-    return [by_check[id(check)] for check in last_results(each.result.check for each in found)]
+    """A kind whose last pass was covered by another kind keeps it, or it would read as never run."""
+    checked = [each.result.check for each in found]
+    kept = last_results(checked)
+    kinds = {check.run.kind for check in kept}
+    latest = {check.run.kind: check for check in checked if check.run.kind not in kinds and not check.is_stashed}
+    wanted = {*map(id, kept), *(id(check) for check in latest.values() if check.run.outcome == "passed")}
+    return list({id(each.result.check): each for each in found if id(each.result.check) in wanted}.values())
 
 
 def _covering(db: Connection, project: str, stored: StoredCheck, before: str) -> StoredCheck | None:
