@@ -67,5 +67,6 @@ def test_a_page_that_falls_behind_is_told_to_resynchronise():
     with hub.subscribe("/a") as page:
         for number in range(BACKLOG + 1):
             hub.publish("/a", "turn", str(number))
-            hub.publish("/b", "turn", "elsewhere")
-        assert page.take(0) == [Notice("resync"), Notice("turn", str(BACKLOG))]
+            hub.publish("/b", "map")
+        hub.publish("/b", "turn", "elsewhere")
+        assert page.take(0) == [Notice("resync"), Notice("turn", str(BACKLOG)), Notice("inbox")]

@@ -9,7 +9,7 @@ import pytest
 
 from knowledge.pipeline.jobs import logs as logs_job
 from knowledge.store import Store, events, logs
-from platforms.agents import claude_code
+from platforms.agents import claude_code, claude_code_messages
 from platforms.readers import lines
 from tests.support.logs import ClaudeLog, CodexLog
 from tests.support.product import age, observe, outline, wait_for
@@ -138,8 +138,8 @@ def test_a_better_adapter_rereads_the_log_and_drops_what_the_old_one_misread(log
     with log.turn("<new-notice>"):
         log.write("b.py")
     first = observe(project)[0].event_id
-    monkeypatch.setattr(claude_code, "_NOTICES", ("<new-notice>",))
-    monkeypatch.setattr(logs_job, "AGENTS", [replace(claude_code.AGENT, version=2)])
+    monkeypatch.setattr(claude_code_messages, "_NOT_TYPED", ("<new-notice>",))
+    monkeypatch.setattr(logs_job, "AGENTS", [replace(claude_code.AGENT, version=claude_code.AGENT.version + 1)])
     found = observe(project)
     assert (outline(found), found[0].event_id) == ([("Real", ["a.py", "b.py"])], first)
 
