@@ -31,9 +31,14 @@ def as_recorded(answer, recorded):
     return answer
 
 
+def tagged_lines(brief):
+    return [line for line in brief["lines"] if line["choice"]]
+
+
 def history_of(brief):
+    """Format 1's brief did not lead with the session's state."""
     state = re.compile("§ (Goal|Latest request|User's rule|User corrected|Last reply)")
-    return [line for line in brief["lines"] if line["choice"] and not state.search(line["text"])]
+    return [line for line in tagged_lines(brief) if not state.search(line["text"])]
 
 
 def schema_of(folder):
@@ -51,13 +56,13 @@ def test_it_answers_as_it_did_and_keeps_its_notes(version, home, start):
     product = start().settle()
     for route, answer in recorded["answers"].items():
         given = product.get(route, project=recorded["project"])
-        if route == "/api/brief" and version == 1:  # its state was told otherwise, but its history is the same
-            given["lines"] = history_of(given)
-            answer["lines"] = [line for line in answer["lines"] if line["choice"]]
+        if route == "/api/brief":  # its other lines tell of the project's folder, which is gone
+            given["lines"] = history_of(given) if version == 1 else tagged_lines(given)
+            answer["lines"] = tagged_lines(answer)
         assert as_recorded(given, answer) == answer, route
     found = product.get("/api/memory/search", project=recorded["project"], query="座位")["results"]
     assert found[0]["path"].endswith("pinned.md")
-    assert len(notes) > 5
+    assert {"pinned.md", "context.md", "task.md"} < {path.name for path in notes}
     assert {path: path.read_bytes() for path in notes} == notes
 
 
