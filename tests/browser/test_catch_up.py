@@ -149,6 +149,7 @@ def test_the_palette_finds_a_turn_and_a_guide_says_who_wrote_a_line(log, project
     browser.open(f"{start(project).url}/?file=library/fines.py&line=5")
     browser.find(".line-answer", "Line 5 was written by Claude Code")
     assert browser.text(".line-answer .prose") == "Add fines <b>罚款</b>"
+    browser.click(".whole-file summary")
     browser.click(".code-line", "# mine")
     browser.find(".line-answer", "No observed turn is known to have written line 6.")
     browser.click(".authors summary", "1 turn wrote")

@@ -107,7 +107,8 @@ def test_sessions_come_in_pages_by_their_last_turn(home, project, start):
     shown = [[(one["title"], one["turns"]) for one in page["sessions"]] for page in (first, second)]
     assert shown == [[("a", 2), ("c", 1)], [("b", 1)]]
     assert (second["next"], second["agents"]) == (None, [second["sessions"][0]["agent_id"]])
-    assert product.get("/api/sessions")["sessions"] == first["sessions"] + second["sessions"]
+    without_usage = [one | {"usage": None} for one in first["sessions"] + second["sessions"]]
+    assert product.get("/api/sessions")["sessions"] == without_usage
 
 
 def test_the_stream_opens_with_resync_and_carries_whole_turns(home, project, start):
