@@ -22,6 +22,7 @@ from snapshot.paths import safe_path
 from snapshot.source import read_unredacted
 
 _MAX_FILE_BYTES = 4 * 2**20
+_MOST_REPLAYED_LINES = 50_000  # replaying holds several copies of each line in memory
 
 
 class LoggedFile(NamedTuple):
@@ -58,10 +59,16 @@ def logged_files(
 
 
 def edits_reader(db: Connection, projects: Projects, project: str, event_id: str) -> Callable[[str], list[Edit]]:
-    """Gives one turn's edits of a file, in order, and reads only those from the log."""
+    """Gives one turn's edits of a file, in order, and reads only those from the log. A huge file's are left unread."""
     steps, by_path = _logged_changes(db, projects, project, [event_id])
     patches = PatchReader(db, steps)
-    return lambda path: [_edit(patches, each) for each in by_path.get(path, ())]
+
+    def edits_of(path: str) -> list[Edit]:
+        history = by_path.get(path, ())
+        lines = sum((each.change.digest.additions or 0) + (each.change.digest.deletions or 0) for each in history)
+        return [_edit(patches, each) for each in history] if lines <= _MOST_REPLAYED_LINES else []
+
+    return edits_of
 
 
 def _logged_changes(
