@@ -52,7 +52,11 @@ def commits_of(db: Connection, events: Collection[int]) -> dict[int, list[TurnCo
     found: dict[int, list[TurnCommit]] = {}
     for event, tied_by, sha, subject in rows:
         listed = found.setdefault(event, [])
-        if tied_by != "subject":
+        # A commit may be tied by its lines before the log's own record of it is read.
+        is_listed = tied_by == "lines" and any(
+            one.subject == subject and sha.startswith(one.sha or "") for one in listed
+        )
+        if tied_by != "subject" and not is_listed:
             listed.append(TurnCommit(sha or None, subject, tied_by))
         elif same := [at for at, one in enumerate(listed) if one.subject == subject and len(one.sha or "") < len(sha)]:
             listed[same[0]] = TurnCommit(sha, subject, "log")
