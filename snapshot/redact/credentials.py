@@ -42,6 +42,13 @@ _VENDOR_TOKEN = lazy(
     rf"(?:{'|'.join(_VENDOR_SHAPES)}|(?P<ambiguous>{_AMBIGUOUS_PREFIX}[\w-]{{16,}}))",
     re.ASCII,
 )
+# No word ends like these, so they count even with letters glued on, as in the name of a file.
+_GLUED_TOKEN = lazy(
+    r"A[KS]IA[A-Z0-9]{16}|gh[pousr]_[A-Za-z0-9]{30,}|sk-[A-Za-z0-9]{20}T3BlbkFJ\w+|SG\.[\w-]{22}\.[\w-]{16,}"
+    r"|(?:github_pat_|glpat-|AIza|GOCSPX-|xox[abeoprs]-|[sr]k_live_|sk-(?:ant|proj|or-v1)-|pypi-Ag|whsec_|shpat_)[\w-]{20,}"
+    r"|(?:npm|hf|gsk)_[A-Za-z0-9]{34,}",
+    re.ASCII,
+)
 _TOKEN_BYTES = (string.ascii_letters + string.digits + "_-.:/+~").encode()
 _TOKEN_MASK = bytes(ord("x") if byte in _TOKEN_BYTES else ord(" ") for byte in range(256))
 _SHORTEST_TOKEN = b"x" * 19
@@ -124,6 +131,9 @@ def _tokens(text: str, words: bytes, pieces: bytes, wary: bool) -> Iterator[Cred
         for match in _VENDOR_TOKEN.finditer(text, start, end) if may_be_vendors else ():
             if not match["ambiguous"] or looks_random(match[0]):
                 yield Credential(*match.span(), looks_real(match[0]))
+        for match in _GLUED_TOKEN.finditer(text, start, end) if wary and may_be_vendors else ():
+            if looks_random(match[0]):
+                yield Credential(*match.span(), False)
         if wary:
             yield from _opaque_words(text, start, end)
 

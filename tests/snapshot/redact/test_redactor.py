@@ -192,6 +192,19 @@ def test_a_password_that_resembles_a_template_a_caption_or_a_name_goes(value):
     assert redact(f'password = "{value}"') == 'password = "[redacted]"'
 
 
+@pytest.mark.parametrize("token", ["AKIA" + "Q7ZRX2MK9VLP4TNB", "ghp_" + RANDOM, "sk-ant-" + RANDOM, "xoxb-" + RANDOM])
+def test_a_token_glued_to_the_letters_of_a_name_goes(token):
+    assert redact(f"docs/backup{token}.txt", wary=True) == "docs/backup[redacted].txt"
+    assert token[-12:] not in redact(f"old{token}copy/notes.md", wary=True)
+
+
+@pytest.mark.parametrize(
+    "name", ["src/EURASIAPACIFICREGIONCODES.ts", f"runs/task-{HEX}.log", "risk-proj-planning-for-the-year.md"]
+)
+def test_a_name_that_only_holds_a_tokens_start_stays(name):
+    assert redact(name, wary=True) == name
+
+
 def test_a_private_key_keeps_its_lines():
     key = f"{BEGIN}\n{RANDOM * 2}\n{RANDOM}\nAb==\n{END}\nafter"
     assert redact(key) == f"{BEGIN}\n[redacted]\n[redacted]\n[redacted]\n{END}\nafter"
