@@ -16,6 +16,10 @@ def resume_command(agent: Agent, session_id: str, folder: str) -> str | None:
         return None
     command = f"{agent.resume} {session_id}"
     if _WINDOWS_FOLDER.match(folder):
-        quoted = _POWERSHELL_QUOTE.sub(r"\g<0>\g<0>", folder)
-        return f"cd -LiteralPath '{quoted}'; if ($?) {{ {command} }}"
+        return f"cd -LiteralPath {powershell_literal(folder)}; if ($?) {{ {command} }}"
     return f"cd {shlex.quote(folder)} && {command}" if folder.startswith("/") else command
+
+
+def powershell_literal(text: str) -> str:
+    """PowerShell takes curly single quotes for straight ones, so they are doubled too."""
+    return "'" + _POWERSHELL_QUOTE.sub(r"\g<0>\g<0>", text) + "'"

@@ -7,8 +7,11 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from platforms.resume import powershell_literal
+
 _NAME = "topocode"
 _PLAIN_WORD = re.compile(r"[\w.=:-]+")
+_EXPANDED_BY_POWERSHELL = re.compile("[$`\u201c-\u201e]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,9 +30,14 @@ class Client:
 def _command_line(launch: Launch, program: str, *options: str) -> str:
     variables = [word for name, value in launch.environment.items() for word in ("--env", f"{name}={value}")]
     words = [program, "mcp", "add", _NAME, *options, *variables, "--", *launch.command]
-    if sys.platform == "win32":  # double quotes are the only kind that both cmd and PowerShell know
-        return " ".join(word if _PLAIN_WORD.fullmatch(word) else f'"{word}"' for word in words)
-    return shlex.join(words)
+    return " ".join(map(_quoted_for_windows, words)) if sys.platform == "win32" else shlex.join(words)
+
+
+def _quoted_for_windows(word: str) -> str:
+    """Double quotes suit both cmd and PowerShell. PowerShell drops a bare `--` on its way to a client from npm."""
+    if _EXPANDED_BY_POWERSHELL.search(word):
+        return powershell_literal(word)
+    return word if word != "--" and _PLAIN_WORD.fullmatch(word) else f'"{word}"'
 
 
 def _settings(launch: Launch, section: str = "mcpServers", **fields: str) -> str:
