@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 
 from snapshot.facts import ProjectFile, Snapshot
 from snapshot.git.ignore import IgnoreRules, parent_folder
+from snapshot.paths import composed
 from snapshot.roles import WEIGHTLESS_ROLES
 from snapshot.scanner import UNREAD, is_skipped_folder
 
@@ -72,7 +73,7 @@ class DiskPoller:
                 is_folder = entry.is_dir(follow_symlinks=False)
                 if not (is_folder or is_touched):  # a crowded snapshot leaves out thousands
                     continue
-                path = f"{folder}{entry.name}/" if is_folder else folder + entry.name
+                path = folder + composed(entry.name) + ("/" if is_folder else "")
                 if path in self._files or path in self._folder_times:
                     continue
                 if (is_folder and is_skipped_folder(path)) or self._rules.ignores(path):

@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+import sys
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
@@ -91,6 +92,16 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFC", name.casefold())
 
 
+def composed(name: str) -> str:
+    """On macOS, `é` as one character or as two names the same file. Git gives the first, so that is its name here."""
+    return unicodedata.normalize("NFC", name) if sys.platform == "darwin" else name
+
+
+def folder_prefix(top: Path, folder: Path) -> str:
+    """What the paths in a folder begin with, seen from `top`. It ends in "/", or is "" for `top` itself."""
+    return composed("".join(f"{part}/" for part in folder.relative_to(top).parts))
+
+
 def _listed_name(folder: Path, name: str) -> str:
     try:
         listed = os.listdir(folder)
@@ -125,7 +136,7 @@ def _normalise(name: str) -> str:
         raise UserError("outside_project", f"{name} may not hold '..'.", 403)
     if os.name == "nt" and any(map(_WINDOWS_ALIAS.search, parts)):
         raise UserError("bad_path", f"{name} is a device, a stream or another spelling of a file's name.")
-    return "/".join(parts)
+    return composed("/".join(parts))
 
 
 def _refuse_sensitive(path: str, shown: str) -> None:

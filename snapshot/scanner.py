@@ -14,7 +14,7 @@ from typing import NamedTuple
 from snapshot.errors import UserError
 from snapshot.git.ignore import IgnoreRules, parent_folder
 from snapshot.git.listing import git_files
-from snapshot.paths import is_sensitive
+from snapshot.paths import composed, folder_prefix, is_sensitive
 from snapshot.text import well_formed
 
 MAX_ENTRIES = 200_000
@@ -96,7 +96,7 @@ class _Scan:
     def _list_folder(self, folder: str) -> None:
         try:
             with os.scandir(self._base + folder) as found:
-                entries = {entry.name: entry for entry in found}
+                entries = {composed(entry.name): entry for entry in found}
         except OSError:
             self._listing.left_out["unreadable"] += 1
             return
@@ -119,7 +119,7 @@ class _Scan:
         repository = self._root / folder if folder else self._rules.repository
         if repository is None or folder == self._home:  # git would visit all of a home folder, without bound
             return False
-        paths = [folder + name for name in git_files(self._root / folder, repository, _SKIPPED_FOLDERS)]
+        paths = [folder + composed(name) for name in git_files(self._root / folder, repository, _SKIPPED_FOLDERS)]
         for path in paths:
             if path.endswith(_SKIP_MARKERS) and (marked := parent_folder(path)) != folder:
                 self._allowed[marked] = False
@@ -183,4 +183,4 @@ def _is_real_folder(location: str) -> bool:
 
 def _folder_within(root: Path, folder: Path) -> str | None:
     real = Path(os.path.realpath(folder))
-    return "".join(f"{part}/" for part in real.relative_to(root).parts) if real.is_relative_to(root) else None
+    return folder_prefix(root, real) if real.is_relative_to(root) else None

@@ -9,18 +9,28 @@ import subprocess
 import sys
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from knowledge.history.change.git_view import GitView
+from knowledge.history.checkouts import linked_worktree
 from knowledge.model.certificates import untrusted_cause
 from knowledge.pipeline.observer import Observer
 from knowledge.store import Store, folder, projects
 from platforms.agents.mcp_setup import CLIENTS, Launch
 from platforms.paths.spelling import absolute
 from platforms.readers.files import open_regular
+from snapshot.disk_poller import DiskPoller
 from snapshot.errors import UserError
+from snapshot.git.cache import GitCache, Kept
+from snapshot.git.comparison import Comparison
+from snapshot.git.repository import Repository
+from snapshot.paths import safe_path
+from snapshot.take import take_snapshot
+from tests.support.checkouts import branch_off, init_repository, needs_git
 from tests.support.logs import ClaudeLog
 from tests.support.product import ROOT, command_environment, lay_files, observe, outline, run_command
 
@@ -53,7 +63,7 @@ def test_the_printed_setup_starts_the_server(home, project):
     ping = b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n'
     reply = subprocess.check_output([server["command"], *server["args"]], input=ping, env=command_environment())
     assert json.loads(reply)["id"] == 1
-    assert "Codex: run\n  codex mcp add topocode -- " in run_command("mcp", "--setup").stdout
+    assert "Codex: run\n  codex mcp add topocode " in run_command("mcp", "--setup").stdout
 
 
 def test_a_setup_line_is_quoted_for_the_shell(monkeypatch):
@@ -61,7 +71,9 @@ def test_a_setup_line_is_quoted_for_the_shell(monkeypatch):
     monkeypatch.setattr(sys, "platform", "darwin")
     assert shlex.split(CLIENTS["codex"].setup(launch))[4:] == ["--env", "TOPOCODE_DATA=/data", "--", *launch.command]
     monkeypatch.setattr(sys, "platform", "win32")
-    assert CLIENTS["claude"].setup(launch).endswith(' -- "/My Tools/python" server.py mcp')
+    assert CLIENTS["claude"].setup(launch).endswith(' "--" "/My Tools/python" server.py mcp')
+    launch = Launch([r"C:\Jo's$box\python.exe"], "", {})
+    assert CLIENTS["codex"].setup(launch) == r"""codex mcp add topocode "--" 'C:\Jo''s$box\python.exe'"""
 
 
 @pytest.mark.parametrize("name", ["café", "ガイド", "한글"])
@@ -72,6 +84,60 @@ def test_a_folder_is_found_whether_or_not_its_name_is_composed(home, name, on_di
     log.prompt("Add tea")
     log.write("menu.py", "TEA = 1\n")
     assert outline(observe(project)) == [("Add tea", ["menu.py"])]
+
+
+@pytest.fixture
+def lay_on_a_mac(monkeypatch):
+    """Lays files whose folder lists them decomposed, and which open by either spelling."""
+    scandir = os.scandir
+
+    def decomposed_only(folder):
+        with scandir(folder) as entries:
+            return _Listing([entry for entry in entries if unicodedata.is_normalized("NFD", entry.name)])
+
+    def lay(folder, files):
+        for form in ("NFD", "NFC"):
+            lay_files(folder, {unicodedata.normalize(form, name): text for name, text in files.items()})
+        return folder
+
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "darwin")
+        patch.setattr(os, "scandir", decomposed_only)
+        yield lay
+
+
+class _Listing(nullcontext):
+    def close(self):
+        """There is nothing to release."""
+
+
+@pytest.mark.parametrize("logged", ["NFC", "NFD"])
+def test_on_a_mac_a_decomposed_file_has_one_name_in_turns_and_on_the_map(home, lay_on_a_mac, logged):
+    project, name = lay_on_a_mac(home / "shop", {"ガイド.py": "TEA = 1\n"}), unicodedata.normalize(logged, "ガイド.py")
+    log = ClaudeLog(home, project)
+    log.prompt("Add tea")
+    log.write(name, "TEA = 1\n")
+    snapshot = take_snapshot(project, known={})
+    assert outline(observe(project)) == [("Add tea", ["ガイド.py"])]
+    assert list(snapshot.files) == [safe_path(project, name).relative] == ["ガイド.py"]
+    assert not DiskPoller(replace(snapshot, taken_ns=0)).changed()
+
+
+@needs_git
+def test_on_a_mac_a_project_may_be_a_decomposed_folder_of_its_repository(home, lay_on_a_mac):
+    top = init_repository(lay_files(home / "all", {"café/menu.py": "TEA = 1\n"}))
+    lay_on_a_mac(top, {"café/menu.py": "TEA = 2\n"})
+    repository = Repository.find(top / unicodedata.normalize("NFD", "café"))
+    files = Comparison(repository, repository.resolve("HEAD"), repository.worktrees()[0], GitCache()).files
+    assert [(file.path, file.status) for file in files] == [("menu.py", "modified")]
+
+
+@needs_git
+def test_a_worktree_is_known_by_the_composed_name_that_agents_log(home, project):
+    top = branch_off(home, init_repository(project), unicodedata.normalize("NFD", "café")).folder
+    git = GitView(Repository.find(project), GitCache(), Kept(2))
+    assert git.worktree_at(home / "café/library") == git.worktrees[1]
+    assert linked_worktree(str(project), str(home / "café")).samefile(top)
 
 
 @pytest.fixture
@@ -124,12 +190,12 @@ def test_saves_succeed_while_a_thread_reads(home):
 
 
 def test_a_save_waits_for_a_busy_file_but_not_for_ever(home, monkeypatch):
-    refusals, replace = [PermissionError(13, "Access is denied")] * 5, os.replace
+    refusals, rename = [PermissionError(13, "Access is denied")] * 5, os.replace
 
     def busy(*paths):
         if refusals:
             raise refusals.pop()
-        replace(*paths)
+        rename(*paths)
 
     monkeypatch.setattr(folder, "_PAUSES", [0, 0])
     monkeypatch.setattr(os, "replace", busy)

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from knowledge.store import Store, checkouts
+from platforms.paths.spelling import path_key
 from platforms.paths.worktrees import head_branch, linked_to, main_checkout
 from platforms.turns.steps import branch_name
 from snapshot.errors import UserError
@@ -27,7 +28,7 @@ def checkout_holding(real: Path, tracked: Collection[str]) -> Path:
 def place_of(store: Store, project: str, root: Path) -> checkouts.Place:
     """The checkout at `root` as turns name it, with the branch that it is on now."""
     with store.read() as db:
-        names = [name for name in checkouts.worktrees(db, project) if os.path.realpath(name) == str(root)]
+        names = [name for name in checkouts.worktrees(db, project) if _is_same(os.path.realpath(name), root)]
     name = "" if root == Path(project) else next(iter(names), root.as_posix())
     return checkouts.Place(name, branch_name(head_branch(root)) or None)
 
@@ -51,12 +52,16 @@ def file_in_any_checkout(store: Store, project: str, name: str) -> SafePath:
             raise
     with store.read() as db:
         last = checkouts.last_changing(db, project, name)
-    return safe_path(next((root for root in roots if last and root == Path(last).resolve()), roots[0]), name)
+    return safe_path(next((root for root in roots if last and _is_same(os.path.realpath(last), root)), roots[0]), name)
 
 
 def linked_worktree(project: str, folder: str | None) -> Path | None:
     """The folder, if it is the project's in one of its linked worktrees."""
-    return Path(folder) if folder and Path(folder) in _worktree_roots(Path(project)) else None
+    return next((root for root in _worktree_roots(Path(project)) if _is_same(folder, root)), None) if folder else None
+
+
+def _is_same(logged: str, root: Path) -> bool:
+    return path_key(logged) == path_key(str(root))
 
 
 def _worktree_roots(project: Path) -> list[Path]:

@@ -43,6 +43,11 @@ def comparable(names: list[str]) -> tuple[str, ...]:
     return tuple([unicodedata.normalize("NFC", name) for name in names])
 
 
+def path_key(path: str) -> tuple[str, ...]:
+    """What all spellings of a whole path share."""
+    return comparable(parts(absolute(path)))
+
+
 def ignores_case(names: list[str]) -> bool:
     """On Windows and macOS, one folder may be typed and logged in any case."""
     return sys.platform == "darwin" or bool(names and names[0].endswith(":"))

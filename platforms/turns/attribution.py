@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import get_args
 
 from platforms.digest.edits import FileStatus
-from platforms.paths.spelling import absolute, comparable, parts
+from platforms.paths.spelling import absolute, comparable, parts, path_key
 from platforms.turns.steps import Change, Proof, Step
 from snapshot.git.ignore import IgnoreRules
+from snapshot.paths import composed
 
 _Key = tuple[str, ...]
 
@@ -43,9 +44,9 @@ class Projects:
         """
         self.spellings, self.foreign = spellings, tuple(foreign)
         self.names = frozenset(folder for spelling, folder in spellings.items() if spelling == folder)
-        self._projects: dict[_Key, str | None] = {_key(folder): None for folder in self.foreign}
-        self._projects.update({_key(project): project for project in self.names})
-        self._spellings = {_key(spelling): folder for spelling, folder in spellings.items()} | self._projects
+        self._projects: dict[_Key, str | None] = {path_key(folder): None for folder in self.foreign}
+        self._projects.update({path_key(project): project for project in self.names})
+        self._spellings = {path_key(spelling): folder for spelling, folder in spellings.items()} | self._projects
         self.locate = lru_cache(maxsize=4096)(self._locate)
 
     def _locate(self, path: str) -> tuple[str, str] | None:
@@ -56,7 +57,7 @@ class Projects:
             return self._locate(path[: worktree.start()] + path[worktree.end() :])
         if folder and len(self.spellings) > len(self.names):  # an alias also leads to the projects under its folder
             folder, inner = _deepest(self._projects, "/".join([absolute(folder).rstrip("/"), *inner]))
-        return (folder, "/".join(inner)) if folder and ".git" not in inner else None
+        return (folder, composed("/".join(inner))) if folder and ".git" not in inner else None
 
     def real(self, path: str) -> str | None:
         """A path of some project, spelled through that project's own folder."""
@@ -155,7 +156,3 @@ def _deepest(folders: Mapping[_Key, str | None], path: str) -> tuple[str | None,
     key = comparable(names)
     depth = next((depth for depth in range(len(key), 0, -1) if key[:depth] in folders), 0)
     return folders.get(key[:depth]), names[depth:]
-
-
-def _key(folder: str) -> _Key:
-    return comparable(parts(absolute(folder)))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Container, Iterable
 from pathlib import Path
 
+from snapshot.paths import folder_prefix
 from snapshot.source import read_start
 from snapshot.text import decode
 
@@ -59,7 +60,7 @@ class IgnoreRules:
         self._top, self._prefix = str(root), ""
         self.repository = enclosing_repository(root)
         if self.repository and self.repository != root:
-            self._top, prefix = str(self.repository), root.relative_to(self.repository).as_posix() + "/"
+            self._top, prefix = str(self.repository), folder_prefix(self.repository, root)
             if self.covers(prefix):  # the outer repository disowns this folder, so its rules say nothing here
                 self._top, self._layers, self.repository = str(root), {}, None
             else:

@@ -6,6 +6,7 @@ from pathlib import Path
 from snapshot.git.index import read_index
 from snapshot.git.runner import GitError, as_name, run_git
 from snapshot.git.special_files import would_block_git
+from snapshot.paths import folder_prefix
 
 
 def git_files(folder: Path, repository: Path, skipped_names: Collection[str]) -> list[str]:
@@ -15,7 +16,7 @@ def git_files(folder: Path, repository: Path, skipped_names: Collection[str]) ->
     """
     if would_block_git(folder, repository, skipped_names):
         return []
-    prefix = "" if folder == repository else folder.relative_to(repository).as_posix() + "/"
+    prefix = folder_prefix(repository, folder)
     try:
         on_disk = unignored_files(folder, skipped_names)
         entries = read_index(repository).entries

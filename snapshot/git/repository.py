@@ -11,7 +11,7 @@ from snapshot.git.ignore import IgnoreRules
 from snapshot.git.objects import MAX_BLOB_BYTES, Entry, blob_sizes, read_blobs, read_tree
 from snapshot.git.runner import GitError, as_name, run_git
 from snapshot.git.special_files import has_special_records
-from snapshot.paths import real_path
+from snapshot.paths import folder_prefix, real_path
 
 _USUAL_DEFAULTS = ("main", "master", "trunk", "develop", "development", "dev", "default")
 _OBJECT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
@@ -69,7 +69,7 @@ class Repository:
             return None
         if real_path(found) != real_path(top):  # git passed over a `.git` that is no repository
             return None
-        return cls(top, "" if top == project else project.relative_to(top).as_posix() + "/")
+        return cls(top, folder_prefix(top, project))
 
     def refs(self) -> Refs:
         """The branches and the default one, in one look."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from knowledge.history.change.compared import Compared
 from knowledge.history.change.shapes import Change, ChangeCommit, ChangeFile, FileLines
 from knowledge.store.timeline import Event
+from platforms.paths.spelling import path_key
 from snapshot.git.cache import GitCache, Kept
 from snapshot.git.comparison import ChangedFile, Comparison
 from snapshot.git.repository import Commit, Repository, Worktree
@@ -31,9 +32,9 @@ class GitView:
 
     def worktree_at(self, folder: str | Path) -> Worktree | None:
         """The innermost one that holds the folder."""
-        real = Path(os.path.realpath(folder))
-        holding = [each for each in self.worktrees if real.is_relative_to(os.path.realpath(each.top))]
-        return max(holding, key=lambda each: len(each.top.parts), default=None)
+        by_top = {path_key(os.path.realpath(each.top)): each for each in self.worktrees}
+        key = path_key(os.path.realpath(folder))
+        return next((by_top[key[:depth]] for depth in range(len(key), 0, -1) if key[:depth] in by_top), None)
 
     def base_of(self, tip: str) -> str | None:
         """The merge base with the default branch."""
