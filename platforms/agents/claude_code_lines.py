@@ -26,16 +26,17 @@ _RESPONSE = b'"data":{"message":{"type":"assistant"'
 _HISTORY = b',"normalizedMessages":['
 _IMAGE = re.compile(rb'"type":"base64","media_type":"[\w/+.-]+","data":"')
 _LONG_LINE = 50_000
+_WHOLE = (b"}\n", b"}\r\n")
 
 
 class ClaudeLineReader(LineReader):
     def parse(self, line: bytes) -> Record | None:
         at = line.find(_PROGRESS, 0, _HEAD_BYTES)
-        if at > 0 and line.rfind(b"{", 0, at) == 0 and line.endswith(b"}\n"):  # the record's own type, not an inner one
+        if at > 0 and line.rfind(b"{", 0, at) == 0 and line.endswith(_WHOLE):  # the record's own type, not an inner one
             return None if _is_joined(line) else _response_in(line) or {"type": "progress"}
         if result := _ONE_RESULT.search(line, 0, _HEAD_BYTES):
             details = line.find(_DETAILS, result.end())
-            if details > 0 and line.startswith(_ONLY_LOOKED, details + len(_DETAILS)) and line.endswith(b"}\n"):
+            if details > 0 and line.startswith(_ONLY_LOOKED, details + len(_DETAILS)) and line.endswith(_WHOLE):
                 if line.find(_TEXT_BESIDE, result.end(), details) > 0:
                     return parse_record(line)
                 return None if _is_joined(line) else {"type": LOOKED, "id": result[1].decode()}

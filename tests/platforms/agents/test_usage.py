@@ -51,12 +51,13 @@ def test_a_proxy_that_numbers_its_responses_loses_none(home, project):
 
 
 @pytest.mark.parametrize("has_own_log", [True, False])
-def test_a_sub_agent_counts_once_and_does_not_name_the_model(home, project, has_own_log):
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_sub_agent_counts_once_and_does_not_name_the_model(home, project, has_own_log, line_end):
     delegated = response(model="small", output=900)
     with ClaudeLog(home, project).turn("Go") as log:
         log.record("assistant", message=response())
         told = {"message": {"type": "assistant", "message": delegated}, "normalizedMessages": [response()]}
-        with log.path.open("a") as file:
+        with log.path.open("a", newline=line_end) as file:
             file.write(json.dumps({"type": "progress", "data": told}, separators=(",", ":")) + "\n")
         if has_own_log:
             with ClaudeLog(home, project, log.session, "agent-a", isSidechain=True, agentId="a").turn("Look") as child:
