@@ -14,6 +14,7 @@ _DEPENDABLE = names(
     "cd pushd popd set export unset source . echo printf cat tee sed gsed perl rm unlink mv cp install ln touch mkdir"
     " rmdir chmod truncate dd head tail nl wc sort uniq cut tr ls pwd date patch sponge awk gawk"
     " set-location set-content add-content out-file get-content new-item remove-item move-item copy-item rename-item"
+    " push-location pop-location"
 ) | {""}
 _DEPENDABLE_GIT = names("add mv rm restore checkout apply status log show stash")
 _CONSTANTS = {"true": True, ":": True, "false": False}

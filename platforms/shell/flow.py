@@ -9,6 +9,9 @@ from platforms.shell.output import Output
 from platforms.shell.parser import Chain, Command, Group, Pipeline, commands_in
 from platforms.shell.paths import resolve
 
+_GO_BACK = ("popd", "pop-location")
+_CHANGE_FOLDER = ("cd", "pushd", "set-location", "push-location", *_GO_BACK)
+
 
 class LocatedCommand(NamedTuple):
     """A command that ran, or may have. A group's redirections count as a command with no program."""
@@ -127,7 +130,7 @@ class _Walk:
             self.script(member.body, status, replace(shell, is_remote=shell.is_remote or member.kind == "remote"))
 
     def _change_shell(self, command: Command, status: CommandStatus, shell: _Shell) -> None:
-        if command.program in ("cd", "pushd", "popd", "set-location") and status.ok is not False:
+        if command.program in _CHANGE_FOLDER and status.ok is not False:
             _change_folder(command, status, shell)
         elif command.program == "set":
             _set_options(command, shell)
@@ -166,7 +169,7 @@ class _Walk:
 def _change_folder(command: Command, status: CommandStatus, shell: _Shell) -> None:
     operands = split_arguments(command.arguments).operands
     earlier = shell.earlier_folders
-    if command.program == "popd" or (operands and operands[0].text == "-"):
+    if command.program in _GO_BACK or (operands and operands[0].text == "-"):
         folder, shell.earlier_folders = (earlier[-1] if earlier else None), earlier[:-1]
     else:
         folder = resolve(operands[0], shell.folder) if operands else "~"

@@ -56,6 +56,11 @@ class Redirect:
 Token = Word | Redirect | str  # a string is an operator
 
 
+def as_typed(token: Token) -> str:
+    """An operator, or a word with its quotes, so that a quoted keyword is not one. Empty for a redirection."""
+    return token if isinstance(token, str) else token.raw if isinstance(token, Word) else ""
+
+
 def tokenize(command: str) -> tuple[list[Token], bool]:
     """The tokens, and whether they are whole: an open quote or too great a size cuts them short.
 

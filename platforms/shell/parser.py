@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import Literal
 
 from platforms.shell.arguments import names, program_name, shell_script, unwrap
-from platforms.shell.lexer import MAX_DEPTH, Redirect, Token, Word, tokenize
+from platforms.shell.lexer import MAX_DEPTH, Redirect, Token, Word, as_typed, tokenize
+from platforms.shell.powershell_blocks import with_posix_blocks
 from platforms.shell.runners import Runner, runner_of
 from platforms.shell.variables import with_variables
 
@@ -103,7 +104,10 @@ def _parse(command: str, depth: int, shells: int) -> list[Chain]:
         raise _UnreadableError
     if "$" in command and "=" in command:
         tokens = with_variables(tokens)
-    return _Parser(tokens, shells).chains("", depth)
+    try:
+        return _Parser(tokens, shells).chains("", depth)
+    except _UnreadableError:
+        return _Parser(with_posix_blocks(tokens), shells).chains("", depth)
 
 
 class _Parser:
@@ -131,9 +135,7 @@ class _Parser:
         return chains
 
     def _ahead(self) -> str:
-        """The next operator, or the next word as typed, so that a quoted keyword is not one."""
-        token = self.pending[-1] if self.pending else ""
-        return token if isinstance(token, str) else token.raw if isinstance(token, Word) else ""
+        return as_typed(self.pending[-1]) if self.pending else ""
 
     def _accept(self, *expected: str) -> str:
         ahead = self._ahead()

@@ -84,6 +84,7 @@ _RUNS_NOTHING = names(
     " rm mv cp mkdir touch chmod ln which type stat file du df ps kill lsof date read strings zcat unzip tar base64"
     " gh glab curl wget ssh scp journalctl tmux screen sqlite3 psql mysql perl apply_patch patch claude codex gemini"
     " get-content gc select-string select-object get-childitem write-host write-output out-string set-location pip"
+    " push-location pop-location"
 ) | {""}
 _LOOKS_BACK = lazy(r"(?:^|[\W_])(?:logs?|show|view|cat|tail|print|history|explain|replay)(?:$|[\W_])|\.(?:out|jsonl)$")
 _HOOKED = names("commit push merge rebase cherry-pick")

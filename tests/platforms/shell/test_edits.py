@@ -158,6 +158,8 @@ def test_only_what_succeeded_counts(command, code, output, expected):
         ("Set-Content -Path src\\a.py -Value 'x' -Encoding utf8", "W C:/x/src/a.py"),
         ("@'\nit's > b\n'@ | Out-File -Append D:\\a.py", "M D:/a.py"),
         ("(Get-Content a.py) -replace 'a','b' | Set-Content a.py", "W C:/x/a.py"),
+        ("Push-Location api; Remove-Item a.py; Pop-Location; Remove-Item b.py", "D C:/x/api/a.py, D C:/x/b.py"),
+        ("if (Test-Path a.py) { Remove-Item a.py } else { ls | % { $_ } }; Remove-Item b.py", "D C:/x/b.py"),
         ("Remove-Item -Recurse -Force .\\build; Remove-Item a.py -WhatIf", "D C:/x/build/"),
         ("Rename-Item src\\a.py b.py", "D C:/x/src/a.py, A C:/x/src/b.py"),
         ("New-Item -ItemType Directory docs > $null; dir > NUL", ""),
