@@ -1,6 +1,7 @@
 """A made-up chat of VS Code, as a log of operations."""
 
 import json
+from pathlib import Path
 
 from tests.support.agent_logs import AgentLog, new_id, next_ms
 from tests.support.logs import append
@@ -45,7 +46,7 @@ class VsCodeLog(AgentLog):
         self.results[call["id"]] = {"content": [{"value": "String replacement failed." if error else output}]}
         if not error:
             name = json.loads(call["arguments"])["filePath"]
-            uri = {"scheme": "file", "path": name if name.startswith("/") else f"{self.cwd}/{name}"}
+            uri = {"scheme": "file", "path": "/" + Path(self.cwd, name).as_posix().lstrip("/")}
             group = {"kind": "textEditGroup", "uri": uri, "edits": [[{"text": "x"}], []], "done": True}
             self.push({"value": "\n```\n"}, group, {"value": "\n```\n"})
 
