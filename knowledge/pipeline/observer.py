@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from knowledge.map.cache import MapCache, ProjectMap
-from knowledge.map.guides import Guides
 from knowledge.model import Models
 from knowledge.pipeline import log_visit
 from knowledge.pipeline.hub import Hub
@@ -31,6 +30,7 @@ from snapshot.paths import folded, real_path
 if TYPE_CHECKING:
     from knowledge.explanations import Explainer
     from knowledge.history.change.changes import Changes
+    from knowledge.map.guides import Guides
     from knowledge.pipeline.inbox import Inbox
 
 
@@ -47,7 +47,6 @@ class Observer:
         self.scheduler.add("all_logs", self.all_logs_job.step)
         self.maps = MapCache(store)
         self.reviser = Reviser(self.maps)
-        self.guides = Guides()
         self.map_job = MapJob(self.maps, self.reviser, self.hub, self._map_changed)
         self._may_have_changed: set[str] = set()  # projects that the map job has yet to hear about
         self.scheduler.add("map", self.map_job.step)
@@ -73,23 +72,31 @@ class Observer:
         self.data_folder_job.on_rebuilt.append(self._start_over)
         self.scheduler.add("data_folder", self.data_folder_job.step)
 
+    # These features are loaded on first use, to keep the start quick.
+
     @cached_property
     def explainer(self) -> "Explainer":
-        from knowledge.explanations import Explainer  # loaded on first use, to keep the start quick
+        from knowledge.explanations import Explainer
 
         return Explainer(self.maps, self.models, lambda: tracked_projects(self.store))
 
     @cached_property
     def changes(self) -> "Changes":
-        from knowledge.history.change.changes import Changes  # loaded on first use too
+        from knowledge.history.change.changes import Changes
 
         return Changes(self.maps, lambda: tracked_projects(self.store))
 
     @cached_property
     def inbox(self) -> "Inbox":
-        from knowledge.pipeline.inbox import Inbox  # loaded on first use too
+        from knowledge.pipeline.inbox import Inbox
 
         return Inbox(self.store, self.hub, self.changes)
+
+    @cached_property
+    def guides(self) -> "Guides":
+        from knowledge.map.guides import Guides
+
+        return Guides()
 
     def start(self) -> None:
         self.scheduler.start()

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from knowledge.history.checkouts import file_in_any_checkout
-from knowledge.history.timeline import Timeline
 from knowledge.store.settings import Settings
 from snapshot.errors import UserError
 from snapshot.paths import SafePath, real_path
 from snapshot.text import well_formed
 
 if TYPE_CHECKING:  # commands use `to_json` too, and some must start quickly
+    from knowledge.history.timeline import Timeline
     from knowledge.pipeline.observer import Observer
 
 
@@ -38,7 +38,9 @@ class Request:
         raise UserError("unknown_project", f"{given} is not a tracked project.", 404)
 
     @property
-    def timeline(self) -> Timeline:
+    def timeline(self) -> "Timeline":
+        from knowledge.history.timeline import Timeline
+
         return Timeline(self.observer.store, self.project)
 
     @property

@@ -6,21 +6,12 @@ import time
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
-from pathlib import Path
 
-from graph.imports import Resolver
-from knowledge.history.removals import removals_of
-from knowledge.history.turn_system import TurnSystems
 from knowledge.map.cache import MapCache, ProjectMap
-from knowledge.map.checkout import read_checkout
 from knowledge.pipeline.hub import Hub
 from knowledge.pipeline.jobs.logs import tracked_projects
 from knowledge.pipeline.scheduler import Pause, describe
 from knowledge.review import disk_changes, reviewer
-from knowledge.review.context import ReviewContext
-from knowledge.review.current_code import CurrentCode
-from knowledge.review.reviewer import Reviewer
 from knowledge.review.rules import RULES
 from knowledge.store import disk_evidence, placements, projects, review_queue, review_results
 from knowledge.store.database import Connection
@@ -160,32 +151,15 @@ class ReviewJob:
         return len(turns)
 
     def _review(self, project: str, current: ProjectMap | None, turns: list[ReviewedTurn], is_preview: bool) -> None:
-        rows = [turn.row for turn in turns]
+        from knowledge.pipeline.review_batch import review_batch  # a start with nothing to review does not load it
+
         if current:
             with self._store.write() as db:
-                _place_gone_files(db, project, current, rows)
-        with self._store.read() as db:
-            context = ReviewContext(db, project, lambda: self._code(project, current))
-            context.stored = review_results.findings_of(db, rows)
-            systems = current and TurnSystems(db, lambda: tracked_projects(self._store), project, current)
-            if current and systems:
-                context.checkout = cache(lambda folder: read_checkout(folder, current, self._store))
-                if not is_preview:
-                    context.removals = lambda turn: removals_of(turn, context.folder_of(turn), systems, current)
-            batch = Reviewer(context, systems.changes_of if systems and not is_preview else None)
-            results = batch.review(turns)
-        with self._store.write() as db:
-            for result in results:
-                review_results.save(db, project, result)
-            context.db = db
-            resolved = _resolve(db, project, turns, batch)
-            failures = [(row, part, describe(error)) for row, part, error in batch.failures]
-            has_failures = review_results.replace_failures(db, rows, failures)
-        for part, error in dict.fromkeys((part, error) for _, part, error in failures):
-            _log.error("The review left out %s: %s", part, error)
-        self._announce(project, [*(result.turn.event_id for result in results), *resolved])
-        if has_failures or resolved or context.stored or any(result.findings for result in results):
-            self._hub.publish(None, "status")  # which holds the problems and counts the unseen findings
+                _place_gone_files(db, project, current, [turn.row for turn in turns])
+        outcome = review_batch(self._store, project, current, turns, is_preview)
+        self._announce(project, outcome.changed)
+        if outcome.changes_status:
+            self._hub.publish(None, "status")
 
     def _map_of(self, project: str) -> ProjectMap | None:
         try:
@@ -195,28 +169,9 @@ class ReviewJob:
                 raise
             return None
 
-    def _code(self, project: str, current: ProjectMap | None) -> CurrentCode:
-        with self._store.read() as db:
-            file_histories, component_of = review_queue.file_histories(db, project), placements.of_project(db, project)
-        if current is None:
-            empty = Snapshot(Path(project), {})
-            return CurrentCode(empty, {}, Resolver(empty), {}, {}, file_histories)
-        names = {part.id: part.name for part in current.components if part.layer != "alongside"}
-        return CurrentCode(current.snapshot, current.graph.links, current.resolver, component_of, names, file_histories)
-
     def _announce(self, project: str, event_ids: Iterable[str]) -> None:
         for event_id in event_ids:
             self._hub.publish(project, "turn", event_id)
-
-
-def _resolve(db: Connection, project: str, turns: list[ReviewedTurn], batch: Reviewer) -> list[str]:
-    """Returns the event ids of the turns with a finding that was resolved or opened again."""
-    changed = []
-    for pending in review_results.resolvable(db, project, turns):
-        if (event_id := batch.resolved_by(pending)) != pending.resolved_by:
-            review_results.resolve(db, pending, event_id)
-            changed.append(pending.event_id)
-    return changed
 
 
 def _place_gone_files(db: Connection, project: str, current: ProjectMap, events: Collection[int] | None) -> None:
