@@ -1,7 +1,9 @@
 import os
+import shutil
 
 import pytest
 
+from knowledge.store.database import Database
 from tests.support.product import LIBRARY, Product, lay_files
 
 AGENT_FOLDER_VARIABLES = (
@@ -39,6 +41,26 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("HOME", str(scratch))
     monkeypatch.setenv("USERPROFILE", str(scratch))
     return scratch
+
+
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    path = tmp_path_factory.mktemp("empty") / "topocode.db"
+    Database(path).close()
+    return path
+
+
+@pytest.fixture(autouse=True)
+def copied_database(empty_database, monkeypatch):
+    """A new database starts as a copy of an empty one, since running the migrations would be most of a test's time."""
+    open_database = Database.__init__
+
+    def copy_and_open(database, path):
+        if not path.exists():
+            shutil.copyfile(empty_database, path)
+        open_database(database, path)
+
+    monkeypatch.setattr(Database, "__init__", copy_and_open)
 
 
 @pytest.fixture

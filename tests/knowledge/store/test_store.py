@@ -9,6 +9,11 @@ from snapshot.errors import UserError
 
 
 @pytest.fixture
+def copied_database():
+    """Here databases are really made."""
+
+
+@pytest.fixture
 def store():
     with closing(Store()) as store:
         yield store
