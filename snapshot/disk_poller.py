@@ -6,6 +6,7 @@ rest. A project of up to 2,000 code files and folders is gone through in five ca
 
 import heapq
 import os
+import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 
@@ -80,9 +81,13 @@ class DiskPoller:
                     continue
                 if is_folder and self._watch_if_empty(path):
                     continue
-                if entry.stat(follow_symlinks=False).st_ctime_ns >= self._since_ns:
+                if self._is_new(entry.stat(follow_symlinks=False)):
                     return True
         return False
+
+    def _is_new(self, status: os.stat_result) -> bool:
+        """On Windows `st_ctime` is a birth time, which a file inherits from one of its name that was just deleted."""
+        return status.st_ctime_ns >= self._since_ns or self._since_ns <= status.st_mtime_ns <= time.time_ns()
 
     def _watch_if_empty(self, folder: str) -> bool:
         """A folder with no file of its own is in no snapshot, yet files may be about to arrive in it."""

@@ -7,6 +7,7 @@ import sqlite3
 import ssl
 import subprocess
 import sys
+import time
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, nullcontext
@@ -212,6 +213,17 @@ def test_an_agent_can_rename_a_log_that_is_being_read(home):
         assert file.read() == b"{}\r\n\x1a{}"
     with pytest.raises(FileNotFoundError):
         open_regular(log)
+
+
+def test_a_new_file_is_noticed_though_windows_gives_it_an_old_birth_time(project, monkeypatch):
+    snapshot = take_snapshot(project, known={})
+    later = snapshot.taken_ns + 3600 * 10**9
+    lay_files(project, ["again.py"])
+    for path in (project / "again.py", project):
+        os.utime(path, ns=(later, later))
+    assert not DiskPoller(replace(snapshot, taken_ns=later)).changed()  # a time in the future proves nothing
+    monkeypatch.setattr(time, "time_ns", lambda: later)
+    assert DiskPoller(replace(snapshot, taken_ns=later)).changed()
 
 
 def test_an_old_sqlite_is_named(monkeypatch):
