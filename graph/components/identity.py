@@ -49,7 +49,7 @@ def moved_files(
     ]
     moves: dict[str, str] = {}
     old, new = set(gone), set(arrived)
-    for clue in clues:
+    for clue in clues if old and new else ():
         sides: dict[Hashable, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
         for side, paths, files in ((0, old, before), (1, new, now)):
             for path in paths:

@@ -1,5 +1,7 @@
 """Every framework that is read. Most projects use one or two stacks, so each is loaded when a file of it is met."""
 
+from functools import lru_cache
+
 from snapshot.frameworks.base import Framework
 from snapshot.frameworks.connections import CONNECTIONS
 from snapshot.frameworks.environment import ENVIRONMENT
@@ -21,8 +23,19 @@ _OF_ANY_STACK = [SQL_SCRIPTS, SQL_STRINGS, *ENVIRONMENT, *CONNECTIONS]
 
 
 def frameworks_for(path: str) -> list[Framework]:
-    own = [each for stack, endings in STACKS.items() if path.endswith(endings) for each in frameworks_of(stack)]
-    return [framework for framework in (*own, *_OF_ANY_STACK) if path.endswith(framework.endings)]
+    name = path.rpartition("/")[2]
+    return [each for each in _with_suffix(name[max(name.rfind("."), 0) :]) if path.endswith(each.endings)]
+
+
+@lru_cache(maxsize=256)
+def _with_suffix(suffix: str) -> list[Framework]:
+    """Those that may read a file with this suffix, or with this name if it has none."""
+
+    def may_fit(endings: tuple[str, ...]) -> bool:
+        return any(ending.endswith(suffix) for ending in endings)
+
+    own = [each for stack, endings in STACKS.items() if may_fit(endings) for each in frameworks_of(stack)]
+    return [framework for framework in (*own, *_OF_ANY_STACK) if may_fit(framework.endings)]
 
 
 def frameworks_of(stack: str) -> list[Framework]:

@@ -3,6 +3,7 @@
 It uses no `ast`, so it reads newer syntax, half-edited files and patch fragments alike, and costs less than a parse.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -26,6 +27,11 @@ _NEW_STATEMENT = lazy(r"(?:def|class|import|async def|return) |from [\w.]++ impo
 _STATEMENT_WORDS = ("def ", "class ", "import ", "async def", "return ", "from ")
 _IMPORT_TO_ITS_END = lazy(r"import\b(?: *+\((?:[^)#]++|#.*+)*+)?(?:[^\\\n]++|\\\n?)*+")
 _OPENS_IMPORT = lazy(r"\s*+(?:import|from)\b[^(){}]*+\([^)]*+\Z")
+_FUNCTION = lazy(
+    r"""\n(?P<indent>[ \t]*+)(?P<head>(?:async[ ])?def[ ]\w++\().*+
+    (?:\n(?:(?P=indent)[ \t)].*+|"\).*+|[ \t]*+(?=\n)))++  # deeper lines, ends of strings, and blank lines""",
+    re.VERBOSE,
+)
 _OPENERS = ("def", "class", "async", "type ", "if")
 
 
@@ -118,6 +124,7 @@ def _bare_code_by_line(text: str) -> str:
 def _logical_lines(code: str) -> Iterator[_Line]:
     for bracket, parenthesis in zip("[{]}", "(())", strict=True):
         code = code.replace(bracket, parenthesis)
+    code = _FUNCTION.sub(_emptied, f"\n{code}")[1:]
     held: list[str] = []
     depth = indent = first = last = 0
     for number, physical in enumerate(code.split("\n"), 1):
@@ -139,6 +146,15 @@ def _logical_lines(code: str) -> Iterator[_Line]:
             held = []
     if held:
         yield _Line("\n".join(held), indent, first, last)
+
+
+def _emptied(function: re.Match[str]) -> str:
+    """Most lines are in functions, of which only the first and last line count, unless they import or are damaged."""
+    text, indent = function[0].rstrip(), function["indent"]
+    breaks = text.count("\n", 1)
+    if not breaks or "import" in text or text.count("(") != text.count(")") or text[-1] == "\\":
+        return function[0]
+    return f"\n{indent}{function['head']})" + "\n" * breaks + f"{indent} pass{function[0][len(text) :]}"
 
 
 def _opened_block(line: _Line, parent: _Block) -> _Block | None:
