@@ -24,7 +24,7 @@ KNOWN = (
         "psycopg psycopg2 asyncpg pg8000 pg postgres pg-promise @vercel/postgres @neondatabase/serverless "
         "drizzle-orm/pg-core @prisma/adapter-pg github.com/lib/pq github.com/jackc/pgx gorm.io/driver/postgres "
         "org.postgresql tokio_postgres sqlx::postgres sqlx::PgPool diesel::pg Npgsql",
-        dialects="postgres postgresql postgis pg",
+        dialects="postgres postgresql postgis pg pgx",
         drivers="psycopg psycopg2 psycopg2-binary asyncpg pg postgresql",
         images="postgres postgresql postgis pgvector timescaledb",
         settings="POSTGRES",
@@ -36,7 +36,7 @@ KNOWN = (
         "pymysql MySQLdb aiomysql mysql mysql2 mariadb @planetscale/database drizzle-orm/mysql-core "
         "github.com/go-sql-driver/mysql gorm.io/driver/mysql com.mysql sqlx::mysql sqlx::MySqlPool",
         dialects="mysql mysql2 mariadb",
-        drivers="pymysql mysqlclient mysql2 mysql-connector-j mysql-connector-java mariadb-java-client",
+        drivers="pymysql mysqlclient mysql mysql2 mysql-connector-j mysql-connector-java mariadb-java-client",
         images="mysql mariadb",
         settings="MYSQL",
     ),
@@ -193,6 +193,7 @@ KNOWN = (
     Known("vercel-blob", "Vercel Blob", "@vercel/blob"),
 )
 
+SQL_DATABASES = ("postgres", "mysql", "sqlite", "sqlserver")
 NAMES = {known.id: known.name for known in KNOWN}
 BY_PACKAGE = {sign: known.id for known in KNOWN for sign in known.packages.split()}
 BY_DIALECT = {sign: known.id for known in KNOWN for sign in known.dialects.split()}

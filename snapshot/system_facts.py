@@ -43,6 +43,7 @@ class Router(NamedTuple):
     prefix: UrlPath = ""
     guards: tuple[Ref, ...] = ()
     needs_mount: bool = False  # if nothing mounts it, its routes are listed as unresolved
+    unprefixed: tuple[UrlPath, ...] = ()  # patterns, as for `Middleware`, of the paths that do without the prefix
 
 
 class Mount(NamedTuple):

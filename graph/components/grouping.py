@@ -24,6 +24,8 @@ _LONGEST_FLAT_LIST = 40
 _MOST_MAIN_FILES = 5
 _LARGE_FILE = 0.04  # of an app's code
 _JVM_ROOT = re.compile(r"(?:^|/)src/\w+/(?:java|kotlin|scala)$")
+# The `app` folders of Rails and Laravel.
+_APP_FOLDER_MARKERS = ("controllers/application_controller.rb", "Providers/AppServiceProvider.php")
 _COLLECTIONS = frozenset(("components", "pages", "routes", "views", "widgets"))
 
 
@@ -166,7 +168,7 @@ def _is_container(home: str) -> bool:
 
 
 def _only_holds_code(home: str, files: Sequence[str]) -> bool:
-    if f"{home}/controllers/application_controller.rb" in files:  # the `app` folder of Rails
+    if any(f"{home}/{marker}" in files for marker in _APP_FOLDER_MARKERS):
         return True
     subfolders, loose = _contents(home, files)
     return _is_container(home) and len(subfolders) > (1 if any(stem_of(path) not in FACADES for path in loose) else 0)

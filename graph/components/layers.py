@@ -13,6 +13,19 @@ _MOST_IN_A_ROW = 4
 _ROOMY_MIDDLE = 5
 # Names only settle what imports leave open, as in a cycle.
 _DOOR_WORDS = {"api", "app", "bin", "cli", "command", "controller", "handler", "main", "page", "route", "server", "web"}
+# Nothing imports these either, yet they are no way in.
+_UPKEEP_WORDS = {
+    "alembic",
+    "fixture",
+    "generator",
+    "migrate",
+    "migration",
+    "mock",
+    "seed",
+    "test",
+    "testing",
+    "testutil",
+}
 _HEIGHT: dict[Layer, int] = {"entry": 2, "core": 1, "collaborator": 1, "base": 0}
 
 
@@ -102,7 +115,7 @@ class Flow:
 
     def _is_on_top(self, name: str) -> bool:
         is_unused = bool(self._uses[name]) and (not self._users[name] or self._lean(name) > 0.8)
-        return is_unused and not self._is_data(name)
+        return is_unused and not self._is_data(name) and not _says(name, _UPKEEP_WORDS)
 
     def _is_data(self, name: str) -> bool:
         """Data is loaded by name, so that nothing seems to use it."""

@@ -68,6 +68,8 @@ def _name_of_loose_files(place: Place, survey: Survey) -> str:
 
 
 def _where(place: Place, survey: Survey) -> str:
+    if not place.home:
+        return "root"
     app = max((root for root in survey.app_roots if place.home.startswith(f"{root}/")), key=len, default="")
     parent = folder_of(place.home)
     return redact(_telling_folder(app) or _telling_folder(parent) or parent.rpartition("/")[2])

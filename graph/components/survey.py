@@ -10,7 +10,7 @@ from graph.components.architecture import Links
 from graph.components.entry_points import Start, entry_points
 from graph.components.words import FACADES, common_folder, stem_of
 from graph.imports.base import folders_above
-from graph.system.apps import app_of, find_apps
+from graph.system.apps import app_holding, find_apps
 from graph.system.model import App
 from snapshot.facts import ProjectFile, Snapshot
 from snapshot.languages import traits_of
@@ -50,7 +50,7 @@ class Survey:
         return frozenset(app.root for app in self.apps if app.root and app.kind != "library")
 
     def app_id_of(self, files: Sequence[str]) -> str | None:
-        app = app_of(common_folder(files), self.apps)
+        app = app_holding(common_folder(files), self.apps)
         return app.id if app else None
 
     @cached_property

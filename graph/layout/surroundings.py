@@ -1,15 +1,19 @@
 """What the picture shows beside components: the apps that hold them, the resources, and the links to both."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from graph.components.architecture import Component, owners
 from graph.layout.placement import Link
+from graph.system.apps import app_holding
 from graph.system.model import App, Resource, System
+from snapshot.resources import SQL_DATABASES
 
 # Prefixes of the ids of shapes that are no components. A component's id holds no colon.
 APP, RESOURCE, GATHERED = "app:", "resource:", "smaller:"
+
+ANY_SQL = "sql"
 
 MOST_APPS, MOST_RESOURCES = 5, 5
 _TOP_FIRST = ("web", "cli", "service", "worker", "library")
@@ -52,6 +56,7 @@ class Surroundings:
 
 
 def surroundings(system: System, components: Sequence[Component]) -> Surroundings:
+    system = with_one_database(system)
     parts = [part for part in components if part.layer != "alongside"]
     by_id, outermost = {app.id: app for app in system.apps}, app_holding("", system.apps)
     homes = {part.id: home for part in parts if (home := by_id.get(part.app or "", outermost))}
@@ -82,16 +87,26 @@ def surroundings(system: System, components: Sequence[Component]) -> Surrounding
     for link in system.links:
         ends = APP + link.source, RESOURCE + link.target
         if link.kind == "uses" and ends[0] in apps and ends[1] in resource_ids and ends[1] not in joined:
-            lines[*ends, "uses"] = {Line(at.file, at.line) for at in link.places}
+            lines.setdefault((*ends, "uses"), set()).update(Line(at.file, at.line) for at in link.places)
     links = {(a, b): Evidence(kind, tuple(sorted(found))) for (a, b, kind), found in sorted(lines.items())}
     undrawn = [app.name for app in system.apps if framed and app not in framed and app.kind != "library"]
     undrawn += [resource.name for resource in system.resources if resource not in resources]
     return Surroundings(apps, app_of | {app: app for app in apps}, resource_ids, links, tuple(undrawn))
 
 
-def app_holding(path: str, apps: Iterable[App]) -> App | None:
-    holders = (app for app in apps if not app.root or path.startswith(f"{app.root}/"))
-    return max(holders, key=lambda app: len(app.root), default=None)
+def with_one_database(system: System) -> System:
+    """An app with drivers for several SQL databases has one schema, and runs on whichever is set up."""
+    databases = [resource for resource in system.resources if resource.id in SQL_DATABASES]
+    users = Counter(link.source for link in system.links if link.target in SQL_DATABASES)
+    if max(users.values(), default=0) < 2:
+        return system
+    places = tuple(dict.fromkeys(place for database in databases for place in database.places))
+    any_of = Resource(ANY_SQL, "SQL", places)
+    return replace(
+        system,
+        resources=(any_of, *(resource for resource in system.resources if resource not in databases)),
+        links=tuple(replace(link, target=ANY_SQL) if link.target in SQL_DATABASES else link for link in system.links),
+    )
 
 
 def _importance(resource: Resource) -> tuple[bool, int, str]:

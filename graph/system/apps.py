@@ -15,6 +15,7 @@ from snapshot.resources import NAMES
 
 _SEPARATOR = re.compile(r"[./:]")
 _NOT_DEPLOYED = re.compile(r"(?:^|[/.-])(?:tests?|e2e|ci|examples?|docs)[/.-]|(?:^|/)\.")
+_PACKAGING = re.compile(r"(?:^|/)(?:docker|deploy(?:ment)?|packaging)$")  # it ships the folder above it
 _TEST_SERVICE = re.compile(r"(?:^|[-_])(?:tests?|e2e|playwright|cypress)(?:$|[-_])")
 _SERVER_FILES = ("main", "app", "server", "wsgi", "asgi", "manage", "worker")
 _COMPILED = ("go", "rust", "java", "kotlin", "c", "cpp", "swift", "dart", "csharp")
@@ -25,8 +26,8 @@ _MOST_LOOSE_FILES = 3  # beside other apps, so few files at the root only config
 
 def find_apps(snapshot: Snapshot, project_name: str = "") -> tuple[App, ...]:
     """Sorted by root. A project with source and no manifest is one app."""
-    started = set(_started_folders(snapshot))
-    roots = {"", *(folder_of(path) for path in snapshot.files if _is_manifest(path))}
+    started = {_PACKAGING.sub("", folder) for folder in _started_folders(snapshot)}
+    roots = {"", *(folder_of(path) for path in snapshot.files if _is_manifest(path, snapshot))}
     # A container file marks an app only where it does not just package a part of one.
     roots |= {folder for folder in started if not any(above in roots for above in folders_above(folder) if above)}
     owned: dict[str, list[ProjectFile]] = defaultdict(list)
@@ -48,7 +49,7 @@ def find_apps(snapshot: Snapshot, project_name: str = "") -> tuple[App, ...]:
     return tuple(apps)
 
 
-def app_of(path: str, apps: Iterable[App]) -> App | None:
+def app_holding(path: str, apps: Iterable[App]) -> App | None:
     """The innermost app that holds the file or folder."""
     holders = (app for app in apps if not app.root or f"{path}/".startswith(f"{app.root}/"))
     return max(holders, key=lambda app: len(app.root), default=None)
@@ -72,8 +73,13 @@ def built_folder(compose_path: str, service: dict[str, str]) -> str:
     return folder_of(join(folder_of(compose_path), service["context"], service.get("dockerfile", "Dockerfile")))
 
 
-def _is_manifest(path: str) -> bool:
-    return path.rpartition("/")[2] in MANIFESTS or path.endswith(MANIFEST_ENDINGS)
+def _is_manifest(path: str, snapshot: Snapshot) -> bool:
+    name, facts = path.rpartition("/")[2], snapshot.files[path].facts
+    if name == "package.json":  # one that only sets the type of its modules declares nothing
+        return bool(facts.package or facts.settings)
+    if name == "manage.py":
+        return join(folder_of(path), "__init__.py") not in snapshot.files
+    return name in MANIFESTS or path.endswith(MANIFEST_ENDINGS)
 
 
 def _is_program_source(file: ProjectFile) -> bool:
@@ -98,6 +104,8 @@ def _kind(
     manifests = {file.path.rpartition("/")[2]: file.facts for file in files if folder_of(file.path) == root}
     package = manifests["package.json"].settings if "package.json" in manifests else {}
     package = next((facts.settings for name, facts in manifests.items() if name.endswith(".csproj")), package)
+    if root and "package.json" in manifests and "go.mod" not in manifests:  # a Go file here only embeds the front end
+        sources = [file for file in sources if file.language != "go"]
     has_main = any(file.facts.startup and file.language in _COMPILED for file in sources)
     has_command = package.get("has_command") or any(
         manifests[name].settings.get("entries") for name in ("pyproject.toml", "setup.cfg") if name in manifests
@@ -125,7 +133,7 @@ def _kind(
 
 
 def _stack(snapshot: Snapshot, root: str, sources: list[ProjectFile], dependencies: Iterable[str]) -> Stack | None:
-    modules = {each.module for file in sources for each in file.facts.imports}
+    modules = {each.module for file in sources if file.language not in ("c", "cpp") for each in file.facts.imports}
     used = {name for module in modules for name in package_prefixes(module)}
     used |= {name for stack in STACKS if stack.needs_no_import for name in stack.packages} & set(dependencies)
     for stack in STACKS:

@@ -10,14 +10,14 @@ from snapshot.system_facts import ONLY_IF_KNOWN, ActionFilter, Handler, Ref
 _WORD = lazy(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _LOGIN = lazy(
     r"\b(?:o?auth[nz]?|authed|authenticat\w+|authori[sz]\w+|jwt|bearer|protect|protected|secured|(?:logged|signed) in"
-    r"|current (?:\w+ )?(?:user|superuser|admin|account)|user passes test|(?:admin|staff) only|only admin|http basic"
+    r"|current (?:\w+ )?(?:user|superuser|admin|account)|user passes test|(?:admins?|staff) only|only admin|http basic"
     r"|is (?:admin|staff|superuser|owner)|has (?:any )?(?:roles?|permissions?|authority)|model permissions"
     r"|(?:login|admin|staff|member|user|superuser|roles?|permissions?|token|key|session) (?:required|guard|accepted)"
     r"|(?:requires?|required|ensure|verify|check|must|needs?) (?:\w+ )?"
     r"(?:login|sign in|user|admin|staff|superuser|roles?|permissions?|token|session|api key|scopes?)"
     r"|validate (?:\w+ )?(?:token|session|api key)|roles allowed)\b"
 )
-_LETS_ANYONE_IN = lazy(r"\b(?:optional\w*|maybe|or none|anonymous|guest|public|skip|exempt|no|not|without|try)\b")
+_LETS_ANYONE_IN = lazy(r"\b(?:optional\w*|maybe|loose|or none|anonymous|guest|public|skip|exempt|no|not|without|try)\b")
 _SOMETHING_ELSE = lazy(
     r"\b(?:limit\w*|throttl\w+|csrf|xsrf|cors|captcha|log|logger|service|repository|form|schema|config|settings)\b"
 )
@@ -90,6 +90,6 @@ class Guards:
 
 
 def _words(name: str) -> str:
-    parts = name.split(".")
+    parts = name.removesuffix("WithConfig").split(".")
     kept = parts[-2:] if parts[-1].lower() in _PLAIN_MEMBERS else parts[-1:]
     return " ".join(_WORD.findall(" ".join(kept))).lower()

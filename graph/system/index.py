@@ -15,6 +15,7 @@ from snapshot.system_facts import Alias, Constant, Handler, Ref, Router, Table, 
 Fact = TypeVar("Fact")
 
 _CONSTANT = lazy(r"\$\{([^}]*)\}")
+_SETTING = lazy(r"(?i)(?:settings|config)\.(\w+)$")
 _SHARE_A_FOLDER = ("go", "java", "kotlin")
 _MANIFESTS = (
     *("package.json", "pyproject.toml", "manage.py", "go.mod", "Cargo.toml", "pom.xml", "build.gradle"),
@@ -68,6 +69,8 @@ class FactIndex:
         def filled(written: str) -> str:
             ref, has_default, default = written.partition("|")
             name = self.resolve(path, ref)
+            if not self.definition(name, Constant) and (setting := _SETTING.search(ref)):
+                name = self._only_constant(path, setting[1]) or name
             found = self.definition(name, Constant) if steps else None
             if found:
                 return self.text(name.file, found.text, steps - 1)
@@ -78,6 +81,15 @@ class FactIndex:
     def home(self, path: str) -> str:
         """The nearest folder with a manifest, which bounds what holds for a whole app."""
         return next((folder for folder in folders_above(path) if folder in self._homes), "")
+
+    def _only_constant(self, path: str, last_name: str) -> Name | None:
+        """A settings object is often chosen at run time, so a setting goes by its name if all agree on its value."""
+        found = {
+            each.text: Name(file, each.name)
+            for file, each in self.all(Constant)
+            if each.name.rpartition(".")[2] == last_name and self.home(file) == self.home(path)
+        }
+        return found.popitem()[1] if len(found) == 1 else None
 
     def _add(self, path: str) -> None:
         for fact in self.snapshot.files[path].facts.system:

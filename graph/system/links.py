@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from graph.system.apps import app_of, built_folder, compose_files
+from graph.system.apps import app_holding, built_folder, compose_files
 from graph.system.index import FactIndex
 from graph.system.model import App, Call, Link, LinkKind, Place, Resource
 from graph.system.resources import resource_in_image
@@ -13,7 +13,7 @@ def find_links(
     index: FactIndex, apps: Sequence[App], resources: Sequence[Resource], calls: Sequence[Call]
 ) -> tuple[Link, ...]:
     def owner(path: str) -> str:
-        app = app_of(path, apps)
+        app = app_holding(path, apps)
         return app.id if app else ""
 
     found: dict[tuple[str, str, LinkKind], list[Place]] = defaultdict(list)

@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from graph.system.apps import app_of, compose_files, package_prefixes
+from graph.system.apps import app_holding, compose_files, package_prefixes
 from graph.system.index import FactIndex
 from graph.system.model import App, Place, Resource, Setting
 from snapshot import system_facts as facts
+from snapshot.paths import folder_of
 from snapshot.patterns import lazy
-from snapshot.resources import BY_IMAGE, BY_PACKAGE, BY_SETTING_WORD, NAMES
+from snapshot.resources import BY_IMAGE, BY_PACKAGE, BY_SETTING_WORD, NAMES, SQL_DATABASES
 
 # A setting proves a resource only when it says where that is or how to get in.
 _CONNECTING_WORDS = ("URL", "URI", "HOST", "SERVER", "DSN", "WEBHOOK", "BUCKET", "BROKERS", "SERVERS", "KEY", "TOKEN")
-_SQL_DATABASES = frozenset(["postgres", "mysql", "sqlite"])
 # Laravel ships these files with settings and aliases for all that it could use.
 _LISTS_EVERY_DRIVER = lazy(r"(?:^|/)config/(?:app|database|cache|queue|logging|mail|filesystems|services)\.php$")
 
@@ -34,7 +34,7 @@ def find_resources(index: FactIndex, apps: Sequence[App], settings: Sequence[Set
             for service in services.values():
                 if resource := resource_in_image(service.get("image", "")):
                     places[resource].append(Place(path, service["line"]))
-    elif len(places.keys() & _SQL_DATABASES) > 1:
+    elif len(places.keys() & SQL_DATABASES) > 1:
         return ()  # a library with a driver for each database supports them, and runs on none
     return tuple(
         Resource(resource, NAMES.get(resource, resource), tuple(dict.fromkeys(found)), tuple(names[resource]))
@@ -62,7 +62,7 @@ def _resource_in_package(module: str, names: tuple[str, ...]) -> str:
 
 def _named(index: FactIndex, apps: Sequence[App]) -> Iterator[tuple[str, Place]]:
     for path, fact in index.all(facts.ResourceUse):
-        file, app = index.snapshot.files[path], app_of(path, apps)
-        is_app_manifest = app and app.kind != "library" and path.rpartition("/")[0] == app.root and not file.language
+        file, app = index.snapshot.files[path], app_holding(path, apps)
+        is_app_manifest = app and app.kind != "library" and folder_of(path) == app.root and not file.language
         if file.role in ("source", "asset") or is_app_manifest:
             yield fact.resource, Place(path, fact.line)

@@ -42,7 +42,8 @@ def join_routes(index: FactIndex) -> tuple[tuple[Route, ...], list[Unresolved]]:
                 routes.setdefault((route.path, route.method, path), route)
             else:
                 unresolved.append(Unresolved("route", f"{route.method} {route.path}", path, fact.line))
-    if not routes and all(router.needs_mount for _, router in index.all(Router)):
+    has_top = any(not mount.parent and not mount.package for _, mount in index.all(Mount))
+    if not (routes or has_top) and all(router.needs_mount for _, router in index.all(Router)):
         return (), []  # a library, whose routers are for others to mount
     return tuple(routes[key] for key in sorted(routes)), list(dict.fromkeys(unresolved))
 
@@ -110,7 +111,8 @@ class _Join:
             yield replace(route, path=f"{self._index.text(route.file, _BASE_PATH)}/{route.path}")
             return
         router = self._index.definition(name, Router) or Router(name.name, 0)
-        prefix = self._index.text(name.file, router.prefix)
+        is_outside = router.unprefixed and _matches(router.unprefixed, route.path)
+        prefix = "" if is_outside else self._index.text(name.file, router.prefix)
         guards = (*self._guards.among(name.file, router.guards, route.method), *route.guards)
         below = (*below, name)
         mounts = [(path, mount) for path, mount in self._mounts[name] if self._router(path, mount.parent) not in below]

@@ -8,7 +8,7 @@ from graph.system.index import FactIndex, Name
 from graph.system.migrations import migrated_tables, spelling, with_columns
 from graph.system.model import Table, TableUse
 from snapshot import system_facts as facts
-from snapshot.frameworks.node.names import snake_case
+from snapshot.frameworks.table_names import snake_case
 
 _MOST_ANCESTORS = 50
 

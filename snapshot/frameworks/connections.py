@@ -19,6 +19,7 @@ _DIALECT = lazy(
     r"""(?:dialect|provider|client|type)\s*+[:=]\s*+["']([\w-]++)["']"""
     r"""|django\.(?:contrib\.gis\.)?db\.backends\.(\w++)["']"""
 )
+_GO_DRIVER = lazy(r'(?:sqlx?|gorm|ent)\.(?:Must)?(?:Open|Connect)\("(\w++)"')
 _AWS_CLIENT = lazy(r"""\.(?:client|resource)\(\s*+(?:service_name=)?["'](\w++)["']""")
 _CARGO_FEATURE = lazy(r'(?:sqlx-)?(postgres|mysql|sqlite)"')
 _CONFIGURED = lazy(r"^[^#\n]*?(?:(?:jdbc|r2dbc):(\w++):|\b(\w++)(?:\+srv)?://)", re.MULTILINE)
@@ -79,6 +80,7 @@ CONNECTIONS = (
     Framework("connections", _CODE, ("://",), partial(_named, _SCHEME)),
     Framework("hosts", (*_CODE, ".vue", ".svelte"), ("https://",), _read_hosts),
     Framework("Django", (".py",), ('"ENGINE"', "'ENGINE'"), partial(_named, _DIALECT)),
+    Framework("Go drivers", (".go",), ('Open("', 'Connect("'), partial(_named, _GO_DRIVER)),
     Framework("boto3", (".py",), ("boto",), partial(_named, _AWS_CLIENT)),
     Framework(
         "dialects",

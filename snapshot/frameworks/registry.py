@@ -11,7 +11,20 @@ from snapshot.loading import load
 # The module that lists a stack's `FRAMEWORKS`, and endings that cover all of theirs.
 STACKS: dict[str, tuple[str, ...]] = {
     "python.registry": (".py",),
-    "node.registry": (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte", ".prisma"),
+    "node.registry": (
+        ".js",
+        ".jsx",
+        ".mjs",
+        ".cjs",
+        ".ts",
+        ".tsx",
+        ".mts",
+        ".cts",
+        ".vue",
+        ".svelte",
+        ".html",
+        ".prisma",
+    ),
     "go.registry": (".go",),
     "jvm.registry": (".java", ".kt", ".xml", ".properties", "application.yml", "application.yaml"),
     "axum": (".rs",),

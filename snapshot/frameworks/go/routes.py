@@ -1,4 +1,4 @@
-"""Routes of net/http, gorilla/mux, httprouter, chi, gin and echo, which differ in little but their methods' names."""
+"""Routes of net/http, gorilla/mux, httprouter, chi, gin, echo and Fiber, which differ in little but names."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,12 +11,19 @@ from snapshot.frameworks.go.walk import Scope, Walk
 from snapshot.patterns import lazy
 from snapshot.system_facts import Alias, Constant, Handler, Middleware, Mount, Route, SystemFact
 
-_LIBRARIES = ("gin-gonic/gin", "labstack/echo", "go-chi/chi", "gorilla/mux", "julienschmidt/httprouter")
+_LIBRARIES = (
+    "gin-gonic/gin",
+    "labstack/echo",
+    "go-chi/chi",
+    "gorilla/mux",
+    "julienschmidt/httprouter",
+    "gofiber/fiber",
+)
 _VERBS = {name: method for method in HTTP_METHODS for name in (method, method.title())} | {"Any": "ANY"}
 _HANDLES = ("Handle", "HandleFunc", "Handler", "HandlerFunc", "Method", "MethodFunc", "Match", "Add")
 _ROUTING = lazy(
     r"\.(?:Handle|HandleFunc|Group|Route|Mount|Use|PathPrefix|GET|POST|PUT|PATCH|DELETE|Any|NewServeMux|New\w*Router)\("
-    r"|\b(?:gin|echo|chi|httprouter)\.(?:New|Default)|\.(?:Get|Post|Put|Patch|Delete|Handler\w*)\((?:\"/|http\.Method)"
+    r"|\b(?:gin|echo|chi|fiber|httprouter)\.(?:New|Default)|\.(?:Get|Post|Put|Patch|Delete|Handler\w*)\((?:\"/|http\.Method)"
     r"|(?i:rout(?:er|es)\b)"
 )
 _PASSES_ON = lazy(r"\.Next\(\)|\.Abort\w*\(|\b(?:next|h|handler)(?:\.ServeHTTP)?\(")

@@ -9,10 +9,10 @@ from snapshot.system_facts import Ref, UrlPath
 
 _ROUTER_TYPE = lazy(
     r"(?:net/http:ServeMux|/gin:Engine|/echo(?:/v\d+)?:Echo|/(?:mux|httprouter):Router|/chi(?:/v\d+)?:(?:Mux|Router)"
-    r"|(/gin:(?:RouterGroup|IRouter|IRoutes)|/echo(?:/v\d+)?:Group))$"
+    r"|/fiber/v\d+:App|(/fiber/v\d+:Router|/gin:(?:RouterGroup|IRouter|IRoutes)|/echo(?:/v\d+)?:Group))$"
 )
 _NEW_ROUTER = lazy(
-    r"(?:net/http:NewServeMux|/gin:(?:New|Default)|/(?:echo|httprouter)(?:/v\d+)?:New"
+    r"(?:net/http:NewServeMux|/gin:(?:New|Default)|/(?:echo|fiber|httprouter)(?:/v\d+)?:New"
     r"|/(?:chi|mux)(?:/v\d+)?:New(?:Router|Mux))$"
 )
 _PLAIN_PATH = lazy(r"(?:[A-Z]+ +)?/[\w/{}:.*$-]*")

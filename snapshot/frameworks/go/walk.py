@@ -207,6 +207,8 @@ class Walk(ABC):
             return self.new_router()
         if link.name in ("HandlerFunc", "WrapH", "WrapF", "WrapHandler") and given:
             return replace(given[0], is_handler=True)
+        if function.ref in ("path:Join", "net/url:JoinPath"):
+            return Value(text="/".join(UNKNOWN if part.text is None else part.text for part in given))
         if link.name == "StripPrefix" and len(given) == 2:
             return replace(given[1], stripped=url_path(given[0].text or ""))
         if link.name.startswith(("ListenAndServe", "Serve")) and owner.ref == "net/http:" and given:
@@ -228,7 +230,7 @@ class Walk(ABC):
 
 def _telling_name(links: Sequence[Link]) -> str:
     """The name that says what `NewAuth(users).WithRedirect(home).Handler` does."""
-    names = [link.name.replace("echojwt", "JWT") for link in links]
+    names = ["JWT" if link.name in ("echojwt", "jwtware") else link.name for link in links]
     return next((name for word in ("optional", "auth") for name in names if word in name.lower()), names[-1])
 
 
@@ -238,6 +240,7 @@ def _wrapped(link: Link, given: list[Value]) -> Value | None:
         return None
     if known := next((value for value in given if value.is_router or value.is_handler), None):
         return known
-    if not given or not given[-1].ref or _MAKES_A_HANDLER.search(link.name):
-        return None
-    return given[-1]
+    named = [
+        value for value, written in zip(given, link.arguments, strict=True) if value.ref and written[-1].text[0] != "."
+    ]
+    return named[-1] if named and not _MAKES_A_HANDLER.search(link.name) else None

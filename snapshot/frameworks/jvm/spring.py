@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from snapshot.frameworks.base import HTTP_METHODS, Framework, SourceFile, constant, in_braces
 from snapshot.frameworks.chains import Tokens, split, string_of
 from snapshot.frameworks.jvm.classes import Annotation, Class, list_items, parsed
-from snapshot.frameworks.node.names import snake_case
+from snapshot.frameworks.table_names import snake_case
 from snapshot.languages.braces import Source
 from snapshot.patterns import lazy
 from snapshot.system_facts import Constant, Handler, Mount, Route, Router, Setting, SystemFact, UrlPath

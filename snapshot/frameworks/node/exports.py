@@ -31,10 +31,13 @@ def aliases(script: Script) -> Iterator[Alias]:
         elif value and value[0].text == "{":
             named = ((name, script.ref(each)) for name, each in script.fields(value).items())
             yield from (Alias(name, ref) for name, ref in named if ref not in ("", name))
+        elif len(chain) == 1 and chain[0].name == "require" and (module := script.literal(chain[0].argument(0))):
+            yield from (Alias("*", f"{module}:"), Alias("default", f"{module}:default"))
         elif chain and not is_function(value):
             is_wrapped = chain[0].name in ("fp", "fastifyPlugin")
-            if is_wrapped or chain[0].arguments is None:
-                ref = script.ref(chain[0].argument(0) if is_wrapped else value[:1])
+            is_instance = value[0].text == "new"
+            if is_wrapped or is_instance or chain[0].arguments is None:
+                ref = script.ref(chain[0].argument(0) if is_wrapped else value if is_instance else value[:1])
                 yield from [Alias("default", ref)] if ref else ()
     for found in _LIST.finditer(script.code):
         module = script.text[slice(*found.span(2))][1:-1] if found[2] else ""

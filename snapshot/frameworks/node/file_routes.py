@@ -39,7 +39,8 @@ def read(source: SourceFile) -> Iterator[SystemFact]:
     elif "pages/" in path and (found := _NEXT_PAGES.fullmatch(path)):
         yield from _needing("next", _next_page(source, _without_index(found[1])))
     elif "pages/" in path and (found := _NUXT_PAGE.fullmatch(path)):
-        yield Route("GET", _without_index(found[1]), 1, guards=_page_middleware(source), kind="page", package="nuxt")
+        url = _without_index(f"/{found[1]}".replace("/_", "/:"))  # Nuxt 2 writes a parameter as `_id`
+        yield Route("GET", url, 1, guards=_page_middleware(source), kind="page", package="nuxt")
     elif "server/" in path and "ventHandler" in source.text and (found := _NUXT_SERVER.fullmatch(path)):
         yield from _checked(script_of(source), Route((found[2] or "any").upper(), _without_index(found[1]), 1))
 

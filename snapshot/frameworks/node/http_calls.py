@@ -23,11 +23,18 @@ _CUES = (
     lazy(r"""\((?:\s*+|["'][A-Z]++["'], )["'`](?:/\w|\$\{[\w.]++\}/)"""),
     lazy(r"""url: ["'`]/"""),
     lazy(r"""path: `/"""),
-    lazy(r"\.(?:(?<=[aA]pi\.)|(?<=[hH]ttp\.)|(?<=lient\.)|(?<=ky\.))(?:get|post|put|patch|delete)[(<]"),
+    lazy(
+        r"\.(?:(?<=[aA]pi\.)|(?<=[hH]ttp\.)|(?<=lient\.)|(?<=ky\.)|(?<=equest\.)|(?<=equests\.))"
+        r"(?:get|post|put|patch|delete)[(<]"
+    ),
 )
 _BASE_OPTION = lazy(r"\b(?:baseURL|baseUrl|prefixUrl|OpenAPI\.BASE)\s*+[:=](?!=)")
 _MADE = lazy(r"([\w$]++)(?:: \w++)? = [\w$. ]++(?:<[^()]*>)?\(\{[^;]*\Z")
-_SERVES_OR_MOCKS = ("headers", "cookies", "searchParams", "cache", "cy", "page", "nock")
+_SERVES_OR_MOCKS = ("headers", "cookies", "searchParams", "cy", "page", "nock")
+_INLINE_SCRIPT = lazy(r"(?s)<script[^<>]*+>(.*?)(?:</script>|\Z)")
+_FILLED_IN = lazy(r"\{\{.{0,200}?\}\}|\{%.{0,200}?%\}|<%.{0,200}?%>")
+_ENDPOINT = lazy(r"(?:(?<=\bbuild\.)|(?<=\bbuilder\.))(?:query|mutation)[(<]")
+_STORES = ("redis", "cache")
 
 
 def read(source: SourceFile) -> Iterator[SystemFact]:
@@ -41,6 +48,27 @@ def read(source: SourceFile) -> Iterator[SystemFact]:
     yield from found
     if any(isinstance(fact, Constant) for fact in found):
         yield from aliases(script)
+
+
+def read_template(source: SourceFile) -> Iterator[SystemFact]:
+    """The scripts inside a page, each on its own lines, with what the template fills in as unknown."""
+    code = ""
+    for found in _INLINE_SCRIPT.finditer(source.text):
+        code += "\n" * (source.text.count("\n", 0, found.start(1)) - code.count("\n")) + found[1] + ";"
+    facts = read(SourceFile(f"{source.path}.js", _FILLED_IN.sub(UNKNOWN, code), source.facts))
+    return (fact for fact in facts if isinstance(fact, HttpCall))
+
+
+def read_endpoints(source: SourceFile) -> Iterator[HttpCall]:
+    """RTK Query, where each endpoint's `query` gives a URL, or an object with one."""
+    script = script_of(source)
+    for step, *_ in script.chains(_ENDPOINT):
+        query = script.fields(step.argument(0)).get("query", [])
+        options = script.fields(script.statements.tokens(query[-1])) if query and query[-1].text == "(" else {}
+        method = _VERBS.get(script.literal(options.get("method", [])) or "GET", "ANY")
+        for _, path in map(host_and_path, texts(script, options.get("url", query))):
+            if _is_path(path, is_client=True):
+                yield HttpCall(method, in_braces(path), script.line(step.start), "this")
 
 
 @lru_cache(maxsize=4096)
@@ -64,6 +92,8 @@ def _call(script: Script, start: int) -> Iterator[SystemFact]:
         return
     before = _RECEIVER.search(script.code[max(start - 100, 0) : start])
     owners = [name.strip("? \t\n") for name in before[0].split(".")[:-1]] if before else []
+    if any(owner.lower().startswith(_STORES) for owner in owners):
+        return
     if step.name in _VERBS and _is_no_request(script, owners, step):
         return
     is_standard = bool(_IS_STANDARD.fullmatch(owners[-1] if owners and step.name in _VERBS else step.name))
@@ -116,8 +146,8 @@ def _url_and_methods(script: Script, step: Step) -> tuple[Expression, list[str]]
             url, options = [given[key]], given
     if step.name in _VERBS:
         return url[0], [_VERBS[step.name]]
-    if "method" in options:
-        return url[0], [_VERBS.get(text, "ANY") for text in texts(script, options["method"])]
+    if method := options.get("method") or (step.name == "ajax" and options.get("type")):
+        return url[0], [_VERBS.get(text, "ANY") for text in texts(script, method)]
     if step.name.endswith("ChatTransport"):
         return url[0], ["POST"]
     named = next((method for verb, method in _VERBS.items() if verb in step.name.lower()), None)

@@ -14,7 +14,7 @@ _DEMANDS = lazy(
 )
 _ASKS = lazy(
     r"\b(?:(auth|getServerSession|get\w*?Session|getToken|getAuth|getCurrentUser|currentUser|getUser|validateRequest"
-    r"|serverSupabaseUser|isAuthenticated|verify\w*?(?:Token|Session))\s*+\("
+    r"|serverSupabaseUser|isAuthenticated|checkAuth|verify\w*?(?:Token|Session))\s*+\("
     r"|((?:locals|context|req|request)\.(?:user|session|auth))\b)"
 )
 _REFUSES = lazy(

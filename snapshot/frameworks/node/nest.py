@@ -41,7 +41,9 @@ def read(source: SourceFile) -> Iterator[SystemFact]:
     for chain in script.chains(_SETUP):
         step, line = chain[0], script.line(chain[0].start)
         if step.name == "setGlobalPrefix":
-            yield Router(_APP, line, _global_prefix(script, step.argument(0)))
+            excluded = script.elements(script.fields(step.argument(1)).get("exclude", []))
+            unprefixed = tuple(_pattern(script, each) for each in excluded)
+            yield Router(_APP, line, _global_prefix(script, step.argument(0)), unprefixed=unprefixed)
         elif step.name == "useGlobalGuards":
             yield Middleware("", tuple(map(script.ref, step.arguments or ())), line)
         elif step.name == "consumer":

@@ -39,6 +39,8 @@ FRAMEWORKS = [
     Framework("Sequelize", SCRIPTS, ("equelize", "queryInterface"), sequelize.read),
     Framework("Knex", SCRIPTS, ("knex", "Knex"), knex.read),
     Framework("HTTP clients", SCRIPTS_AND_COMPONENTS, (), http_calls.read),
+    Framework("Inline scripts", (".html",), ("<script",), http_calls.read_template),
+    Framework("RTK Query", SCRIPTS, ("createApi", "injectEndpoints"), http_calls.read_endpoints),
     Framework("Exported paths", SCRIPTS, ("export const",), exports.read_constants),
     Framework("Index modules", ("index.js", "index.ts"), (), exports.read_index),
 ]

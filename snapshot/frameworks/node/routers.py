@@ -26,6 +26,8 @@ _SERVER_MODULE = lazy(r"@?(?:express|fastify|hono|koa|elysia)\b")
 _CUE = lazy(r"""\.(?:get|post|put|patch|delete|all|route|use)\(\s*+["'`]/""")
 _NAMES_A_ROUTER = lazy(r"(?i)(?<![a-z])rout(?:er|es?)\b|(?-i:Rout(?:er|es)\b)|controller")
 _NAMES_MIDDLEWARE = lazy(r"(?i)middleware|guard|require|ensure|authenticate|verify|protect|check|passport|is[A-Z]")
+_SIGNS_IN = lazy(r"""passport\.authenticate\(\s*+["'](?!.*?(?:jwt|bearer|basic|token|key))""")
+_CATCHES_ERRORS = lazy(r"(?i)async|^(?:wrap|catchErrors)$")
 _NAMES_A_PATH = lazy(r"(?i)(?:prefix|path|url|base)\w*$")
 _GIVEN_TO = lazy(
     r"(?:([\w$]++)(?:: [^=\n]{1,120}+)? ?=|(export default))\s*+(?:(?:fp|fastifyPlugin)\(\s*+)?(?:new |async )?\Z"
@@ -33,7 +35,7 @@ _GIVEN_TO = lazy(
 _LOOP = lazy(r"(?<![\w$])([\w$]++)\.(?:forEach|map)\(| of ([\w$]++)\)")
 _REQUIRED_WITH_APP = lazy(r'require\(" *+"\)\((app|server|router)[,)]')
 _DECLARED = lazy(r"\bfunction ?([\w$]*+) ?\Z")
-_RETURN = lazy(r"\breturn\s++([\w$]++);?\s*+\}")
+_RETURNED_OR_HELD = lazy(r"\breturn\s++([\w$]++);?\s*+\}|\b(router)(?:: [\w.]++)? =")
 _HOOKS = ("onRequest", "preHandler", "preValidation", "middleware", "beforeHandle")
 
 
@@ -60,14 +62,23 @@ def read(source: SourceFile) -> Iterator[SystemFact]:
     for found in _REQUIRED_WITH_APP.finditer(script.code):
         function = script.ref(script.expression_at(found.start()))
         yield Mount(_named(script, Step(found[1], None, found.start()))[0], f"{function}.0", script.line(found.start()))
-    for found in _RETURN.finditer(script.code):
-        if not _SERVER_NAME.fullmatch(found[1]) and found[1] not in ("api", "r"):
+    yield from _makers(script)
+
+
+def _makers(script: Script) -> Iterator[Alias]:
+    """A function stands for the router that it returns, and a class for the one that it holds."""
+    symbols = script.source.facts.symbols
+    for found in _RETURNED_OR_HELD.finditer(script.code):
+        variable = found[1] or found[2]
+        if not _SERVER_NAME.fullmatch(variable) and variable not in ("api", "r"):
             continue
-        name, is_made = _named(script, Step(found[1], None, found.start()))
+        name, is_made = _named(script, Step(variable, None, found.end()))
         line = script.line(found.start())
-        owner = next((each for each in source.facts.symbols if each.start <= line <= (each.end or 0)), None)
-        if is_made:
+        owner = next((each for each in symbols if each.start <= line <= (each.end or 0)), None)
+        if is_made and found[1]:
             yield Alias(owner.name if owner else "default", name)
+        elif is_made and owner and owner.kind == "class":
+            yield from (Alias(owner.name, name), Alias(f"{owner.name}.{variable}", name))
 
 
 def folder_url(path: str) -> str:
@@ -150,7 +161,9 @@ def _facts(script: Script, router: Ref, steps: list[Step]) -> Iterator[SystemFac
         arguments, line, first = step.arguments or [], script.line(step.start), step.argument(0)
         if not arguments:
             continue
-        if step.name in _METHODS and (shared or len(arguments) > 1):
+        if step.name == "all" and (script.literal(first) or "").endswith("*") and _names_middleware(script, arguments):
+            yield from _used(script, router, arguments, line)
+        elif step.name in _METHODS and (shared or len(arguments) > 1):
             yield from _routes(
                 script, router, [_METHODS[step.name]], [shared, *arguments] if shared else arguments, line
             )
@@ -180,6 +193,10 @@ def _facts(script: Script, router: Ref, steps: list[Step]) -> Iterator[SystemFac
                 yield from _used(script, router, each, line)
 
 
+def _names_middleware(script: Script, arguments: list[Expression]) -> bool:
+    return any(_NAMES_MIDDLEWARE.search(script.ref(each)) for each in arguments[1:])
+
+
 def _methods(script: Script, expression: Expression) -> list[str]:
     return [method for each in script.elements(expression) if (method := _METHODS.get(texts(script, each)[0].lower()))]
 
@@ -198,12 +215,17 @@ def _guards(script: Script, arguments: list[Expression]) -> tuple[Ref, ...]:
     for argument in arguments:
         options = script.fields(argument)
         for listed in [options[hook] for hook in _HOOKS if hook in options] if options else [argument]:
-            for each in script.elements(listed):
+            for each in (_unwrapped(script, element) for element in script.elements(listed)):
                 if is_function(each):
                     found.append(login_check(script, each[0].start, each[-1].end))
-                else:
+                elif not _SIGNS_IN.match(script.written(each)):
                     found.append(script.ref(each, as_written=":default" in script.ref(each)))
     return tuple(filter(None, found))
+
+
+def _unwrapped(script: Script, middleware: Expression) -> Expression:
+    chain = script.chain(middleware)
+    return chain[0].argument(0) if len(chain) == 1 and _CATCHES_ERRORS.search(chain[0].name) else middleware
 
 
 def _child(script: Script, expression: Expression) -> Ref:

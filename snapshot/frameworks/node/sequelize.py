@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from snapshot.frameworks.base import SourceFile
 from snapshot.frameworks.node.decorators import classes
-from snapshot.frameworks.node.names import plural, snake_case
 from snapshot.frameworks.node.script import Expression, Script, Step, script_of
+from snapshot.frameworks.table_names import plural, snake_case
 from snapshot.patterns import lazy
 from snapshot.system_facts import SystemFact, Table, TableChange
 
@@ -13,6 +13,7 @@ _MODEL = lazy(r"(?<![\w$])[\w$]++\.(?:init|define)[(<]")
 _CHANGE = lazy(r"(?<=\.)(?:(?:create|drop|rename)Table|(?:add|remove|rename)Column)\(")
 _DIRECTION = lazy(r"\b(up|down)\b\s*+[:(=]")
 _BELONGS_TO = lazy(r"(?<![\w$])[\w$]++\.belongsTo\(")
+_BELONGS_TO_MANY = lazy(r"(?<=\.)belongsToMany\(")
 _CLASS = lazy(r"\bclass (\w++)")
 
 _Options = dict[str, Expression]
@@ -37,6 +38,7 @@ def read(source: SourceFile) -> Iterator[SystemFact]:
             marked = [member for member in each.members if "Column" in member.decorators]
             columns = {member.name: script.fields(member.decorators["Column"].argument(0)) for member in marked}
             yield _table(script, each.name, each.line, columns, script.fields(table.argument(0)))
+    yield from _link_tables(script)
     for step, *_ in script.chains(_CHANGE):
         if _DIRECTION.findall(script.code, 0, step.start)[-1:] != ["down"]:
             yield from _change(script, step)
@@ -49,6 +51,16 @@ def _foreign_keys(script: Script, *names: str) -> Iterator[str]:
             given = options.get("foreignKey", [])
             other = script.literal(options.get("as", [])) or step.argument(0)[-1].text
             yield script.literal(script.fields(given).get("name", given)) or f"{other}Id"
+
+
+def _link_tables(script: Script) -> Iterator[Table]:
+    """Each side of a relation gives its own key, and the join adds up the columns of one table."""
+    for step, *_ in script.chains(_BELONGS_TO_MANY):
+        options = script.fields(step.argument(1))
+        if name := script.literal(options.get("through", [])):
+            keys = [script.literal(options.get(key, [])) for key in ("foreignKey", "otherKey")]
+            keys += [] if script.written(options.get("timestamps", [])) == "false" else ["createdAt", "updatedAt"]
+            yield Table(name, script.line(step.start), tuple(filter(None, keys)))
 
 
 def _table(script: Script, model: str, line: int, attributes: dict[str, _Options], options: _Options) -> Table:

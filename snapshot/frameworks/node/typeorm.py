@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from snapshot.frameworks.base import SourceFile
 from snapshot.frameworks.node.decorators import Decorated, classes
-from snapshot.frameworks.node.names import snake_case
 from snapshot.frameworks.node.script import Script, Step, script_of
+from snapshot.frameworks.table_names import snake_case
 from snapshot.system_facts import SystemFact, Table
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from snapshot.frameworks.base import constant, in_braces
-from snapshot.frameworks.python.handlers import made_with
+from snapshot.frameworks.python.handlers import made_with, unwrapped
 from snapshot.frameworks.python.module import UNKNOWN, Module, python_framework
 from snapshot.frameworks.python.syntax import argument, assigned, last_name, string
 from snapshot.patterns import lazy
@@ -145,17 +145,13 @@ def _view(module: Module, view: ast.expr, router: str, path: UrlPath, line: int)
         if re.search(r"(?i)admin|site", module.ref(view)):
             yield Route("ANY", path, line, router, guards=("staff_member_required",))
         return
-    wrappers = []
-    view = module.value(view) or view
-    while isinstance(view, ast.Call) and last_name(view) != "as_view" and view.args:
-        wrappers.append(module.ref(view))
-        view = view.args[0]
+    view, wrappers = unwrapped(module, view)
     handler = module.ref(view).removesuffix(".as_view")
     actions = view.args[0] if isinstance(view, ast.Call) and view.args else None
     if isinstance(actions, ast.Dict):
         for method, action in zip(map(string, actions.keys), map(string, actions.values), strict=True):
             if method and action:
-                yield Route(method.upper(), path, line, router, handler, tuple(wrappers), action=action)
+                yield Route(method.upper(), path, line, router, handler, wrappers, action=action)
     else:
         is_public = handler.startswith("django.contrib.auth") and "PasswordChange" not in handler
         guards = (*wrappers, *(["login_required"] if "PasswordChange" in handler else ()))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from snapshot.frameworks.python.django_urls import DEFAULT_PERMISSIONS, detail_path, path_of_regex
 from snapshot.frameworks.python.drf_permissions import chosen_permissions
-from snapshot.frameworks.python.handlers import decorators, guarding_decorators, own_methods
+from snapshot.frameworks.python.handlers import decorators, guarding_decorators, own_methods, refuses_strangers
 from snapshot.frameworks.python.module import Function, Module, python_framework
 from snapshot.frameworks.python.syntax import argument, attributes, is_true, last_name, string
 from snapshot.patterns import lazy
@@ -52,8 +52,8 @@ def _function(module: Module, function: Function) -> Handler:
 
 def _class(module: Module, node: ast.ClassDef) -> Iterator[SystemFact]:
     own, members = attributes(node), {each.name: each for each in node.body if isinstance(each, Function)}
-    from_rest = [last_name(base) for base in node.bases if module.comes_from(base, "rest_framework")]
-    from_django = [last_name(base) for base in node.bases if module.comes_from(base, "django.", "braces")]
+    from_rest = _bases_from(module, node, "rest_framework")
+    from_django = _bases_from(module, node, "django.", "braces")
     bases = [module.ref(base) for base in node.bases if not module.comes_from(base, "rest_framework", "django.")]
     if any(base.endswith(("View", "ViewSet")) for base in from_rest):
         bases.append(DEFAULT_PERMISSIONS)
@@ -63,6 +63,9 @@ def _class(module: Module, node: ast.ClassDef) -> Iterator[SystemFact]:
         *filter(_GUARDING_BASE.match, (*from_django, *from_rest)),
         *_permissions(module.refs(own.get("permission_classes"))),
     )
+    if "dispatch" in members and refuses_strangers(members["dispatch"]):
+        guards += (f"{node.name}.dispatch",)
+        yield Handler(guards[-1], members["dispatch"].lineno, demands_login=True)
     actions = [action for base in from_rest for action in _actions(base)]
     allowed = module.methods(own.get("http_method_names"), "")
     methods = [*own_methods(node), *(_METHODS[action] for action in actions)]
@@ -97,6 +100,12 @@ def _class(module: Module, node: ast.ClassDef) -> Iterator[SystemFact]:
             if chosen is not None and (not allowed or method in ("", *allowed)):
                 line = members.get(name, node).lineno
                 yield Handler(f"{node.name}.{name}", line, _permissions(chosen), replaces_guards=True)
+
+
+def _bases_from(module: Module, node: ast.ClassDef, *packages: str) -> list[str]:
+    """By their own names, whatever they are imported as."""
+    refs = (module.ref(base) for base in node.bases if module.comes_from(base, *packages))
+    return [ref.replace(":", ".").rpartition(".")[2] for ref in refs]
 
 
 def _actions(base: str) -> list[str]:

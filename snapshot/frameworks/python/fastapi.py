@@ -20,7 +20,10 @@ def _read(module: Module) -> Iterator[SystemFact]:
     for scope, name, call in made_with(module, ("FastAPI", "APIRouter")):
         routers.add(name)
         prefix = module.url(argument(call, "prefix"), scope)
-        yield Router(name, call.lineno, prefix, _listed(module, call, scope), not module.ref(call).endswith("FastAPI"))
+        guards = _listed(module, call, scope)
+        if not module.comes_from(call, "fastapi"):  # a subclass may bring dependencies of its own
+            guards += (module.ref(call) + ONLY_IF_KNOWN,)
+        yield Router(name, call.lineno, prefix, guards, needs_mount=not module.ref(call).endswith("FastAPI"))
     yield from passed_routers(module, routers)
     for scope, parent, call in module.method_calls("include_router"):
         prefix = module.url(argument(call, "prefix"), scope)
@@ -35,6 +38,7 @@ def _read(module: Module) -> Iterator[SystemFact]:
             yield Middleware(router, module.refs(call.args[0], scope), call.lineno)
     if not module.imports("flask", "quart", "ninja", "sanic"):
         yield from _routes(module)
+    yield from _classes(module)
     yield from _dependencies(module)
 
 
@@ -48,6 +52,16 @@ def _routes(module: Module) -> Iterator[Route]:
         if written and path[:1] in ("", "/", "$"):
             for method in module.methods(argument(call, "methods"), scope) or [_METHODS.get(last_name(call), "GET")]:
                 yield Route(method, path, call.lineno, router, handler, _listed(module, call, scope))
+
+
+def _classes(module: Module) -> Iterator[Handler]:
+    """What the attributes or the constructor of a class depend on holds for a view, router or dependency made of it."""
+    views = {scope for scope, *_ in module.decorated(*_METHODS)}
+    for scope, node in module.classes:
+        own = [each for each in node.body if not isinstance(each, Function) or each.name == "__init__"]
+        guards, name = tuple(_depended_on(module, own, scope)), scope + node.name
+        if guards or f"{name}." in views or name.endswith("Controller"):
+            yield Handler(name, node.lineno, guards, bases=tuple(module.ref(base, scope) for base in node.bases))
 
 
 def _dependencies(module: Module) -> Iterator[Handler | Alias]:
@@ -92,7 +106,7 @@ def _listed(module: Module, call: ast.Call, scope: str) -> tuple[Ref, ...]:
     return (*_depended_on(module, items, scope), *filter(None, named))
 
 
-def _depended_on(module: Module, nodes: Iterable[ast.expr | None], scope: str) -> Iterator[Ref]:
+def _depended_on(module: Module, nodes: Iterable[ast.AST | None], scope: str) -> Iterator[Ref]:
     for node in (inner for outer in nodes if outer for inner in ast.walk(outer)):
         if isinstance(node, ast.Call) and last_name(node) in ("Depends", "Security"):
             yield from decorators(module, module.items(argument(node, "dependency", 0), scope), scope)
@@ -102,5 +116,5 @@ FASTAPI = python_framework(
     "FastAPI",
     ("fastapi", "router.", "@app."),
     _read,
-    r"(?m)^\s*(?:from|import) fastapi|\.include_router\(|^@\w+\.(?:get|post|put|patch|delete)\(",
+    r"(?m)^\s*(?:from|import) fastapi|\.include_router\(|^ *@\w+\.(?:get|post|put|patch|delete)\(",
 )

@@ -11,6 +11,7 @@ from snapshot.frameworks.python.handlers import (
     own_methods,
     passed_routers,
     refuses_strangers,
+    unwrapped,
 )
 from snapshot.frameworks.python.module import Module, python_framework
 from snapshot.frameworks.python.syntax import argument, attributes, last_name, string
@@ -41,6 +42,12 @@ def _routers(module: Module) -> Iterator[SystemFact]:
         yield Router(name, call.lineno, prefix, guards, needs_mount=kind.endswith(("Blueprint", "Namespace")))
         if kind == "Api" and call.args:
             yield Mount(module.ref(call.args[0], scope), name, call.lineno)
+    for scope, name, call in made_with(module, (".namespace",)):
+        path = module.url(argument(call, "path") or argument(call, "name", 0), scope)
+        yield Mount(module.ref(call, scope).removesuffix(".namespace"), name, call.lineno, path)
+    for scope, api, call in module.method_calls("init_app"):
+        if api in routers and call.args:
+            yield Mount(module.ref(call.args[0], scope), api, call.lineno)
     yield from passed_routers(module, routers)
     for scope, parent, call in module.method_calls("register_blueprint", "add_namespace"):
         given = argument(call, "url_prefix") or argument(call, "path", 1)
@@ -66,23 +73,29 @@ def _routes(module: Module) -> Iterator[SystemFact]:
     for scope, router, call in module.method_calls("add_resource"):
         resource = module.ref(argument(call, "resource", 0), scope)
         yield from (Route("ANY", module.url(url, scope), call.lineno, router, resource) for url in call.args[1:])
-    for scope, router, call in module.method_calls("add_url_rule"):
-        yield from _added_rule(module, scope, router, call)
+    yield from _added_rules(module)
     for _, owner, call, function in module.decorated("command"):
         if owner.endswith(".cli"):
             yield Command(string(argument(call, "name", 0)) or function.name.replace("_", "-"), call.lineno)
 
 
-def _added_rule(module: Module, scope: str, router: str, call: ast.Call) -> Iterator[Route]:
-    view, wrappers = module.value(argument(call, "view_func", 2), scope), []
-    while isinstance(view, ast.Call) and last_name(view) != "as_view" and view.args:
-        wrappers.append(module.ref(view, scope))
-        view = view.args[0]
-    if view is None:  # only a name for building URLs
+def _added_rules(module: Module) -> Iterator[Route]:
+    for scope, router, call in module.method_calls("add_url_rule"):
+        yield from _rule(module, scope, router, call, argument(call, "rule", 0))
+    for scope, node, _ in module.statements:  # a project's own `add_view(blueprint, ["/a", "/b"], view_func=...)`
+        match node:
+            case ast.Expr(ast.Call(ast.Name(), [blueprint, *_]) as helper) if argument(helper, "view_func"):
+                for rule in module.items(argument(helper, "routes", 1), scope):
+                    yield from _rule(module, scope, module.ref(blueprint, scope), helper, rule)
+
+
+def _rule(module: Module, scope: str, router: str, call: ast.Call, rule: ast.expr | None) -> Iterator[Route]:
+    if (given := argument(call, "view_func", 2)) is None:  # only a name for building URLs
         return
-    handler, path = module.ref(view, scope).removesuffix(".as_view"), module.url(argument(call, "rule", 0), scope)
+    view, wrappers = unwrapped(module, given, scope)
+    handler = module.ref(view, scope).removesuffix(".as_view")
     for method in module.methods(argument(call, "methods"), scope) or ["ANY" if isinstance(view, ast.Call) else "GET"]:
-        yield Route(method, path, call.lineno, router, handler, tuple(wrappers))
+        yield Route(method, module.url(rule, scope), call.lineno, router, handler, wrappers)
 
 
 def _handlers(module: Module) -> Iterator[SystemFact]:

@@ -11,7 +11,9 @@ from snapshot.system_facts import Alias, Handler, Mount, Ref, SystemFact
 
 VERBS = tuple(method.lower() for method in HTTP_METHODS)
 
-_REFUSAL = lazy(r"(?i)(?:HTTP_401_)?unauthori[sz]ed\w*|NotAuthenticated|AuthenticationFailed|redirect_to_login")
+_REFUSAL = lazy(
+    r"(?i)(?:HTTP_401_)?unauthori[sz]ed\w*|NotAuthenticated|AuthenticationFailed|redirect_to_login|handle_no_permission"
+)
 
 
 def decorators(module: Module, nodes: list[ast.expr], scope: str) -> tuple[Ref, ...]:
@@ -20,9 +22,14 @@ def decorators(module: Module, nodes: list[ast.expr], scope: str) -> tuple[Ref, 
     for node in nodes:
         if isinstance(node, ast.Call) and last_name(node) == "method_decorator":
             found += module.refs(argument(node, "decorator", 0), scope)
-        elif not (isinstance(node, ast.Call) and argument(node, "optional")):
+        elif not (isinstance(node, ast.Call) and _is_optional(node)):
             found.append(module.ref(node, scope))
     return tuple(ref for ref in found if ref and ref.rpartition(".")[2] not in (*VERBS, "route"))
+
+
+def _is_optional(call: ast.Call) -> bool:
+    required = argument(call, "required")
+    return argument(call, "optional") is not None or (isinstance(required, ast.Constant) and not required.value)
 
 
 def own_methods(node: ast.ClassDef) -> tuple[str, ...]:
@@ -53,6 +60,15 @@ def guarding_decorators(module: Module) -> Iterator[Handler]:
         if scope and any(last_name(each) == "wraps" for each in function.decorator_list):
             name, guards = scope.partition(".")[0], decorators(module, function.decorator_list, scope)
             yield Handler(name, function.lineno, guards, refuses_strangers(function) or None)
+
+
+def unwrapped(module: Module, view: ast.expr, scope: str = "") -> tuple[ast.expr, tuple[Ref, ...]]:
+    """The view inside `login_required(Home.as_view())`, and what is wrapped around it."""
+    view, wrappers = module.value(view, scope) or view, []
+    while isinstance(view, ast.Call) and last_name(view) != "as_view" and view.args:
+        wrappers.append(module.ref(view, scope))
+        view = view.args[0]
+    return view, tuple(wrappers)
 
 
 def made_with(module: Module, kinds: tuple[str, ...]) -> Iterator[tuple[str, str, ast.Call]]:

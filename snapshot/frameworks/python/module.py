@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from snapshot.frameworks.base import Framework, SourceFile, constant, in_braces
-from snapshot.frameworks.python.syntax import assigned, parse, string
+from snapshot.frameworks.python.syntax import assigned, joined_parts, parse, string, unrolled
 from snapshot.patterns import lazy
 from snapshot.system_facts import Ref, SystemFact, UrlPath
 
@@ -35,7 +35,6 @@ class Module:
         self._imported: dict[str, Ref] = {}
         self._locals: dict[str, str] = {}  # a qualified name, to the name that facts use for it
         self._values: dict[str, ast.expr] = {}
-        self._loops: dict[str, ast.expr] = {}  # a loop's variable, to what it runs over
         self._collect(parse(source.text), "", is_conditional=False)
         self.functions = [(scope, node) for scope, node, _ in self.statements if isinstance(node, Function)]
         self.classes = [(scope, node) for scope, node, _ in self.statements if isinstance(node, ast.ClassDef)]
@@ -78,7 +77,12 @@ class Module:
         return (first + members).replace(":.", ":")
 
     def refs(self, node: ast.expr | None, scope: str = "") -> tuple[Ref, ...]:
-        return tuple(filter(None, (self.ref(item, scope) for item in self.items(node, scope))))
+        """Of each item, and of both sides of one such as `IsAuthenticated & IsOwner`."""
+        found: list[Ref] = []
+        for item in self.items(node, scope):
+            is_both = isinstance(item, ast.BinOp) and isinstance(item.op, ast.BitAnd)
+            found += self.refs(item, scope) if is_both else [self.ref(item, scope)]
+        return tuple(filter(None, found))
 
     def imports(self, *packages: str) -> bool:
         return any(ref.startswith(packages) for ref in self._imported.values())
@@ -92,9 +96,9 @@ class Module:
         return self._values.get(self.ref(node, scope), node) if isinstance(node, ast.Name) else node
 
     def items(self, node: ast.expr | None, scope: str = "", depth: int = _MOST_NESTING) -> list[ast.expr]:
-        """The members of a list, of lists that are added, or of the list that a loop's variable runs over."""
+        """The members of a list, or of lists that are added. Anything else is its own only member."""
         if isinstance(node, ast.Name):
-            named = self.value(self._loops.get(self.ref(node, scope), node), scope)
+            named = self.value(node, scope)
             node = named if isinstance(named, ast.List | ast.Tuple | ast.Set) else node
         if node is None or not depth:
             return []
@@ -114,17 +118,14 @@ class Module:
             return ""
         if (literal := string(node)) is not None:
             return literal
-        parts: list[ast.expr] = []
-        if isinstance(node, ast.JoinedStr):
-            parts = [part.value if isinstance(part, ast.FormattedValue) else part for part in node.values]
-        elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
-            parts = [node.left, node.right]
-        elif (
-            isinstance(value := self.value(node, scope), ast.Constant | ast.JoinedStr | ast.BinOp) and value is not node
-        ):
+        value = self.value(node, scope)
+        parts = joined_parts(node)
+        if value and value is not node and (isinstance(value, ast.Constant) or joined_parts(value)):
             parts = [value]
         elif isinstance(node, ast.Name | ast.Attribute):
             return constant(self.ref(node, scope) or "…")
+        elif isinstance(node, ast.Subscript) and (string(node.slice) or "").isidentifier():
+            return constant(f"{self.ref(node, scope)}.{string(node.slice)}")
         return "".join(self.text(part, scope, depth - 1) for part in parts) if parts and depth else UNKNOWN
 
     def _local(self, name: str, scope: str) -> str:
@@ -145,14 +146,14 @@ class Module:
                     self._locals |= {inner + each.arg: f"{inner}{at}" for at, each in enumerate(node.args.args)}
                 self._collect(node.body, inner, is_conditional=False)
             elif isinstance(node, ast.If | ast.For | ast.With | ast.AsyncWith | ast.Try):
-                if isinstance(node, ast.For) and isinstance(node.target, ast.Name):
-                    self._locals[scope + node.target.id] = scope + node.target.id
-                    self._loops[scope + node.target.id] = node.iter
-                self._collect([*node.body, *getattr(node, "orelse", ())], scope, is_conditional=True)
+                inner_body = unrolled(node, self.items(node.iter, scope)) if isinstance(node, ast.For) else node.body
+                self._collect([*inner_body, *getattr(node, "orelse", ())], scope, is_conditional=True)
             else:
                 name, value = assigned(node)
                 if name and value:
-                    self._values[self._locals.setdefault(scope + name, scope + name)] = value
+                    known_as = self._locals.setdefault(scope + name, scope + name)
+                    if not (is_conditional and known_as in self._values):  # what always holds is the default
+                        self._values[known_as] = value
 
 
 def imported_names(node: ast.Import | ast.ImportFrom) -> dict[str, Ref]:

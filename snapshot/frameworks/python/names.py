@@ -28,7 +28,8 @@ def _constants(module: Module) -> Iterator[SystemFact]:
         elif _PATH_NAME.match(own) or _PLAIN_PATH.fullmatch(string(value) or ""):
             if isinstance(value, ast.Call) and last_name(value) in _DEFAULTS:
                 value = argument(value, "default", _DEFAULTS[last_name(value)]) or value
-            if _PATH.fullmatch(text := module.url(value, scope)):
+            is_empty_prefix = string(value) == "" and own.lower().endswith("prefix")
+            if _PATH.fullmatch(text := module.url(value, scope)) or is_empty_prefix:
                 yield Constant(name, text)
     for scope, node, _ in module.statements:
         if isinstance(node, ast.Return) and last_name(node.value).endswith(("Settings", "Config")):
@@ -47,7 +48,7 @@ CONSTANTS = python_framework(
     ("API", "PREFIX", "_prefix", "settings = ", '= "/', "= '/"),
     _constants,
     r"""(?m)^(?: {4})?(?:\w*(?:API|PREFIX|_prefix)\w*(?:: \w+)?"""
-    r""" = .*["'](?:/|api|v\d|\{|\w+/["'])"""
+    r""" = .*["'](?:/|api|v\d|\{|\w+/["']|["'])"""
     r"""|[A-Z_]+(?:: \w+)? = ["']/[a-z][\w/{}-]*["']"""
     r"|settings = \w+\(\))",
 )

@@ -4,9 +4,9 @@ import ast
 from collections.abc import Iterator
 from typing import Literal
 
-from snapshot.frameworks.node.names import snake_case
 from snapshot.frameworks.python.module import Module, python_framework
 from snapshot.frameworks.python.syntax import argument, assigned, attributes, is_true, last_name, string
+from snapshot.frameworks.table_names import snake_case
 from snapshot.system_facts import Table, Unresolved
 
 _COLUMNS = ("Column", "mapped_column")

@@ -1,6 +1,7 @@
 """Parse Python that may be half-edited or newer than our own, and pick calls apart."""
 
 import ast
+import copy
 import warnings
 
 from snapshot.patterns import lazy
@@ -8,7 +9,9 @@ from snapshot.patterns import lazy
 _FILE_NAME = "<observed file>"
 _TYPE_PARAMETERS = lazy(r"(?m)^([ \t]*(?:async def|def|class) \w+)\[[^\n]*?\](?=[(:])")
 _TOP_STATEMENT = lazy(r"(?m)^(?=@|(?:async def|def|class|from|import) |[A-Za-z_][\w.]*(?:\(| [+]?= ))")
+_HOLE = lazy(r"%[sd]|\{\d?\}")
 _MOST_REPAIRS = 4
+_MOST_ROUNDS = 100
 
 # What the parser thinks of a project's escapes is no news for our own terminal.
 warnings.filterwarnings("ignore", module=_FILE_NAME)
@@ -74,3 +77,48 @@ def assigned(statement: ast.stmt) -> tuple[str, ast.expr | None]:
 
 def attributes(node: ast.ClassDef) -> dict[str, ast.expr]:
     return {name: value for name, value in map(assigned, node.body) if name and value}
+
+
+def joined_parts(node: ast.expr) -> list[ast.expr]:
+    """What a text is made of, by `+`, an f-string, `%` or `format`. For an environment variable, its default."""
+    match node:
+        case ast.JoinedStr(values):
+            return [part.value if isinstance(part, ast.FormattedValue) else part for part in values]
+        case ast.BinOp(left, ast.Add(), right):
+            return [left, right]
+        case ast.BinOp(ast.Constant(str(form)), ast.Mod(), given):
+            return _filled(form, given.elts if isinstance(given, ast.Tuple) else [given])
+        case ast.Call(ast.Attribute(ast.Constant(str(form)), "format"), arguments, []):
+            return _filled(form, arguments)
+        case ast.Call(function, [_, default]) if ast.unparse(function).endswith(("getenv", "environ.get")):
+            return [default]
+    return []
+
+
+def _filled(form: str, values: list[ast.expr]) -> list[ast.expr]:
+    first, *rest = (ast.Constant(piece) for piece in _HOLE.split(form))
+    if len(rest) != len(values):
+        return []
+    return [first, *(part for pair in zip(values, rest, strict=True) for part in pair)]
+
+
+def unrolled(loop: ast.For, items: list[ast.expr]) -> list[ast.stmt]:
+    """The body once for each item that is written out, with the item in place of the loop's variables."""
+    is_nested = any(isinstance(node, ast.For) for statement in loop.body for node in ast.walk(statement))
+    if items == [loop.iter] or is_nested:
+        return loop.body
+    statements = []
+    for item in items[:_MOST_ROUNDS]:
+        is_unpacked = isinstance(loop.target, ast.Tuple) and isinstance(item, ast.Tuple)
+        names, values = (getattr(side, "elts", []) if is_unpacked else [side] for side in (loop.target, item))
+        substitution = _Substitution(dict(zip(map(last_name, names), values, strict=False)))
+        statements += [substitution.visit(copy.deepcopy(statement)) for statement in loop.body]
+    return statements
+
+
+class _Substitution(ast.NodeTransformer):
+    def __init__(self, values: dict[str, ast.expr]) -> None:
+        self._values = values
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return self._values.get(node.id, node) if isinstance(node.ctx, ast.Load) else node

@@ -9,7 +9,9 @@ from snapshot.languages.lexer import LineIndex
 from snapshot.patterns import lazy
 from snapshot.system_facts import SystemFact, TableChange, TableUse
 
-_UNDO_FILE = lazy(r"(?i)(?:^|[/._-])(?:down|rollback|undo)\.sql$|(?:^|/)(?:down|revert|rollback)/|/U[\d._]+__[^/]*$")
+_UNDO_FILE = lazy(
+    r"(?i)(?:^|[/._-])(?:down|rollback|undo)\.sql$|\d\.undo\.|(?:^|/)(?:down|revert|rollback)/|/U[\d._]+__[^/]*$"
+)
 _UNDO_SECTION = lazy(r"(?im)^-- *(?:\+goose +|\+migrate +|migrate:|!|//@)(?:down|undo)|^-+ create above / drop below")
 _DIRECTION = lazy(r"\b(?:([dD]own(?:grade|[A-Z\d_]\w*)?|Rollback(?=:))|[uU]p(?:grade|[A-Z\d_]\w*)?|Migrate) ?[(:=]")
 _STARTS_SQL = lazy(

@@ -88,7 +88,8 @@ function tracedShapes(shapes, { route, steps, resources }) {
   const paths = new Set([route.file, ...steps.map(({ file }) => file)]);
   const holders = [...shapes.values()].filter(({ files }) => files.some((path) => paths.has(path)));
   const ids = holders.flatMap(({ id, app }) => (app ? [id, `app:${app}`] : [id]));
-  return new Set([...ids, ...resources.map(({ id }) => `resource:${id}`)]);
+  const alternatives = shapes.get("resource:sql")?.alternatives ?? [];
+  return new Set([...ids, ...resources.map(({ id }) => `resource:${alternatives.includes(id) ? "sql" : id}`)]);
 }
 
 function changedShapes(shapes, paths, impact) {

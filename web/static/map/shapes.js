@@ -48,8 +48,8 @@ export function nameOf({ id, name, layer }) {
 }
 
 /** "FastAPI · 23 routes" for an app; for a resource, its tables or else its first setting. */
-function factsOf({ words, routes, pages, tables }) {
+function factsOf({ words, routes, pages, tables, alternatives }) {
   const counts = Object.entries({ routes, pages, tables }).filter(([, count]) => count > 0);
-  const named = tables > 0 ? [] : words.slice(0, 1);
+  const named = tables > 0 && alternatives.length === 0 ? [] : words.slice(0, 1);
   return [...named, ...counts.map(([noun, count]) => t(`map.count.${noun}`, { count }))].join(" · ");
 }
