@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from snapshot.facts import FileFacts
+from snapshot.languages import read_facts
 from snapshot.patterns import lazy
 from snapshot.system_facts import Ref, SystemFact, UrlPath
 
@@ -26,7 +28,12 @@ class SourceFile:
 
     path: str
     text: str  # with "\n" line ends
-    facts: FileFacts  # its imports and symbols
+    known_facts: FileFacts | None = None
+
+    @cached_property
+    def facts(self) -> FileFacts:
+        """Its imports and symbols. Few readers ask, and they cost more than most readers do."""
+        return self.known_facts or read_facts(self.path, self.text)
 
 
 @dataclass(frozen=True, slots=True)
