@@ -71,8 +71,11 @@ def inbox_of(store: Store, project: str, now: datetime, has_own_work: Callable[[
         _finding(project, turn, finding) for turn in turns for finding in findings.get(turn.row, ()) if finding.is_open
     ]
     new = [turn for turn in ended if turn.is_new and turn.active_at > new_after and turn.session_id not in waiting]
+    urgent = [*waiting.values(), *flagged, *failing]
+    listed = {item.event_id for item in urgent}
+    finished = [item for item in _finished(project, new, titles, cache(has_own_work)) if item.event_id not in listed]
     return ProjectInbox(
-        [*waiting.values(), *flagged, *failing, *_finished(project, new, titles, cache(has_own_work))],
+        [*urgent, *finished],
         {turn.event_id for turn in latest.values() if not turn.outcome and turn.event_id not in waits},
     )
 

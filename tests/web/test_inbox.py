@@ -76,6 +76,7 @@ def test_a_failing_check_is_listed_until_any_session_passes_it(home, log, projec
     product = start(project)
     assert listed(product) == []
     log.reply("One test fails.")
+    assert listed(product) == [("failing", "pytest -q")]
     product.settle().post("/api/catch_up/seen")
     assert listed(product) == [("failing", "pytest -q")]
     with ClaudeLog(home, project).turn("Again") as other:
@@ -88,7 +89,7 @@ def test_a_failure_that_a_finding_tells_is_listed_once_and_goes_when_dismissed(l
         log.write("library/fines.py")
         log.run("pytest -q", "1 failed in 0.1s", 1)
     product = start(project)
-    assert [kind for kind, _ in listed(product)] == ["finding", "finished"]
+    assert [kind for kind, _ in listed(product)] == ["finding"]
     product.post("/api/findings/dismiss", id=product.get("/api/inbox")["items"][0]["finding"]["id"])
     assert listed(product) == [("finished", "Add fines")]
 
