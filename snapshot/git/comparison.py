@@ -1,5 +1,6 @@
 """The files that differ between a commit and a worktree or another commit, as `git diff --no-renames` counts them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +16,7 @@ from snapshot.text import decode, split_lines, well_formed
 
 _BINARY_SAMPLE = 8000  # git calls a file binary when it finds a NUL in this many bytes
 _BATCH_BYTES = 32 * 2**20
+_WORD = re.compile(rb"\w+")
 
 _Pair = tuple[Entry | None, Entry | None]
 
@@ -97,8 +99,24 @@ class Comparison:
             attributes = read_attributes(self._repository.top, self._repository.prefix, self._pairs)
         return {path for path in self._pairs if attributes[path].diff == "unset"}
 
+    @cached_property
+    def _once_sensitive(self) -> set[str]:
+        """Added files that are much like a deleted sensitive one, as after a rename and an edit."""
+        deleted = [path for path, (_, new) in self._pairs.items() if new is None and is_sensitive(path)]
+        if not deleted:
+            return set()
+        hidden = [_words(sides[0]) for _, sides in self._contents(deleted) if not isinstance(sides, str)]
+        added = [path for path, (old, _) in self._pairs.items() if old is None and not is_sensitive(path)]
+        return {
+            path
+            for path, sides in self._contents(added)
+            if not isinstance(sides, str) and _is_like_any(_words(sides[1]), hidden)
+        }
+
     def _refusal(self, path: str) -> str | None:
-        return "sensitive" if is_sensitive(path) else "binary" if path in self._declared_binary else None
+        if is_sensitive(path) or path in self._once_sensitive:
+            return "sensitive"
+        return "binary" if path in self._declared_binary else None
 
     def _known_counts(self, path: str) -> Counts | None:
         refusal = self._refusal(path)
@@ -141,6 +159,15 @@ class Comparison:
 def _differences(old: dict[str, Entry], new: dict[str, Entry]) -> dict[str, _Pair]:
     deleted: dict[str, _Pair] = {path: (old[path], None) for path in old.keys() - new.keys()}
     return deleted | {path: (old.get(path), entry) for path, entry in new.items() if old.get(path) != entry}
+
+
+def _words(data: bytes) -> set[bytes]:
+    return set(_WORD.findall(data))
+
+
+def _is_like_any(words: set[bytes], others: list[set[bytes]]) -> bool:
+    """Two texts are alike if they share a third of the words of the longer one."""
+    return bool(words) and any(3 * len(words & other) >= max(len(words), len(other)) for other in others)
 
 
 def _stored(entry: Entry | None, blobs: dict[str, bytes]) -> bytes | None:

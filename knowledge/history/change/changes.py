@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from knowledge.history import viewed
 from knowledge.history.change import evidence, net_diff, of_branch, reading_order
 from knowledge.history.change.compared import Compared
+from knowledge.history.change.file_cache import FileCache
+from knowledge.history.change.from_logs import LoggedFiles
 from knowledge.history.change.git_view import GitView
-from knowledge.history.change.net_facts import NetFactsCache
+from knowledge.history.change.net_facts import net_facts
 from knowledge.history.change.net_impact import net_impact
 from knowledge.history.change.of_session import compare_turns
 from knowledge.history.change.renames import follow_renames
@@ -19,7 +22,7 @@ from knowledge.map.cache import MapCache
 from knowledge.store import change_turns, timeline
 from platforms.turns.attribution import Projects
 from snapshot.errors import UserError
-from snapshot.git.cache import GitCache, Kept
+from snapshot.git.cache import GitCache
 from snapshot.git.repository import Repository
 from snapshot.git.runner import GitError
 
@@ -31,14 +34,14 @@ class Changes:
 
     def __init__(self, maps: MapCache, projects: Callable[[], Projects]) -> None:
         self._maps, self._store, self._projects = maps, maps.store, projects
-        self._git_cache, self._bases, self._facts = GitCache(), Kept[str](2000), NetFactsCache()
-        self._systems = SystemCache()
+        self._git_cache, self._logged_files = GitCache(), LoggedFiles()
+        self._facts, self._systems = FileCache(net_facts), SystemCache()
 
     def of(self, project: str, subject: Subject) -> Change:
         git = self._git(project)
         compared = self._compare(project, subject, git)
         change, current = self._summarise(project, subject, compared), self._maps.current(project)
-        facts = self._facts.of(compared, [file.path for file in change.files if not file.generated])
+        facts = self._facts.of(compared, (file for file in change.files if not file.generated))
         for file in change.files:
             file.generated |= file.path in facts and facts[file.path].is_generated
         with self._store.read() as db:
@@ -128,7 +131,7 @@ class Changes:
     def _git(self, project: str) -> GitView | None:
         repository = Repository.find(Path(project))
         try:
-            return GitView(repository, self._git_cache, self._bases) if repository else None
+            return GitView(repository, self._git_cache) if repository else None
         except GitError:  # the logs still tell a session's change
             return None
 
@@ -147,17 +150,15 @@ class Changes:
 
     def _read(self, project: str, subject: Subject, git: GitView | None) -> Compared:
         """A branch that is merged or gone is told by its turns, as a session is."""
-        name = subject.name
+        name, is_branch = subject.name, subject.kind == "branch"
         with self._store.read() as db:
-            live = of_branch.compare_branch(db, project, git, name) if git and subject.kind == "branch" else None
+            live = of_branch.compare_branch(db, project, git, name) if git and is_branch else None
             if live and (live.change.files or not live.change.merged):
                 return live
-            is_branch = subject.kind == "branch"
-            rows = (
-                change_turns.of_branch(db, project, name, None)
-                if is_branch
-                else change_turns.of_session(db, project, name)
-            )
+            if is_branch:
+                rows = change_turns.of_branch(db, project, name, None)
+            else:
+                rows = change_turns.of_session(db, project, name)
             events = timeline.by_rows(db, project, rows)
             if live and not any(event.commits for event in events):
                 live.change.merged = False  # it has no work yet, or all of that was undone
@@ -166,10 +167,10 @@ class Changes:
                 what = f"no branch named {name}" if is_branch else f"no session with the id {name}"
                 cause = ", and no repository that git can read" if is_branch and git is None else ""
                 raise UserError(f"unknown_{subject.kind}", f"This project has {what}{cause}.", 404)
-            change = Change(
-                subject.kind, name, name, "logs", name if is_branch else events[-1].branch, merged=bool(live)
-            )
-            return compare_turns(db, self._projects(), project, git, change, events)
+            branch = name if is_branch else events[-1].branch
+            change = Change(subject.kind, name, title=name, source="logs", branch=branch, merged=bool(live))
+            read_logs = partial(self._logged_files.of, db, self._projects(), project, events)
+            return compare_turns(db, project, git, change, events, read_logs)
 
     def _summarise(self, project: str, subject: Subject, compared: Compared) -> Change:
         change, marked = compared.change, viewed.viewed_files(self._store, project, subject.key)

@@ -15,7 +15,7 @@ class Compared:
     change: Change  # with its files and what git knows, and nothing yet of turns
     events: list[Event]  # the oldest first
     read_lines: LinesReader  # both sides of any of its files; ask for many at once
-    # For each path, a key that stays the same as long as both of the file's sides do.
+    # For each path, a key that names it and stays the same as long as both of its sides do.
     versions: dict[str, Hashable] = field(default_factory=dict)
     renamed: dict[str, str] = field(default_factory=dict)  # from each name that a turn gave up to the present one
 

@@ -9,7 +9,7 @@ from knowledge.history.change.compared import Compared
 from knowledge.history.change.shapes import Change, ChangeCommit, ChangeFile, FileLines
 from knowledge.store.timeline import Event
 from platforms.paths.spelling import path_key
-from snapshot.git.cache import GitCache, Kept
+from snapshot.git.cache import GitCache
 from snapshot.git.comparison import ChangedFile, Comparison
 from snapshot.git.repository import Commit, Repository, Worktree
 from snapshot.paths import is_sensitive
@@ -18,8 +18,8 @@ from snapshot.text import well_formed
 
 
 class GitView:
-    def __init__(self, repository: Repository, cache: GitCache, bases: Kept[str]) -> None:
-        self.repository, self._cache, self._bases = repository, cache, bases
+    def __init__(self, repository: Repository, cache: GitCache) -> None:
+        self.repository, self._cache = repository, cache
         self.refs = repository.refs()
         self._comparisons: dict[Hashable, Comparison] = {}
 
@@ -39,7 +39,8 @@ class GitView:
     def base_of(self, tip: str) -> str | None:
         """The merge base with the default branch."""
         tips = self.refs.default_tips
-        return self._bases.get_or_make((tip, tips), lambda: self.repository.merge_base(tip, *tips) or "") or None
+        key = (self.repository.top, tip, tips)
+        return self._cache.merge_bases.get_or_make(key, lambda: self.repository.merge_base(tip, *tips) or "") or None
 
     def compare(self, base: str | None, target: str | Worktree) -> Comparison:
         if (base, target) not in self._comparisons:

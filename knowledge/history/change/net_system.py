@@ -9,8 +9,8 @@ from graph.system import build_system
 from graph.system.changes import SystemChange, changes_between
 from graph.system.model import System
 from knowledge.map.project_map import ProjectMap
-from snapshot.facts import ProjectFile
-from snapshot.frameworks import concerns_a_framework, with_system_facts
+from snapshot.facts import FileFacts, ProjectFile
+from snapshot.frameworks import concerns_a_framework, system_facts, with_system_facts
 from snapshot.languages import has_facts, language_of, read_facts
 from snapshot.roles import looks_minified, role_of
 from snapshot.system_facts import Table, TableChange
@@ -18,6 +18,7 @@ from snapshot.take import MAX_PARSED_BYTES
 from snapshot.text import well_formed
 
 _MOST_CHANGES = 200
+_NO_PART = ("test", "docs", "vendored")  # the roles of files that are no part of the application
 
 Files = Mapping[str, ProjectFile | None]  # None where there is no such file
 
@@ -27,14 +28,25 @@ class Sides(NamedTuple):
     new: ProjectFile | None
     column_lines: Mapping[str, int]  # of the columns that the new text declares, by "table.column"
 
+    @property
+    def differ(self) -> bool:
+        return _substance(self.old) != _substance(self.new)
+
 
 def may_matter(path: str) -> bool:
-    return (has_facts(path) or concerns_a_framework(path)) and role_of(path) not in ("test", "docs", "vendored")
+    return (has_facts(path) or concerns_a_framework(path)) and role_of(path) not in _NO_PART
 
 
 def read_file(path: str, text: str) -> ProjectFile:
     facts = with_system_facts(path, text, read_facts(path, text))
     return ProjectFile(path, len(text), 0, language_of(path), role_of(path), facts)
+
+
+def skim_file(path: str, text: str) -> ProjectFile:
+    """Enough for `Sides.differ`, at a fraction of the cost of `read_file`."""
+    if not (language := language_of(path)):
+        return read_file(path, text)
+    return ProjectFile(path, len(text), 0, language, role_of(path), FileFacts(system=system_facts(path, text)))
 
 
 def sides_of(
@@ -51,7 +63,7 @@ def system_changes(
     current: ProjectMap, changed: Mapping[str, Sides], others: Callable[[], Files] = dict
 ) -> list[SystemChange]:
     """`others` gives the unchanged files that were not then as they are on today's map."""
-    if all(_substance(sides.old) == _substance(sides.new) for sides in changed.values()):
+    if not any(sides.differ for sides in changed.values()):
         return []
     around = others()
     before = _system(current, {**around, **{path: sides.old for path, sides in changed.items()}})
@@ -92,7 +104,7 @@ def _system(current: ProjectMap, instead: Files) -> System:
             files.pop(path, None)
         elif path not in today:
             files[path] = file
-        elif today[path].role not in ("test", "docs", "vendored"):
+        elif today[path].role not in _NO_PART:
             files[path] = replace(today[path], facts=file.facts)
     if files == today:
         return current.system

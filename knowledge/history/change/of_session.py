@@ -1,11 +1,11 @@
 """The change of a series of turns: from git for files that nobody else touched meanwhile, else from the logs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from knowledge.history.change.compared import Compared
-from knowledge.history.change.from_logs import logged_files
+from knowledge.history.change.from_logs import LoggedFile
 from knowledge.history.change.git_view import GitView, shown_commits
 from knowledge.history.change.shapes import Change, ChangeCommit, FileLines
 from knowledge.store import change_turns
@@ -13,7 +13,6 @@ from knowledge.store.checks import END
 from knowledge.store.database import Connection
 from knowledge.store.timeline import Event
 from platforms.turns.assembler import utc
-from platforms.turns.attribution import Projects
 from snapshot.git.repository import Commit, Worktree
 
 _MOST_OTHER_COMMITS = 20
@@ -28,28 +27,32 @@ class _Range(NamedTuple):
 
 
 def compare_turns(
-    db: Connection, projects: Projects, project: str, git: GitView | None, change: Change, events: list[Event]
+    db: Connection,
+    project: str,
+    git: GitView | None,
+    change: Change,
+    events: list[Event],
+    read_logs: Callable[[set[str]], list[LoggedFile]],
 ) -> Compared:
+    """`read_logs` gives what the logs tell of all files but those that it is given."""
     by_sha: dict[str, ChangeCommit] = {}
     for event in events:
         for each in event.commits:
-            key = (each.sha or each.subject)[: 7 if each.sha else None]
+            key = each.sha[:7] if each.sha else each.subject
             by_sha.setdefault(key, ChangeCommit(each.sha or "", each.subject, [])).turns.append(event.event_id)
     change.commits = list(by_sha.values())
     from_git, known = (git and _from_git(db, project, git, change, events)) or (None, set[str]())
     written = {file.path for event in events for file in event.files}
-    logged = (
-        {each.file.path: each for each in logged_files(db, projects, project, events, known)} if written - known else {}
-    )
+    logged = {each.file.path: each for each in read_logs(known)} if written - known else {}
     change.files += [each.file for each in logged.values()]
     change.source = "git" if from_git and not logged else "logs"
 
     def read_lines(paths: Sequence[str]) -> dict[str, FileLines]:
         lines = from_git.read_lines([path for path in paths if path not in logged]) if from_git else {}
-        return lines | {path: logged[path].lines for path in paths if path in logged}
+        return lines | {path: logged[path].read_lines() for path in paths if path in logged}
 
     versions = from_git.versions if from_git else {}
-    versions |= {path: (path, each.file.content_hash, hash(tuple(each.lines.old))) for path, each in logged.items()}
+    versions |= {path: (path, each.file.content_hash, each.old_hash) for path, each in logged.items()}
     return Compared(change, events, read_lines, versions)
 
 

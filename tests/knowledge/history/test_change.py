@@ -1,3 +1,4 @@
+from knowledge.history.change import from_logs
 from tests.support.checkouts import Worker, branch_off, git, init_repository, needs_git
 from tests.support.product import lay_files
 
@@ -118,6 +119,34 @@ def test_without_git_the_logs_tell_what_is_left_and_what_is_unknown(home, projec
     change = start(project).get("/api/change", session=work.session)
     assert counts(change) == [("library/app.py", "deleted", None, None), ("library/loans.py", "modified", 1, 1)]
     assert (change["source"], change["partial"]) == ("logs", True)
+
+
+def test_the_logs_are_replayed_once_for_each_version_and_never_for_a_huge_file(home, project, start, monkeypatch):
+    monkeypatch.setattr(from_logs, "_MOST_REPLAYED_LINES", 4)
+    work = Worker(home, project)
+    with work.turn("Generate"):
+        work.create("small.txt", "a\n")
+        work.create("huge.txt", "a\n" * 5)
+    product, replayed, replay = start(project).settle(), [], from_logs.replay
+    monkeypatch.setattr(from_logs, "replay", lambda edits, text: replayed.append(text) or replay(edits, text))
+    for _ in range(2):
+        change = product.get("/api/change", session=work.session)
+    assert (counts(change), replayed) == ([("huge.txt", "added", 5, 0), ("small.txt", "added", 1, 0)], ["a\n"])
+    assert product.get("/api/change/diff", session=work.session, file="huge.txt")["gap"] == "too_large"
+    assert product.get("/api/change/lines", session=work.session, file="small.txt")["lines"] == ["a"]
+    with work.turn("Add a line"):
+        work.change("small.txt", "a\n", "a\nb\n")
+    assert counts(product.settle().get("/api/change", session=work.session))[1] == ("small.txt", "added", 2, 0)
+
+
+@needs_git
+def test_a_sensitive_file_stays_hidden_when_no_log_shows_its_rename(home, project, start):
+    lay_files(project, {"secrets.json": '{"db": "plainword", "port": 1}\n'})
+    work = branch_off(home, init_repository(project), "move")
+    (work.folder / "secrets.json").unlink()
+    lay_files(work.folder, {"settings.json": '{"db": "plainword", "port": 2}\n', "serve.py": "port = free_port()\n"})
+    files = start(project).get("/api/change/diff", branch="move", files="settings.json\nserve.py")["files"]
+    assert [file["gap"] for file in files] == ["sensitive", None]
 
 
 @needs_git
