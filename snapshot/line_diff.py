@@ -9,6 +9,7 @@ from typing import AnyStr
 _MAX_CELLS = 200_000_000  # old lines times new lines of a stretch that is compared exactly; each costs a bit
 _NEARBY = 100
 _UNSURE_RUN = re.compile("[nc]{3,}")
+_SAME_MARKS = re.compile(r" +|-+|\++")
 _CHANGED_RUN = re.compile(b"\1+")
 
 
@@ -18,12 +19,14 @@ def diff_lines(old: Sequence[str], new: Sequence[str]) -> list[str]:
 
 
 def with_marks(marks: str, old: Sequence[str], new: Sequence[str]) -> list[str]:
-    olds, news = iter(old), iter(new)
-    marked = []
-    for mark in marks:
-        if mark == " ":
-            next(olds)
-        marked.append(mark + next(olds if mark == "-" else news))
+    marked: list[str] = []
+    old_at = new_at = 0
+    for run in _SAME_MARKS.findall(marks):
+        mark, count = run[0], len(run)
+        lines = old[old_at : old_at + count] if mark == "-" else new[new_at : new_at + count]
+        marked += [mark + line for line in lines]
+        old_at += count if mark != "+" else 0
+        new_at += count if mark != "-" else 0
     return marked
 
 
