@@ -14,18 +14,22 @@ _QUOTED = lazy(r'(?<!\w)"\w[^"]*+"?|“[^”]*+”?')  # a quotation may go on p
 _BARE_COMMAND = lazy(r"\s*/[\w:-]+\s*")
 _LIST_MARK = lazy(r"^(?:[-*•]|\d{1,2}[.)]) +")
 _CLAUSE = r"(?:^|[,;:–—] ?| - )(?:(?:and|but|also|so|please|just|ok|okay|remember|important)[,:]? ){0,3}"
-_SUBJECT = r"\b(?:we|you) (?:(?:should|must|want to|need to) )?"
+# After these words, "we don't" is no order: "note it so we don't forget".
+_NO_CONDITION = "".join(rf"(?<!\b{word} )" for word in ("if", "so", "guess", "why", "when", "where", "case"))
+_SUBJECT = rf"{_NO_CONDITION}\b(?:we|you) (?:(?:should|must|want to|need to) )?"
 _CLAUSE_ZH = r"(?:^|[，；：,;: ])(?:请|但是?|还有|另外|注意|记住|你|我们|也|都|先){0,3}"
 _LASTING = lazy(
     rf"(?i){_CLAUSE}(?:never(?! ?mind)|always|(?:do not|don['’]?t) ever) (?!\w*[^e\W]ed\b|\w*[^su\W]s\b|the\b|seen\b)\w"
     r"|\b(?:should|must) (?:never|always)\b|\bwe (?:never|always) (?!\w*[^e\W]ed\b|had\b|got\b|get\b|did\b|saw\b)\w"
     r"|\b(?:from now on|going forward|as a rule)\b|^in (?:the )?future\b"
+    r"|\bstanding (?:orders?|rules?|items?|instructions?):"
     r"|永远不|绝不|绝对不[要能]|一律|从现在[起开]|[以今]后(?:都|不要|别|请|一定)|每次都要|总是要"
     rf"|{_CLAUSE_ZH}(?:禁止|严禁|始终|务必|千万)"
 )
 _CORRECTING = lazy(
     rf"(?i)(?:{_CLAUSE}|{_SUBJECT})(?:(?:do not|don['’]?t) (?!know|have|see|think|understand|worry|we\b|you\b|seem)"
-    r"|should(?: not|n['’]?t) (?!we\b|it\b|this\b|that\b)|must not |avoid |stop \w+ing\b|only use |no need to )"
+    r"|must not |avoid |stop \w+ing\b|only use |no need to )"
+    rf"|{_SUBJECT}should(?: not|n['’]?t) "  # with no subject before it, it asks: "shouldn't it be"
     rf"|{_CLAUSE}(?:use|keep|put|call|let['’]s)\b.{{1,80}}(?:\binstead\b|\brather than\b|, not )"
     r"|^(?:no|nope|wrong)[,!:] ?\w+ \w"
     r"|\bI (?:do not|don['’]?t) (?:want|need)\b|\bI(?: said| told you|['’]d rather| prefer)\b"

@@ -57,6 +57,15 @@ def prompts_of(db: Connection, turns: Sequence[SessionTurn]) -> list[Prompt]:
     return [Prompt(*row) for row in rows]
 
 
+def last_pull_request(db: Connection, turns: Sequence[SessionTurn]) -> str | None:
+    row = db.execute(
+        """SELECT pull_request FROM events WHERE id IN (SELECT value FROM json_each(?)) AND pull_request NOT NULL
+           ORDER BY sort_key DESC""",
+        (json.dumps([turn.row for turn in turns]),),
+    ).fetchone()
+    return row[0] if row else None
+
+
 def event_of_tag(db: Connection, project: str, tag: int) -> str:
     row = db.execute(
         """SELECT events.event_id FROM steps JOIN turns ON turns.id = steps.turn

@@ -3,6 +3,7 @@
 Costs are rounded up line by line, and a joined text never costs more than its parts, so each result fits.
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -24,6 +25,8 @@ STATE_KINDS = {
     "request": "latest request",
     "checks": "checks",
     "ending": "last reply",
+    "commits": "commits",
+    "pull_request": "pull request",
 }
 LINE_LENGTHS = (240, 120, 80, 56, 40, 28, 20)  # tokens of a line of state, tried in this order
 
@@ -31,8 +34,9 @@ _MOST_OF_A_KIND = 12
 _SHORTEST_EXCERPT = 16  # tokens
 _OLD_MESSAGE = 50  # tokens
 _AGEING = {"prompt": 1, "summary": 1, "reply": 3, "write": 8, "command": 12}  # how fast a line loses its place
-_FASTEST_AGEING = 30
+_FASTEST_AGEING = 100
 _BREAKS = " ，。；"
+_CLOSING_QUESTION = re.compile(r"(?:(?<=[.!?:|] )|(?<=[。！？]))(?:(?![.!?:|] |[。！？]).){1,160}[?？]\Z")
 
 
 def cost(items: Sequence[Item]) -> int:
@@ -115,12 +119,19 @@ def _within(item: Item, room: int) -> Item | None:
 
 
 def _shortened(item: Item, length: int) -> Item:
-    """Cut between words, so that no path or number is left half. The last reply keeps its end."""
+    """The last reply keeps its end. An earlier one keeps its closing question, which the next prompt answers."""
     if estimate_tokens(item.text) <= length or not item.text:
         return item
-    keeps_end = item.kind == "ending"
-    part = cut_to_tokens(item.text[::-1] if keeps_end else item.text, max(length, 0))
-    whole = part[: max(map(part.rfind, _BREAKS)) + 1]
-    if not part.isascii() and len(whole) < len(part) // 2:  # Chinese may run on with no break
-        whole = part
-    return replace(item, text=(f"… {whole[::-1].lstrip(_BREAKS)}" if keeps_end else f"{whole.rstrip()} …").strip())
+    if item.kind == "ending":
+        return replace(item, text=f"… {_start(item.text[::-1], length)[::-1].lstrip(_BREAKS)}".strip())
+    asked = _CLOSING_QUESTION.search(item.text, len(item.text) - 200) if item.kind == "reply" else None
+    question = asked[0] if asked and estimate_tokens(f" {asked[0]}") < length else ""
+    start = _start(item.text, length - estimate_tokens(f" {question}") if question else length)
+    return replace(item, text=f"{start.rstrip()} … {question}".strip())
+
+
+def _start(text: str, length: int) -> str:
+    """Cut between words, so that no path or number is left half."""
+    part = cut_to_tokens(text, max(length, 0))
+    words = part[: max(map(part.rfind, _BREAKS)) + 1]
+    return part if not part.isascii() and len(words) < len(part) // 2 else words  # Chinese may run on with no break

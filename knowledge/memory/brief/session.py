@@ -167,9 +167,10 @@ def _cut(pins: list[Item], state: list[Item], history: list[Item], turn_count: i
         reserved = needed
     room -= fitting.cost(lead)
     quoted = {item.tag: len(item.text) for item in lead if item.kind in _QUOTING and item.kind != "rule"}
-    # A message is not told again when the state holds half of it or more.
+    # A message is not told again when the state holds half of it, or more than the history has room for.
     ordinary = [item for item in history if not item.hold and 2 * quoted.get(item.tag, -1) < len(item.text)]
-    rest = [*fitting.fit_history(ordinary, turn_count, room - needed), *(item for item in held if item.tag)]
+    rest = fitting.fit_history(ordinary, turn_count, room - needed)
+    rest = [item for item in rest if quoted.get(item.tag, -1) < len(item.text)] + [item for item in held if item.tag]
     rest.sort(key=lambda item: (item.turn, item.tag or 0))
     left_out = fitting.fit_held(_left_out(state, lead, rest, turn_count, ["drop"]), room)
     return [*(item for item in held if not item.tag), *lead, *left_out, *rest]

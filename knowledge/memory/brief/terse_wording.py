@@ -17,7 +17,9 @@ _FILLERS = lazy(
     r"|(?<!\S)(?<!not )(?<!n['’]t )(?:[Pp]lease|[Kk]indly|[Aa]ctually|really|very) (?=[A-Za-z])"
     r"|(?:(?<=[，。！？；\s])|^)(?:好的[，。](?=我)|请帮我|请你|麻烦你|其实|我已经|接下来，)"
 )
-_THE = rf"{_SENTENCE_START}(?:I(?:'ve| have(?: just)?(?= \w+ed\b))? (?=[a-z])|The )|(?<!\S)(?<!just )the (?=\w)"
+# "I" goes only before a past tense, since "I run the tests" would turn into an order.
+_I = r"I(?:'ve| have(?: just)?)? (?=[a-z]+[^e\W]ed\b)"
+_THE = rf"{_SENTENCE_START}(?:{_I}|The )|(?<!\S)(?<!just )the (?=\w)"
 # "a" is no article in "a few" or "rename a to b", nor in most other languages.
 _A = r"|(?<!\S)an? (?!(?:few|little|and|are|from|has|into|plus|then|was|when|with)\b)(?=[a-z]{3})"
 _GRAMMAR = lazy(_THE + _A)

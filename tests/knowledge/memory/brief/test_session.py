@@ -125,6 +125,26 @@ def test_the_state_outlasts_a_long_history(budget, log, project, brief):
     assert re.fullmatch(r"Left out: \d+ of 209 turns, details", lines[5])
 
 
+def test_a_cut_reply_keeps_the_question_that_the_next_prompt_answers(log, project, brief):
+    with log.turn("Plan renewals " * 300, "Renewals need a date in loans.py. " * 60 + "Shall I drop the old column?"):
+        pass
+    with log.turn("yes", "Dropped it."):
+        pass
+    observe(project)
+    *_, reply, answer = (text := brief(800).text).splitlines()
+    assert re.fullmatch(r"§2§ Agent: Renewals need .* … Shall I drop (the )?old column\?", reply)
+    assert (answer, "§1§ User" in text) == ("§3§ User: yes", False)
+
+
+def test_a_hand_over_names_commits_and_the_pull_request_but_a_model_is_not_told_them(log, project, brief):
+    with log.turn("Ship it"):
+        log.run("git commit -m 'Add fines'", "[main 1a2b3c4] Add fines\n 1 file changed")
+        log.run("gh pr create --fill", "https://github.com/acme/library/pull/7")
+    lines = run_command("brief", "--project", project).stdout.splitlines()
+    assert {"Committed, latest first: Add fines", "Pull request: https://github.com/acme/library/pull/7"} <= set(lines)
+    assert "Committed" not in brief(4096).text
+
+
 def test_repeats_are_counted(log, project, brief):
     with log.turn("Tidy up"):
         for _ in range(12):

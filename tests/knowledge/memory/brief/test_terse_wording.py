@@ -17,6 +17,7 @@ PROTECTED = [
     [
         ("Sure, please add the tax to a price.", 1, "add the tax to a price."),
         ("I have added the tax to a price.", 2, "added tax to price."),
+        ("I run the tests. I need the logs.", 2, "I run tests. I need logs."),
         ("Rename `the old name` in the code.", 2, "Rename `the old name` in code."),
         ("好的，我已经修改了 tax.py，没有运行测试。", 1, "修改了 tax.py，没有运行测试。"),
         ("Done. That was a long and winding road. Glad to help. Never touch db.py.", 3, "Done. … Never touch db.py."),
