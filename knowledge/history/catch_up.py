@@ -3,14 +3,13 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from graph.system.changes import SystemChange
 from knowledge.history.net_files import NetFile, net_files
-from knowledge.history.system_wording import net_of
 from knowledge.review.checks.standing import standing_among
 from knowledge.store import Store, periods, review_marks, reviews, seen
 from knowledge.store.checks import ShownCheck
@@ -105,10 +104,21 @@ def catch_up(store: Store, project: str, component_names: Mapping[str, str], wan
             marks=dict(marks.most_common()),
             silenced=sorted(review_marks.chosen_kinds(db, project, "silenced")),
             folders=folders[:MOST_LISTED],
-            system=net_of(reviews.system_changes(db, rows)),
+            system=_net_of(reviews.system_changes(db, rows)),
             last_looked=last_looked,
             filtered=replace(wanted, since="", active_since="", only_new=False, visible_only=False) != Filter(),
         )
+
+
+def _net_of(changes: Iterable[SystemChange]) -> list[SystemChange]:
+    """Of several turns' changes, given the oldest first. What came and went is left out."""
+    net: dict[tuple[str, str], SystemChange] = {}
+    for change in changes:
+        first = net.pop((change.kind, change.name), None)
+        if first is None or {first.change, change.change} != {"added", "removed"}:
+            is_new = first is not None and first.change == "added"
+            net[change.kind, change.name] = replace(change, change="added") if is_new else change
+    return list(net.values())
 
 
 def walk(store: Store, project: str, wanted: Filter) -> Walk:

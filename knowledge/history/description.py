@@ -4,12 +4,9 @@ from dataclasses import dataclass
 
 from knowledge.history.change.shapes import Change, ChangeFile
 from knowledge.history.markdown import code, count, section, text
-from knowledge.history.system_wording import system_lines
-from knowledge.review.checks.wording import state
+from knowledge.history.report_lines import check_lines, finding_line, system_line
 from knowledge.review.coverage import coverage
 from knowledge.review.marks import mark_wording
-from knowledge.review.rules import detail_of, wording_of
-from knowledge.store.reviews import Finding
 from snapshot.text import shorten
 
 _LONGEST_TITLE = 100
@@ -35,16 +32,14 @@ def describe(change: Change) -> Description:
     title = shorten(told[0] if told and change.files else change.branch or change.title, _LONGEST_TITLE)
     if not change.files:
         return Description(title, f"## {text(title)}\n\nNo file differs.")
-    checks = sorted(change.checks, key=lambda check: check.outcome == "failed")[::-1]
-    results = [f"{state(check).capitalize()}: {code(check.command)}" for check in checks]
     parts = [
         f"## {text(title)}",
         _headline(change),
         _section("What it does", [_item(line) for line in told]),
-        _section("In the application", system_lines(change.impact.system)),
+        _section("In the application", list(map(system_line, change.impact.system))),
         _section("Effects", _effects(change)),
-        _section("Checks", [f"In all: {coverage(change.checks)}", *results]),
-        _section("Open findings", list(map(_finding, change.findings))),
+        _section("Checks", [f"In all: {coverage(change.checks)}", *check_lines(change.checks)]),
+        _section("Open findings", list(map(finding_line, change.findings))),
         section("Files", list(map(_file, change.files[:_MOST_FILES])), len(change.files)),
         _LIMITS,
     ]
@@ -54,8 +49,10 @@ def describe(change: Change) -> Description:
 def _headline(change: Change) -> str:
     against = f" against {code(change.base)}" if change.kind == "branch" and change.base else ""
     sentences = [f"{count(len(change.files), 'file')} changed{against}, +{change.additions} -{change.deletions}."]
-    sentences += [f"{count(change.uncommitted, 'file')} not committed yet."] * bool(change.uncommitted)
-    sentences += ["The logs tell only part of this change."] * change.partial
+    if change.uncommitted:
+        sentences.append(f"{count(change.uncommitted, 'file')} not committed yet.")
+    if change.partial:
+        sentences.append("The logs tell only part of this change.")
     return " ".join(sentences)
 
 
@@ -64,11 +61,6 @@ def _effects(change: Change) -> list[str]:
     lines = [f"Adds the package {code(name)}" for name in impact.packages_added]
     lines += [f"Makes {code(one['from_name'])} depend on {code(one['to_name'])}" for one in impact.dependencies_added]
     return lines + [mark_wording(mark.kind).capitalize() for mark in change.marks if mark.paths]
-
-
-def _finding(finding: Finding) -> str:
-    detail = detail_of(finding)
-    return f"**{wording_of(finding.kind).capitalize()}.**{f' {code(detail)}' if detail else ''}"
 
 
 def _file(file: ChangeFile) -> str:

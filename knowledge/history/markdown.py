@@ -4,7 +4,7 @@ import re
 
 # A backslash does not stop a host from notifying @name, closing #12 or linking an address. A code span does.
 _LIVE = re.compile(r"((?:@[\w/-]+|#[0-9]+|\bGH-[0-9]+|(?:\b[a-z]{2,10}://|\bwww\.)[!#-'+-;=?-Z_a-z~]*)++)", re.I)
-_MARKUP = re.compile(r"[\\*\[\]|~$#!]|(?<![^\W_])_|_(?![^\W_])|:(?=[\w+-]{1,40}:)")
+_MARKUP = re.compile(r"[\\*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|:(?=[\w+-]{1,40}:)")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "`": "&#96;"})
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _BACKTICKS = re.compile("`+")

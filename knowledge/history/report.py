@@ -3,13 +3,10 @@
 from knowledge.history.catch_up import CatchUp
 from knowledge.history.markdown import code, count, section, text
 from knowledge.history.net_files import NetFile
-from knowledge.history.system_wording import system_lines
-from knowledge.review.checks.wording import state
+from knowledge.history.report_lines import check_lines, finding_line, system_line
 from knowledge.review.coverage import coverage
 from knowledge.review.marks import mark_wording
-from knowledge.review.rules import detail_of, wording_of
 from knowledge.store.periods import PeriodTurn
-from knowledge.store.reviews import Finding
 from platforms.agents.registry import agent_named
 
 _TESTS = {"passed": "last test run passed", "failed": "last test run failed", "unknown": "test outcome unknown"}
@@ -28,12 +25,13 @@ def markdown(summary: CatchUp) -> str:
     if not totals.turns:
         return f"{title}\n\nNo turns."
     prompts = {turn.event_id: _prompt(turn) for turn in summary.turns}
+    findings = [f"{finding_line(one)} (turn: {prompts[one.event_id]})" for one in summary.findings]
     components = [f"**{text(one.name)}**: {count(one.files, 'file')}" for one in summary.components]
     marks = [f"{mark_wording(kind).capitalize()}: {count(turns, 'turn')}" for kind, turns in summary.marks.items()]
     folders = [f"{code(one.path + '/')} {one.status}" for one in summary.folders]
     sections = [
-        section("Needs a look", [_finding(one, prompts[one.event_id]) for one in summary.findings], totals.findings),
-        section("In the application", system_lines(summary.system[:_SYSTEM_CHANGES]), len(summary.system)),
+        section("Needs a look", findings, totals.findings),
+        section("In the application", list(map(system_line, summary.system[:_SYSTEM_CHANGES])), len(summary.system)),
         _checked(summary),
         section("Marks", marks, len(marks)),
         section("Turns", [_turn(turn) for turn in summary.turns], totals.turns),
@@ -53,17 +51,10 @@ def _headline(summary: CatchUp) -> str:
 
 
 def _checked(summary: CatchUp) -> str:
-    """Failures come first, and then the latest results."""
-    checks = sorted(summary.checks, key=lambda check: check.outcome == "failed")[::-1]
-    lines = [f"{state(check).capitalize()}: {code(check.command)}" for check in checks[:_CHECKS]]
+    lines = check_lines(summary.checks)
     silenced = f" Silenced in this project: {', '.join(map(code, summary.silenced))}." if summary.silenced else ""
-    listed = section("What was checked", lines or ["No check shows in the logs."], len(checks))
+    listed = section("What was checked", lines[:_CHECKS] or ["No check shows in the logs."], len(lines))
     return f"{listed}\n\n{_LIMITS}{silenced}"
-
-
-def _finding(finding: Finding, prompt: str) -> str:
-    quoted = f" {code(detail)}" if (detail := detail_of(finding)) else ""
-    return f"**{wording_of(finding.kind).capitalize()}.**{quoted} (turn: {prompt})"
 
 
 def _turn(turn: PeriodTurn) -> str:

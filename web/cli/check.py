@@ -3,7 +3,7 @@
 import argparse
 
 from knowledge.history.verdict import Finding, Verdict, verdict
-from knowledge.review.checks.wording import state
+from knowledge.review.checks.wording import distinct, state
 from knowledge.review.coverage import coverage
 from knowledge.review.rules import detail_of, wording_of
 from web.cli.common import add_common_options, caught_up, checkout_of, show
@@ -27,7 +27,7 @@ def _told(found: Verdict) -> str:
     if not (found.turns or found.checks):
         return f"No agent's turn was observed for {place}, so nothing is known of it."
     lines = [place, f"Checks: {coverage(found.checks)}"]
-    lines += [f"  {state(check)}: {check.command}" for check in found.checks]
+    lines += [f"  {state(check)}: {check.command}" for check in distinct(found.checks)]
     lines += [f"Open findings: {len(found.findings) or 'none'}", *map(_finding, found.findings)]
     return "\n".join(lines if found.ok else [*lines, _ADVICE])
 

@@ -16,5 +16,12 @@ def state(check: ShownCheck) -> str:
     return f"{check.kind} {outcome}{' (stale)' if check.stale else ''}"
 
 
+def distinct(checks: Sequence[ShownCheck]) -> list[ShownCheck]:
+    """For a list, given the oldest first: failures lead, then the latest, and none reads the same as another."""
+    ordered = sorted(checks, key=lambda check: check.outcome == "failed")[::-1]
+    return list({(state(check), check.command): check for check in ordered}.values())
+
+
 def _gravity(check: ShownCheck) -> tuple[int, bool]:
-    return ("passed", "unknown", "failed").index(check.outcome), check.stale
+    """A stale pass is worse than a fresh one, but a stale failure may have been mended."""
+    return ("passed", "unknown", "failed").index(check.outcome), check.stale != (check.outcome == "failed")

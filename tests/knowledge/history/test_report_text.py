@@ -4,6 +4,9 @@ import pytest
 
 from knowledge.history.catch_up import parse_since
 from knowledge.history.markdown import code, text
+from knowledge.history.report_lines import check_lines
+from knowledge.review.coverage import coverage
+from knowledge.store.checks import ShownCheck
 from snapshot.errors import UserError
 
 NOW = datetime(2026, 3, 10, 9, 30, tzinfo=timezone(timedelta(hours=8)))
@@ -14,7 +17,7 @@ NOW = datetime(2026, 3, 10, 9, 30, tzinfo=timezone(timedelta(hours=8)))
     [
         ("Rename snake_case to 驼峰", "Rename snake_case to 驼峰"),
         ("<img src=x> & `code`", "&lt;img src=x&gt; &amp; &#96;code&#96;"),
-        ("![a](b) **c** _d_ | ~e~", r"\!\[a\](b) \*\*c\*\* \_d\_ \| \~e\~"),
+        ("![a](b) **c** _d_ | ~e~", r"!\[a\](b) \*\*c\*\* \_d\_ \| \~e\~"),
         ("Fixes #12 for @ada", "Fixes `#12` for `@ada`"),
         ("See https://example.com/a_b now", "See `https://example.com/a_b` now"),
         ("one\n\n# two\x1b[2J", r"one \# two \[2J"),
@@ -23,6 +26,17 @@ NOW = datetime(2026, 3, 10, 9, 30, tzinfo=timezone(timedelta(hours=8)))
 )
 def test_logged_text_stays_text(logged, written):
     assert text(logged) == written
+
+
+def test_checks_that_read_alike_are_told_once_and_a_fresh_failure_leads():
+    runs = [("failed", True), ("failed", False), ("failed", False), ("passed", False)]
+    checks = [ShownCheck("lint", "ruff check", *run) for run in runs]
+    assert [line.partition(":")[0] for line in check_lines(checks)] == [
+        "Lint failed",
+        "Lint failed (stale)",
+        "Lint passed",
+    ]
+    assert coverage(checks).startswith("lint failed;")
 
 
 def test_a_path_cannot_end_its_code_span():
