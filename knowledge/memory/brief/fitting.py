@@ -95,7 +95,7 @@ def fit_history(items: Sequence[Item], turn_count: int, budget: int) -> list[Ite
 
 def count_repeats(items: Sequence[Item], scope: Callable[[Item], int | None]) -> list[Item]:
     """The same call within a scope becomes its last line, with a count."""
-    keys = [at if item.text or item.hold else (item.label, scope(item)) for at, item in enumerate(items)]
+    keys = [at if item.text or item.is_kept else (item.label, scope(item)) for at, item in enumerate(items)]
     counts, last = Counter[object](), {key: at for at, key in enumerate(keys)}
     for key, item in zip(keys, items, strict=True):
         counts[key] += item.count

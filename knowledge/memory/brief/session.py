@@ -11,7 +11,7 @@ from itertools import groupby
 
 from knowledge.memory.brief import fitting
 from knowledge.memory.brief.historian import Historian
-from knowledge.memory.brief.session_items import Hold, Item, one_line, read_transcript
+from knowledge.memory.brief.session_items import Item, one_line, read_transcript
 from knowledge.memory.brief.state import read_state
 from knowledge.memory.brief.terse_wording import terse
 from knowledge.memory.notebook.folder import Notebook
@@ -95,7 +95,7 @@ class SessionMemory:
         if not _fits(items := whole(), budget):
             items = _cut(pins, state, history, turn_count, budget)
             applied.append("drop")
-        kept = {item.tag for item in history if item.hold}
+        kept = {item.tag for item in history if item.is_kept}
         lines = [Line(item.line, item.tag, _choice(item, kept)) for item in items]
         lines += [Line(item.line, item.tag, "drop") for item in transcript.dropped]
         text = _text(items)
@@ -111,7 +111,7 @@ class SessionMemory:
 
     def _pins(self) -> list[Item]:
         pins = [pin for project in (self._project, None) for pin in Notebook(self._store, project).pins()]
-        return [Item("pin", "Pinned:", one_line(redact(pin)), hold=Hold.PIN) for pin in pins]
+        return [Item("pin", "Pinned:", one_line(redact(pin))) for pin in pins]
 
     def _stages(
         self, historian: Historian, turn_count: int, budget: int
@@ -157,7 +157,7 @@ def _left_out(
 
 def _cut(pins: list[Item], state: list[Item], history: list[Item], turn_count: int, budget: int) -> list[Item]:
     """Room goes to pins, to kept lines, to the state with the line on what is left out, and then to the history."""
-    held = fitting.fit_held([*pins, *reversed([item for item in history if item.hold])], budget)
+    held = fitting.fit_held([*pins, *reversed([item for item in history if item.is_kept])], budget)
     room, reserved = budget - fitting.cost(held), 0
     while True:  # that line grows as the state shrinks
         lead = fitting.fit_state(state, room - reserved)
@@ -168,7 +168,7 @@ def _cut(pins: list[Item], state: list[Item], history: list[Item], turn_count: i
     room -= fitting.cost(lead)
     quoted = {item.tag: len(item.text) for item in lead if item.kind in _QUOTING and item.kind != "rule"}
     # A message is not told again when the state holds half of it, or more than the history has room for.
-    ordinary = [item for item in history if not item.hold and 2 * quoted.get(item.tag, -1) < len(item.text)]
+    ordinary = [item for item in history if not item.is_kept and 2 * quoted.get(item.tag, -1) < len(item.text)]
     rest = fitting.fit_history(ordinary, turn_count, room - needed)
     rest = [item for item in rest if quoted.get(item.tag, -1) < len(item.text)] + [item for item in held if item.tag]
     rest.sort(key=lambda item: (item.turn, item.tag or 0))
@@ -178,7 +178,7 @@ def _cut(pins: list[Item], state: list[Item], history: list[Item], turn_count: i
 
 def _clean_up(items: list[Item]) -> list[Item]:
     """Remove noise, and tell of each file's reading once."""
-    useful = [item for item in items if item.hold or not item.is_noise]
+    useful = [item for item in items if item.is_kept or not item.is_noise]
     return fitting.count_repeats(useful, lambda item: None if item.kind == "read" else item.turn)
 
 
@@ -190,10 +190,10 @@ def _summarise_older(items: list[Item], historian: Historian, turn_count: int, r
 
     later: list[Item] = []
     for number, run in reversed([(number, list(run)) for number, run in groupby(items, run_of)]):
-        ordinary = [item for item in run if not item.hold]
+        ordinary = [item for item in run if not item.is_kept]
         if number >= 0 and ordinary and _fits(later, budget) and (summary := historian.summarise(ordinary, ratio)):
             told = Item("summary", "Earlier (a model's summary):", summary, turn=run[-1].turn)
-            run = [told, *(item for item in run if item.hold)]
+            run = [told, *(item for item in run if item.is_kept)]
         later = run + later
     return later
 
@@ -202,7 +202,7 @@ def _reword(items: list[Item], turn_count: int, ratio: float) -> list[Item]:
     """Shorten older turns the most. The latest turn is unchanged, and prompts lose no sentence."""
 
     def reworded(item: Item) -> Item:
-        if item.hold or item.kind not in _MESSAGES or item.turn >= turn_count - 1:
+        if item.is_kept or item.kind not in _MESSAGES or item.turn >= turn_count - 1:
             return item
         level = 3 - 3 * item.turn // (turn_count - 1)
         return replace(item, text=terse(item.text, min(level, 2) if item.kind == "prompt" else level, ratio))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from enum import IntEnum
 
 from knowledge.store import briefs, projects, turns
 from knowledge.store.briefs import SessionTurn
@@ -23,15 +22,6 @@ _TURN_STATES = {None: "still running", "interrupted": "interrupted", "failed": "
 _OUTCOMES = {"passed": "passed", "failed": "FAILED", "unknown": "outcome unknown"}
 
 
-class Hold(IntEnum):
-    """How long an item stays as the budget tightens."""
-
-    ORDINARY = 0
-    STATE = 1
-    KEPT = 2
-    PIN = 3
-
-
 @dataclass(frozen=True, slots=True)
 class Item:
     kind: str  # a step's kind, "remark" for a message before the last, "summary", "pin", or a kind of state
@@ -39,7 +29,7 @@ class Item:
     text: str
     tag: int | None = None
     turn: int = -1  # its turn's place in the session; -1 stands above them all
-    hold: Hold = Hold.ORDINARY
+    is_kept: bool = False  # by the user's choice, so it is never reworded and goes last
     is_noise: bool = False
     count: int = 1  # of the calls that it stands for
 
@@ -89,8 +79,8 @@ def _turn_items(
             label, text = _call_label(step, relative), ""
         is_orphan = step.status == "pending" and turn.outcome is not None
         is_noise = is_orphan or kind in ("remark", "tool") or (kind in ("prompt", "reply") and not text.strip())
-        hold = Hold.KEPT if choices.get(step.tag) == "keep" else Hold.ORDINARY
-        yield Item(kind, one_line(label), one_line(text), step.tag, place, hold, is_noise)
+        is_kept = choices.get(step.tag) == "keep"
+        yield Item(kind, one_line(label), one_line(text), step.tag, place, is_kept, is_noise)
 
 
 def _call_label(step: Step, relative: Callable[[str], str | None]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from knowledge.history.net_files import net_files
-from knowledge.memory.brief.session_items import Hold, Item, Transcript, one_line
+from knowledge.memory.brief.session_items import Item, Transcript, one_line
 from knowledge.memory.corrections import corrections_in, is_bare_command, names_a_task
 from knowledge.review.checks.standing import standing
 from knowledge.review.coverage import coverage
@@ -19,7 +19,7 @@ _ENDINGS = {None: "still running", "abandoned": "stopped before it finished"}
 
 
 def state_line(kind: str, label: str, text: str, tag: int | None = None) -> Item:
-    return Item(kind, label, one_line(text), tag, hold=Hold.STATE)
+    return Item(kind, label, one_line(text), tag)
 
 
 def read_state(db: Connection, project: str, session_id: str, transcript: Transcript) -> list[Item]:
