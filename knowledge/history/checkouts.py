@@ -9,6 +9,7 @@ from platforms.paths.spelling import path_key
 from platforms.paths.worktrees import head_branch, linked_to, main_checkout
 from platforms.turns.steps import branch_name
 from snapshot.errors import UserError
+from snapshot.git.ignore import enclosing_repository
 from snapshot.paths import SafePath, safe_path
 
 
@@ -66,7 +67,7 @@ def _is_same(logged: str, root: Path) -> bool:
 
 def _worktree_roots(project: Path) -> list[Path]:
     """Only worktrees that git lists and that point back count, so a log cannot open another folder."""
-    top = next((each for each in (project, *project.parents) if os.path.lexists(each / ".git")), project)
+    top = enclosing_repository(project) or project
     listed = [each.resolve() for each in linked_to(top) if (main := main_checkout(each)) and main.resolve() == top]
     roots = [worktree / project.relative_to(top) for worktree in listed]
     return [root for root in roots if root.resolve() == root]

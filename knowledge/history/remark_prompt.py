@@ -21,8 +21,8 @@ _STATES = {
 }
 
 
-def remark_prompt(review: ChangeRemarks, remarks: Sequence[Remark], findings: Sequence[Finding]) -> str:
-    """Empty when none of them is open."""
+def remark_prompt(review: ChangeRemarks, remarks: Sequence[Remark]) -> str:
+    """Empty when no remark or finding is open."""
 
     @cache
     def redacted(path: str, side: Side) -> list[str]:
@@ -36,7 +36,7 @@ def remark_prompt(review: ChangeRemarks, remarks: Sequence[Remark], findings: Se
         for remark in remarks
         if remark.is_open
     ]
-    items += [_finding(finding) for finding in findings if finding.is_open]
+    items += map(_finding, review.findings)
     if not items:
         return ""
     subject = f"{review.subject.kind} {markdown.code(review.subject.name)}"

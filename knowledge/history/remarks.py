@@ -12,6 +12,7 @@ from knowledge.history.change.shapes import FileLines, Subject
 from knowledge.history.line_tracking import Place, State, follow, hashes_of
 from knowledge.store import Store, remarks
 from knowledge.store.remarks import Anchor, Side, StoredRemark
+from knowledge.store.reviews import Finding
 from snapshot.errors import UserError
 from snapshot.git.moves import branch_created_at
 from snapshot.line_diff import line_marks
@@ -69,6 +70,11 @@ class ChangeRemarks:
         """Those that an agent has yet to address."""
         return [remark for remark in self.all() if remark.is_open]
 
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """The open ones that still apply."""
+        return self.changes.summarise(self.project, self.subject, self._compared).findings
+
     def lines(self, path: str, side: Side) -> list[str]:
         """Not redacted."""
         return _side_of(self._file(path), side)
@@ -93,7 +99,7 @@ class ChangeRemarks:
 
     def _file(self, path: str) -> FileLines:
         if path not in self._files:
-            self._files |= self._compared.read_lines([self._compared.file(path).path])
+            self._files[path] = self._compared.lines(path)
         return self._files[path]
 
     def _current(self, anchor: Anchor) -> tuple[str, FileLines]:

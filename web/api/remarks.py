@@ -18,19 +18,18 @@ def mark_viewed(request: Request) -> object:
     content_hash = compared.file(path).content_hash
     if request.text("hash", content_hash) != content_hash:
         raise UserError("file_changed", f"{path} has changed since it was shown. Look at it again.", 409)
-    viewed.mark_viewed(store, project, subject.key, path, content_hash, compared.read_lines([path])[path].new)
+    viewed.mark_viewed(store, project, subject.key, path, content_hash, compared.lines(path).new)
     return {"viewed": True}
 
 
 def listing(request: Request) -> object:
     review = _review(request)
     placed = review.all()
-    findings = review.changes.summary(review.project, review.subject).findings
     return {
         "comments": [remark for remark in placed if remark.text],
         "drafts": [remark for remark in placed if not remark.text],
-        "findings": len(findings),
-        "prompt": remark_prompt(review, placed, findings),
+        "findings": len(review.findings),
+        "prompt": remark_prompt(review, placed),
     }
 
 

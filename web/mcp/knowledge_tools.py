@@ -89,7 +89,7 @@ def remarks(observer: Observer, project: str, folder: Path, branch: str = "", se
     if subject is None:
         return "No work has been observed in this checkout. Name a branch or a session."
     review = ChangeRemarks(observer.store, changes, project, subject)
-    prompt = remark_prompt(review, review.open(), changes.summary(project, subject).findings)
+    prompt = remark_prompt(review, review.open())
     return prompt or f"The {subject.kind} {subject.name} has no open remarks or findings."
 
 
@@ -127,9 +127,8 @@ def _budget(observer: Observer) -> int:
 
 def _capped(observer: Observer, rows: list[str], things: str) -> str:
     text, count = fit(rows, _budget(observer))
-    return text + f"\n… {len(rows) - count} more {things} are over the setting context.max_tokens." * (
-        count < len(rows)
-    )
+    left_out = len(rows) - count
+    return f"{text}\n… {left_out} more {things} are over the setting context.max_tokens." if left_out else text
 
 
 KNOWLEDGE_TOOLS: dict[str, tuple[Callable[..., str], Tool]] = {

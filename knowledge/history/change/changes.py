@@ -15,7 +15,7 @@ from knowledge.history.change.net_facts import net_facts
 from knowledge.history.change.net_impact import net_impact
 from knowledge.history.change.of_session import compare_turns
 from knowledge.history.change.renames import follow_renames
-from knowledge.history.change.shapes import BranchEntry, Change, ChangeDiff, ChangeFile, FileLines, Subject
+from knowledge.history.change.shapes import BranchEntry, Change, ChangeDiff, Subject
 from knowledge.history.change.system_cache import SystemCache
 from knowledge.history.diffs import MAX_FILE_LINES
 from knowledge.map.cache import MapCache
@@ -40,7 +40,7 @@ class Changes:
     def of(self, project: str, subject: Subject) -> Change:
         git = self._git(project)
         compared = self._compare(project, subject, git)
-        change, current = self._summarise(project, subject, compared), self._maps.current(project)
+        change, current = self.summarise(project, subject, compared), self._maps.current(project)
         facts = self._facts.of(compared, (file for file in change.files if not file.generated))
         for file in change.files:
             file.generated |= file.path in facts and facts[file.path].is_generated
@@ -56,16 +56,27 @@ class Changes:
                 change.overlaps = of_branch.overlaps(paths, of_branch.touched_files(git, change.branch), change.branch)
         return change
 
-    def summary(self, project: str, subject: Subject) -> Change:
-        """As `of`, without what needs the files' lines or the map: their order, the impact and the overlaps."""
-        return self._summarise(project, subject, self.compare(project, subject))
+    def summarise(self, project: str, subject: Subject, compared: Compared) -> Change:
+        """Adds what the store knows to a comparison, once. Left out are the files' order, the impact and overlaps."""
+        change, marked = compared.change, viewed.viewed_files(self._store, project, subject.key)
+        with self._store.read() as db:
+            evidence.add_evidence(db, project, change, compared.events)
+        for file in change.files:
+            file.generated = reading_order.is_generated(file.path)
+            file.viewed = marked.get(file.path) == file.content_hash
+            file.changed_since_viewed = file.path in marked and not file.viewed
+            change.additions += file.additions or 0
+            change.deletions += file.deletions or 0
+            change.uncommitted += file.uncommitted
+            change.partial |= file.partial
+        return change
 
     def summary_with_system(self, project: str, subject: Subject) -> Change:
-        """As `summary`, with what it does to the application. It never waits for the project's first scan."""
+        """As `summarise`, with what it does to the application. It never waits for the project's first scan."""
         compared = self.compare(project, subject)
         if current := self._maps.peek(project):
             compared.change.impact.system = self._systems.of(compared, current)
-        return self._summarise(project, subject, compared)
+        return self.summarise(project, subject, compared)
 
     def compare(self, project: str, subject: Subject) -> Compared:
         """The changed files, with a reader of their old and new lines."""
@@ -95,16 +106,9 @@ class Changes:
             session = change_turns.latest_session(db, project, checkout)
         return Subject("session", session) if session else None
 
-    def file(self, project: str, subject: Subject, path: str) -> ChangeFile:
-        return self.compare(project, subject).file(path)
-
-    def lines(self, project: str, subject: Subject, path: str) -> FileLines:
-        compared = self.compare(project, subject)
-        return compared.read_lines([compared.file(path).path])[path]
-
     def shown_lines(self, project: str, subject: Subject, path: str) -> list[str]:
         """The file's new lines, redacted."""
-        return net_diff.shown(self.lines(project, subject, path).new)
+        return net_diff.shown(self.compare(project, subject).lines(path).new)
 
     def diffs(
         self, project: str, subject: Subject, paths: Sequence[str], context: int, whole: bool = False
@@ -171,20 +175,6 @@ class Changes:
             change = Change(subject.kind, name, title=name, source="logs", branch=branch, merged=bool(live))
             read_logs = partial(self._logged_files.of, db, self._projects(), project, events)
             return compare_turns(db, project, git, change, events, read_logs)
-
-    def _summarise(self, project: str, subject: Subject, compared: Compared) -> Change:
-        change, marked = compared.change, viewed.viewed_files(self._store, project, subject.key)
-        with self._store.read() as db:
-            evidence.add_evidence(db, project, change, compared.events)
-        for file in change.files:
-            file.generated = reading_order.is_generated(file.path)
-            file.viewed = marked.get(file.path) == file.content_hash
-            file.changed_since_viewed = file.path in marked and not file.viewed
-            change.additions += file.additions or 0
-            change.deletions += file.deletions or 0
-            change.uncommitted += file.uncommitted
-            change.partial |= file.partial
-        return change
 
 
 def _has_own_work(git: GitView | None, branch: str) -> bool:

@@ -24,3 +24,6 @@ class Compared:
             if file.path == path:
                 return file
         raise UserError("file_not_in_change", f"This {self.change.kind} does not change {path}.", 404)
+
+    def lines(self, path: str) -> FileLines:
+        return self.read_lines([self.file(path).path])[path]

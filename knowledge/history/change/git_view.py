@@ -66,12 +66,8 @@ class GitView:
             once_secret = {file.path for file in change.files if file.moved_from and is_sensitive(file.moved_from)}
             gaps = {path: "sensitive" if path in once_secret else changed[path].unreadable for path in paths}
             found = comparison.lines(path for path in paths if not gaps[path])
-            return {
-                path: FileLines(each.old, each.new, marks=each.marks)
-                if (each := found.get(path))
-                else FileLines([], [], gaps[path] or "missing")
-                for path in paths
-            }
+            lines = {path: FileLines(each.old, each.new, marks=each.marks) for path, each in found.items()}
+            return {path: lines.get(path) or FileLines([], [], gaps[path] or "missing") for path in paths}
 
         return Compared(change, events, read_lines, {path: (path, f.old, f.new) for path, f in changed.items()})
 

@@ -32,7 +32,7 @@ def place_on_map(files: Sequence[ChangeFile], current: ProjectMap) -> None:
         file.component, file.component_name = owner, names.get(owner or "")
 
 
-def put_in_order(change: Change, current: ProjectMap | None, adding_packages: set[str]) -> None:
+def put_in_order(change: Change, current: ProjectMap, adding_packages: set[str]) -> None:
     found = {finding.path for finding in change.findings if finding.kind != "tests_weakened"}
     weakened = {finding.path for finding in change.findings} - found
     weakened.update(path for mark in change.marks if mark.kind == "tests_removed" for path in mark.paths)
@@ -47,7 +47,7 @@ def put_in_order(change: Change, current: ProjectMap | None, adding_packages: se
         )
         file.reason = next((reason for reason, is_so in zip(_REASONS, applies, strict=True) if is_so), None)
         file.group = "first" if file.reason else "component" if is_written else "generated"
-    alongside = {part.id for part in current.components if part.layer == "alongside"} if current else set()
+    alongside = {part.id for part in current.components if part.layer == "alongside"}
     change.files.sort(
         key=lambda file: (
             _GROUPS.index(file.group),
