@@ -62,12 +62,9 @@ class Explainer:
         code = self._maps.peek(project)
 
         def detailed(one: Reference) -> Reference:
-            symbol = code.uses.find(one.path, one.title) if code and one.path and one.kind == "symbol" else None
-            return (
-                replace(one, details=details_of(symbol, code, self._store, self._projects()))
-                if code and symbol
-                else one
-            )
+            if code and one.path and one.kind == "symbol" and (symbol := code.uses.find(one.path, one.title)):
+                return replace(one, details=details_of(symbol, code, self._store, self._projects()))
+            return one
 
         return replace(explanation, references=list(map(detailed, explanation.references)))
 

@@ -11,7 +11,7 @@ The gate removes credentials. Keeping source out of the messages is the caller's
 A background job makes its calls within `models.background_turn()`.
 """
 
-from knowledge.model.answers import Answer, Message, Usage, extract_json, objects_in, own_words, prose, texts_in
+from knowledge.model.answers import Answer, Message, Usage, objects_in, own_words, prose, texts_in
 from knowledge.model.errors import ModelError
 from knowledge.model.gate import Models
 from knowledge.model.prompts import LANGUAGE_NAMES, first_that_fits, language_for, list_of, object_of, text_of
@@ -23,7 +23,6 @@ __all__ = [
     "ModelError",
     "Models",
     "Usage",
-    "extract_json",
     "first_that_fits",
     "language_for",
     "list_of",

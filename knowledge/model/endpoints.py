@@ -41,7 +41,7 @@ class Endpoint:
 
 
 class Endpoints:
-    """Rereads the file when it changes. An unreadable file counts as empty, and `problem` says why."""
+    """Reads the file at each use. An unreadable file counts as empty, and `problem` says why."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

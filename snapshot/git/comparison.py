@@ -10,7 +10,7 @@ from snapshot.git.conversion import read_attributes
 from snapshot.git.objects import MAX_BLOB_BYTES, SUBMODULE, Entry, blob_sizes, read_blobs, tree_differences
 from snapshot.git.repository import Repository, Worktree, checked
 from snapshot.git.working_files import WorkingFiles
-from snapshot.line_diff import line_marks, with_marks
+from snapshot.line_diff import line_marks
 from snapshot.paths import is_sensitive
 from snapshot.text import decode, split_lines, well_formed
 
@@ -33,16 +33,12 @@ class ChangedFile:
 
 
 @dataclass(frozen=True, slots=True)
-class FileLines:
+class ComparedLines:
     """Both sides of a file without their line ends. They are not redacted, and may never be stored."""
 
     old: list[str]
     new: list[str]
     marks: str  # "-", "+" or " " for each line of the diff, which also sees a change in a line's end
-
-    @property
-    def marked(self) -> list[str]:
-        return with_marks(self.marks, self.old, self.new)
 
 
 class Comparison:
@@ -77,11 +73,11 @@ class Comparison:
                 self._cache.counts.put(self._pairs[path], found)
         return [_changed_file(path, *self._pairs[path], each) for path, each in counts.items() if each]
 
-    def lines(self, paths: Iterable[str]) -> dict[str, FileLines]:
+    def lines(self, paths: Iterable[str]) -> dict[str, ComparedLines]:
         """Files that did not change or are `unreadable` are left out. Ask for many at once: git runs twice for all."""
         wanted = [path for path in paths if path in self._pairs and not self._refusal(path)]
         return {
-            path: FileLines(_text_lines(sides[0]), _text_lines(sides[1]), line_marks(*map(_raw_lines, sides)))
+            path: ComparedLines(_text_lines(sides[0]), _text_lines(sides[1]), line_marks(*map(_raw_lines, sides)))
             for path, sides in self._contents(wanted)
             if not isinstance(sides, str)
         }

@@ -90,9 +90,8 @@ class IgnoreRules:
             location = f"{self._top}/{folder}"
             is_top = not folder or os.path.lexists(location + ".git")
             outer = () if is_top else self._layers_of(parent_folder(folder))
-            lines = (_read_lines(location + ".git/info/exclude") if is_top else []) + _read_lines(
-                location + ".gitignore"
-            )
+            excluded = _read_lines(location + ".git/info/exclude") if is_top else []
+            lines = excluded + _read_lines(location + ".gitignore")
             self._layers[folder] = ((len(folder), Patterns(lines)), *outer) if lines else outer
         return self._layers[folder]
 

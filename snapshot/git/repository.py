@@ -158,9 +158,8 @@ class Repository:
         for name in branches:
             if re.match(r"[^\t\n]*\t(?:commit \(initial\)|clone):", read_small(logs / name)):
                 return name
-        return next((each.branch for each in self.worktrees()[:1] if each.branch), None) or next(
-            reversed(branches), None
-        )
+        in_main_worktree = next((each.branch for each in self.worktrees()), None)
+        return in_main_worktree or next(reversed(branches), None)
 
 
 def checked(revision: str) -> str:

@@ -1,6 +1,7 @@
-"""A branch or a session as one change: its files, and their net diffs."""
+"""A branch or a session as one change: its files, their net diffs, and its description."""
 
 from knowledge.history.change.shapes import Subject
+from knowledge.history.description import describe
 from snapshot.errors import UserError
 from snapshot.source import MAX_BLOCK_LINES
 from web.api.exchange import Request
@@ -19,6 +20,10 @@ def branches(request: Request) -> object:
 
 def whole(request: Request) -> object:
     return request.observer.changes.of(request.project, subject_of(request))
+
+
+def description(request: Request) -> object:
+    return describe(request.observer.changes.of(request.project, subject_of(request)))
 
 
 def diff(request: Request) -> object:

@@ -65,7 +65,10 @@ class _Connection(BaseHTTPRequestHandler):
             _log.error("%s %s failed: %s", self.command, self.path.partition("?")[0], describe(error))
             self._refuse(UserError("internal", describe(error), 500))
         else:
-            self._stream(answer) if isinstance(answer, Stream) else self._send(200, answer)
+            if isinstance(answer, Stream):
+                self._stream(answer)
+            else:
+                self._send(200, answer)
 
     do_POST = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = do_GET
 

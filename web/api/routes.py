@@ -42,7 +42,7 @@ ROUTES: dict[tuple[str, str], str] = {
     ("POST", "/api/catch_up/seen"): "catch_up.mark_seen",
     ("GET", "/api/branches"): "change.branches",
     ("GET", "/api/change"): "change.whole",
-    ("GET", "/api/change/description"): "description.of_change",
+    ("GET", "/api/change/description"): "change.description",
     ("GET", "/api/change/diff"): "change.diff",
     ("GET", "/api/change/lines"): "change.lines",
     ("POST", "/api/change/viewed"): "remarks.mark_viewed",

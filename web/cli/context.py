@@ -39,10 +39,8 @@ def run(arguments: argparse.Namespace) -> None:
     if "text" in given and given["path"] == "-":
         given |= {"path": None, "text": _standard_input()}
     with opened_engine() as engine:
-        root, start = (
-            checkout_of(arguments.project, engine.projects()),
-            Path(arguments.project).expanduser().resolve(),
-        )
+        root = checkout_of(arguments.project, engine.projects())
+        start = Path(arguments.project).expanduser().resolve()
         answer = run_tool(engine, arguments.operation, given, root, arguments.agent, start)
     if arguments.operation == "read" and not arguments.json and not sys.stdout.isatty():
         print(answer.text)  # a control character in a literal is code, and there is no terminal for it to steer

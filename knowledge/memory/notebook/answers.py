@@ -52,8 +52,8 @@ def answer(
     nothing, cited, uncited = _WORDS[language]
     inferred, references = None, list(passages)
     if passages and models and models.identity:
-        sizes = sorted({store.settings["memory.token_budget"], _SMALL_WINDOW}, reverse=True)
-        sizes = [size for size in sizes if size <= store.settings["memory.token_budget"]]
+        budget = store.settings["memory.token_budget"]
+        sizes = [budget, _SMALL_WINDOW] if budget > _SMALL_WINDOW else [budget]
         try:
             inferred, references = first_that_fits(
                 sizes, lambda size: _ask(store, models, question, passages, language, size)

@@ -39,7 +39,8 @@ def merge(text: str, draft: Draft) -> str:
         if any(_digest(line) not in known for line in (heading, *own)):
             at = _find_or_add(lines, heading, headings[number + 1 :])
             _add_lines(lines, at + 1, own, known)
-    return f"{head}{chr(10).join(lines).rstrip(chr(10))}\n\n<!-- topocode lines: {' '.join(wanted)} -->\n"
+    merged = "\n".join(lines).rstrip("\n")
+    return f"{head}{merged}\n\n<!-- topocode lines: {' '.join(wanted)} -->\n"
 
 
 def add_lasting(text: str, heading: str, line: str) -> str:

@@ -50,7 +50,8 @@ def test_committed_staged_unstaged_and_untracked_work_is_one_change(shop):
         ("kept.log", "added", 1, 0),
         ("new.py", "added", 2, 0),
     ]
-    assert change.lines(["app/cart.py"])["app/cart.py"].marked == [" a", "-b", "+B", " c", "+d"]
+    lines = change.lines(["app/cart.py"])["app/cart.py"]
+    assert (lines.old, lines.new, lines.marks) == (["a", "b", "c"], ["a", "B", "c", "d"], " -+ +")
     assert counts(shop, "main", "work") == {"app/cart.py": (1, 1), "app/passing.py": (1, 0)}
     assert counts(shop / "app", "main") == {"cart.py": (2, 1), "tax.py": (0, 1)}
     assert counts(shop / "app", "main", "work") == {"cart.py": (1, 1), "passing.py": (1, 0)}
