@@ -33,5 +33,5 @@ def build_system(snapshot: Snapshot, resolver: Resolver | None = None) -> System
         calls=tuple(calls),
         tables=join_tables(index),
         commands=tuple(Command(fact.name, fact.kind, path, fact.line) for path, fact in index.all(facts.Command)),
-        unresolved=tuple(unresolved),
+        unresolved=tuple(each for each in unresolved if snapshot.files[each.file].role != "generated"),
     )

@@ -77,7 +77,7 @@ def _is_manifest(path: str, snapshot: Snapshot) -> bool:
     name, facts = path.rpartition("/")[2], snapshot.files[path].facts
     if name == "package.json":  # one that only sets the type of its modules declares nothing
         return bool(facts.package or facts.settings)
-    if name == "manage.py":
+    if name in ("manage.py", "setup.py"):  # inside a package it is a module like any other
         return join(folder_of(path), "__init__.py") not in snapshot.files
     return name in MANIFESTS or path.endswith(MANIFEST_ENDINGS)
 
@@ -126,6 +126,8 @@ def _kind(
     if not (is_run and (stack or serves)):
         if has_command or has_main:
             return "cli", ""
+        if package.get("starts") and root.endswith("worker"):
+            return "worker", ""
         return "service" if in_container and is_run else "library", ""
     kind = stack.kind if stack else "service"
     templates = sum(file.path.endswith(TEMPLATE_ENDINGS) and "mail" not in file.path for file in files)

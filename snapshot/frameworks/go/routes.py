@@ -28,6 +28,7 @@ _ROUTING = lazy(
 )
 _PASSES_ON = lazy(r"\.Next\(\)|\.Abort\w*\(|\b(?:next|h|handler)(?:\.ServeHTTP)?\(")
 _REFUSES = lazy(r"Unauthorized|\(401\b")
+_MAY_STOP = lazy(r"\breturn\b(?! (?:http\.HandlerFunc|func|next)\b)|\belse\b|Abort|panic")
 _REQUIRES = lazy(r"(?i)auth\w*\.require")
 _LETS_ANYONE_IN = lazy(r"(?i)csrf|cors|optional|limit|recover|error|logg(?:er|ing)")
 _CONSTRUCTOR = lazy(r"\nfunc (New\w*)\([^()]*\) \(?\*([A-Z]\w*)[, ]")
@@ -42,15 +43,17 @@ def _read(source: SourceFile) -> Iterator[SystemFact]:
     yield from (Constant(name, url_path(text)) for name, text in file.strings.items() if is_plain_path(text))
     yield from _types(file)
     for function in file.functions:
-        if _demands_login(function.name, file.body_text(function)):
-            yield Handler(function.name, file.source.line_at(function.body.start), demands_login=True)
+        if (demands := _demands_login(function.name, file.body_text(function))) is not None:
+            yield Handler(function.name, file.source.line_at(function.body.start), demands_login=demands)
 
 
-def _demands_login(name: str, body: str) -> bool:
-    """Middleware that answers 401, or a `Require...` method of a type that authenticates."""
+def _demands_login(name: str, body: str) -> bool | None:
+    """True for middleware that answers 401, False for one that passes every request on, and None to go by its name."""
     if _LETS_ANYONE_IN.search(name):
-        return False
-    return bool(_REQUIRES.search(name) or (_REFUSES.search(body) and _PASSES_ON.search(body)))
+        return None
+    if _REQUIRES.search(name) or (_REFUSES.search(body) and _PASSES_ON.search(body)):
+        return True
+    return False if "context.WithValue(" in body and _PASSES_ON.search(body) and not _MAY_STOP.search(body) else None
 
 
 def _read_constructors(source: SourceFile) -> Iterator[Alias]:

@@ -24,9 +24,9 @@ _PAGE_MIDDLEWARE = lazy(r"(?<=\bmiddleware:)")
 _BASE_PATH = lazy(r"(?<=\bbasePath:)|\bbasePath(?=\s*+[,}])")
 
 
-def url_of(folders: str) -> str:
-    """Groups, as in "(shop)", and slots, as in "@modal", are no part of a URL."""
-    kept = [each for each in folders.split("/") if each and each[0] != "@" and (each[0], each[-1]) != ("(", ")")]
+def _url_of(folders: str) -> str:
+    """A group, as in "(shop)", is no part of a URL."""
+    kept = [each for each in folders.split("/") if each and (each[0], each[-1]) != ("(", ")")]
     return in_braces("/" + "/".join(kept).replace("[...]", "[path]"))
 
 
@@ -59,17 +59,17 @@ def _needing(package: str, facts: Iterator[SystemFact]) -> Iterator[SystemFact]:
 
 
 def _without_index(stem: str) -> str:
-    return url_of(f"/{stem}".removesuffix("/index"))
+    return _url_of(f"/{stem}".removesuffix("/index"))
 
 
 def _next_app(source: SourceFile, folders: str, kind: str) -> Iterator[SystemFact]:
     script = script_of(source)
     if kind == "route":
-        yield from _endpoints(script, url_of(folders))
+        yield from _endpoints(script, _url_of(folders))
     elif kind == "layout":
         yield from _for_folder(script, folders)
     elif "(." not in folders and "@" not in folders:  # those show another route's page in place
-        yield from _checked(script, Route("GET", url_of(folders), 1, kind="page"))
+        yield from _checked(script, Route("GET", _url_of(folders), 1, kind="page"))
 
 
 def _next_page(source: SourceFile, url: str) -> Iterator[SystemFact]:
@@ -83,7 +83,7 @@ def _next_page(source: SourceFile, url: str) -> Iterator[SystemFact]:
 
 
 def _svelte(source: SourceFile, folders: str, kind: str, *, is_markup: bool) -> Iterator[SystemFact]:
-    url = url_of(folders)
+    url = _url_of(folders)
     if is_markup:
         yield from [Route("GET", url, 1, kind="page")] if kind == "page" else ()
         return

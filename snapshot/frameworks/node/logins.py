@@ -9,7 +9,7 @@ from snapshot.patterns import lazy
 from snapshot.system_facts import Handler, SystemFact
 
 _DEMANDS = lazy(
-    r"\b((?:require|ensure|assert)(?:User|Auth|Login|Session|Admin)\w*+|auth\.protect"
+    r"\b((?:require|ensure|assert)(?:User|Auth|Login|Session|Admin)\w*+|auth\.protect|verify(?:User|Auth|Admin)"
     r"|with(?:Api|Page)?(?:Auth|User|Admin)(?!Optional)\w*+|jwtVerify)\s*+\("
 )
 _ASKS = lazy(
@@ -24,6 +24,9 @@ _REFUSES = lazy(
 )
 _MIDDLEWARE = lazy(r"\bnext\(\)|\bcanActivate\b")
 _UNAUTHORIZED = lazy(r"\b401\b|(?i:unauthorized)")
+_ONLY_LOOKS = lazy(
+    r"req\.is(?:Auth|Logged)\w*+ = |if \(![\w.?]{0,40}(?:[tT]oken|authorization|Header)\)[\s{]*+return next\(\)"
+)
 
 
 def login_check(script: Script, start: int, end: int) -> str:
@@ -44,13 +47,19 @@ def login_checks(script: Script) -> Iterator[Handler]:
 
 
 def read_middleware(source: SourceFile) -> Iterator[SystemFact]:
-    """Middleware that may answer 401 is a guard, whatever its name."""
-    if not _UNAUTHORIZED.search(source.text) or not _MIDDLEWARE.search(source.text):
+    """Whatever its name, middleware that may answer 401 is a guard, and one that only looks for a user is none."""
+    if not _MIDDLEWARE.search(source.text) or not (
+        _UNAUTHORIZED.search(source.text) or _ONLY_LOOKS.search(source.text)
+    ):
         return
     yield from aliases(script_of(source))
     lines = script_of(source).code.split("\n")
     for symbol in source.facts.symbols:
         body = "\n".join(lines[symbol.start - 1 : symbol.end or symbol.start])
         is_excused = any(word in symbol.name.lower() for word in ("error", "optional"))
-        if "." not in symbol.name and not is_excused and _MIDDLEWARE.search(body) and _UNAUTHORIZED.search(body):
+        if "." in symbol.name or is_excused or not _MIDDLEWARE.search(body):
+            continue
+        if _UNAUTHORIZED.search(body):
             yield Handler(symbol.name, symbol.start, demands_login=True)
+        elif _ONLY_LOOKS.search(body):
+            yield Handler(symbol.name, symbol.start, demands_login=False)

@@ -61,6 +61,7 @@ def _class(module: Module, node: ast.ClassDef) -> Iterator[SystemFact]:
     guards = (
         *decorators(module, [*node.decorator_list, *dispatch], ""),
         *filter(_GUARDING_BASE.match, (*from_django, *from_rest)),
+        *(base for base in bases if base.endswith("RequiredMixin")),
         *_permissions(module.refs(own.get("permission_classes"))),
     )
     if "dispatch" in members and refuses_strangers(members["dispatch"]):

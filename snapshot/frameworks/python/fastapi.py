@@ -36,10 +36,20 @@ def _read(module: Module) -> Iterator[SystemFact]:
         # Starlette's own only says who the visitor is, and lets everyone through.
         if call.args and not module.comes_from(call.args[0], "starlette", "fastapi"):
             yield Middleware(router, module.refs(call.args[0], scope), call.lineno)
+    yield from _given_to_factories(module)
     if not module.imports("flask", "quart", "ninja", "sanic"):
         yield from _routes(module)
     yield from _classes(module)
     yield from _dependencies(module)
+
+
+def _given_to_factories(module: Module) -> Iterator[Mount]:
+    """In `app = create_app(router)`, the router is served by the app that the factory returns."""
+    for scope, name, call in module.assignments():
+        if name in ("app", "application") and isinstance(call, ast.Call):
+            for given in (*call.args, *(keyword.value for keyword in call.keywords)):
+                if last_name(given).endswith("router"):
+                    yield Mount(module.ref(call, scope), module.ref(given, scope), call.lineno)
 
 
 def _routes(module: Module) -> Iterator[Route]:
@@ -114,7 +124,8 @@ def _depended_on(module: Module, nodes: Iterable[ast.AST | None], scope: str) ->
 
 FASTAPI = python_framework(
     "FastAPI",
-    ("fastapi", "router.", "@app."),
+    ("fastapi", "router", "@app."),
     _read,
-    r"(?m)^\s*(?:from|import) fastapi|\.include_router\(|^ *@\w+\.(?:get|post|put|patch|delete)\(",
+    r"(?m)^\s*(?:from|import) fastapi|\.include_router\(|^app\w* = \w+\([^)]*router"
+    r"|^ *@\w+\.(?:get|post|put|patch|delete)\(",
 )

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, TypeGuard
 
 from snapshot.frameworks.python.module import Module, python_framework
 from snapshot.frameworks.python.syntax import argument, assigned, attributes, is_true, last_name, string
@@ -16,11 +16,7 @@ def _read(module: Module) -> Iterator[Table | Unresolved]:
     for _, statement, _ in module.statements:
         call = statement.value if isinstance(statement, ast.Assign | ast.Expr) else None
         if isinstance(call, ast.Call) and last_name(call) == "Table":
-            columns = [
-                string(each.args[0])
-                for each in call.args
-                if _is_column(each) and isinstance(each, ast.Call) and each.args
-            ]
+            columns = [string(argument(each, "name", 0)) for each in call.args if _is_column(each)]
             if columns and (name := string(call.args[0])):
                 yield Table(name, call.lineno, tuple(filter(None, columns)))
     named: set[str] = set()
@@ -49,7 +45,7 @@ def _model(module: Module, node: ast.ClassDef, named: set[str]) -> Iterator[Tabl
         elif is_flask:
             name = snake_case(node.name)
     table = Table(name, node.lineno, columns, node.name, bases, names_subclasses="snake" if is_flask else _naming(node))
-    if name and not says_table:
+    if name and not says_table and (columns or not parent):  # a table that is joined to its parent's needs a key
         named.add(node.name)
         yield table._replace(subclasses="join", names_subclasses="")
     elif parent:
@@ -73,11 +69,11 @@ def _column(statement: ast.stmt, by_annotation: bool) -> str:
         last = statement.body[-1]
         return statement.name if is_declared and isinstance(last, ast.Return) and _is_column(last.value) else ""
     name, value = assigned(statement)
-    if isinstance(value, ast.Call) and last_name(value) == "deferred" and value.args:
+    if isinstance(value, ast.Call) and last_name(value) in ("deferred", "column_property") and value.args:
         value = value.args[0]
     if isinstance(value, ast.Call) and last_name(value) == "Field":
         value = argument(value, "sa_column") or value
-    if isinstance(value, ast.Call) and _is_column(value):
+    if _is_column(value):
         return string(argument(value, "name")) or string(argument(value, "name", 0)) or name
     if not isinstance(statement, ast.AnnAssign) or name.startswith("_") or name == "model_config":
         return ""
@@ -87,7 +83,7 @@ def _column(statement: ast.stmt, by_annotation: bool) -> str:
     return name if by_annotation and is_field else ""
 
 
-def _is_column(node: ast.expr | None) -> bool:
+def _is_column(node: ast.expr | None) -> TypeGuard[ast.Call]:
     return isinstance(node, ast.Call) and last_name(node) in _COLUMNS
 
 

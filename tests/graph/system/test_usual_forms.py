@@ -53,13 +53,14 @@ class Owners(AccessMixin):
         return super().dispatch(request) if request.user.owns else self.handle_no_permission()
 class Home(Members, View): ...
 class Bills(Owners, View): ...
+class Feed(TokenRequiredMixin, View): ...
 """
     urls = """from django.urls import path
-from views import Bills, Home
-urlpatterns = [path("", Home.as_view()), path("bills/", Bills.as_view())]
+from views import Bills, Feed, Home
+urlpatterns = [path("", Home.as_view()), path("bills/", Bills.as_view()), path("feed/", Feed.as_view())]
 """
     found = routes_of(DJANGO | {"views.py": views, "urls.py": urls})
-    assert found == {"ANY / LoginRequiredMixin", "ANY /bills Owners.dispatch"}
+    assert found == {"ANY / LoginRequiredMixin", "ANY /feed TokenRequiredMixin", "ANY /bills Owners.dispatch"}
 
 
 def test_fastapi_dependencies_of_classes_guard():
@@ -171,6 +172,7 @@ def test_helper_folders_are_no_apps_and_a_front_end_goes_by_its_own_language():
             "docker/check.py": "",
             "jobs/__init__.py": "",
             "jobs/manage.py": "",
+            "jobs/setup.py": "",
         }
     ).apps
     assert [(app.root, app.framework) for app in apps] == [("", "Gin"), ("ui", "React")]
@@ -258,3 +260,52 @@ func main() {
 }
 """
     assert routes_of({"main.go": main}) == {"POST /login", "GET /api/me JWT"}
+
+
+def test_a_router_that_is_given_to_a_factory_is_served():
+    assert routes_of(
+        {
+            "api.py": "from fastapi import APIRouter\nrouter = APIRouter()\n@router.get('/tiers')\ndef tiers(): ...\n",
+            "factory.py": "from fastapi import FastAPI\ndef make(router):\n    app = FastAPI()\n    return app\n",
+            "main.py": "from api import router\nfrom factory import make\napp = make(router=router)\n",
+        }
+    ) == {"GET /tiers"}
+
+
+def test_middleware_that_only_looks_for_a_user_is_no_guard():
+    assert routes_of(
+        {
+            "app.js": """const app = express()
+function auth(req, res, next) {
+  if (!req.token) return next()
+  next()
+}
+app.get('/apps', auth, list)
+""",
+            "main.go": """package main
+import "net/http"
+func checkAuth(h http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		h.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), key, userOf(r))))
+	})
+}
+func main() { http.Handle("GET /files", checkAuth(files)) }
+""",
+        }
+    ) == {"GET /apps", "GET /files"}
+
+
+def test_a_sqlalchemy_subclass_with_no_key_has_no_table():
+    models = """from sqlalchemy import Column
+class User(Base):
+    __tablename__ = "users"
+    id = Column()
+    name = column_property(Column())
+class Admin(User):
+    __tablename__ = "admins"
+"""
+    assert tables_of({"models.py": models}) == {"users": "id name"}
+
+
+def test_a_sveltekit_folder_may_start_with_an_at_sign():
+    assert routes_of({"src/routes/(shop)/@[user]/+page.svelte": ""}) == {"GET /@{user}"}
