@@ -11,6 +11,7 @@ from graph.system.app_kinds import MANIFEST_ENDINGS, MANIFESTS, STACKS, TEMPLATE
 from graph.system.model import App, AppKind
 from snapshot.facts import ProjectFile, Snapshot
 from snapshot.paths import folder_of
+from snapshot.redact.redactor import redact
 from snapshot.resources import NAMES
 
 _SEPARATOR = re.compile(r"[./:]")
@@ -40,10 +41,11 @@ def find_apps(snapshot: Snapshot, project_name: str = "") -> tuple[App, ...]:
     for root in sorted(sources):
         kind, framework = _kind(snapshot, root, owned[root], sources[root], root in started)
         if root or len(sources) == 1 or (framework and kind != "library") or len(sources[root]) > _MOST_LOOSE_FILES:
-            name = root.rpartition("/")[2] or project_name or snapshot.root.name
+            shown = redact(root)  # in an id or a title, a credential could no longer be recognised
+            name = shown.rpartition("/")[2] or redact(project_name or snapshot.root.name)
             taken = {app.id for app in apps} | NAMES.keys()  # a link names either by its id
             slug = next(
-                each for each in (_slug(name), _slug(root), _slug(f"{root}-app-{len(apps)}")) if each not in taken
+                each for each in (_slug(name), _slug(shown), _slug(f"{shown}-app-{len(apps)}")) if each not in taken
             )
             apps.append(App(slug, _title(name) if root else name, root, kind, framework))
     return tuple(apps)

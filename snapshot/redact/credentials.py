@@ -131,7 +131,7 @@ def _tokens(text: str, words: bytes, pieces: bytes, wary: bool) -> Iterator[Cred
         for match in _VENDOR_TOKEN.finditer(text, start, end) if may_be_vendors else ():
             if not match["ambiguous"] or looks_random(match[0]):
                 yield Credential(*match.span(), looks_real(match[0]))
-        for match in _GLUED_TOKEN.finditer(text, start, end) if wary and may_be_vendors else ():
+        for match in _GLUED_TOKEN.finditer(text, start, end) if may_be_vendors else ():
             if looks_random(match[0]):
                 yield Credential(*match.span(), False)
         if wary:
