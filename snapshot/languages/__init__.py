@@ -32,9 +32,9 @@ LANGUAGES = {
     "ruby.RUBY": ".rb .rake .gemspec .ru .jbuilder Rakefile",
 }
 
-_PLAIN_TEXT = Language("", (), lambda text: (), lambda text: FileFacts(), exact_spans=False, definition=None)
+_PLAIN_TEXT = Language("", lambda text: (), lambda text: FileFacts(), exact_spans=False, definition=None)
 _OWN_READERS = {key: name for name, keys in LANGUAGES.items() for key in keys.split()}
-_OTHERS = {suffix: language for language in OTHERS for suffix in language.suffixes}
+_OTHERS = {suffix: language for suffixes, language in OTHERS.items() for suffix in suffixes.split()}
 
 
 def language_of(path: str) -> str:

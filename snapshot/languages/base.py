@@ -27,10 +27,8 @@ class Language:
     """`read` takes text with "\\n" line ends. It accepts half-edited files and patch fragments, and never raises."""
 
     name: str
-    suffixes: tuple[str, ...]
     spans: SpanFinder
     read: Callable[[str], FileFacts]
-    file_names: tuple[str, ...] = ()  # files known by their whole name, such as "Rakefile"
     exact_spans: bool = True  # False when `spans` may take code for a comment, so it must not be used to delete text
     imports: ImportSyntax | None = None
     definition: re.Pattern[str] | None = COMMON_DEFINITION  # see `definition_lines.py`

@@ -253,10 +253,9 @@ def _read_includes(text: str) -> Iterator[Import]:
 
 
 _INCLUDES = ImportSyntax(_INCLUDE_LINE, _read_includes)
-C = Language("c", (".c", ".h"), spans, read, imports=_INCLUDES, has_implicit_this=True)
+C = Language("c", spans, read, imports=_INCLUDES, has_implicit_this=True)
 CPP = Language(
     "cpp",
-    (".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tcc", ".cu", ".cuh"),
     spans,
     read,
     imports=_INCLUDES,

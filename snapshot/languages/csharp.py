@@ -146,7 +146,6 @@ def _summary(source: Source, declaration: Token) -> str:
 
 CSHARP = Language(
     "csharp",
-    (".cs",),
     spans,
     read,
     imports=ImportSyntax(lazy(r"\n\ufeff?[ \t]*+(?:global )?using (?!var |\()"), _read_usings),

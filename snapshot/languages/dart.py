@@ -171,7 +171,6 @@ def _member(head: list[Token], owner: Declaration | None) -> tuple[Token, str] |
 
 DART = Language(
     "dart",
-    (".dart",),
     SCANNER.spans,
     read,
     imports=ImportSyntax(lazy(r"""\n[ \t]*+(?:import\b|export\b|part\b|if \(dart\.)"""), read_imports),

@@ -133,7 +133,6 @@ def _function(source: Source, statement: list[Token]) -> Iterator[Declaration]:
 
 GO = Language(
     "go",
-    (".go",),
     spans,
     read,
     imports=ImportSyntax(

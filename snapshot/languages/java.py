@@ -63,7 +63,6 @@ def _member(statement: list[Token], head: list[Token], owner: str) -> Declaratio
 
 JAVA = Language(
     "java",
-    (".java",),
     spans,
     read,
     imports=import_syntax(read),

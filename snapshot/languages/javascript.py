@@ -143,14 +143,12 @@ def _read_component(text: str) -> FileFacts:
 
 def _language(
     name: str,
-    suffixes: tuple[str, ...],
     spans: SpanFinder,
     read: Callable[[str], FileFacts],
     read_imports: Callable[[str], Iterable[Import]],
 ) -> Language:
     return Language(
         name,
-        suffixes,
         spans,
         read,
         imports=ImportSyntax(_IMPORT_LINE, read_imports, lazy(r"\s*+(?:import|export)\b[^(){}]*+[({][^)}]*+\Z")),
@@ -160,19 +158,17 @@ def _language(
     )
 
 
-def _script(name: str, suffixes: tuple[str, ...], spans: SpanFinder) -> Language:
-    return _language(name, suffixes, spans, partial(_read, spans), partial(_read_imports, spans))
+def _script(name: str, spans: SpanFinder) -> Language:
+    return _language(name, spans, partial(_read, spans), partial(_read_imports, spans))
 
 
 def _component(name: str) -> Language:
-    language = _language(
-        name, (f".{name}",), _component_spans, _read_component, lambda text: _read_component(text).imports
-    )
+    language = _language(name, _component_spans, _read_component, lambda text: _read_component(text).imports)
     return replace(language, is_component=True)
 
 
-JAVASCRIPT = replace(_script("javascript", (".js", ".jsx", ".mjs", ".cjs"), javascript_spans), assigns_functions=True)
-TYPESCRIPT = _script("typescript", (".ts", ".mts", ".cts"), typescript_spans)
-TSX = _script("typescript", (".tsx",), javascript_spans)
+JAVASCRIPT = replace(_script("javascript", javascript_spans), assigns_functions=True)
+TYPESCRIPT = _script("typescript", typescript_spans)
+TSX = _script("typescript", javascript_spans)
 VUE = _component("vue")
 SVELTE = _component("svelte")

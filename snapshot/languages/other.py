@@ -39,9 +39,8 @@ def _keywords(words: str) -> str:
     return rf"(?P<kind>{words})[ \t]++(?:self\.|&)?{_NAME}"
 
 
-def _language(name: str, suffixes: str, spans: SpanFinder, *rules: str, file_names: tuple[str, ...] = ()) -> Language:
-    read = partial(_read, spans, rules)
-    return Language(name, tuple(suffixes.split()), spans, read, file_names=file_names, exact_spans=False)
+def _language(name: str, spans: SpanFinder, *rules: str) -> Language:
+    return Language(name, spans, partial(_read, spans, rules), exact_spans=False)
 
 
 def _read(spans: SpanFinder, rules: tuple[str, ...], text: str) -> FileFacts:
@@ -55,47 +54,45 @@ def _read(spans: SpanFinder, rules: tuple[str, ...], text: str) -> FileFacts:
     return FileFacts(symbols=tuple(symbols[line] for line in sorted(symbols)))
 
 
-OTHERS = (
-    _language("scala", ".scala .sc", _SLASHES, _keywords("class|object|trait|enum|def")),
-    _language("groovy", ".groovy", _SLASHES, _keywords("class|interface|trait|enum"), _TYPED_METHOD),
-    _language(
+# By their suffixes.
+OTHERS = {
+    ".scala .sc": _language("scala", _SLASHES, _keywords("class|object|trait|enum|def")),
+    ".groovy": _language("groovy", _SLASHES, _keywords("class|interface|trait|enum"), _TYPED_METHOD),
+    ".m .mm": _language(
         "objective-c",
-        ".m .mm",
         _SLASHES,
         "@" + _keywords("interface|protocol"),
         r"[-+] *+\([^()\n]*+\) *+(?P<name>\w++)",
     ),
-    _language("zig", ".zig", _SLASHES, _keywords("fn")),
-    _language("solidity", ".sol", _SLASHES, _keywords("contract|library|interface|struct|function")),
-    _language("protobuf", ".proto", _SLASHES, _keywords("message|service|enum|rpc")),
-    _language(
-        "shell", ".sh .bash .zsh .fish", _HASHES, r"function ++(?P<name>[\w:.-]++)", r"(?P<name>[\w:.-]++) *+\(\)"
+    ".zig": _language("zig", _SLASHES, _keywords("fn")),
+    ".sol": _language("solidity", _SLASHES, _keywords("contract|library|interface|struct|function")),
+    ".proto": _language("protobuf", _SLASHES, _keywords("message|service|enum|rpc")),
+    ".sh .bash .zsh .fish": _language(
+        "shell", _HASHES, r"function ++(?P<name>[\w:.-]++)", r"(?P<name>[\w:.-]++) *+\(\)"
     ),
-    _language("powershell", ".ps1 .psm1", _HASHES, r"(?i:(?P<kind>function|class)) ++(?P<name>[\w-]++)"),
-    _language("perl", ".pl .pm", _HASHES, _keywords("package|sub")),
-    _language("elixir", ".ex .exs", _HASHES, _keywords("defmodule|defprotocol|defmacro|defp|def")),
-    _language("erlang", ".erl .hrl", _HASHES, r"(?<![ \t])(?P<name>[a-z]\w*+)\("),
-    _language("r", ".r", _HASHES, r"(?P<name>[\w.]++) *+(?:<-|=) *+function\b"),
-    _language("julia", ".jl", _HASHES, _keywords("module|struct|function|macro")),
-    _language("nim", ".nim", _HASHES, _keywords("proc|func|method|template|macro")),
-    _language("cython", ".pyx .pxd", _HASHES, "(?:cdef |cp(?=def))?" + _keywords("class|def")),
-    _language("graphql", ".graphql .gql", _HASHES, _keywords("type|input|interface|enum|query|mutation|fragment")),
-    _language("terraform", ".tf", _HASHES),
-    _language("lua", ".lua", _DASHES, _keywords("function"), rf"{_NAME} *+= *+function\b"),
-    _language("haskell", ".hs", _DASHES, _keywords("module|data|newtype"), r"(?<![ \t])(?P<name>[a-z]\w*+) ++::"),
-    _language("ocaml", ".ml .mli", _SLASHES, r"(?<![ \t])" + _keywords("module|type|let(?: rec)?")),
-    _language("clojure", ".clj .cljs .cljc", _SLASHES, r"\(def(?:n-?|macro) ++(?P<name>[\w?!*<>-]++)"),
-    _language("sql", ".sql", _DASHES, _SQL_OBJECT),
-    replace(
-        _language(
-            "css", ".css .scss .sass .less", _SLASHES, r"@(?P<kind>mixin|function|keyframes) ++(?P<name>[\w-]++)"
-        ),
+    ".ps1 .psm1": _language("powershell", _HASHES, r"(?i:(?P<kind>function|class)) ++(?P<name>[\w-]++)"),
+    ".pl .pm": _language("perl", _HASHES, _keywords("package|sub")),
+    ".ex .exs": _language("elixir", _HASHES, _keywords("defmodule|defprotocol|defmacro|defp|def")),
+    ".erl .hrl": _language("erlang", _HASHES, r"(?<![ \t])(?P<name>[a-z]\w*+)\("),
+    ".r": _language("r", _HASHES, r"(?P<name>[\w.]++) *+(?:<-|=) *+function\b"),
+    ".jl": _language("julia", _HASHES, _keywords("module|struct|function|macro")),
+    ".nim": _language("nim", _HASHES, _keywords("proc|func|method|template|macro")),
+    ".pyx .pxd": _language("cython", _HASHES, "(?:cdef |cp(?=def))?" + _keywords("class|def")),
+    ".graphql .gql": _language("graphql", _HASHES, _keywords("type|input|interface|enum|query|mutation|fragment")),
+    ".tf": _language("terraform", _HASHES),
+    ".lua": _language("lua", _DASHES, _keywords("function"), rf"{_NAME} *+= *+function\b"),
+    ".hs": _language("haskell", _DASHES, _keywords("module|data|newtype"), r"(?<![ \t])(?P<name>[a-z]\w*+) ++::"),
+    ".ml .mli": _language("ocaml", _SLASHES, r"(?<![ \t])" + _keywords("module|type|let(?: rec)?")),
+    ".clj .cljs .cljc": _language("clojure", _SLASHES, r"\(def(?:n-?|macro) ++(?P<name>[\w?!*<>-]++)"),
+    ".sql": _language("sql", _DASHES, _SQL_OBJECT),
+    ".css .scss .sass .less": replace(
+        _language("css", _SLASHES, r"@(?P<kind>mixin|function|keyframes) ++(?P<name>[\w-]++)"),
         definition=None,
     ),
-    replace(_language("html", ".html .htm", _SLASHES), definition=None),
-    replace(
-        _language("astro", ".astro", _SLASHES, _keywords("function|interface")),
+    ".html .htm": replace(_language("html", _SLASHES), definition=None),
+    ".astro": replace(
+        _language("astro", _SLASHES, _keywords("function|interface")),
         definition=SCRIPT_DEFINITION,
         is_component=True,
     ),
-)
+}

@@ -103,7 +103,6 @@ def _summary(source: Source) -> str:
 
 PHP = Language(
     "php",
-    (".php", ".phtml"),
     spans,
     read,
     imports=ImportSyntax(

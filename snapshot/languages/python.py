@@ -207,7 +207,6 @@ def _is_nested(lines: list[str], index: int) -> bool:
 
 PYTHON = Language(
     "python",
-    (".py", ".pyi", ".pyw"),
     python_spans,
     read,
     imports=ImportSyntax(

@@ -163,10 +163,8 @@ def _summary(file: RubyFile) -> str:
 
 RUBY = Language(
     "ruby",
-    (".rb", ".rake", ".gemspec", ".ru", ".jbuilder"),
     spans,
     read,
-    file_names=("Rakefile",),
     imports=ImportSyntax(lazy(r"require|load\b"), lambda text: _requires(RubyFile(text))),
     definition=lazy(
         r"(?:class|module) (?:\w*+::)*+(?P<type>[A-Z]\w*+)"

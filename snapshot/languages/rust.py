@@ -210,7 +210,6 @@ def _holds(parent: str, child: str) -> bool:
 
 RUST = Language(
     "rust",
-    (".rs",),
     spans,
     read,
     imports=ImportSyntax(

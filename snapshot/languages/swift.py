@@ -131,7 +131,6 @@ def _starts(source: Source, top: list[Token]) -> Iterator[tuple[int, int]]:
 
 SWIFT = Language(
     "swift",
-    (".swift",),
     SCANNER.spans,
     read,
     imports=ImportSyntax(lazy(r"\n[ \t]*+(?:[@\w()]++ ){0,3}?import\b"), lambda text: read(text).imports),

@@ -6,9 +6,7 @@ from snapshot.languages import LANGUAGES, has_facts, language_of, read_facts, sp
 from snapshot.languages.lexer import Span, blank
 from snapshot.languages.manifests import MANIFESTS, manifest_reader
 from snapshot.languages.other import OTHERS
-from snapshot.loading import load
 
-OWN = {name: load(f"snapshot.languages.{name}") for name in LANGUAGES}
 PIECES = [
     *"(){}[]<>/\\'\"`#@*=:;,.\n\t ",
     *("\n    ", '"""', "/*", "*/", "//", "${", 'f"{', "=>", "</a>", "<a>", "<a b=", "<script>", "</script>", "\r\n"),
@@ -16,8 +14,8 @@ PIECES = [
     *("namespace ", "module.exports = ", "async ", "get ", "if ", "é", "\ud800", "\0", "\f", "[metadata]", "name"),
 ]
 PATHS = [
-    *(f"a{language.suffixes[0]}" for language in OWN.values() if language.exact_spans),
-    *("a.rb", "a.cs", "a.sql", "package.json", "tsconfig.json", "pyproject.toml", "setup.cfg", "README.md"),
+    *(f"a{suffixes.split()[0]}" for suffixes in LANGUAGES.values()),
+    *("a.sql", "package.json", "tsconfig.json", "pyproject.toml", "setup.cfg", "README.md"),
 ]
 
 
@@ -41,12 +39,11 @@ def test_files_are_known_by_name(path, language, worth_opening):
 
 
 def test_no_suffix_is_claimed_twice():
-    suffixes = [suffix for language in (*OWN.values(), *OTHERS) for suffix in language.suffixes]
+    suffixes = " ".join([*LANGUAGES.values(), *OTHERS]).split()
     assert len(suffixes) == len(set(suffixes))
 
 
-def test_the_registries_agree_with_what_they_load():
-    assert {name: " ".join(one.suffixes + one.file_names) for name, one in OWN.items()} == LANGUAGES
+def test_every_manifest_has_its_reader():
     assert [name for name in MANIFESTS if not callable(manifest_reader(name.replace("*", "")))] == []
 
 
