@@ -137,6 +137,20 @@ def without_generics(tokens: Iterable[Token]) -> list[Token]:
     return kept
 
 
+def without_annotations(tokens: Sequence[Token]) -> list[Token]:
+    kept, at = [], 0
+    while at < len(tokens):
+        if tokens[at].text != "@" or text_at(tokens, at + 1) == "interface":
+            kept.append(tokens[at])
+            at += 1
+            continue
+        at += 2
+        while text_at(tokens, at) in (".", ":"):  # a qualified name, or Kotlin's `@field:Name`
+            at += 2
+        at += text_at(tokens, at) == "("
+    return kept
+
+
 def calls(tokens: Sequence[Token]) -> list[int]:
     """The positions of the words that a parenthesis follows."""
     return [at for at, (word, after) in enumerate(pairwise(tokens)) if after.text == "(" and word.is_word]

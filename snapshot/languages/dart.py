@@ -17,12 +17,12 @@ from snapshot.languages.braces import (
     position_of,
     text_at,
     walk,
+    without_annotations,
     without_generics,
 )
 from snapshot.languages.definition_lines import NAME, NOT_KEYWORD
 from snapshot.languages.doc_comments import comments_before, leading_type_comment, summary_of
 from snapshot.languages.interpolation import InterpolatingScanner
-from snapshot.languages.jvm import without_annotations
 from snapshot.languages.lexer import LineIndex, blank, end_of_last
 from snapshot.patterns import lazy
 

@@ -59,9 +59,8 @@ def read(text: str) -> FileFacts:
 
 def _read_imports(text: str) -> Iterator[Import]:
     """Imports come before every declaration, so reading stops at the first one that is not in a comment."""
-    if (first := _DECLARATION_LINE.search(text)) and text.rfind("/*", 0, first.end()) <= text.rfind(
-        "*/", 0, first.end()
-    ):
+    first = _DECLARATION_LINE.search(text)
+    if first and text.rfind("/*", 0, first.end()) <= text.rfind("*/", 0, first.end()):
         text = text[: first.start()]
     source = Source(text, _find_spans(text))
     return _imports(source, list(statements(source, source.tokens())))

@@ -13,9 +13,10 @@ from snapshot.languages.braces import (
     position_of,
     statements,
     text_at,
+    without_annotations,
     without_generics,
 )
-from snapshot.languages.jvm import import_syntax, read_file, without_annotations
+from snapshot.languages.jvm import import_syntax, read_file
 from snapshot.languages.lexer import spans_matching
 
 spans = spans_matching(

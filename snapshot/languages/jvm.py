@@ -1,4 +1,4 @@
-"""What Java and Kotlin share: `package` and `import` lines, annotations, and names used without an import.
+"""What Java and Kotlin share: `package` and `import` lines, and names used without an import.
 
 An import's `form` is "" for a named one, "wildcard" for `p.*`, and "package" for the file's own package. The last
 two carry in `names` the names that the file uses, so that they reach only the files that declare those.
@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from snapshot.facts import FileFacts, Import, Symbol
 from snapshot.languages.base import ImportSyntax
-from snapshot.languages.braces import Grammar, Source, Token, main_function, text_at, walk
+from snapshot.languages.braces import Grammar, Source, Token, main_function, walk
 from snapshot.languages.doc_comments import comment_above, comments_before, summary_of
 from snapshot.patterns import lazy
 
@@ -61,20 +61,6 @@ def _read_header(source: Source, used: Iterable[str], symbols: Sequence[Symbol])
     if free and (package or any(symbol.kind == "class" for symbol in symbols)):
         imports.append(Import(package, free, package_line, "package"))
     return package, tuple(imports)
-
-
-def without_annotations(tokens: Sequence[Token]) -> list[Token]:
-    kept, at = [], 0
-    while at < len(tokens):
-        if tokens[at].text != "@" or text_at(tokens, at + 1) == "interface":
-            kept.append(tokens[at])
-            at += 1
-            continue
-        at += 2
-        while text_at(tokens, at) in (".", ":"):  # a qualified name, or Kotlin's `@field:Name`
-            at += 2
-        at += text_at(tokens, at) == "("
-    return kept
 
 
 def _file_summary(source: Source, top: Sequence[Token], first_declaration: Token | None) -> str:

@@ -9,22 +9,14 @@ from snapshot.languages.braces import (
     Declaration,
     Source,
     Token,
-    nested_comment_end,
     position_of,
     text_at,
+    without_annotations,
     without_generics,
 )
-from snapshot.languages.jvm import import_syntax, read_file, without_annotations
-from snapshot.languages.lexer import Span
+from snapshot.languages.interpolation import InterpolatingScanner
+from snapshot.languages.jvm import import_syntax, read_file
 from snapshot.patterns import lazy
-
-# A name in backticks may hold quotes and brackets, so it is hidden like a string.
-_SHORT_SPAN = r"//[^\r\n]*|`[^`\n]{1,500}`|'(?:[^'\\\n]|\\[^\n]){1,6}'"
-_STRING_START = r'\${0,8}"(?:"")?'
-_IN_CODE = lazy(rf"{_SHORT_SPAN}|/\*|{_STRING_START}")
-_IN_TEMPLATE = lazy(rf"{_IN_CODE.pattern}|[{{}}]")
-_IN_STRING = lazy(r'\\[^\n]|\$+\{?|"|(?=\n)')
-_IN_RAW_STRING = lazy(r'\$+\{?|"{3,}')
 
 _MODIFIERS = frozenset(
     """public private protected internal open abstract final sealed override data enum annotation inner value inline
@@ -37,15 +29,19 @@ _GOES_ON_AFTER = ("=", ",", ":", ".", "->", "&", "|", "else")
 _USED_NAME = lazy(r"\b(?:(?<!\.)[A-Z]\w*|(?<!fun )[a-z]\w*+(?= ?[({]|<))")
 
 
-def spans(text: str) -> Iterator[Span]:
-    end = 0
-    while match := _IN_CODE.search(text, end):
-        found, end = match[0], match.end()
-        if found == "/*":
-            end = nested_comment_end(text, match.start())
-        elif found[0] in '$"':
-            end = _string_end(text, end, found)
-        yield Span("comment" if found[0] == "/" else "string", match.start(), end)
+def _inside(opener: str) -> str:
+    """A string that opens with several dollar signs needs as many before a hole."""
+    hole = rf"(?P<hole>\${{{max(opener.count('$'), 1)}}}\{{)"
+    return f'{hole}|(?P<close>"{{3,}})' if opener.endswith('"""') else rf'\\[^\n]|{hole}|(?P<close>"|(?=\n))'
+
+
+spans = InterpolatingScanner(
+    opener=r'\${0,8}"(?:"")?',
+    inside=_inside,
+    brackets="{}",
+    # A name in backticks may hold quotes and brackets, so it is hidden like a string.
+    literal=r"`[^`\n]{1,500}`|'(?:[^'\\\n]|\\[^\n]){1,6}'",
+).spans
 
 
 def read(text: str) -> FileFacts:
@@ -53,30 +49,6 @@ def read(text: str) -> FileFacts:
     top = source.tokens()
     facts = read_file(source, top, _declarations, _USED_NAME.findall(source.code))
     return replace(facts, settings={"declares": sorted(set(_importable_names(source, top)))})
-
-
-def _string_end(text: str, at: int, opener: str) -> int:
-    """The end of a string, whose `${...}` templates hold code that may hold strings in turn."""
-    opened = [opener]
-    while opened:
-        inside = opened[-1]
-        pattern = _IN_TEMPLATE if inside == "{" else _IN_RAW_STRING if inside.endswith('"""') else _IN_STRING
-        match = pattern.search(text, at)
-        if not match:
-            return len(text)
-        found, at = match[0], match.end()
-        if inside != "{":
-            if found[:1] in ("", '"'):
-                opened.pop()
-            elif found[0] == "$" and found[-1] == "{" and found.count("$") >= inside.count("$"):
-                opened.append("{")
-        elif found == "/*":
-            at = nested_comment_end(text, match.start())
-        elif found == "}":
-            opened.pop()
-        elif found[0] in '{$"':
-            opened.append(found)
-    return at
 
 
 def _head(statement: list[Token]) -> list[Token]:

@@ -3,8 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from snapshot.languages.braces import Declaration, Source, Token, position_of, text_at, without_generics
-from snapshot.languages.jvm import without_annotations
+from snapshot.languages.braces import (
+    Declaration,
+    Source,
+    Token,
+    position_of,
+    text_at,
+    without_annotations,
+    without_generics,
+)
 
 TYPE_KINDS = {"class": "class", "struct": "struct", "enum": "enum", "protocol": "interface", "actor": "class"}
 _WITH_BODY = frozenset((*TYPE_KINDS, "extension", "func", "init", "deinit", "subscript"))

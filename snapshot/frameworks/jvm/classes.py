@@ -7,8 +7,16 @@ from functools import lru_cache
 from snapshot.frameworks.base import SourceFile
 from snapshot.frameworks.chains import Tokens, split, strings_in
 from snapshot.languages import likely_spans_of
-from snapshot.languages.braces import MAX_NESTING, Source, Token, position_of, statements, text_at, without_generics
-from snapshot.languages.jvm import without_annotations
+from snapshot.languages.braces import (
+    MAX_NESTING,
+    Source,
+    Token,
+    position_of,
+    statements,
+    text_at,
+    without_annotations,
+    without_generics,
+)
 
 _CLASS_KEYWORDS = ("class", "interface", "object", "record", "enum")
 _COMMA = Token(",", 0, 0)
