@@ -147,3 +147,8 @@ def _refuse_sensitive(path: str, shown: str) -> None:
 def folder_of(path: str) -> str:
     """The folder that holds a project's path; "" is its root."""
     return path.rpartition("/")[0]
+
+
+def stem_of(path: str) -> str:
+    """The file's name up to its first dot, so that `a.h`, `a.c` and `a.module.css` are one module."""
+    return path.rpartition("/")[2].lstrip(".").partition(".")[0]

@@ -7,8 +7,8 @@ from graph.components.architecture import Block
 from graph.components.grouping import divide_inside
 from graph.components.plan import Group
 from graph.components.survey import Survey
-from graph.components.words import FACADES, capitalised, stem_of
-from snapshot.paths import folder_of
+from graph.components.words import FACADES, capitalised
+from snapshot.paths import folder_of, stem_of
 
 MOST_BLOCKS = 6
 

@@ -9,6 +9,7 @@ from graph.system.app_kinds import STACKS
 from graph.system.apps import package_prefixes
 from snapshot.facts import ProjectFile, Snapshot
 from snapshot.languages import traits_of
+from snapshot.paths import stem_of
 
 _PROGRAM_NAMES = {"__main__", "main", "cli", "server", "app", "manage", "wsgi", "asgi", "program", "mainactivity"}
 _LIBRARY_NAMES = {"__init__", "index", "lib"}
@@ -49,7 +50,7 @@ def is_library_face(path: str) -> bool:
 
 
 def _name(path: str) -> str:
-    return path.rpartition("/")[2].partition(".")[0].lower()
+    return stem_of(path).lower()
 
 
 def _by_convention(file: ProjectFile, importers: int) -> Start | None:

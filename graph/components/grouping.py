@@ -12,9 +12,9 @@ from typing import NamedTuple
 from graph.components.architecture import Kind
 from graph.components.entry_points import Start
 from graph.components.survey import Survey
-from graph.components.words import CONTAINERS, FACADES, common_folder, stem_of
+from graph.components.words import CONTAINERS, FACADES, common_folder
 from graph.imports.base import folders_above, join
-from snapshot.paths import folder_of
+from snapshot.paths import folder_of, stem_of
 
 _DOMINANT = 0.55  # of an app's code; such a folder is the app's real top
 _NEARLY_ALL = 0.8

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from graph.components.grouping import Place
 from graph.components.survey import Survey
-from graph.components.words import CONTAINERS, FACADES, capitalised, phrase, spelled_out, stem_of
+from graph.components.words import CONTAINERS, FACADES, capitalised, phrase, spelled_out
 from graph.imports.base import join
-from snapshot.paths import folder_of
+from snapshot.paths import folder_of, stem_of
 from snapshot.redact.redactor import redact
 
 

@@ -10,8 +10,9 @@ from typing import Literal
 from graph.components import Survey
 from graph.components.architecture import Component, owners
 from graph.components.entry_points import Start, is_library_face
-from graph.components.words import is_helper, stem_of
-from snapshot.paths import folder_of
+from graph.components.words import is_helper
+from graph.imports.cycles import reachable
+from snapshot.paths import folder_of, stem_of
 
 SHORTEST, LONGEST = 4, 7
 _STARTS_COMPARED = 12
@@ -66,19 +67,11 @@ def _start(survey: Survey, imports: Mapping[str, list[str]], files: set[str], on
     starts = {path: start for path, start in survey.entries.items() if path in files and start > Start.SCRIPT}
     declared = [path for path, start in starts.items() if start == Start.DECLARED]
     ordered = sorted(declared or starts or on_top & files or files, key=lambda path: (-len(imports[path]), path))
-    return max(
-        ordered[:_STARTS_COMPARED], key=lambda path: _reach(path, imports) * starts.get(path, 1) / (8 + path.count("/"))
-    )
 
+    def promise(path: str) -> float:
+        return len(reachable([path], imports.__getitem__)) * starts.get(path, 1) / (8 + path.count("/"))
 
-def _reach(start: str, imports: Mapping[str, list[str]]) -> int:
-    seen, waiting = {start}, [start]
-    while waiting:
-        for target in imports[waiting.pop()]:
-            if target not in seen:
-                seen.add(target)
-                waiting.append(target)
-    return len(seen)
+    return max(ordered[:_STARTS_COMPARED], key=promise)
 
 
 def _merit(path: str, survey: Survey, imported: int, early: bool) -> float:

@@ -8,14 +8,14 @@ from functools import cached_property
 
 from graph.components.architecture import Links
 from graph.components.entry_points import Start, entry_points
-from graph.components.words import FACADES, common_folder, stem_of
+from graph.components.words import FACADES, common_folder
 from graph.imports.base import folders_above
 from graph.system.apps import app_holding, find_apps
 from graph.system.model import App
 from snapshot.facts import ProjectFile, Snapshot
 from snapshot.languages import traits_of
 from snapshot.languages.manifests import manifest_reader
-from snapshot.paths import folder_of
+from snapshot.paths import folder_of, stem_of
 
 _VERSION = re.compile(r"/v\d+$|[-_]v?\d+(?:\.\d+)+$")
 

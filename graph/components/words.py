@@ -53,11 +53,6 @@ _WORD = re.compile(
 )
 
 
-def stem_of(path: str) -> str:
-    """The file's name up to its first dot, so that `a.h`, `a.c` and `a.module.css` are one module."""
-    return path.rpartition("/")[2].lstrip(".").partition(".")[0]
-
-
 def common_folder(paths: Iterable[str]) -> str:
     folders = {folder_of(path) + "/" for path in paths}
     first, last = min(folders).split("/"), max(folders).split("/")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from graph.imports.base import LanguageResolver, folders_above
+from graph.imports.cycles import reachable
 from graph.imports.declared import DeclaredNames
 from snapshot.facts import FileFacts, Import, Snapshot
 from snapshot.languages.csharp_members import TYPE_KINDS
@@ -123,15 +124,15 @@ class CSharpResolver(LanguageResolver):
             if folder == project or self._homes.get(folder) != folder:
                 yield from (value for facts in self._manifests.get(folder, ()) for value in facts.settings[setting])
 
+    def _referred(self, project: str) -> list[str]:
+        return [self._projects[name] for name in self._listed(project, "projects") if name in self._projects]
+
     def _sees(self, path: str, other: str) -> bool:
         project, theirs = self._project(path), self._project(other)
         if project is None or theirs is None or project == theirs:
             return True
         if project not in self._reached:
-            reached = [project]
-            for folder in reached:
-                referred = {self._projects.get(name, folder) for name in self._listed(folder, "projects")}
-                reached += referred.difference(reached)
+            reached = reachable([project], self._referred)
             links_files = any(facts.settings["links_files"] for facts in self._manifests[project])
             self._reached[project] = None if links_files else set(reached)
         visible = self._reached[project]

@@ -1,4 +1,4 @@
-"""Cycles in a directed graph. Nothing here recurses, since a chain of imports may be thousands long."""
+"""Paths and cycles in a directed graph. Nothing here recurses, since a chain of imports may be thousands long."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
@@ -39,6 +39,18 @@ class Digraph:
                     leader_of[node] = leader
                     waiting += self._sources[node]
         return leader_of
+
+
+def reachable(starts: Iterable[str], following: Callable[[str], Iterable[str]]) -> list[str]:
+    """The starts and all that they lead to, the nearest first."""
+    found = list(dict.fromkeys(starts))
+    seen = set(found)
+    for node in found:
+        for other in following(node):
+            if other not in seen:
+                seen.add(other)
+                found.append(other)
+    return found
 
 
 def _advance(

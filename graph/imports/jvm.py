@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from graph.imports.base import LanguageResolver
 from graph.imports.nearest import nearest
 from snapshot.facts import Import, ProjectFile, Snapshot
-from snapshot.paths import folder_of
+from snapshot.paths import folder_of, stem_of
 
 _STANDARD_PACKAGES = ("java", "javax", "jdk", "sun", "kotlin", "android")
 _DOMAINS = ("com", "org", "net", "io", "dev", "edu", "de", "fr", "uk", "ch", "cn", "me", "co")
@@ -65,5 +65,5 @@ class JvmResolver(LanguageResolver):
 def _declared_names(file: ProjectFile) -> Iterable[str]:
     if file.language == "java":
         return {symbol.name for symbol in file.facts.symbols if "." not in symbol.name}
-    stem = file.path.rpartition("/")[2].partition(".")[0]
+    stem = stem_of(file.path)
     return [*file.facts.settings.get("declares", ()), f"{stem[:1].upper()}{stem[1:]}Kt"]  # as Java sees the file

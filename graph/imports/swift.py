@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from graph.imports.base import LanguageResolver, folders_above, join
+from graph.imports.cycles import reachable
 from graph.imports.declared import DeclaredNames
 from snapshot.facts import Import, Snapshot
 from snapshot.languages.references import REFERENCE
@@ -89,12 +90,8 @@ class SwiftResolver(LanguageResolver):
         """Tests for the files that `path` sees: those of its own module, which hide those of the imported ones."""
         file = self.files.get(path)
         own = self._modules[path] if path in self._modules else self._find_module(path)
-        waiting = [own, *(each.module for each in (file.facts.imports if file else ()) if each.form != REFERENCE)]
-        seen = set[str]()
-        while waiting:
-            if (module := waiting.pop()) not in seen:
-                seen.add(module)
-                waiting += self._exports.get(module, ())
+        imported = (each.module for each in (file.facts.imports if file else ()) if each.form != REFERENCE)
+        seen = set(reachable([own, *imported], lambda module: self._exports.get(module, ())))
         hidden = ("tooling", "docs", "vendored") if own == _NO_TARGET and file and file.role == "source" else ()
         return [
             lambda other: self._modules[other] == own and self.files[other].role not in hidden,

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from graph.imports.cycles import reachable
 from graph.layout.placement import Grid, Link, detour
 
 ARROWS_PER_BOX = 1.1
@@ -45,10 +46,7 @@ def _points_backwards(link: Link, plan: Grid, weights: Mapping[Link, int]) -> bo
 
 
 def _reaches(links: set[Link], start: str, goal: str) -> bool:
-    reached = {start}
-    while further := {target for source, target in links if source in reached} - reached:
-        reached |= further
-    return goal in reached
+    return goal in reachable([start], lambda box: (target for source, target in links if source == box))
 
 
 def main_links(weights: Mapping[Link, int], app_of: Mapping[str, str]) -> set[Link]:

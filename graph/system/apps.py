@@ -10,7 +10,7 @@ from graph.imports.base import folders_above, join
 from graph.system.app_kinds import MANIFEST_ENDINGS, MANIFESTS, STACKS, TEMPLATE_ENDINGS, Stack
 from graph.system.model import App, AppKind
 from snapshot.facts import ProjectFile, Snapshot
-from snapshot.paths import folder_of
+from snapshot.paths import folder_of, stem_of
 from snapshot.redact.redactor import redact
 from snapshot.resources import NAMES
 
@@ -154,7 +154,7 @@ def package_prefixes(module: str) -> list[str]:
 
 
 def _is_server_file(file: ProjectFile, stack: Stack | None) -> bool:
-    is_named = file.path.rpartition("/")[2].partition(".")[0] in _SERVER_FILES
+    is_named = stem_of(file.path) in _SERVER_FILES
     return bool(stack and is_named and any(each.module in stack.packages for each in file.facts.imports))
 
 

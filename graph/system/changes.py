@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from graph.system.apps import app_holding
 from graph.system.model import Place, Route, System
 from snapshot.patterns import lazy
 
@@ -66,11 +67,10 @@ def _named(system: System) -> dict[tuple[Kind, str], Place]:
 
 
 def _routes(system: System) -> dict[_RouteKey, Route]:
-    roots = [app.root for app in system.apps]
     routes: dict[_RouteKey, Route] = {}
     for route in system.routes:
-        root = max((root for root in roots if route.file.startswith(f"{root}/")), key=len, default="")
-        routes.setdefault((root, route.method, _PARAMETER.sub("{}", route.path)), route)
+        app = app_holding(route.file, system.apps)
+        routes.setdefault((app.root if app else "", route.method, _PARAMETER.sub("{}", route.path)), route)
     return routes
 
 

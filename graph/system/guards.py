@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from graph.system.index import FactIndex, Name
+from snapshot.paths import stem_of
 from snapshot.patterns import lazy
 from snapshot.system_facts import ONLY_IF_KNOWN, ActionFilter, Handler, Ref
 
@@ -86,7 +87,7 @@ class Guards:
         if name not in ("", "default"):
             return name
         defined = self._index.resolve(path, ref).name
-        return defined if defined not in ("", "default") else module.rpartition("/")[2].partition(".")[0]
+        return defined if defined not in ("", "default") else stem_of(module)
 
 
 def _words(name: str) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from graph.imports import ImportGraph, Resolver
+from graph.imports.cycles import reachable
 from graph.uses.base import LanguageNames
 from graph.uses.lookup import OUTSIDE, Lookup
 from graph.uses.model import Definition, Meaning, ReadText, Use
@@ -127,12 +128,7 @@ class Uses:
                 for other, file in self._snapshot.files.items()
                 if file.language and self._language(other) is language
             ]
-        reached, seen = [path], {path}
-        for target in reached:
-            new = [user for user in self._importers.get(target, ()) if user not in seen]
-            seen.update(new)
-            reached += new
-        return reached
+        return reachable([path], lambda target: self._importers.get(target, ()))
 
     def _resolve(self, file: ParsedFile, chains: Iterable[Chain], lookup: Lookup) -> Iterator[Use]:
         for chain in chains:

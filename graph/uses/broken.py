@@ -11,12 +11,12 @@ from graph.uses import Definition, ReadText, Uses
 from graph.uses.parsed import ParsedFile, last_part
 from snapshot.facts import FileFacts, Import, ProjectFile, Snapshot, Symbol
 from snapshot.languages import language_of
+from snapshot.paths import stem_of
 from snapshot.roles import role_of
 
 # A project often drops its own version of one of these for the language's.
 _BUILT_IN = ("min", "max", "clear", "any", "fetch", "toString", "equals", "hashCode", "clone", "ToString", "to_s")
 _CATCH_ALL = re.compile(r"\b(?:__getattr__|method_missing|__call|__callStatic|noSuchMethod)\b")
-_HEADER_LENGTH = 600
 
 
 class BrokenUse(NamedTuple):
@@ -58,7 +58,7 @@ class Checkout:
                 yield from (BrokenUse(user, imported.line, name) for name in named)
 
     def _imports_of_file(self, path: str, graph: ImportGraph, resolver: Resolver) -> Iterator[BrokenUse]:
-        stem = path.rpartition("/")[2].partition(".")[0]
+        stem = stem_of(path)
         for user, imported in self._imports_in_users(path, graph):
             before, now = resolver.targets(user, imported), self._resolver.targets(user, imported)
             others = (self._uses.parsed(target) for target in now if target not in before)
@@ -102,4 +102,4 @@ def _may_remain(file: ParsedFile | None, name: str) -> bool:
         return False
     at = file.name_end(owner)
     is_decorated = "@" in code[file.offset_of(file.first_line(owner)) : at]  # that may generate members
-    return is_decorated or bool(file.language.bases(code[at : at + _HEADER_LENGTH]))
+    return is_decorated or bool(file.bases(owner))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
+from graph.imports.cycles import reachable
 from graph.imports.nearest import nearest
 from graph.uses.base import LanguageNames, Source
 from graph.uses.declarations import top_level
@@ -30,12 +31,7 @@ class CNames(LanguageNames):
         return _QUALIFIER.sub(lambda one: one[0] if one[1] in self._kept_qualifiers else " " * len(one[0]), code)
 
     def neighbours(self, path: str) -> list[str]:
-        reached, seen = [path], {path}
-        for includer in reached:
-            new = [target for target in super().neighbours(includer) if target not in seen]
-            seen.update(new)
-            reached += new
-        return reached[1:]
+        return reachable([path], super().neighbours)[1:]
 
     def root_module(self, source: Source, name: str, line: int) -> Module | None:
         return Module(()) if name == "std" else None

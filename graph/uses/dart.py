@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from graph.imports.cycles import reachable
 from graph.uses.base import LanguageNames, Source
 from graph.uses.model import Binding, Module
 from snapshot.languages.dart import SCANNER
@@ -42,9 +43,4 @@ class DartNames(LanguageNames):
         return [target for each in chosen for target in self.resolver.targets(path, each)]
 
     def _with_exports(self, libraries: list[str]) -> list[str]:
-        found, seen = list(libraries), set(libraries)
-        for path in found:
-            new = [target for target in self._targets(path, "export", "part") if target not in seen]
-            seen.update(new)
-            found += new
-        return found
+        return reachable(libraries, lambda path: self._targets(path, "export", "part"))

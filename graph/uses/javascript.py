@@ -11,6 +11,7 @@ from graph.uses.model import Binding, Local, Module
 from snapshot.facts import Import, Symbol
 from snapshot.languages import traits_of
 from snapshot.languages.javascript import code_of
+from snapshot.paths import stem_of
 from snapshot.patterns import lazy
 
 _FROM = (
@@ -79,7 +80,7 @@ class JavaScriptNames(LanguageNames):
             for name, steps in _bound_names(match):
                 yield Binding(name, module, steps, written, inside, not inside or bool(match["required"]), scope)
         named = _DEFAULT.findall(source.code)
-        for name in [_component_name(source.path)] if traits_of(source.path).is_component else named:
+        for name in [stem_of(source.path)] if traits_of(source.path).is_component else named:
             yield Binding("default", None, (name,), inside=False, exported=True)
 
     def is_exported(self, source: Source, name: str, *, by_wildcard: bool) -> bool:
@@ -88,7 +89,7 @@ class JavaScriptNames(LanguageNames):
     def variables(self, source: Source) -> Iterator[Symbol]:
         yield from top_level(source.code, _VARIABLE)
         if traits_of(source.path).is_component:
-            yield Symbol(_component_name(source.path), "component", 1, source.facts.lines)
+            yield Symbol(stem_of(source.path), "component", 1, source.facts.lines)
 
     def locals(self, source: Source) -> Iterator[Local]:
         return script_locals(source.code)
@@ -120,10 +121,6 @@ def _private_names(code: str) -> frozenset[str]:
     """What an ES module declares without `export`."""
     declared = _DECLARED.findall(code) if _EXPORTS.search(code) else []
     return frozenset(name for _, name in declared) - {name for exported, name in declared if exported}
-
-
-def _component_name(path: str) -> str:
-    return path.rpartition("/")[2].partition(".")[0]
 
 
 def _spaces(match: re.Match[str]) -> str:

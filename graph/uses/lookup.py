@@ -9,7 +9,6 @@ from snapshot.languages import traits_of
 from snapshot.patterns import lazy
 
 _SEPARATOR = lazy(r"\.|::|\\")
-_HEADER_LENGTH = 600
 _MAX_DEPTH = 60
 OUTSIDE = Module(())  # a name that is known to come from outside the project
 
@@ -160,9 +159,7 @@ class Lookup:
 
     def _bases(self, holder: Definition) -> Iterator[Definition]:
         if file := self._parsed(holder.path):
-            at = file.name_end(holder)
-            end = min(at + _HEADER_LENGTH, file.offset_of((holder.end or holder.start) + 1))
-            for written in file.language.bases(file.source.code[at:end]):
+            for written in file.bases(holder):
                 first, *rest = _SEPARATOR.split(written)
                 base = self._follow(self._top_name(file, first), rest, file.path)
                 if isinstance(base, Definition) and base != holder and base.kind not in CALLABLE_KINDS:

@@ -16,6 +16,7 @@ from snapshot.roles import looks_minified
 
 CALLABLE_KINDS = ("function", "method", "constructor", "macro", "prototype")
 VALUE_KINDS = ("constant", "variable")
+_HEADER_LENGTH = 600
 
 
 class Chain(NamedTuple):
@@ -98,6 +99,11 @@ class ParsedFile:
     def name_end(self, definition: Definition) -> int:
         """The offset just after its name, where it is declared."""
         return self._name_ends.get(definition, self.offset_of(definition.start))
+
+    def bases(self, definition: Definition) -> list[str]:
+        """The types that it extends, as written."""
+        start, end = self.name_end(definition), self.offset_of((definition.end or definition.start) + 1)
+        return self.language.bases(self.source.code[start : min(start + _HEADER_LENGTH, end)])
 
     @cached_property
     def declared_at(self) -> dict[int, Definition]:

@@ -11,10 +11,10 @@ from graph.uses import Definition, Use, Uses
 from graph.uses.entries import handler_of, lines_of
 from graph.uses.parsed import CALLABLE_KINDS
 from snapshot.facts import Snapshot
+from snapshot.resources import SQL_DATABASES
 from snapshot.system_facts import TableUse
 
 MOST_STEPS = 80
-_DATABASES = ("postgres", "mysql", "sqlite")
 _NOT_RUN = ("class", "struct", "interface", "enum", "trait", "module", "namespace", "record", "object")
 
 
@@ -75,7 +75,7 @@ class _Tracer:
                     steps.append(Step(target.name, target.path, target.start, index, sure and step.sure))
         tables = list({table.name: table for step in steps for table in step.tables}.values())
         resources = [resource for step in steps for resource in step.resources]
-        databases = [TracedResource(one.id, one.name) for one in self._system.resources if one.id in _DATABASES]
+        databases = [TracedResource(one.id, one.name) for one in self._system.resources if one.id in SQL_DATABASES]
         resources += databases if tables and len(databases) == 1 else ()
         return RouteTrace(route, _without_values(steps, symbols), tables, list(dict.fromkeys(resources)), is_cut)
 

@@ -3,10 +3,9 @@
 Nothing here reads a setting, writes a file or knows who is asking: limits are passed in, and paths arrive checked.
 """
 
-from importlib import import_module
-
 from snapshot.context.answer import Answer
 from snapshot.context.request import MODES, Limits, Request
+from snapshot.loading import load
 
 __all__ = ["MODES", "Answer", "Limits", "Request", "fold"]
 
@@ -23,5 +22,5 @@ _MODULES = {
 
 
 def fold(request: Request, limits: Limits) -> Answer:
-    answer: Answer = import_module(f"snapshot.context.{_MODULES[request.operation]}").run(request, limits)
+    answer: Answer = load(f"snapshot.context.{_MODULES[request.operation]}.run")(request, limits)
     return answer

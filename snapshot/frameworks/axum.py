@@ -87,14 +87,10 @@ class _Reader:
         if not links or depth > MAX_DEPTH:
             return ""
         if links[0].name in ("if", "else", "match", "for"):
-            return (
-                [self._block(token, scope, depth) for token in tokens if token.text == "{"][-1]
-                if tokens[-1].text == "{"
-                else ""
-            )
-        size = (
-            1 if links[0].name in scope else next((at for at, link in enumerate(links, 1) if link.is_call), len(links))
-        )
+            branches = [self._block(token, scope, depth) for token in tokens if token.text == "{"]
+            return branches[-1] if tokens[-1].text == "{" else ""
+        first_call = next((at for at, link in enumerate(links, 1) if link.is_call), len(links))
+        size = 1 if links[0].name in scope else first_call  # how many links name the router that is built on
         current = scope.get(links[0].name) or self._ref(links[:size])
         given = [self._router(argument, scope, depth + 1) for argument in links[size - 1].arguments]
         if links[0].name in ("Ok", "Some") and given:

@@ -9,7 +9,6 @@ from snapshot.patterns import lazy
 from snapshot.system_facts import TableChange
 
 _CHANGE = lazy(r"(?<=\.)(?:(?:create|drop|rename|alter)Table(?:If(?:Not)?Exists)?|table)\(")
-_DIRECTION = lazy(r"\b(up|down)\b\s*+[:(=]")
 _COLUMN_TYPE = lazy(
     r"(?:big)?(?:[iI]ncrements|[iI]nteger)|(?:tiny|small|medium|big)int|string|text|float|double|decimal|boolean"
     r"|date|date[tT]ime|time|timestamp|binary|enum?|jsonb?|uuid|geometry|geography|point|specificType"
@@ -21,7 +20,7 @@ def read(source: SourceFile) -> Iterator[TableChange]:
     script = script_of(source)
     for step, *_ in script.chains(_CHANGE) if ".schema" in source.text else ():
         table, line = script.literal(step.argument(0)), script.line(step.start)
-        if not table or _DIRECTION.findall(script.code, 0, step.start)[-1:] == ["down"]:
+        if not table or script.is_in_down_step(step.start):
             continue
         if step.name.startswith("drop"):
             yield TableChange("drop", table, line)
@@ -31,9 +30,8 @@ def read(source: SourceFile) -> Iterator[TableChange]:
             if step.name.startswith("create"):
                 yield TableChange("create", table, line)
             if builder := _BUILDER.match(script.written(callback).removeprefix("async ")):
-                for call in re.compile(rf"\b{builder[1]}\s*+\.\w++\(").finditer(
-                    script.code, step.start, callback[-1].end
-                ):
+                calls = re.compile(rf"\b{builder[1]}\s*+\.\w++\(")
+                for call in calls.finditer(script.code, step.start, callback[-1].end):
                     for column in script.chain(script.expression_at(call.start()))[1:2]:
                         yield from _columns(script, table, column)
 

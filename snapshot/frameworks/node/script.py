@@ -32,6 +32,7 @@ _IMPORT = lazy(
     r"(?:\.(?P<member>\w++))?+(?!\()"
 )
 _LISTED_NAME = lazy(r"[{,]\s*+(?:type\s++)?([\w$]++)(?:(?:\s++as\s|\s*+:)\s*+([\w$]++))?")
+_DIRECTION = lazy(r"\b(up|down)\b\s*+[:(=]")
 _WHOLE_MODULE = lazy(r"(?:^|\*\s*+as\s++)([\w$]++)")
 
 
@@ -139,6 +140,10 @@ class Script:
         earlier = next((offset for offset in reversed(offsets) if offset <= at), None)
         at_top = (offset for offset in offsets if not self.code[self.code.rfind("\n", 0, offset) + 1].isspace())
         return earlier or next(at_top, None)
+
+    def is_in_down_step(self, offset: int) -> bool:
+        """Whether it lies in the half of a migration that undoes it."""
+        return _DIRECTION.findall(self.code, 0, offset)[-1:] == ["down"]
 
     def ref(self, expression: Expression, *, as_written: bool = False) -> Ref:
         """What the expression names or calls; "" for a function written in place."""

@@ -11,7 +11,6 @@ from snapshot.system_facts import SystemFact, Table, TableChange
 
 _MODEL = lazy(r"(?<![\w$])[\w$]++\.(?:init|define)[(<]")
 _CHANGE = lazy(r"(?<=\.)(?:(?:create|drop|rename)Table|(?:add|remove|rename)Column)\(")
-_DIRECTION = lazy(r"\b(up|down)\b\s*+[:(=]")
 _BELONGS_TO = lazy(r"(?<![\w$])[\w$]++\.belongsTo\(")
 _BELONGS_TO_MANY = lazy(r"(?<=\.)belongsToMany\(")
 _CLASS = lazy(r"\bclass (\w++)")
@@ -40,7 +39,7 @@ def read(source: SourceFile) -> Iterator[SystemFact]:
             yield _table(script, each.name, each.line, columns, script.fields(table.argument(0)))
     yield from _link_tables(script)
     for step, *_ in script.chains(_CHANGE):
-        if _DIRECTION.findall(script.code, 0, step.start)[-1:] != ["down"]:
+        if not script.is_in_down_step(step.start):
             yield from _change(script, step)
 
 

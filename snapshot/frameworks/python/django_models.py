@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterator
-from dataclasses import replace
 
 from snapshot.frameworks.base import constant
 from snapshot.frameworks.python.module import Module, python_framework
@@ -103,4 +102,4 @@ DJANGO_MODELS = python_framework(
     _read,
     r"(?m)models\.\w*(?:Model|Field|Key)\b|^class \w+\(.*(?:Model|AbstractUser|AbstractBaseUser)\b",
 )
-DJANGO_APPS = replace(python_framework("Django apps", ("label",), _read_label), endings=("apps.py",))
+DJANGO_APPS = python_framework("Django apps", ("label",), _read_label, ending="apps.py")

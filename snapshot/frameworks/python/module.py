@@ -164,7 +164,11 @@ def imported_names(node: ast.Import | ast.ImportFrom) -> dict[str, Ref]:
 
 
 def python_framework(
-    name: str, marks: tuple[str, ...], read: Callable[[Module], Iterable[SystemFact]], wanted: str = ""
+    name: str,
+    marks: tuple[str, ...],
+    read: Callable[[Module], Iterable[SystemFact]],
+    wanted: str = "",
+    ending: str = ".py",
 ) -> Framework:
     """`wanted` is a pattern that the text must also hold, where marks alone would have too many files parsed."""
     pattern = lazy(wanted)
@@ -177,7 +181,7 @@ def python_framework(
         except RecursionError:  # an expression of thousands of terms, which no one writes by hand
             return ()
 
-    return Framework(name, (".py",), marks, read_source)
+    return Framework(name, (ending,), marks, read_source)
 
 
 @lru_cache(maxsize=1)

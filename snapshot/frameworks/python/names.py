@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterator
-from dataclasses import replace
 
 from snapshot.frameworks.python.module import Module, imported_names, python_framework
 from snapshot.frameworks.python.syntax import argument, last_name, string
@@ -52,7 +51,6 @@ CONSTANTS = python_framework(
     r"""|[A-Z_]+(?:: \w+)? = ["']/[a-z][\w/{}-]*["']"""
     r"|settings = \w+\(\))",
 )
-RENAMED_IMPORTS = replace(
-    python_framework("Python packages", (" as ",), _renamed_imports, r"(?m)^(?:from .*| +\w+) as \w+"),
-    endings=("__init__.py",),
+RENAMED_IMPORTS = python_framework(
+    "Python packages", (" as ",), _renamed_imports, r"(?m)^(?:from .*| +\w+) as \w+", "__init__.py"
 )
