@@ -9,7 +9,7 @@ from platforms.readers.log_poller import LogPoller
 
 _SENTENCES: dict[Cause, str] = {
     "no_turns": "{path} has grown, but no turn could be read from what was added.",
-    "encoding": "{path} has an unknown encoding. {detail}",
+    "encoding": "{path} has an unknown encoding or layout. {detail}",
     "tables": "{path} has tables that TopoCode does not know. {detail}",
 }
 

@@ -115,7 +115,7 @@ READER = ChatReader()
 AGENT = Agent(
     id="cursor",
     name="Cursor",
-    version=1,
+    version=2,
     roots=_roots,
     is_log=lambda path: path == "state.vscdb",
     depth=0,

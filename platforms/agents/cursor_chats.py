@@ -1,11 +1,12 @@
 """Which chats Cursor's editor database holds, which of them changed, and in which folder each was held.
 
 The file is large, is written all the time, and keeps the user's sign-in token in `ItemTable`. So every statement goes
-through an index, and `ItemTable` is asked only for the two keys named here. A row that is written again gets a new
-rowid, which tells what changed without reading any value.
+through an index, and `ItemTable` is asked only for the two keys named here. A row that is replaced gets a new rowid,
+which tells what changed without reading any value. One that is updated in place does not, so the sizes of the newest
+chats' rows are compared too.
 """
 
-import sqlite3
+import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -21,13 +22,18 @@ from platforms.turns.assembler import utc
 from snapshot.errors import UserError
 
 COLUMNS = {
-    "cursorDiskKV": ("", "ROWID", "key", "value"),  # the first is asked for where only rowids are read
+    "cursorDiskKV": ("ROWID", "key", "value"),
     "ItemTable": ("key", "value"),
-    "composerHeaders": ("composerId", "value"),
+    "composerHeaders": ("composerId", "isSubagent", "value"),
 }
 _CHAT_LIST, _WORKSPACE_CHAT_LIST = "composer.composerHeaders", "composer.composerData"
 _CHATS = "FROM cursorDiskKV WHERE key > 'composerData:' AND key < 'composerData;'"
 BUBBLES = "FROM cursorDiskKV WHERE key > 'bubbleId:' || ?1 || ':' AND key < 'bubbleId:' || ?1 || ';'"
+_SIZES = f"""
+    SELECT total(length(value)) FROM cursorDiskKV
+    WHERE key = 'composerData:' || ?1 OR rowid IN (SELECT rowid {BUBBLES} ORDER BY rowid DESC LIMIT 2)
+"""
+_MEASURED_CHATS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +44,7 @@ class Listing:
     totals: tuple[int, float] = (0, 0.0)  # the number of chats and the sum of their rowids
     rows: dict[str, int] = field(default_factory=dict)  # by chat
     stamps: dict[str, Stamp] = field(default_factory=dict)  # by log; a draft has none
+    sizes: dict[str, int] = field(default_factory=dict)  # of the newest chats
 
 
 def list_chats(db: Connection, file: str, before: Listing) -> Listing:
@@ -53,12 +60,16 @@ def list_chats(db: Connection, file: str, before: Listing) -> Listing:
     if before.rows:
         written = db.execute("SELECT key FROM cursorDiskKV WHERE rowid > ?", (before.newest_row,))
         changed |= {key.split(":")[1] for (key,) in written if str(key).startswith("bubbleId:")}
-    stamps = dict(before.stamps) if changed else before.stamps
+    changed |= {chat for chat, size in before.sizes.items() if size != _size(db, chat)}
+    if not changed:
+        return Listing(newest, totals, rows, before.stamps, before.sizes)
+    stamps = dict(before.stamps)
     for chat in changed:
         stamps.pop(f"{file}#{chat}", None)
         if chat in rows and (stamp := _stamp(db, chat, rows[chat])):
             stamps[f"{file}#{chat}"] = stamp
-    return Listing(newest, totals, rows, stamps)
+    latest = (log.rpartition("#")[2] for log in heapq.nlargest(_MEASURED_CHATS, stamps, lambda log: stamps[log].size))
+    return Listing(newest, totals, rows, stamps, {chat: _size(db, chat) for chat in latest})
 
 
 def value_of(db: Connection, key: str) -> bytes | None:
@@ -70,6 +81,20 @@ def chat_of(db: Connection, chat: str) -> Record:
     return parse_record(value_of(db, f"composerData:{chat}") or b"") or {}
 
 
+def parent_of(db: Connection, chat: str, fields: Record) -> str | None:
+    """None for a person's chat, and empty for a sub-agent's that does not say who started it."""
+    for described in (fields, _header(db, chat)):
+        if parent := beside.text_at(described, "subagentInfo", "parentComposerId"):
+            return parent
+    marked = databases.rows_if_known(db, "SELECT 1 FROM composerHeaders WHERE composerId = ? AND isSubagent", chat)
+    return "" if marked else None
+
+
+def _size(db: Connection, chat: str) -> int:
+    """Of the chat's own row and its last two bubbles."""
+    return int(db.execute(_SIZES, (chat,)).fetchone()[0])
+
+
 def _stamp(db: Connection, chat: str, row: int) -> Stamp | None:
     """The latest rowid serves as the size, so that a chat that goes on looks like a growing file."""
     latest = db.execute(f"SELECT rowid, key {BUBBLES} ORDER BY rowid DESC LIMIT 2", (chat,)).fetchall()
@@ -78,7 +103,8 @@ def _stamp(db: Connection, chat: str, row: int) -> Stamp | None:
     times = [utc((parse_record(value_of(db, key) or b"") or {}).get("createdAt")) for _, key in latest]
     at = max(filter(None, times), default=None) or utc(chat_of(db, chat).get("lastUpdatedAt"))
     modified_ms = int(datetime.fromisoformat(at).timestamp() * 1000) if at else 0
-    return Stamp(0, max(row, latest[0][0]), min(max(modified_ms, 0) * 10**6, 2**62), row + latest[0][0])
+    modified_ns, last_row = min(max(modified_ms, 0) * 10**6, 2**62), latest[0][0]
+    return Stamp(0, max(row, last_row), modified_ns, row + last_row + _size(db, chat))
 
 
 class Folders:
@@ -102,17 +128,20 @@ class Folders:
 
 
 def _own_folder(db: Connection, chat: str) -> str:
-    try:
-        row = db.execute("SELECT CAST(value AS BLOB) FROM composerHeaders WHERE composerId = ?", (chat,)).fetchone()
-    except sqlite3.OperationalError as error:
-        if not str(error).startswith("no such"):  # the table came with release 3.24
-            raise
-        row = None
-    return _folder(parse_record(row[0] or b"") if row else None) or _folder(chat_of(db, chat))
+    return _folder(_header(db, chat)) or _folder(chat_of(db, chat))
+
+
+def _header(db: Connection, chat: str) -> Record | None:
+    """Its table came with release 3.24."""
+    rows = databases.rows_if_known(db, "SELECT CAST(value AS BLOB) FROM composerHeaders WHERE composerId = ?", chat)
+    return parse_record(rows[0][0] or b"") if rows else None
 
 
 def _folder(header: object) -> str:
-    return beside.text_at(header, "workspaceIdentifier", "uri", "fsPath")
+    """Seen from Windows, the `fsPath` of a folder in WSL or behind SSH has backslashes."""
+    path = beside.text_at(header, "workspaceIdentifier", "uri", "fsPath")
+    is_remote = beside.text_at(header, "workspaceIdentifier", "uri", "scheme") == "vscode-remote"
+    return beside.text_at(header, "workspaceIdentifier", "uri", "path") if is_remote else path
 
 
 def _headers(db: Connection, key: str) -> list[object]:

@@ -5,68 +5,58 @@ its number in that list. After the last comes a record with the chat's name.
 """
 
 from collections.abc import Iterator
-from functools import partial
 from sqlite3 import Connection
 
 from platforms.agents.prompts import derived_id
-from platforms.base import Batch, Bookmark, Reader, Record, Stamp
-from platforms.readers import databases
+from platforms.base import Batch, Bookmark, Record
 from platforms.readers.beside import text_at
+from platforms.readers.database_logs import DatabaseReader, search_rows
+from platforms.readers.formats import UnknownFormatError
 from platforms.readers.lines import parse_record
 from platforms.readers.mentions import Mentions
-from snapshot.errors import UserError
 
 COLUMNS = {"meta": ("key", "value"), "blobs": ("ROWID", "id", "data")}
 _BATCH_MESSAGES = 64
 _MESSAGES_FIELD = 1
+_MOST_BLOBS_WITHOUT_A_MESSAGE = 8
 _VARINT, _SIZED = 0, 2  # Protocol Buffers' types of field
 _FIXED_BYTES = {1: 8, 5: 4}
 
 
-class BlobReader(Reader):
-    def stamp(self, path: str) -> Stamp:
-        return databases.stamp(path)
+class BlobReader(DatabaseReader):
+    holds_many = False
+    columns = COLUMNS
 
-    def search(self, path: str, start: int, mentions: Mentions) -> int | None:
-        return databases.query(path, COLUMNS, lambda db: _search(db, start, mentions))
+    def search_log(self, db: Connection, key: str, start: int, mentions: Mentions) -> int | None:
+        rows = db.execute("SELECT rowid, CAST(data AS BLOB) FROM blobs WHERE rowid > ?", (start,))
+        return search_rows(rows, start, mentions)
 
-    def batches(self, path: str, bookmark: Bookmark) -> Iterator[Batch]:
-        is_full = True
-        while is_full:
-            batch, is_full = databases.query(path, COLUMNS, partial(_batch, bookmark=bookmark))
-            bookmark = batch.bookmark
-            yield batch
+    def read_batch(self, db: Connection, key: str, bookmark: Bookmark) -> tuple[Batch, bool]:
+        name, order = _chat(db)
+        if not order:
+            self._require_new_chat(db)
+        start = bookmark.position if bookmark.proof == derived_id(order[: bookmark.position]) else 0
+        batch, end = Batch(from_start=start == 0), min(len(order), start + _BATCH_MESSAGES)
+        for place in range(start, end):
+            if message := parse_record(_blob(db, order[place]) or b""):
+                batch.records.append((place, message))
+            else:
+                batch.skipped += 1
+        batch.bookmark = Bookmark(end, derived_id(order[:end]))
+        if end == len(order):
+            batch.records.append((end, {"role": "chat", "name": name}))
+        return batch, end < len(order)
 
-    def record_at(self, path: str, place: int) -> Record | None:
-        def read(db: Connection) -> Record | None:
-            order = _chat(db)[1]
-            return parse_record(_blob(db, order[place]) or b"") if place < len(order) else None
+    def read_record(self, db: Connection, key: str, place: int) -> Record | None:
+        _, order = _chat(db)
+        return parse_record(_blob(db, order[place]) or b"") if place < len(order) else None
 
-        return databases.query(path, COLUMNS, read)
-
-
-def _search(db: Connection, since: int, mentions: Mentions) -> int | None:
-    for row, data in db.execute("SELECT rowid, CAST(data AS BLOB) FROM blobs WHERE rowid > ?", (since,)):
-        if data and mentions.found_in(data):
-            return None
-        since = max(since, row)
-    return since
-
-
-def _batch(db: Connection, bookmark: Bookmark) -> tuple[Batch, bool]:
-    """The messages after the bookmark, and whether the batch filled up before they ran out."""
-    name, order = _chat(db)
-    start = bookmark.position if bookmark.proof == derived_id(order[: bookmark.position]) else 0
-    batch, end = Batch(from_start=start == 0), min(len(order), start + _BATCH_MESSAGES)
-    for place in range(start, end):
-        if message := parse_record(_blob(db, order[place]) or b""):
-            batch.records.append((place, message))
-        else:
-            batch.skipped += 1
-    batch.bookmark = Bookmark(end, derived_id(order[:end]))
-    if end == len(order):
-        batch.records.append((end, {"role": "chat", "name": name}))
-    return batch, end < len(order)
+    def _require_new_chat(self, db: Connection) -> None:
+        """A chat that lists no message must hold none elsewhere."""
+        if tables := self.find_unknown_tables(db):
+            raise UnknownFormatError("unknown_tables", f"They are: {', '.join(tables)}.")
+        if db.execute("SELECT count(*) FROM blobs").fetchone()[0] > _MOST_BLOBS_WITHOUT_A_MESSAGE:
+            raise UnknownFormatError("unknown_encoding", "Its list of messages cannot be found.")
 
 
 def _chat(db: Connection) -> tuple[str, list[str]]:
@@ -77,7 +67,7 @@ def _chat(db: Connection) -> tuple[str, list[str]]:
         root = _blob(db, text_at(meta, "latestRootBlobId")) or b""
         return text_at(meta, "name"), [data.hex() for number, data in _fields(root) if number == _MESSAGES_FIELD]
     except (ValueError, LookupError) as error:
-        raise UserError("damaged", "Its list of messages is in an unknown encoding.") from error
+        raise UnknownFormatError("unknown_encoding", "Its list of messages cannot be decoded.") from error
 
 
 def _blob(db: Connection, name: str) -> bytes | None:

@@ -1,18 +1,18 @@
-"""Reads Cursor's editor database as many logs, `<database>#<chat>`.
+"""Reads Cursor's editor database as many logs, one for each chat.
 
 A record is a message, which Cursor calls a bubble, and its place is its number in the chat. Bubbles change in place,
 so the bookmark waits at one until it is settled. After the last comes a record of the chat's own state.
 """
 
-from collections.abc import Iterator
-from functools import lru_cache, partial
+from functools import lru_cache
 from sqlite3 import Connection
 
-from platforms.agents.cursor_chats import BUBBLES, COLUMNS, Folders, Listing, chat_of, list_chats, value_of
+from platforms.agents.cursor_chats import BUBBLES, COLUMNS, Folders, Listing, chat_of, list_chats, parent_of, value_of
 from platforms.agents.prompts import derived_id
-from platforms.base import Batch, Bookmark, Reader, Record, Stamp
-from platforms.readers import databases
+from platforms.base import Batch, Bookmark, Record, Stamp
 from platforms.readers.beside import text_at
+from platforms.readers.database_logs import DatabaseReader, search_rows
+from platforms.readers.formats import UnknownFormatError
 from platforms.readers.lines import parse_record
 from platforms.readers.mentions import Mentions
 
@@ -25,38 +25,46 @@ _BATCH_BUBBLES = 64
 folders_of = lru_cache(maxsize=8)(Folders)
 
 
-class ChatReader(Reader):
-    holds_many = True
+class ChatReader(DatabaseReader):
+    columns = COLUMNS
 
     def __init__(self) -> None:
+        super().__init__()
         self._listings: dict[str, Listing] = {}
-
-    def stamp(self, path: str) -> Stamp:
-        return databases.stamp(path)
-
-    def logs_in(self, path: str) -> dict[str, Stamp]:
-        before = self._listings.get(path, Listing())
-        listing = self._listings[path] = databases.query(path, COLUMNS, lambda db: list_chats(db, path, before))
-        return listing.stamps
 
     def has_listed(self, chat: str) -> bool:
         return any(chat in listing.rows for listing in list(self._listings.values()))
 
-    def search(self, path: str, start: int, mentions: Mentions) -> int | None:
-        file, _, chat = path.rpartition("#")
-        return databases.query(file, COLUMNS, lambda db: _search(db, chat, start, mentions))
+    def list_logs(self, db: Connection, file: str) -> dict[str, Stamp]:
+        listing = self._listings[file] = list_chats(db, file, self._listings.get(file, Listing()))
+        return listing.stamps
 
-    def batches(self, path: str, bookmark: Bookmark) -> Iterator[Batch]:
-        file, _, chat = path.rpartition("#")
-        is_full = True
-        while is_full:
-            batch, is_full = databases.query(file, COLUMNS, partial(_batch, chat=chat, bookmark=bookmark))
-            bookmark = batch.bookmark
-            yield batch
+    def search_log(self, db: Connection, key: str, start: int, mentions: Mentions) -> int | None:
+        rows = db.execute(f"SELECT rowid, CAST(value AS BLOB) {BUBBLES} AND +rowid > ?2", (key, start))
+        return search_rows(rows, start, mentions)
 
-    def record_at(self, path: str, place: int) -> Record | None:
-        file, _, chat = path.rpartition("#")
-        return databases.query(file, COLUMNS, lambda db: _Chat(db, chat).bubble(place))
+    def read_batch(self, db: Connection, key: str, bookmark: Bookmark) -> tuple[Batch, bool]:
+        chat = _Chat(db, key)
+        start = bookmark.position if bookmark == chat.bookmark(bookmark.position) else 0
+        batch, place, end = Batch(from_start=start == 0), start, len(chat.order)
+        while place < min(end, start + _BATCH_BUBBLES):
+            if bubble := chat.bubble(place):
+                batch.records.append((place, bubble))
+                if not bubble["is_settled"]:
+                    break
+            elif chat.stored(place):
+                batch.skipped += 1
+            elif not chat.has_moved_past(place) and not any(map(chat.stored, range(place + 1, end))):
+                break  # it is listed before it is stored, and some never are
+            place += 1
+        batch.bookmark = chat.bookmark(place)
+        is_full = place == start + _BATCH_BUBBLES < end
+        if not is_full:
+            batch.records.append((end, {"type": "chat", "name": text_at(chat.fields, "name"), "is_over": chat.is_over}))
+        return batch, is_full
+
+    def read_record(self, db: Connection, key: str, place: int) -> Record | None:
+        return _Chat(db, key).bubble(place)
 
 
 def nested(value: object) -> Record:
@@ -74,13 +82,17 @@ class _Chat:
     def __init__(self, db: Connection, chat: str) -> None:
         self._db, self._id, self.fields = db, chat, chat_of(db, chat)
         listed = self.fields.get("fullConversationHeadersOnly")
-        headers = [header for header in listed if isinstance(header, dict)] if isinstance(listed, list) else []
+        if not isinstance(listed, list):
+            if value_of(db, f"composerData:{chat}"):
+                raise UnknownFormatError("unknown_encoding", "A chat's list of messages cannot be found.")
+            listed = []  # the chat was deleted
+        headers = [header for header in listed if isinstance(header, dict)]
+        self._parent = parent_of(db, chat, self.fields)
         self.order = [text_at(header, "bubbleId") for header in headers]
         self._last_prompt = max((at for at, header in enumerate(headers) if header.get("type") == PROMPT), default=0)
-        self.is_over = self.fields.get("status") == "completed" and not self.fields.get("generatingBubbleIds")
-        self._may_go_on = self.fields.get("status") in ("generating", "aborted") or self.fields.get(
-            "generatingBubbleIds"
-        )
+        status, is_generating = self.fields.get("status"), bool(self.fields.get("generatingBubbleIds"))
+        self.is_over = status == "completed" and not is_generating
+        self._may_go_on = status in ("generating", "aborted") or is_generating
 
     def bookmark(self, place: int) -> Bookmark:
         return Bookmark(place, derived_id(self.order[:place]))
@@ -99,7 +111,7 @@ class _Chat:
         return bubble | {
             "bubbleId": self.order[place],
             "chat": self._id,
-            "parent": text_at(self.fields, "subagentInfo", "parentComposerId") or None,
+            "parent": self._parent,
             "is_settled": self._is_settled(place, bubble, tool),
             "is_last": place == len(self.order) - 1,
         }
@@ -119,33 +131,3 @@ class _Chat:
             return ""
         data = value_of(self._db, key) if key.startswith(_CONTENT) else None
         return None if data is None else data.decode(errors="replace")
-
-
-def _search(db: Connection, chat: str, since: int, mentions: Mentions) -> int | None:
-    for row, data in db.execute(f"SELECT rowid, CAST(value AS BLOB) {BUBBLES} AND +rowid > ?2", (chat, since)):
-        if data and mentions.found_in(data):
-            return None
-        since = max(since, row)
-    return since
-
-
-def _batch(db: Connection, chat: str, bookmark: Bookmark) -> tuple[Batch, bool]:
-    """The bubbles after the bookmark, and whether the batch filled up before they ran out."""
-    found = _Chat(db, chat)
-    start = bookmark.position if bookmark == found.bookmark(bookmark.position) else 0
-    batch, place, end = Batch(from_start=start == 0), start, len(found.order)
-    while place < min(end, start + _BATCH_BUBBLES):
-        if bubble := found.bubble(place):
-            batch.records.append((place, bubble))
-            if not bubble["is_settled"]:
-                break
-        elif found.stored(place):
-            batch.skipped += 1
-        elif not found.has_moved_past(place) and not any(map(found.stored, range(place + 1, end))):
-            break  # it is listed before it is stored, and some never are
-        place += 1
-    batch.bookmark = found.bookmark(place)
-    is_full = place == start + _BATCH_BUBBLES < end
-    if not is_full:
-        batch.records.append((end, {"type": "chat", "name": text_at(found.fields, "name"), "is_over": found.is_over}))
-    return batch, is_full

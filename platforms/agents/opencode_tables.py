@@ -5,15 +5,15 @@ therefore one log in either, and a message keeps its place.
 """
 
 from collections.abc import Iterator
-from sqlite3 import Connection, OperationalError
+from sqlite3 import Connection
 
 from platforms.agents.opencode_v2 import as_message
 from platforms.base import Record, Stamp
+from platforms.readers.databases import rows_if_known, table_names
 from platforms.readers.lines import parse_record
 
 _OF_SESSION = ("id", "parent_id", "directory", "time_updated", "title")
 COLUMNS = {
-    "sqlite_master": ("type", "name"),
     "session": _OF_SESSION,
     "message": ("id", "session_id", "time_created", "time_updated", "data"),
     "part": ("id", "message_id", "session_id", "time_updated", "data"),
@@ -57,10 +57,6 @@ _MESSAGES = {
     """,
 }
 _PARTS = "SELECT id, CAST(data AS BLOB) FROM part WHERE message_id = ? ORDER BY id"
-
-
-def table_names(db: Connection) -> set[str]:
-    return {name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
 
 
 def session_stamps(db: Connection) -> dict[str, Stamp]:
@@ -145,10 +141,5 @@ class Session:
         return {"session": self._key, "parent": row[0], "cwd": row[1], "title": self._title(table)} if row else None
 
     def _title(self, table: str) -> str:
-        try:
-            (title,) = self._db.execute(f"SELECT title FROM {table} WHERE id = ?", (self._key,)).fetchone()
-        except OperationalError as error:
-            if "no such column" not in str(error):
-                raise
-            return ""
-        return title if isinstance(title, str) else ""
+        rows = rows_if_known(self._db, f"SELECT title FROM {table} WHERE id = ?", self._key)
+        return next((title for (title,) in rows if isinstance(title, str)), "")

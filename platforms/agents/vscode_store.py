@@ -8,6 +8,7 @@ from typing import Any
 
 from platforms.base import Record, Stamp
 from platforms.readers.documents import DocumentReader, read_document
+from platforms.readers.formats import UnknownFormatError
 from platforms.readers.lines import parse_record
 from snapshot.errors import UserError
 
@@ -49,7 +50,9 @@ def _records(path: str, stamp: Stamp) -> list[Record]:
     if not isinstance(chat.get("requests"), list):
         if path.endswith(".jsonl") and b"\n" not in data:
             return []  # the snapshot is still being written
-        raise UserError("damaged", "It is not a whole chat with a list of requests.")
+        if chat:
+            raise UnknownFormatError("unknown_encoding", "It has no list of requests.")
+        raise UserError("damaged", "It is not a whole chat.")
     records: list[Record] = [{"type": "session", "id": chat.get("sessionId") or Path(path).stem}]
     for request in chat["requests"]:
         try:

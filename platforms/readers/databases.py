@@ -12,13 +12,14 @@ In the last two no owner is running. One that starts meanwhile changes the stamp
 
 import os
 import sqlite3
+import stat
 import struct
 import sys
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 from urllib.parse import quote
 
 from platforms.base import Stamp
@@ -35,13 +36,18 @@ _IMMUTABLE = "immutable=1"
 _HARMLESS = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_TRANSACTION)
 _READERS_BYTES = (510, 0x40000002)  # length and start of the range that SQLite's readers lock
 _PAUSES = (0, 0.01, 0.05, 0.2)
+_MISSING = ("no such table", "no such column")
+_UNKNOWN = (*_MISSING, "file is not a database")
+_SCHEMA = {"sqlite_master": ("type", "name")}
 
 
 def stamp(path: str) -> Stamp:
     """One stamp for the database and its WAL. It leaves out `-shm`, which any reader touches."""
-    found = [os.stat(path)]
+    found = [os.lstat(path)]
+    if stat.S_ISLNK(found[0].st_mode):  # the WAL lies beside the real file
+        return stamp(os.path.realpath(path, strict=True))
     try:
-        found.append(os.stat(os.path.realpath(path) + "-wal"))
+        found.append(os.stat(f"{path}-wal"))
     except FileNotFoundError:
         found.append(found[0])
     size, modified = sum(file.st_size for file in found), max(file.st_mtime_ns for file in found)
@@ -50,26 +56,52 @@ def stamp(path: str) -> Stamp:
 
 def query(path: str, allowed: Columns, ask: Callable[[sqlite3.Connection], T]) -> T:
     """Run `ask` on one consistent state of the database. SQLite itself refuses every column that is not allowed."""
-    path, cause = os.path.realpath(path), "it kept changing"
+    path = os.path.realpath(path) if os.path.islink(path) else os.path.abspath(path)
+    cause = "it kept changing"
     for pause in _PAUSES:
         if pause:
             time.sleep(pause)
+        before = stamp(path)
         try:
             with _wal_kept(path):
-                before, way = stamp(path), _way_in(path)
+                way = _way_in(path)
                 with closing(_connect(path, way, allowed)) as db:
                     answer = ask(db)
             if way == _SHARED or stamp(path) == before:
                 return answer
         except (sqlite3.Error, BlockingIOError) as error:
             cause = str(error)
-    is_unknown = cause.startswith(("no such table", "no such column", "file is not a database"))
-    raise (UnknownFormatError if is_unknown else UserError)("unreadable", f"The database cannot be read: {cause}.")
+            if cause.startswith(_UNKNOWN) and stamp(path) == before:
+                break  # it was no passing state
+    error_type = UnknownFormatError if cause.startswith(_UNKNOWN) else UserError
+    raise error_type("unreadable", f"The database cannot be read: {cause}.")
+
+
+def rows_if_known(db: sqlite3.Connection, statement: str, *values: object) -> list[Any]:
+    """No rows if this release of the agent lacks the table or the column."""
+    try:
+        return db.execute(statement, values).fetchall()
+    except sqlite3.OperationalError as error:
+        if not str(error).startswith(_MISSING):
+            raise
+        return []
+
+
+def table_names(db: sqlite3.Connection) -> set[str]:
+    return {name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
+
+
+def has_rows(db: sqlite3.Connection, table: str) -> bool:
+    quoted = table.replace('"', '""')
+    return db.execute(f'SELECT 1 FROM "{quoted}" LIMIT 1').fetchone() is not None
 
 
 def _connect(path: str, way: str, allowed: Columns) -> sqlite3.Connection:
+    columns = {**_SCHEMA, **allowed}
+
     def authorize(action: int, table: str | None, column: str | None, *_: str | None) -> int:
-        readable = action == sqlite3.SQLITE_READ and column in allowed.get(table or "", ())
+        # SQLite asks about the column "" for a statement that reads none.
+        readable = action == sqlite3.SQLITE_READ and column in ("", *columns.get(table or "", ()))
         return sqlite3.SQLITE_OK if readable or action in _HARMLESS else sqlite3.SQLITE_DENY
 
     address = quote(os.fsencode(Path(path).as_posix()))

@@ -6,6 +6,7 @@ from hashlib import blake2b
 
 from platforms.base import Batch, Bookmark, Record
 from platforms.readers.files import open_regular
+from platforms.readers.formats import UnknownFormatError, require_text
 from platforms.readers.lines import LineReader, parse_record
 from platforms.readers.mentions import Mentions
 from snapshot.errors import UserError
@@ -44,10 +45,10 @@ class DocumentReader(LineReader):
     def records(self, path: str) -> list[Record]:
         if not (data := read_document(path)):
             return []
-        document = parse_record(data) or {}
-        items = document.pop(self._list_name, None)
-        if not isinstance(items, list):
-            raise UserError("damaged", f"It is not a whole JSON document with a list of {self._list_name}.")
+        if (document := parse_record(data)) is None:
+            raise UserError("damaged", "It is not a whole JSON document.")
+        if not isinstance(items := document.pop(self._list_name, None), list):
+            raise UnknownFormatError("unknown_encoding", f"It has no list of {self._list_name}.")
         return [document, *items]
 
 
@@ -56,6 +57,7 @@ def read_document(path: str) -> bytes:
         data = file.read(MAX_DOCUMENT_BYTES + 1)
     if len(data) > MAX_DOCUMENT_BYTES:
         raise UserError("too_large", f"It is one JSON document of more than {MAX_DOCUMENT_BYTES // 2**20} MB.")
+    require_text(data)
     return data
 
 

@@ -28,7 +28,7 @@ class CursorLog(_Database):
     SCHEMA = """
         CREATE TABLE IF NOT EXISTS ItemTable (key TEXT UNIQUE ON CONFLICT REPLACE, value BLOB);
         CREATE TABLE IF NOT EXISTS cursorDiskKV (key TEXT UNIQUE ON CONFLICT REPLACE, value BLOB);
-        CREATE TABLE IF NOT EXISTS composerHeaders (composerId TEXT PRIMARY KEY, value TEXT);
+        CREATE TABLE IF NOT EXISTS composerHeaders (composerId TEXT PRIMARY KEY, isSubagent, value TEXT);
         INSERT INTO ItemTable VALUES ('cursorAuth/accessToken', 'SIGN-IN-TOKEN');
     """
     WRITE, EDIT = ("edit_file_v2", "path", "after"), ("edit_file_v2", "path", "before", "after")
@@ -39,7 +39,7 @@ class CursorLog(_Database):
         self.chat, self._asked = {"fullConversationHeadersOnly": [], **fields}, {}
         self.header = {"composerId": self.session, "workspaceIdentifier": {"uri": {"fsPath": str(cwd)}}}
         self.create()
-        self.execute("INSERT INTO composerHeaders VALUES (?, ?)", self.session, json.dumps(self.header))
+        self.execute("INSERT INTO composerHeaders VALUES (?, 0, ?)", self.session, json.dumps(self.header))
 
     def put(self, key, value):
         self.execute("INSERT INTO cursorDiskKV VALUES (?, ?)", key, value.encode(errors="replace"))

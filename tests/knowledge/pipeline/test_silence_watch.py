@@ -7,9 +7,13 @@ import pytest
 
 from knowledge.pipeline.observer import Observer
 from knowledge.store import Store
+from tests.support.cline_log import ClineLog
+from tests.support.cursor_logs import CursorCliLog, CursorLog
+from tests.support.goose_log import GooseLog
 from tests.support.logs import ClaudeLog
 from tests.support.opencode_log import OpenCodeLog
 from tests.support.product import age, observe, outline
+from tests.support.vscode_log import VsCodeLog
 
 
 def warnings(project):
@@ -67,7 +71,7 @@ def test_an_unknown_encoding_is_named(home, project, encode, name):
         log.write("a.py")
     log.path.write_bytes(encode(log.path.read_bytes()))
     [warning] = warnings(project)
-    assert f"unknown encoding. It is {name}," in warning
+    assert f"unknown encoding or layout. It is {name}," in warning
     log.path.unlink()
     assert warnings(project) == []
 
@@ -82,3 +86,49 @@ def test_unknown_tables_are_named_and_the_known_ones_still_read(home, project, s
     [warning] = product.get("/api/status")["problems"]
     assert "no such table: session" in warning
     assert product.get("/api/doctor")["problems"] == [warning]
+
+
+@pytest.mark.parametrize(
+    ("writer", "table"), [(GooseLog, "messages_v2"), (CursorLog, "composerBubbles"), (CursorLog, "cursorDiskKV2")]
+)
+def test_every_database_is_watched_for_tables_that_may_hold_turns(home, project, writer, table):
+    with writer(home, project).turn("Go") as log:
+        log.execute("CREATE TABLE session_settings AS SELECT 1")
+    assert warnings(project) == []
+    log.execute(f"CREATE TABLE {table} AS SELECT 1")
+    [warning] = warnings(project)
+    assert f"They are: {table}." in warning
+
+
+@pytest.mark.parametrize(
+    ("writer", "statements", "told"),
+    [
+        (CursorLog, ["UPDATE cursorDiskKV SET value = replace(value, 'HeadersOnly', '')"], "cannot be found"),
+        (CursorLog, ["UPDATE cursorDiskKV SET value = x'1f8b08'"], "cannot be found"),
+        (CursorCliLog, ["UPDATE meta SET value = '{}'"], "cannot be decoded"),
+        (CursorCliLog, ["UPDATE meta SET key = 'chat'"], "cannot be found"),
+        (CursorCliLog, ["DELETE FROM meta", "ALTER TABLE blobs RENAME TO blobs_v2"], "no such table: blobs"),
+        (CursorCliLog, ["DELETE FROM meta", "CREATE TABLE messages AS SELECT 1"], "They are: messages."),
+    ],
+)
+def test_a_chat_whose_messages_cannot_be_listed_is_named(home, project, writer, statements, told):
+    with writer(home, project).turn("Go") as log:
+        log.write("a.py")
+    for statement in statements:
+        log.execute(statement)
+    [warning] = warnings(project)
+    assert told in warning
+
+
+@pytest.mark.parametrize(("writer", "items"), [(ClineLog, "messages"), (VsCodeLog, "requests")])
+def test_a_document_of_another_layout_or_encoding_is_named(home, project, writer, items):
+    with writer(home, project).turn("Go") as log:
+        pass
+    whole = log.path.read_bytes()
+    for data, told in (
+        (whole.replace(items.encode(), b"turns"), f"It has no list of {items}."),
+        (gzip.compress(whole), "It is gzip,"),
+    ):
+        log.path.write_bytes(data)
+        [warning] = warnings(project)
+        assert told in warning

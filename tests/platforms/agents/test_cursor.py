@@ -40,6 +40,24 @@ def test_a_sub_agents_work_belongs_to_the_turn_that_began_it(home, project):
     assert outline(observe(project)) == [("Delegate", ["by_child.py"])]
 
 
+def test_a_sub_agent_may_be_marked_only_in_the_table_of_headers(home, project):
+    with CursorLog(home, project).turn("Delegate") as log:
+        with CursorLog(home, project).turn("A task") as child:
+            child.write("by_child.py")
+        log.execute("UPDATE composerHeaders SET isSubagent = 1 WHERE composerId = ?", child.session)
+        log.answer(log.ask("task_v2"), agentId=child.session)
+    assert outline(observe(project)) == [("Delegate", ["by_child.py"])]
+
+
+def test_a_row_that_is_updated_in_place_is_noticed(home, project):
+    log = CursorLog(home, project)
+    log.prompt("Go")
+    log.bubble(2, text="Done.")
+    assert [event.outcome for event in observe(project)] == [None]
+    log.execute("UPDATE cursorDiskKV SET value = replace(value, 'generating', 'completed')")
+    assert [(event.result_text, event.outcome) for event in observe(project)] == [("Done.", "finished")]
+
+
 @pytest.mark.parametrize("key", ["composer.composerHeaders", "composer.composerData"])
 def test_older_releases_list_their_chats_elsewhere(home, project, key):
     with CursorLog(home, project).turn("Just asking") as log:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from platforms.agents.opencode_store import COLUMNS
+from platforms.agents.opencode_tables import COLUMNS
 from platforms.readers import databases
 from snapshot.errors import UserError
 from tests.support.opencode_log import OpenCodeLog
