@@ -12,9 +12,9 @@ from platforms.agents.vscode_store import ChatReader
 from platforms.base import Adapter, Agent, Facts, Record, settings_folders
 from platforms.paths.spelling import absolute
 from platforms.readers import beside
-from platforms.turns.signals import Ended, Prompt, Reply, Session, Signal, Title, Usage, Waiting
+from platforms.turns.signals import Ended, Notice, Prompt, Reply, Resumed, Session, Signal, Title, Usage, Waiting
 
-_LOG = re.compile(r"[^/]+/chatSessions/[^/]+\.jsonl?")
+_LOG = re.compile(r"(?:[^/]+/)?chatSessions/[^/]+\.jsonl?")
 _EDITORS = ("Code", "Code - Insiders", "VSCodium")
 
 
@@ -28,21 +28,30 @@ class VsCodeCopilot(Adapter):
                 yield Session(record["id"])
             case "prompt":
                 yield Prompt(record["id"], record["text"] or ATTACHMENT, record["at"], self.cwd)
+            case "notice":
+                yield Notice()
             case "text":
                 yield Reply(record["text"], record["at"])
             case "work":
                 yield from vscode_tools.work(record, self.cwd)
             case "end":
                 yield from _usage(record)
-                if record["state"] == "waiting":
-                    yield Waiting(record["id"], "approval", "")
-                elif record["state"] != "running":
-                    yield Ended(record["state"])
+                yield from _ending(record)
             case "title":
                 if record["text"]:
                     yield Title(record["text"])
             case _:
                 raise ValueError("a part of the chat could not be read")
+
+
+def _ending(end: Record) -> Iterator[Signal]:
+    if end["state"] not in ("running", "waiting"):
+        yield Ended(end["state"])
+        return
+    yield Waiting(end["id"], "approval" if end["question"] is None else "question", end["question"] or "")
+    if end["state"] == "running":
+        # A chat is read anew after each change, and only a wait that is seen to end clears a stored one.
+        yield Resumed(end["id"])
 
 
 def _usage(end: Record) -> Iterator[Usage]:
@@ -51,8 +60,7 @@ def _usage(end: Record) -> Iterator[Usage]:
         key, cached = f"{end['id']}_{total['model']}", total.get("cachedTokens", 0)
         yield Usage(key, total["model"], end["at"], total["inputTokens"] - cached, total["outputTokens"], cached)
     if end["promptTokens"] and not end["modelTotals"]:
-        model = (end["modelId"] or "").rpartition("/")[2]
-        yield Usage(end["id"], model, end["at"], end["promptTokens"], end["completionTokens"])
+        yield Usage(end["id"], end["model"], end["at"], end["promptTokens"], end["completionTokens"])
 
 
 def _facts(path: str, known_folders: Sequence[str]) -> Facts:
@@ -72,7 +80,7 @@ def _roots(environment: Mapping[str, str], home: Path) -> list[Path]:
 AGENT = Agent(
     id="vscode-copilot",
     name="VS Code Copilot",
-    version=1,
+    version=2,
     roots=_roots,
     is_log=lambda path: bool(_LOG.fullmatch(path)),
     depth=2,

@@ -1,12 +1,13 @@
 """Reads a VS Code chat, one JSON document or a log of operations that builds it, as a list of small records."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from platforms.base import Record, Stamp
+from platforms.readers.beside import text_at
 from platforms.readers.documents import DocumentReader, read_document
 from platforms.readers.formats import UnknownFormatError
 from platforms.readers.lines import parse_record
@@ -16,7 +17,7 @@ _SNAPSHOT, _SET, _PUSH, _DELETE = range(4)
 _MAX_LOST = 1000
 _WRONG_SHAPE = (AttributeError, LookupError, TypeError, ValueError, RecursionError)
 _STATES = {0: "running", 1: "finished", 2: "interrupted", 3: "failed", 4: "waiting"}
-_EDIT_PARTS = ("textEditGroup", "notebookEditGroup", "externalEdit")
+_EDIT_PARTS = ("textEditGroup", "notebookEditGroup", "externalEdit", "workspaceEdit")
 # The model's names for the tools whose arguments matter, by the id that a response gives them.
 _TOOL_NAMES = {
     "copilot_createFile": "create_file",
@@ -98,9 +99,22 @@ def _request_records(request: Record) -> Iterator[Record]:
     ended_at = (request.get("modelState") or {}).get("completedAt")
     if not ended_at and at:
         ended_at = at + (result.get("timings") or {}).get("totalElapsed", 0)
-    if not request.get("confirmation") and not request.get("isSystemInitiated"):  # "Continue" is a button
+    if request.get("isSystemInitiated"):
+        yield {"type": "notice"}
+    elif not request.get("confirmation"):  # "Continue" is a button
         yield {"type": "prompt", "id": key, "at": at, "text": request["message"]["text"]}
     is_open = state in ("running", "waiting")
+    yield from _response_records(request, is_open, ended_at)
+    counts = {**(result.get("usage") or {}), **request}
+    usage = {name: counts.get(name) for name in ("promptTokens", "completionTokens", "modelTotals")}
+    model = text_at(result, "metadata", "resolvedModel") or text_at(request, "modelId").rpartition("/")[2]
+    question = _open_question(request.get("response") or ())
+    yield {"type": "end", "id": key, "at": ended_at, "state": state, "model": model, "question": question, **usage}
+
+
+def _response_records(request: Record, is_open: bool, ended_at: object) -> Iterator[Record]:
+    """Its texts, and between them the runs of tools."""
+    key, at, result = request["requestId"], request.get("timestamp"), request.get("result") or {}
     asked, text = _asked(result.get("metadata") or {}), ""
     work: list[Record] = []  # since the last text
     for number, part in enumerate(request.get("response") or ()):
@@ -119,9 +133,17 @@ def _request_records(request: Record) -> Iterator[Record]:
     yield from _work(work, key, at, is_open)
     if not is_open and (spoken := _without_empty_fences(text)):  # an open request's last text is still growing
         yield {"type": "text", "at": ended_at, "text": spoken}
-    counts = {**(result.get("usage") or {}), **request}
-    usage = {name: counts.get(name) for name in ("modelId", "promptTokens", "completionTokens", "modelTotals")}
-    yield {"type": "end", "id": key, "at": ended_at, "state": state, **usage}
+
+
+def _open_question(parts: Sequence[Record]) -> str | None:
+    for part in parts:
+        if part.get("kind") == "questionCarousel" and not part.get("isUsed"):
+            return _message(part) or " ".join(_message(one) or text_at(one, "title") for one in part["questions"])
+    return None
+
+
+def _message(part: Record) -> str:
+    return text_at(part, "message") or text_at(part, "message", "value")
 
 
 def _work(parts: list[Record], request: str, at: object, is_open: bool) -> Iterator[Record]:

@@ -1,13 +1,14 @@
 """VS Code's chat tools. A call is "complete" even when it failed: only a streamed edit or an exit code counts."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from platforms.agents.tools import failure, tool_call
 from platforms.base import Record
 from platforms.digest import patches
-from platforms.digest.edits import Edit
+from platforms.digest.edits import Edit, FileStatus
 from platforms.paths.spelling import absolute
+from platforms.readers.beside import text_at
 from platforms.turns.signals import Call, Result, Signal
 from snapshot.patterns import lazy
 
@@ -17,31 +18,54 @@ _USUAL_NAMES = {
     "manage_todo_list": "todowrite",
     "ask_questions": "question",
 }
-_EDIT_TOOLS = lazy(r"replace_string|create_file|apply_patch|insert_edit")
+_EDIT_TOOLS = lazy(r"replace_string|create_file|apply_patch|insert_edit|^(?:edit|create)$")
 _FAILED = lazy(r"(?i)\s*(?:error\b|[^\n]{0,60}\bfailed\b|file already exists)")
 _EDITED = "The following files were successfully edited"
 _DENIED, _SKIPPED = 0, 5  # types of confirmation
+_EDIT_KINDS: dict[str, FileStatus] = {"create": "added", "delete": "deleted"}
 _TODO_STATUS = {"not-started": "pending", "in-progress": "in_progress"}
+
+
+@dataclass(slots=True)
+class _Step:
+    call: Call
+    part: Record  # the call's own, with what the model gave and was told if the request has ended
+    changed_paths: set[str] = field(default_factory=set)
+
+    def could_change(self, path: str) -> bool:
+        if not _EDIT_TOOLS.search(self.call.tool):
+            return False
+        if not self.part.get("given"):
+            return True
+        is_named = any(absolute(edit.path, self.call.cwd) == path for edit in self.call.edits)
+        return is_named and (len(self.call.edits) > 1 or not _FAILED.match(self.part["said"]))
+
+    def take(self, made: list[Edit], part: Record) -> None:
+        """The call's arguments hold the patch, so what was made stands in only where they are unknown."""
+        paths = {edit.path for edit in made}
+        self.changed_paths |= paths
+        if not self.part.get("given"):
+            if self.call.tool == "create_file" and part["kind"] == "textEditGroup":
+                text = "".join(edit.get("text", "") for run in part["edits"] for edit in run)
+                made = [patches.whole_file(made[0].path, text)]
+            self.call.edits = [*(edit for edit in self.call.edits if edit.path not in paths), *made]
 
 
 def work(record: Record, cwd: str) -> Iterator[Signal]:
     """The calls and results of a run of tools, each edit going to the latest call before it that could have made it."""
-    steps: list[tuple[Call, Record, list[Edit]]] = []
+    steps: list[_Step] = []
     for part in record["parts"]:
         call_id = f"{record['id']}_{part['number']}"
         if "tool" in part:
-            steps.append((_call(call_id, part, record["at"], cwd), part, []))
-        elif streamed := _streamed(part):
-            owner = next((step for step in reversed(steps) if _could_make(step[0], step[1], streamed.path)), None)
+            steps.append(_Step(_call(call_id, part, record["at"], cwd), part))
+        elif made := [edit for edit in _edits_in(part) if edit.path]:
+            owner = next((step for step in reversed(steps) if step.could_change(made[-1].path)), None)
             if owner is None:  # edit mode writes without a tool
-                steps.append(owner := (Call(call_id, "edit", record["at"], cwd, edits=[streamed]), {}, []))
-            if not owner[0].edits or not owner[1].get("given"):
-                is_new = owner[0].tool == "create_file"
-                owner[0].edits = [*_others(owner[0], streamed.path), _created(streamed, part) if is_new else streamed]
-            owner[2].append(streamed)
-    for call, part, made in steps:
-        yield call
-        result = _result(call, part, made)
+                steps.append(owner := _Step(Call(call_id, "edit_mode", record["at"], cwd), {}))
+            owner.take(made, part)
+    for step in steps:
+        yield step.call
+        result = _result(step.call, step.part, step.changed_paths)
         if result.status != "attempted" or not record["is_open"]:
             yield result
 
@@ -62,10 +86,12 @@ def _call(call_id: str, part: Record, at: object, cwd: str) -> Call:
         call.edits = [Edit(given["filePath"], "modified")]
     elif tool == "read_file" and isinstance(message := part.get("invocationMessage"), dict):
         call.reads = [_path(uri) for uri in (message.get("uris") or {}).values()] or call.reads
+    elif text_at(part, "summary", "kind") == "read":  # the agent host's tools
+        call.reads = [_path(resource["uri"]) for resource in part["summary"].get("resources") or ()]
     return call
 
 
-def _result(call: Call, part: Record, made: list[Edit]) -> Result:
+def _result(call: Call, part: Record, changed_paths: set[str]) -> Result:
     confirmed, said = part.get("isConfirmed"), part.get("said", "")
     if confirmed is False or (isinstance(confirmed, dict) and confirmed.get("type") in (_DENIED, _SKIPPED)):
         return Result(call.id, "refused")
@@ -74,11 +100,10 @@ def _result(call: Call, part: Record, made: list[Edit]) -> Result:
         code = (details.get("terminalCommandState") or {}).get("exitCode")
         output = (details.get("terminalCommandOutput") or {}).get("text") or said
         return Result(call.id, "attempted" if code is None else "failed" if code else "ok", code, output)
-    if made:
-        paths = {edit.path for edit in made}
-        # Removing or moving a file streams no text.
-        proven = [e for e in call.edits if absolute(e.path, call.cwd) in paths or e.status == "deleted" or e.moved_from]
-        return Result(call.id, "ok", edits=proven)
+    if changed_paths:
+        return Result(call.id, "ok", edits=[edit for edit in call.edits if _is_proven(edit, call.cwd, changed_paths)])
+    if text_at(part, "summary", "kind") == "failed":
+        return Result(call.id, "failed")
     if _EDIT_TOOLS.search(call.tool):
         if _FAILED.match(said):
             return failure(call.id, said)
@@ -86,28 +111,26 @@ def _result(call: Call, part: Record, made: list[Edit]) -> Result:
     return Result(call.id, "attempted" if part["tool"] == "ask_questions" and not said else "ok")
 
 
-def _could_make(call: Call, part: Record, path: str) -> bool:
-    if not _EDIT_TOOLS.search(call.tool):
-        return False
-    if not part.get("given"):
-        return True
-    is_named = any(absolute(edit.path, call.cwd) == path for edit in call.edits)
-    return is_named and (len(call.edits) > 1 or not _FAILED.match(part["said"]))
+def _is_proven(edit: Edit, cwd: str, changed_paths: set[str]) -> bool:
+    """Of a call that worked. Removing or moving a file need not leave a part."""
+    return absolute(edit.path, cwd) in changed_paths or edit.status == "deleted" or edit.moved_from is not None
 
 
-def _others(call: Call, path: str) -> list[Edit]:
-    return [edit for edit in call.edits if edit.path != path]
+def _edits_in(part: Record) -> list[Edit]:
+    """These parts lack the old text, so they give no patch."""
+    if part["kind"] == "workspaceEdit":
+        return [edit for one in part["edits"] for edit in _file_operation(one.get("oldResource"), one.get("newResource"))]
+    if part["kind"] != "externalEdit":
+        return [Edit(_path(part["uri"]), "modified")] if part.get("done", True) and any(part["edits"]) else []
+    if part.get("originalUri"):
+        return _file_operation(part["originalUri"], part["uri"])
+    return [Edit(_path(part["uri"]), _EDIT_KINDS.get(part.get("editKind", ""), "modified"))]
 
 
-def _streamed(part: Record) -> Edit | None:
-    """It lacks the old text, so it gives no patch."""
-    is_made = part["kind"] == "externalEdit" or (part.get("done", True) and any(part["edits"]))
-    path = _path(part["uri"])
-    return Edit(path, "modified") if is_made and path else None
-
-
-def _created(streamed: Edit, part: Record) -> Edit:
-    return patches.whole_file(streamed.path, "".join(edit.get("text", "") for run in part["edits"] for edit in run))
+def _file_operation(old: Record | None, new: Record | None) -> list[Edit]:
+    if old and new:
+        return patches.renamed(_path(old), _path(new))
+    return [Edit(_path(old or new or {}), "deleted" if old else "added")]
 
 
 def _path(uri: Record) -> str:

@@ -43,3 +43,31 @@ def test_a_chat_that_is_one_document(log, project):
     log.path.with_suffix(".json").write_text(json.dumps({"sessionId": "s1", "requests": [request]}))
     found = observe(project)
     assert (outline(found), found[0].result_text) == ([("Go", ["a.py"])], "Changed.")
+
+
+def test_the_agent_host_adds_removes_and_renames_files(log, project):
+    def made(kind, name, **fields):
+        return {"kind": "externalEdit", "editKind": kind, "uri": {"path": f"{project}/{name}"}, **fields}
+
+    tool = {"kind": "toolInvocationSerialized", "toolId": "apply_patch"}
+    with log.turn("Go"):
+        log.push(tool | {"toolId": "create"}, made("create", "new.py"))
+        log.push(tool, made("delete", "gone.py"), made("rename", "to.py", originalUri={"path": f"{project}/from.py"}))
+        log.push(tool, {"kind": "workspaceEdit", "edits": [{"oldResource": {"path": f"{project}/old.py"}}]})
+    assert {file.path: file.status for file in observe(project)[0].files} == {
+        "new.py": "added",
+        "gone.py": "deleted",
+        "from.py": "deleted",
+        "to.py": "added",
+        "old.py": "deleted",
+    }
+
+
+def test_a_wait_names_its_question_and_ends_when_the_request_runs_again(log, project):
+    log.prompt("Go")
+    log.push({"kind": "questionCarousel", "questions": [{"title": "Shelf", "message": "Which shelf?"}]})
+    log.set("modelState", value={"value": 4})
+    waiting = observe(project)[0].waiting
+    assert (waiting.kind, waiting.text) == ("question", "Which shelf?")
+    log.set("modelState", value={"value": 0})
+    assert observe(project)[0].waiting is None
