@@ -18,7 +18,7 @@ from platforms.agents.codex_tools import (
 )
 from platforms.agents.codex_usage import CodexUsage
 from platforms.agents.progress_tools import note_progress
-from platforms.agents.prompts import ATTACHMENT, derived_id, typed_text
+from platforms.agents.prompts import ATTACHMENT, between, derived_id, typed_text
 from platforms.agents.status_files import CODEX_STATUS
 from platforms.agents.usage import fields
 from platforms.base import Agent, Record, configured_folders
@@ -32,6 +32,7 @@ from platforms.turns.signals import (
     CallStatus,
     Delegated,
     Ended,
+    Notice,
     Outcome,
     Prompt,
     Reply,
@@ -74,6 +75,8 @@ _SHELL_TOOLS = ("shell", "shell_command", "exec_command", "container.exec", "loc
 _ITEM_STATUS: dict[str, CallStatus] = {"completed": "ok", "failed": "failed", "declined": "refused"}
 _SCRIPT_FAILURES = ("verification failed", "Script failed", "Script error")
 _FIRST_CWD = lazy(r"<environment_context>\s*+(?:<cwd>|Current working directory: )([^<\n]++)")
+_GOAL_REMINDERS = ("<goal_context>", '<codex_internal_context source="goal"')
+_UNNAMED_GOAL = "[goal continued]"
 _MAX_REMEMBERED = 32
 
 
@@ -90,6 +93,7 @@ class Codex(CodexUsage):
     ending: Outcome | None = None  # of the latest task
     goal: str = ""  # an id of the latest goal
     goal_awaits_task: bool = False
+    is_goal_turn: bool = False  # the latest turn is a goal's, not a typed prompt's
     prompts: int = 0
     prompts_in_task: int = 0
     last_prompt: list[str] = field(default_factory=list)  # a hash of its text, and the kind of record it came in
@@ -130,7 +134,8 @@ class Codex(CodexUsage):
         elif record["type"] in _BARE_CALLS:
             yield from self._response(record, self.started_at)
         elif record["type"] != "message":
-            yield from () if record["type"] == "reasoning" else (Unknown(record["type"]),)
+            if record["type"] != "reasoning":
+                yield Unknown(record["type"])
         elif record["role"] == "assistant":
             yield from self._reply("\n".join(_texts(record)), self.started_at)
         elif record["role"] == "user":
@@ -150,7 +155,7 @@ class Codex(CodexUsage):
         self.thread, self.cwd, self.is_sub_agent = meta["id"], meta.get("cwd") or "", bool(spawned)
         self.totals_are_inherited = bool(spawned or meta.get("forked_from_id"))
         self.first_own_ordinal = meta.get("subagent_history_start_ordinal") or 0
-        yield Session(self.thread, parent or "" if spawned else None)
+        yield Session(self.thread, (parent or "") if spawned else None)
         if isinstance(git := meta.get("git"), dict) and git.get("branch"):
             yield Branch(git["branch"], self.cwd, is_followed=False)
 
@@ -195,8 +200,14 @@ class Codex(CodexUsage):
         """`/goal` logs no prompt. Codex starts task after task for it, and together they are one turn."""
         before, self.goal = self.goal, derived_id(goal.get("threadId"), goal.get("createdAt"), goal["objective"])
         if self.goal != before and goal.get("status") == "active" and not self.task and not self.is_sub_agent:
-            self.goal_awaits_task = True
+            self.goal_awaits_task = self.is_goal_turn = True
             yield Prompt(self.goal, goal["objective"], at, self.cwd, tentative=True)
+
+    def _goal_goes_on(self, objective: str, at: object) -> Iterator[Signal]:
+        """Codex takes a goal up again after a typed prompt, and that work is not the prompt's."""
+        if self.task and not (self.is_goal_turn or self.prompts_in_task or self.is_sub_agent):
+            self.is_goal_turn = True
+            yield Prompt(self.task, objective or _UNNAMED_GOAL, at, self.cwd, tentative=True)
 
     def _item(self, item: Record, at: object) -> Iterator[Signal]:
         match item["type"]:
@@ -230,7 +241,7 @@ class Codex(CodexUsage):
         yield Prompt(f"{turn}#{self.prompts_in_task}" if steering else turn, text, at, self.cwd, queued=steering)
         self.prompts += 1
         self.prompts_in_task += 1
-        self.last_prompt, self.ending = [mark, carrier], None
+        self.last_prompt, self.ending, self.is_goal_turn = [mark, carrier], None, False
 
     def _reply(self, text: str, at: object) -> Iterator[Signal]:
         if text != "Compact task completed":
@@ -263,6 +274,15 @@ class Codex(CodexUsage):
                 yield from self._call(item["call_id"], item["name"], {"input": item["input"]}, at)
             case "local_shell_call":
                 yield from self._call(item["call_id"], "local_shell", item["action"], at)
+            case "message" if item.get("role") == "user":
+                text = "".join(_texts(item))
+                if text.startswith(_GOAL_REMINDERS):
+                    yield from self._goal_goes_on(between(text, "objective"), at)
+                elif text.startswith("<subagent_notification>") and not self.prompts_in_task:
+                    yield Notice()
+            case "function_call_output" if "call_id" not in item:  # context for the model, which answers no call
+                if item.get("name") == "goal_objective":
+                    yield from self._goal_goes_on(item["output"], at)
             case "function_call_output" | "custom_tool_call_output":
                 yield from self._output(item["call_id"], item["output"])
 
@@ -333,7 +353,7 @@ def _roots(environment: Mapping[str, str], home: Path) -> list[Path]:
 AGENT = Agent(
     id="codex",
     name="Codex",
-    version=1,
+    version=2,
     roots=_roots,
     is_log=lambda path: path.endswith((".jsonl", ".jsonl.zst")),
     depth=3,

@@ -244,3 +244,24 @@ def test_the_home_folder_can_be_moved(home, log, project, monkeypatch):
     (home / ".codex").rename(home / "elsewhere")
     monkeypatch.setenv("CODEX_HOME", str(home / "elsewhere"))
     assert outline(observe(project)) == [("Moved", [])]
+
+
+def pursue_goal(log, task, reminder, name):
+    log.event("task_started", turn_id=task)
+    log.record("response_item", {"type": "message", "role": "user", "content": [{"text": reminder}]})
+    log.add(name)
+    log.event("task_complete")
+
+
+@pytest.mark.parametrize(("told", "shown"), [("<objective>Add tax</objective>", "Add tax"), ("", "[goal continued]")])
+def test_a_goal_is_one_turn_until_a_typed_prompt_comes_between(log, project, told, shown):
+    reminder = f'<codex_internal_context source="goal">Go on.{told}</codex_internal_context>'
+    log.event("thread_goal_updated", goal={"objective": "Add tax", "status": "active"})
+    pursue_goal(log, "t1", reminder, "a.py")
+    pursue_goal(log, "t2", reminder, "b.py")
+    with log.turn("What time is it?"):
+        pass
+    pursue_goal(log, "t3", reminder, "c.py")
+    pursue_goal(log, "t4", reminder, "d.py")
+    expected = [("Add tax", ["a.py", "b.py"]), ("What time is it?", []), (shown, ["c.py", "d.py"])]
+    assert outline(observe(project)) == expected
