@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
+from sqlite3 import Connection
 from typing import NamedTuple, Self
 
 from platforms.agents import antigravity_tools as tools
@@ -19,13 +20,13 @@ from platforms.base import Adapter, Agent, Facts, Record, SessionStatus, Stamp, 
 from platforms.paths.spelling import absolute
 from platforms.readers import beside, databases
 from platforms.readers.lines import LineReader
-from platforms.turns.signals import Delegated, Ended, Prompt, Reply, Result, Session, Signal, Unknown, Usage
+from platforms.turns.signals import Delegated, Ended, Notice, Prompt, Reply, Result, Session, Signal, Unknown, Usage
 from snapshot.errors import UserError
 from snapshot.patterns import lazy
 
-_LOG = re.compile(r"[^/]+/\.system_generated/logs/transcript_full\.jsonl")
+_LOG = re.compile(r"(?:[^/]+/)?\.system_generated/logs/transcript_full\.jsonl")
 _INDEX = "conversation_summaries.db"
-_INDEX_COLUMNS = ("conversation_id", "workspace_uris", "parent_conversation_id", "title")
+_INDEX_COLUMNS = ("workspace_uris", "parent_conversation_id", "title")
 _BOOKKEEPING = ("CONVERSATION_HISTORY", "EPHEMERAL_MESSAGE", "CHECKPOINT", "KNOWLEDGE_ARTIFACTS")
 _MODEL = lazy(r"`Model Selection` from .{1,80}? to ([\w .-]{1,60}?)(?: \(|\.\s|\.?$)")
 _TASK_BEGAN = lazy(r"background task with task id: (\S{1,200})")
@@ -56,7 +57,8 @@ class Antigravity(Adapter):
         elif kind == "PLANNER_RESPONSE":
             yield from self._response(record, text)
         elif kind == "SYSTEM_MESSAGE":
-            yield from self._notices(text)
+            yield Notice()
+            yield from self._finished_tasks(text)
         elif kind == "ERROR_MESSAGE" or record.get("source") == "MODEL":
             yield from self._result(record, text)
         elif kind not in _BOOKKEEPING and record.get("source") != "USER_EXPLICIT":  # the user's own edits and commands
@@ -104,7 +106,7 @@ class Antigravity(Adapter):
             if result.status == "refused":  # the turn then ends without a reply
                 yield Reply("", record.get("created_at"), may_be_last=True)
 
-    def _notices(self, text: str) -> Iterator[Signal]:
+    def _finished_tasks(self, text: str) -> Iterator[Signal]:
         for message in text.split("\n[Message] "):
             if (ended := _TASK_ENDED.search(message)) and (call_id := self.tasks.get(ended[1])):
                 report = message[ended.end() :].partition("</SYSTEM_MESSAGE>")[0].rsplit("\nLog: file:", 1)[0]
@@ -136,11 +138,17 @@ def _summaries(index: Path) -> dict[str, _Summary]:
 
 @lru_cache(maxsize=2)  # every conversation asks
 def _read_index(path: str, stamp: Stamp) -> dict[str, _Summary]:
-    select = f"SELECT {', '.join(_INDEX_COLUMNS)} FROM conversation_summaries"
-    rows = databases.query(path, {"conversation_summaries": _INDEX_COLUMNS}, lambda db: db.execute(select).fetchall())
+    allowed = {"conversation_summaries": ("conversation_id", *_INDEX_COLUMNS)}
+    folders, parents, titles = databases.query(path, allowed, lambda db: [_column(db, name) for name in _INDEX_COLUMNS])
     return {
-        key: _Summary(_first_folder(uris), str(parent or ""), str(title or "")) for key, uris, parent, title in rows
+        key: _Summary(_first_folder(uris), parents.get(key, ""), titles.get(key, "")) for key, uris in folders.items()
     }
+
+
+def _column(db: Connection, name: str) -> dict[str, str]:
+    """By conversation. Each is asked for alone, since a release may lack one."""
+    rows = databases.rows_if_known(db, f"SELECT conversation_id, {name} FROM conversation_summaries")
+    return {key: str(value or "") for key, value in rows}
 
 
 def _first_folder(uris: str) -> str:
@@ -165,13 +173,16 @@ def _titles(indexes: Sequence[Path]) -> dict[str, SessionStatus]:
 
 
 def _roots(environment: Mapping[str, str], home: Path) -> list[Path]:
-    return [home / ".gemini" / name / "brain" for name in ("antigravity", "antigravity-cli", "antigravity-ide")]
+    """Each edition has a folder. The usual ones are watched for even before they exist."""
+    usual = [home / ".gemini" / name / "brain" for name in ("antigravity", "antigravity-cli", "antigravity-ide")]
+    present = sorted(home.glob(".gemini/antigravity*/brain")) if home.is_absolute() else []
+    return list(dict.fromkeys([*usual, *present]))
 
 
 AGENT = Agent(
     id="antigravity",
     name="Antigravity",
-    version=1,
+    version=2,
     roots=_roots,
     is_log=lambda path: bool(_LOG.fullmatch(path)),
     depth=3,

@@ -18,6 +18,7 @@ from platforms.turns.signals import (
     Branch,
     Call,
     Ended,
+    Notice,
     Prompt,
     Reply,
     Result,
@@ -84,6 +85,10 @@ class CopilotCli(Adapter):
                     self.answered = False
                     self.only_turn = record["id"] if self.only_turn == "" else None
                     yield Prompt(record["id"], text, at, self.cwd, queued=data.get("delivery", "idle") != "idle")
+                elif data["content"].lstrip().startswith("<system_notification"):
+                    yield Notice()
+            case "system.notification":
+                yield Notice()
             case "assistant.turn_start":
                 self.answered = False
             case "assistant.message":
@@ -164,7 +169,7 @@ def _roots(environment: Mapping[str, str], home: Path) -> list[Path]:
 AGENT = Agent(
     id="copilot-cli",
     name="Copilot CLI",
-    version=1,
+    version=2,
     roots=_roots,
     is_log=lambda path: path.rpartition("/")[2] == "events.jsonl",
     depth=1,

@@ -28,7 +28,7 @@ def cursor_call(call_id: str, tool: str, given: Any, at: object, cwd: str) -> Ca
     given = {_USUAL_ARGUMENTS.get(name, name): value for name, value in given.items()}
     call, path = tool_call(call_id, _USUAL_TOOLS.get(tool, tool), given, at, cwd), text_at(given, "path")
     call.tool, call.todos = tool, None  # a call may list only the to-dos that it changes, and its result lists all
-    if path and tool in ("edit_file", "edit_file_v2"):
+    if path and not call.edits and tool in ("edit_file", "edit_file_v2", "apply_patch"):
         call.edits = [Edit(path, "written")]
     elif path and tool in ("delete_file", "Delete"):
         call.edits = [Edit(path, "deleted")]
@@ -39,5 +39,7 @@ def cursor_call(call_id: str, tool: str, given: Any, at: object, cwd: str) -> Ca
 
 
 def todo_list(listed: list[Record]) -> TodoUpdate:
-    states = (text_at(item, "status").lower().removeprefix("todo_status_") or "pending" for item in listed)
-    return TodoUpdate([Todo(f"#{n}", text_at(listed[n], "content"), state) for n, state in enumerate(states)])
+    def status(item: Record) -> str:
+        return text_at(item, "status").lower().removeprefix("todo_status_") or "pending"
+
+    return TodoUpdate([Todo(f"#{n}", text_at(item, "content"), status(item)) for n, item in enumerate(listed)])

@@ -16,6 +16,7 @@ from platforms.turns.signals import (
     Call,
     Delegated,
     Ended,
+    Notice,
     Outcome,
     Prompt,
     Reply,
@@ -98,6 +99,7 @@ class KimiCode(Adapter):
         elif origin.get("trigger") == "user-slash":  # its input is the skill's whole text
             text = f"/{origin.get('skillName', origin['kind'])} {origin.get('skillArgs') or ''}".strip()
         else:
+            yield Notice()
             return
         if text or self.sub_agent:
             self.is_new, self.refused = {}, []
@@ -167,7 +169,7 @@ def _roots(environment: Mapping[str, str], home: Path) -> list[Path]:
 AGENT = Agent(
     id="kimi-code",
     name="Kimi Code",
-    version=1,
+    version=2,
     roots=_roots,
     is_log=lambda path: bool(_LOG.fullmatch(path)),
     depth=4,

@@ -40,14 +40,16 @@ def roots_in(folder: Path, agents: Sequence[Agent]) -> list[tuple[Agent, Path]]:
         return as_home
     for find in (_spelled_as, _filled_by):
         if found := [(agent, root) for agent in agents for root in find(agent, folder)]:
-            return found
+            # Forks read each other's databases, so only the file's name tells whose one is.
+            return [(agent, root) for agent, root in found if agent.is_log(root.name)] or found
     return as_home
 
 
 def own_folder(agent: Agent, root: Path) -> Path:
     """Where an agent keeps its plans and the like: above a log folder of the usual name, but not above any other."""
-    is_named_for_agent = agent.id.startswith(root.name)
-    return root.parent if not is_named_for_agent and any(root.name == way[-1] for way in _ways(agent)) else root
+    if agent.id.startswith(root.name):  # such as `.local/share/kilo`, whose parent is everyone's
+        return root
+    return root.parent if any(root.name == way[-1] for way in _ways(agent)) else root
 
 
 def _ways(agent: Agent) -> list[tuple[str, ...]]:

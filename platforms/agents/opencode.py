@@ -18,6 +18,7 @@ from platforms.turns.signals import (
     Call,
     Delegated,
     Ended,
+    Notice,
     Outcome,
     Prompt,
     Reply,
@@ -35,7 +36,7 @@ _USERS_COMMAND = "The following tool was executed by the user"
 _UNNAMED = ("New session - ", "Child session - ")
 _GOES_ON = (None, "tool-calls", "unknown")
 _SWITCHES = ("agent-switched", "model-switched", "location-switched")
-_NOTICES = ("system", "synthetic", "skill", "shell", "compaction", *_SWITCHES)
+_OTHER_ROLES = ("system", "skill", "shell", "compaction", *_SWITCHES)
 _OUTCOMES: dict[str, Outcome] = {"succeeded": "finished", "failed": "failed"}
 _MAX_PROMPTS = 100
 
@@ -60,8 +61,10 @@ class OpenCode(Adapter):
         elif record["role"] == "idle":
             self.between_steps = False
             yield Ended(_OUTCOMES.get(record["outcome"], "interrupted"))
+        elif record["role"] == "synthetic":
+            yield Notice()
         elif record["role"] != "assistant":
-            if record["role"] not in _NOTICES:
+            if record["role"] not in _OTHER_ROLES:
                 yield Unknown(record["role"])
         elif record.get("summary") is not True and record.get("parentID") != self.users_command:
             yield from _usage(record)
@@ -85,6 +88,8 @@ class OpenCode(Adapter):
             self.prompts, self.told = [*kept, [record["created"], turn]], [record["id"]]
             yield Session(record["session"], record["parent"])
             yield Prompt(turn, "\n".join(typed), at, record["cwd"], queued=at < self.busy_until or self.between_steps)
+        elif not self.told and any(part.get("synthetic") for part in parts):
+            yield Notice()
 
     def _assistant(self, record: Record) -> Iterator[Signal]:
         completed = record["time"].get("completed")
@@ -193,7 +198,7 @@ def _agent(agent_id: str, name: str, program: str) -> Agent:
     return Agent(
         id=agent_id,
         name=name,
-        version=2,
+        version=3,
         roots=roots,
         is_log=lambda path: bool(database.fullmatch(path)),
         depth=0,

@@ -12,11 +12,11 @@ from platforms.agents.tools import closing_code, failure, texts, tool_call
 from platforms.base import Agent, Record, configured_folders
 from platforms.digest import patches
 from platforms.readers.lines import LineReader
-from platforms.turns.signals import Call, Ended, Outcome, Prompt, Reply, Result, Session, Signal, Title, Unknown
+from platforms.turns.signals import Call, Ended, Notice, Outcome, Prompt, Reply, Result, Session, Signal, Title, Unknown
 
 _BOOKKEEPING = (
     *("model_change", "thinking_level_change", "compaction", "context_edit", "branch_summary", "usage"),
-    *("custom", "custom_message", "label"),
+    *("custom", "label"),
 )
 _OTHER_ROLES = ("system", "bashExecution", "custom", "hookMessage", "branchSummary", "compactionSummary")
 _ENDINGS: dict[str, Outcome] = {"stop": "finished", "length": "finished", "aborted": "interrupted", "error": "failed"}
@@ -29,9 +29,13 @@ class Pi(TreeAdapter):
     cwd: str = ""
     busy_until: float = 0  # a prompt typed before this was queued
     model: object = None
+    is_droids: bool = False  # Droid logs its messages in the same shape, but begins otherwise
 
     def read(self, record: Record) -> Iterator[Signal]:
         kind = record["type"]
+        self.is_droids |= kind == "session_start"
+        if self.is_droids:
+            return
         if kind == "session":
             self.cwd = record["cwd"]
             yield Session(record["id"])
@@ -50,6 +54,8 @@ class Pi(TreeAdapter):
             yield _result(record["message"])
         elif used := usage.fields(record.get("usage")):  # of a compaction or a summary
             yield usage.of_pi(record, record.get("model") or self.model, used)
+        elif kind == "custom_message":  # an extension's, such as a sub-agent's report
+            yield Notice()
         elif kind == "session_info":
             yield Title(record.get("name") or "", by_user=True)
         elif (role or kind) not in (*_OTHER_ROLES, *_BOOKKEEPING):
@@ -118,7 +124,7 @@ def _roots(environment: Mapping[str, str], home: Path) -> list[Path]:
 AGENT = Agent(
     id="pi",
     name="pi",
-    version=1,
+    version=2,
     roots=_roots,
     is_log=lambda path: path.endswith(".jsonl"),
     depth=1,

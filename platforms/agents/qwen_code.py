@@ -11,7 +11,7 @@ from platforms.agents.gemini_tools import tool_result, typed
 from platforms.agents.tools import texts, tool_call
 from platforms.base import Agent, Record, configured_folders
 from platforms.readers.lines import LineReader
-from platforms.turns.signals import Branch, Ended, Prompt, Reply, Result, Session, Signal, Title, Unknown
+from platforms.turns.signals import Branch, Ended, Notice, Prompt, Reply, Result, Session, Signal, Title, Unknown
 
 _LOG = re.compile(r"(?:[^/]+/)?(?:chats(?:/archive)?|subagents/[^/]+)/[^/]+\.jsonl")
 _QUEUED = "mid_turn_user_message"
@@ -46,6 +46,8 @@ class QwenCode(TreeAdapter):
             self.note_prompt(record["uuid"], record.get("parentUuid"))
             yield Session(f"{session}/{child}", session) if child else Session(session)
             yield Prompt(record["uuid"], text, record["timestamp"], record["cwd"], record.get("subtype") == _QUEUED)
+        else:
+            yield Notice()
 
 
 def _assistant(record: Record) -> Iterator[Signal]:
@@ -86,7 +88,7 @@ def _roots(environment: Mapping[str, str], home: Path) -> list[Path]:
 AGENT = Agent(
     id="qwen-code",
     name="Qwen Code",
-    version=1,
+    version=2,
     roots=_roots,
     is_log=lambda path: bool(_LOG.fullmatch(path)),
     depth=3,

@@ -133,6 +133,25 @@ def test_a_call_without_its_result_is_no_change_and_keeps_the_turn_open(home, pr
     assert outline(observe(project)) == [("Go", ["a.py"])]
 
 
+NOTICES = {
+    "antigravity": lambda log: log.step("SYSTEM_MESSAGE", "A task ended.", source="SYSTEM"),
+    "copilot-cli": lambda log: log.prompt("<system_notification>A task ended.</system_notification>"),
+    "kimi-code": lambda log: log.prompt("A task ended.", origin="background_task"),
+    "pi": lambda log: log.record("custom_message", content="A task ended."),
+    "qwen-code": lambda log: log.prompt("A task ended.", provenance="system"),
+    "vscode-copilot": lambda log: log.prompt("A task ended.", isSystemInitiated=True),
+}
+
+
+@pytest.mark.parametrize("name", NOTICES)
+def test_the_answer_to_a_notice_does_not_replace_the_summary(home, project, name):
+    with FORMATS[name](home, project).turn("Go", "Added a.py.") as log:
+        log.write("a.py")
+    NOTICES[name](log)
+    log.reply("That was the old server.")
+    assert [event.result_text for event in settled(log, project)] == ["Added a.py.\n\nThat was the old server."]
+
+
 @pytest.mark.parametrize("name", IN_LINES)
 @pytest.mark.parametrize("seed", range(2))
 def test_any_split_into_appends_gives_the_same_events(home, project, name, seed):

@@ -8,28 +8,42 @@ from knowledge.pipeline.jobs.logs import log_roots
 from knowledge.store import Store
 from platforms.agents.log_folders import typed_folder
 from tests.support.agent_logs import CodexVerbs, CopilotLog, GeminiLog, KimiCliLog, KimiLog, PiLog, QwenLog
+from tests.support.antigravity_log import AntigravityLog
+from tests.support.cline_log import ClineLog
+from tests.support.cursor_logs import CursorCliLog, CursorLog
+from tests.support.droid_log import DroidLog
+from tests.support.goose_log import GooseLog
 from tests.support.logs import ClaudeLog
 from tests.support.opencode_log import OpenCodeLog
 from tests.support.product import observe, outline
+from tests.support.vscode_log import VsCodeLog
 
-# Each writer with its agent's own folder, and the way from there to the logs.
+# Each agent with its writer, its own folder, and the way from there to the logs.
 PLACES = [
-    (ClaudeLog, ".claude", "projects"),
-    (CodexVerbs, ".codex", "sessions"),
-    (KimiLog, ".kimi-code", "sessions"),
-    (KimiCliLog, ".kimi", "sessions"),
-    (GeminiLog, ".gemini", "tmp"),
-    (OpenCodeLog, ".local/share", "opencode"),
-    (QwenLog, ".qwen", "projects"),
-    (CopilotLog, ".copilot", "session-state"),
-    (PiLog, ".pi/agent", "sessions"),
+    ("claude-code", ClaudeLog, ".claude", "projects"),
+    ("codex", CodexVerbs, ".codex", "sessions"),
+    ("kimi-code", KimiLog, ".kimi-code", "sessions"),
+    ("kimi-code", KimiCliLog, ".kimi", "sessions"),
+    ("gemini-cli", GeminiLog, ".gemini", "tmp"),
+    ("opencode", OpenCodeLog, ".local/share", "opencode"),
+    ("qwen-code", QwenLog, ".qwen", "projects"),
+    ("copilot-cli", CopilotLog, ".copilot", "session-state"),
+    ("pi", PiLog, ".pi/agent", "sessions"),
+    ("cline", ClineLog, ".cline", "data/sessions"),
+    ("goose", GooseLog, ".local/share/goose", "sessions"),
+    ("droid", DroidLog, ".factory", "sessions"),
+    ("cursor", CursorLog, ".config/Cursor", "User/globalStorage"),
+    ("cursor-cli", CursorCliLog, ".cursor", "chats"),
+    ("vscode-copilot", VsCodeLog, ".config/Code", "User/workspaceStorage"),
+    ("antigravity", AntigravityLog, ".gemini/antigravity-cli", "brain"),
 ]
+SHARED_WITH = {".gemini": {"antigravity"}, ".local/share": {"goose", "kilo-code"}, ".cursor": {"cursor-transcripts"}}
 FOUND = [("Go", ["a.py"])]
 
 
 def write_turn(writer, home, project):
     with writer(home, project).turn("Go") as log:
-        log.write("a.py")
+        log.write(project / "a.py")
 
 
 def add_folders(*typed):
@@ -53,6 +67,14 @@ def add_folders(*typed):
         (CopilotLog, "COPILOT_HOME", ".copilot"),
         (PiLog, "PI_CODING_AGENT_DIR", ".pi/agent"),
         (PiLog, "PI_CODING_AGENT_SESSION_DIR", ".pi/agent/sessions/*"),
+        (ClineLog, "CLINE_DIR", ".cline"),
+        (ClineLog, "CLINE_DATA_DIR", ".cline/data"),
+        (ClineLog, "CLINE_SESSION_DATA_DIR", ".cline/data/sessions"),
+        (GooseLog, "XDG_DATA_HOME", ".local/share"),
+        (DroidLog, "FACTORY_HOME_OVERRIDE", "."),
+        (CursorLog, "APPDATA", ".config"),
+        (CursorCliLog, "CURSOR_CONFIG_DIR", ".cursor"),
+        (VsCodeLog, "XDG_CONFIG_HOME", ".config"),
     ],
 )
 def test_an_agents_variable_moves_its_folder(home, project, monkeypatch, writer, variable, folder):
@@ -64,27 +86,34 @@ def test_an_agents_variable_moves_its_folder(home, project, monkeypatch, writer,
 
 
 def test_a_home_folder_gives_every_agent(home, project):
-    for writer, *_ in PLACES:
+    for _, writer, *_ in PLACES:
         write_turn(writer, home / "second account", project)
     add_folders('"~/second account/"')
     assert outline(observe(project)) == FOUND * len(PLACES)
 
 
-@pytest.mark.parametrize(("writer", "own", "logs"), PLACES)
+@pytest.mark.parametrize(("agent", "writer", "own", "logs"), PLACES)
 @pytest.mark.parametrize("form", ["agent's folder", "log folder", "renamed agent's folder", "renamed log folder"])
-def test_a_folder_is_given_to_the_one_agent_whose_it_is(home, project, writer, own, logs, form):
+def test_a_folder_is_given_only_to_the_agents_whose_it_is(home, project, agent, writer, own, logs, form):
     write_turn(writer, home / "other", project)
     folder = home / "other" / own / (logs if "log" in form else "")
     if form.startswith("renamed"):
         folder = folder.rename(home / "backup")
-    assert len(add_folders(folder) - {"antigravity", "goose", "kilo-code"}) == 1  # they share a parent folder
+    others = SHARED_WITH.get(own, set()) if form == "agent's folder" else set()
+    assert add_folders(folder) == {agent, *others}
     assert outline(observe(project)) == FOUND
 
 
-@pytest.mark.parametrize(("writer", "own", "logs"), PLACES)
-def test_one_entry_of_a_log_folder_will_do(home, project, writer, own, logs):
+@pytest.mark.parametrize(("agent", "writer", "own", "logs"), PLACES)
+def test_one_entry_of_a_log_folder_will_do(home, project, agent, writer, own, logs):
     write_turn(writer, home / "other", project)
-    add_folders(*(home / "other" / own / logs).iterdir())
+    assert add_folders(*(home / "other" / own / logs).iterdir()) == {agent}
+    assert outline(observe(project)) == FOUND
+
+
+def test_any_edition_of_antigravity_is_found(home, project):
+    write_turn(AntigravityLog, home, project)
+    (home / ".gemini/antigravity-cli").rename(home / ".gemini/antigravity-nightly")
     assert outline(observe(project)) == FOUND
 
 
