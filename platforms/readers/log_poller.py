@@ -22,7 +22,7 @@ ACTIVE_PAUSE = 0.05
 QUIET_PAUSE = 0.5
 _ACTIVE_SECONDS = 120
 _RECENT = 16
-_SLICE = 48
+_SLICE = 16
 _BUSY_LOOKS = 6  # a database that keeps changing while its logs do not is opened at only one look in this many
 _ABSENT_LOOKS = 4  # most agents are not installed, so their folders are looked for at one look in this many
 _LONGEST_ROUND = 120  # in slices
@@ -68,6 +68,7 @@ class LogPoller:
         self._roots = [_Folder(str(root), agent, "") for agent, root in roots]
         self._folders = {folder.path: folder for folder in self._roots}
         self._databases: dict[str, _Database] = {}  # by real path
+        self._files: dict[str, Log] = {}  # the logs that are not in such a database
         self._real_folders: dict[tuple[int, int], str] = {}
         self._round: deque[Log | _Folder] = deque()
         self._active: list[Log] = []
@@ -92,7 +93,7 @@ class LogPoller:
         due: list[Log | _Folder] = [*self._active]
         if is_wide := not 0 < self._next_wide_look - now <= QUIET_PAUSE:
             self._next_wide_look = now + QUIET_PAUSE - ACTIVE_PAUSE
-            due = [*self._absent_roots(), *self._recent, *self._slice()]
+            due = list(dict.fromkeys([*self._absent_roots(), *self._recent, *self._slice()]))
         changed: list[Log] = []
         for entry in due:
             if isinstance(entry, _Folder):
@@ -117,7 +118,7 @@ class LogPoller:
         def newest(logs: Iterable[Log]) -> list[Log]:
             return heapq.nlargest(_RECENT, logs, key=lambda log: log.modified_at)
 
-        files = self._files()
+        files = self._files.values()
         logs = newest(log for log in files if log.wanted) + newest(files)[: _RECENT // 2]
         folders = heapq.nlargest(_RECENT // 2, self._present_folders(), key=lambda folder: folder.modified_ns)
         for log in logs:
@@ -128,13 +129,10 @@ class LogPoller:
         entries: list[Log | _Folder] = [*(root for root in self._roots if root.modified_ns), *folders, *logs]
         return list(dict.fromkeys(entries))
 
-    def _files(self) -> list[Log]:
-        return [log for log in self.logs.values() if not log.agent.reader.holds_many]
-
     def _slice(self) -> list[Log | _Folder]:
         if not self._round:
-            self._round.extend([*self._present_folders(), *self._files()])
-        size = max(_SLICE, (len(self._folders) + len(self.logs)) // _LONGEST_ROUND)
+            self._round.extend([*self._present_folders(), *self._files.values()])
+        size = max(_SLICE, (len(self._folders) + len(self._files)) // _LONGEST_ROUND)
         return [self._round.popleft() for _ in range(min(size, len(self._round)))]
 
     def _check_log(self, log: Log) -> bool:
@@ -143,7 +141,7 @@ class LogPoller:
         except OSError:
             stamp = None
             if self.logs.get(log.path) is log:
-                del self.logs[log.path]
+                del self.logs[log.path], self._files[log.path]
         changed, log.stamp = stamp != log.stamp, stamp
         return changed
 
@@ -230,7 +228,7 @@ class LogPoller:
         elif is_log and parent.agent.reader.holds_many:
             self._adopt_database(entry.path, parent.agent)
         elif is_log:
-            log = self.logs[entry.path] = Log(entry.path, parent.agent, None)
+            log = self.logs[entry.path] = self._files[entry.path] = Log(entry.path, parent.agent, None)
             if self._check_log(log):
                 changed.append(log)
         elif inside.count("/") < parent.agent.depth and os.path.isdir(entry):
