@@ -119,7 +119,9 @@ def _is_proven(edit: Edit, cwd: str, changed_paths: set[str]) -> bool:
 def _edits_in(part: Record) -> list[Edit]:
     """These parts lack the old text, so they give no patch."""
     if part["kind"] == "workspaceEdit":
-        return [edit for one in part["edits"] for edit in _file_operation(one.get("oldResource"), one.get("newResource"))]
+        return [
+            edit for one in part["edits"] for edit in _file_operation(one.get("oldResource"), one.get("newResource"))
+        ]
     if part["kind"] != "externalEdit":
         return [Edit(_path(part["uri"]), "modified")] if part.get("done", True) and any(part["edits"]) else []
     if part.get("originalUri"):
