@@ -135,11 +135,11 @@ class ClaudeCode(Adapter):
             yield from tool_result(block, record, record.get("toolUseResult") if len(results) == 1 else None)
         if not results:
             yield from self._typed(record, blocks)
-        elif len(blocks) > 1 and not self._is_inlined(record):
+        elif (len(blocks) > 1 or results[0].get("is_error")) and not self._is_inlined(record):
             if _tells_of_interruption(texts := texts_of(blocks)):
                 yield Ended("interrupted")
             elif not record.get("isMeta") and (record.get("timestamp") or "") >= (self.replayed_until or [""])[0]:
-                yield from messages.beside_result(texts)
+                yield from messages.with_results(results, texts)
 
     def _typed(self, record: Record, blocks: list[Record], queued: bool = False) -> Iterator[Signal]:
         origin = (record.get("origin") or {}).get("kind", "human")

@@ -23,6 +23,8 @@ _NOT_TYPED = (
     "This session is being continued from a previous conversation",
 )
 _TOOL_LOADED = "Tool loaded."  # stands beside the result of a search for tools
+_WANTS_TO_CLARIFY = "The user wants to clarify"  # given as the reason when the user picks "Chat about this"
+_REASON = lazy(r"(?:The user doesn't|Permission for this)[^\n]{0,300} the user said:\n((?s:.++))")
 _COMMAND = lazy(r"/[\w:-]++(?:\s|$)")  # it takes a place in the queue, but never joins a running turn
 _SENDER = lazy(r' (?:source|teammate_id)="([^"]{1,100})"')
 
@@ -31,8 +33,11 @@ def typed(texts: list[str]) -> str:
     return typed_text(texts, _NOT_TYPED)
 
 
-def beside_result(texts: list[str]) -> Iterator[Signal]:
-    if text := typed_text(texts, (*_NOT_TYPED, _TOOL_LOADED)):
+def with_results(results: list[Record], texts: list[str]) -> Iterator[Signal]:
+    """What the user typed when turning a call down, or while it ran."""
+    errors = (blocks_of(result.get("content") or "") for result in results if result.get("is_error"))
+    reasons = [found[1] for error in errors for text in texts_of(error) if (found := _REASON.match(text))]
+    if text := typed_text([*reasons, *texts], (*_NOT_TYPED, _TOOL_LOADED, _WANTS_TO_CLARIFY)):
         yield Steering(text)
 
 

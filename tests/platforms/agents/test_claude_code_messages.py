@@ -87,3 +87,12 @@ def test_calls_with_one_id_all_count(log, project):
             observe(project)
             log.answer("Write:0")
     assert outline(observe(project)) == [("Twice", ["a.py", "b.py"])]
+
+
+def test_the_reason_for_turning_a_call_down_joins_the_prompt(log, project):
+    refusal = "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\n"
+    with log.turn("Add fines"):
+        log.answer(log.ask("Bash", command="git commit"), refusal + "Never commit for me", error=True)
+        log.answer(log.ask("AskUserQuestion"), refusal + "The user wants to clarify these questions.", error=True)
+        log.run("cat old.jsonl", refusal + "Not typed here", exit_code=1)
+    assert outline(observe(project)) == [("Add fines\n\nNever commit for me", [])]
