@@ -14,6 +14,13 @@ _NEVER_STARTED = lazy(
     r"|Could not read package\.json|could not find `Cargo\.toml`|This is not the tsc command",
     re.MULTILINE,
 )
+_NO_SUCH_TARGET = lazy(
+    r"^stat \S++ (?:directory not found|no such file)|named files must be \.go files"  # Go and its linters
+    r"|^mypy: can't read file |No files matching the pattern |E902 No such file|: error: unrecognized arguments: "
+    r"|^error: (?:no test target named|package ID specification|unexpected argument)|error MSB1009: ",
+    re.MULTILINE,
+)
+_SHORT = 1500  # characters; a tool that gives up at once prints less
 _NO_TESTS = ("no tests ran", "Ran 0 tests", "NO TESTS RAN", "No tests found", "No test files found", "No tests were")
 
 
@@ -23,4 +30,9 @@ def found_no_tests(output: str) -> bool:
 
 def never_started(output: str) -> bool:
     """The tool, or the script or task that should start it, is missing."""
-    return len(output) < 1500 and _NEVER_STARTED.search(output) is not None
+    return len(output) < _SHORT and _NEVER_STARTED.search(output) is not None
+
+
+def was_misdirected(output: str) -> bool:
+    """The tool was given a path or an option that does not exist, so its failure says nothing of the code."""
+    return len(output) < _SHORT and "--- FAIL" not in output and _NO_SUCH_TARGET.search(output) is not None

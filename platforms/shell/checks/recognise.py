@@ -15,7 +15,7 @@ from platforms.shell.display import shown
 from platforms.shell.flow import LocatedCommand
 from platforms.shell.output import Output
 from platforms.shell.parser import Command, commands_in, parse
-from platforms.shell.summaries import never_started
+from platforms.shell.summaries import never_started, was_misdirected
 from snapshot.patterns import lazy
 from snapshot.redact.redactor import redact
 
@@ -124,6 +124,10 @@ def _outcome(step: LocatedCommand, named: NamedCheck, output: Output, exit_code:
     passed, said = step.status.ok, output.check_passed(step.command)
     if said is None and not passed and _never_started(step, output, exit_code):
         return None
+    # Go and Ruff report a path that does not exist as they would a real failure.
+    is_unproven = said is None or (not said and named.runner in ("go", "ruff"))
+    if not passed and is_unproven and was_misdirected(output.text):
+        return None
     if said is None and named.kinds[0] == "tests" and output.says_no_tests:
         return None
     if passed and said is False and named.is_script and _ends_in_failure(output.verdicts.reports(step.command)):
@@ -170,6 +174,8 @@ def _unnamed_runs(step: LocatedCommand, output: Output, known: list[CheckRun]) -
         if not runner and kind in failed_kinds:
             continue  # the task failed because its tool did
         passed = verdict(own)
+        if kind == "lint" and passed is False and step.status.ok and not _ends_in_failure(own):
+            continue  # a script that lists complaints and succeeds only gives advice
         if passed and output.verdicts.may_hide_failure(step.command, runner):
             passed = None
         base = _scoped(step.command, step.folder)
