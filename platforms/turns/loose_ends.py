@@ -49,14 +49,16 @@ _REQUEST = lazy(
     r"|(?:部署|上线|合并|发布|运行)之?前[，,]?(?:需|要|先|必须)"
 )
 _UNDONE = lazy(
-    r"\b(?:i|we) (?:still )?(?:could ?n[o']t|can(?:no|')t|was(?: not|n't) able to|was unable to|have(?: not|n't)"
+    r"\b(?:i|we(?! can))"  # "we can't" describes a limit of the design
+    r" (?:still )?(?:could ?n[o']t|can(?:no|')t|was(?: not|n't) able to|was unable to|have(?: not|n't)"
     r"|did(?: not|n't) (?:get to|(?:re-?)?run|test|verify|implement|finish|update|fix|add|migrate))\b"
     r"(?! (?:find any|found any|see|seen|changed|touched|modified|made any|honestly|claim|call|say|tell))"
     r"|^(?:could ?n[o']t|unable to|did(?: not|n't) (?:run|test)|not (?:run|tested|verified|done))\b"
     r"|\b(?:is|are|remains?) (?:still )?(?:not|un) ?(?:yet )?(?:implemented|tested|verified|finished|done|wired)\b"
     r"|\b(?:tests?|checks?|build) (?:was|were|ha(?:s|ve))(?: not|n't) (?:been )?run\b"
     r"|\bnot (?:yet (?:been )?(?:implemented|tested|verified|done|wired|run)|(?:implemented|tested|done|wired up) yet)"
-    r"|\bstill (?:fails?|failing|broken|needs? to be|to do)\b"
+    r"|(?<!\bif it )(?<!\bif they )\bstill (?:fails?(?! (?:gracefully|safely|fast))"
+    r"|failing|broken|needs? to be|to do)\b"
     r"|\bi (?:skipped|stubbed|left .*\b(?:todo|for later|undone))"
     r"|\bleft (?:as a todo|for (?:later|a follow-up)|undone|unfinished)"
     r"|(?:尚未|还没有?|暂未|还未|仍未|未能|没能)(?:来得及)?(?:实现"
@@ -116,7 +118,7 @@ def _sentences(line: str) -> Iterator[tuple[str, str]]:
 def _kind_of(sentence: str, is_question: bool, is_listed: bool) -> str | None:
     sentence = _LABEL.sub("", sentence)
     if not is_question and _UNDONE.search(sentence) and not (is_listed and sentence.startswith("unable")):
-        return "undone"
+        return None if sentence.endswith(":") and len(sentence) < 20 else "undone"  # a bare heading names nothing
     if is_question:
         is_request = bool(_QUESTION.search(sentence)) and not (is_listed and len(sentence) < 20)
     else:

@@ -3,6 +3,7 @@
 import re
 
 from snapshot.patterns import lazy
+from snapshot.redact.pasted_code import OMITTED
 from snapshot.text import shorten
 
 MAX_TITLE_CHARS = 200
@@ -14,13 +15,17 @@ _GENERIC = lazy(
     r"(?:context|summary|overview|background|goal|task|plan|背景|概述|目标|任务)[:：]?\s*\n\s*#* *(?=\S)", re.IGNORECASE
 )
 _PLAN_LABEL = lazy(r"(?:(?:Implementation )?[Pp]lan|(?:实施|实现)?计划) ?(?:[:：]|[-–—] ) *(?=\S)")
+_SAYS_NOTHING = lazy(rf">|{re.escape(OMITTED)}$|[\W\d]*+$")  # a quotation, pasted code, or no word at all
 
 
 def title_of(prompt: str) -> str:
-    """The first line. One that only leads into a plan gives way to the plan's heading."""
+    """The first line that has the user's own words. One that only leads into a plan gives way to the plan's heading."""
     text = prompt.lstrip()
     if heading := _LEAD_IN.match(text) or _HEADING_MARK.match(text):
         text = text[heading.end() :]
         if label := _GENERIC.match(text) or _PLAN_LABEL.match(text):
             text = text[label.end() :]
-    return shorten(text.partition("\n")[0].strip(), MAX_TITLE_CHARS)
+    title = text.partition("\n")[0].strip()
+    if _SAYS_NOTHING.match(title):
+        title = next((line for line in map(str.strip, text.split("\n")) if not _SAYS_NOTHING.match(line)), title)
+    return shorten(title, MAX_TITLE_CHARS)

@@ -13,6 +13,9 @@ from platforms.turns.titles import title_of
         ("## Context\n\nFines are missing.", "Fines are missing."),
         ("Fix this script:\n# a comment", "Fix this script:"),
         ("#12 is broken", "#12 is broken"),
+        ("> Fines are daily\n\nMake them weekly", "Make them weekly"),
+        ("[code omitted]\n---\nWhy is this slow?", "Why is this slow?"),
+        ("2", "2"),
         ("", ""),
     ],
 )
