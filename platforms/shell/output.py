@@ -4,10 +4,10 @@ import re
 from collections import Counter, defaultdict
 from functools import cached_property
 
+from platforms.shell.checks.not_run import found_no_tests
 from platforms.shell.checks.tools import NamedCheck, named_check, runs_nothing
 from platforms.shell.checks.verdicts import Verdicts
 from platforms.shell.parser import Command
-from platforms.shell.summaries import found_no_tests
 from snapshot.patterns import lazy
 
 _HEAD, _TAIL = 16_000, 48_000  # characters that are read of a long output

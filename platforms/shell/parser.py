@@ -8,7 +8,6 @@ from typing import Literal
 from platforms.shell.arguments import names, program_name, shell_script, unwrap
 from platforms.shell.lexer import MAX_DEPTH, Redirect, Token, Word, as_typed, tokenize
 from platforms.shell.powershell_blocks import with_posix_blocks
-from platforms.shell.runners import Runner, runner_of
 from platforms.shell.variables import with_variables
 
 GroupKind = Literal["braces", "subshell", "remote", "branches", "function"]
@@ -26,7 +25,6 @@ class Command:
     words: Sequence[Word]  # from the program on, without wrappers such as `timeout 5`
     redirects: list[Redirect]
     is_remote: bool = False
-    runner: Runner | None = None  # set when it runs tests
     typed: Sequence[Word] = ()  # with its wrappers and its assignments, such as `RAILS_ENV=test`
 
     @property
@@ -215,4 +213,4 @@ class _Parser:
         argv = [word.text for word in words]
         if self.shells < _MAX_NESTED_SHELLS and (script := shell_script(argv)) is not None:
             return Group("remote" if is_remote else "subshell", _parse(script, depth + 1, self.shells + 1), redirects)
-        return Command(program_name(argv[0]) if argv else "", words, redirects, is_remote, runner_of(argv), typed)
+        return Command(program_name(argv[0]) if argv else "", words, redirects, is_remote, typed)

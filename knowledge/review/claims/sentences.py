@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from knowledge.review.claims.phrasebook import Phrasebook
 from platforms.shell import stored_test_run
+from platforms.shell.checks.runners import runs_tests
 from platforms.shell.parser import commands_in, parse
 from snapshot.patterns import lazy
 
@@ -83,7 +84,7 @@ def _plain(sentence: str) -> str:
 
 
 def _as_words(code: Match[str]) -> str:
-    if not any(command.runner for command in commands_in(parse(code[1]))):
+    if not any(runs_tests(command.argv) for command in commands_in(parse(code[1]))):
         return code[0]
     return "targeted tests" if stored_test_run(code[1], "unknown", False).selection else "tests"
 

@@ -6,8 +6,10 @@ from functools import lru_cache
 
 from platforms.shell.arguments import names
 from platforms.shell.checks import reports as printed
+from platforms.shell.checks.not_run import never_started, was_misdirected
 from platforms.shell.checks.reports import Report
 from platforms.shell.checks.run import JAVASCRIPT, PACKAGE_SCRIPT, TASK, CheckKind, CheckOutcome, CheckRun
+from platforms.shell.checks.runners import runs_tests
 from platforms.shell.checks.scope import folder_of, selection_of, suite_of
 from platforms.shell.checks.tools import NamedCheck, may_start_checks, named_check, runs_nothing, starts_hooks
 from platforms.shell.checks.verdicts import verdict
@@ -15,7 +17,6 @@ from platforms.shell.display import shown
 from platforms.shell.flow import LocatedCommand
 from platforms.shell.output import Output
 from platforms.shell.parser import Command, commands_in, parse
-from platforms.shell.summaries import never_started, was_misdirected
 from snapshot.patterns import lazy
 from snapshot.redact.redactor import redact
 
@@ -56,7 +57,7 @@ def checks_of(steps: Sequence[LocatedCommand], output: Output, exit_code: int | 
 
 def stored_test_run(command: str, outcome: CheckOutcome, wrote_after: bool) -> CheckRun:
     """A run of which only the command line and the outcome were kept."""
-    tests = [part for part in commands_in(parse(command)) if part.runner]
+    tests = [part for part in commands_in(parse(command)) if runs_tests(part.argv)]
     run = _scoped(tests[-1], None) if tests else CheckRun("tests", outcome, command=command[:_LONGEST_COMMAND])
     return replace(run, outcome=outcome, wrote_after=wrote_after)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from platforms.shell.arguments import names, program_name
 from platforms.shell.checks.run import PACKAGE_SCRIPT, TASK, CheckKind
-from platforms.shell.runners import INTERPRETERS, NO_RUN, PACKAGE_MANAGERS, TASK_RUNNERS, operands_of, runner_of
+from platforms.shell.checks.runners import INTERPRETERS, NO_RUN, PACKAGE_MANAGERS, TASK_RUNNERS, operands_of, runs_tests
 from snapshot.patterns import lazy
 
 
@@ -93,29 +93,29 @@ _HOOKED = names("commit push merge rebase cherry-pick")
 @lru_cache(maxsize=1024)  # agents repeat their commands
 def named_check(argv: tuple[str, ...]) -> NamedCheck | None:
     """`argv` starts at the real program, after wrappers such as `uv run`."""
-    runs_tests = runner_of(argv) is not None
-    if not runs_tests and not NO_RUN.isdisjoint(argv):
+    is_test_run = runs_tests(argv)
+    if not is_test_run and not NO_RUN.isdisjoint(argv):
         return None
     name, arguments = _tool_of(argv)
     operands = operands_of(arguments)
     with_verb = f"{name} {operands[0]}" if operands else name
-    typed = next((key for key in (with_verb, name) if key in _table_for(runs_tests, arguments)), None)
+    typed = next((key for key in (with_verb, name) if key in _table_for(is_test_run, arguments)), None)
     if typed:
-        kind, runner = _table_for(runs_tests, arguments)[typed]
+        kind, runner = _table_for(is_test_run, arguments)[typed]
         return NamedCheck((kind,), runner, arguments if typed == name else _after(arguments, operands[0]))
     if name in _HOOK_RUNNERS:
         return None
     if name in PACKAGE_MANAGERS or name in TASK_RUNNERS or name in _BUILD_SYSTEMS or name == "deno":
-        return _script(name, arguments, runs_tests)
-    if runs_tests:
+        return _script(name, arguments, is_test_run)
+    if is_test_run:
         return NamedCheck(("tests",), TASK, [name, *arguments] if "_" in name or ".test." in name else arguments)
     is_script = ("/" in argv[0] or name != program_name(argv[0]) or name == "lint") and name not in _PROGRAMS
     kind_named = task_kind(name) if is_script and name.partition(".")[0] in ("lint", "typecheck", "build") else None
     return NamedCheck((kind_named,), TASK, arguments) if kind_named else None
 
 
-def _table_for(runs_tests: bool, arguments: Sequence[str]) -> dict[str, tuple[CheckKind, str]]:
-    if runs_tests:
+def _table_for(is_test_run: bool, arguments: Sequence[str]) -> dict[str, tuple[CheckKind, str]]:
+    if is_test_run:
         return _TEST_RUNNERS
     return _TOOLS if _REPORTS_ONLY.isdisjoint(arguments) or "-w" in arguments else _TOOLS | _FORMATTERS
 
@@ -134,14 +134,14 @@ def _after(arguments: Sequence[str], word: str) -> Sequence[str]:
     return arguments[arguments.index(word) + 1 :]
 
 
-def _script(name: str, arguments: Sequence[str], runs_tests: bool) -> NamedCheck | None:
+def _script(name: str, arguments: Sequence[str], is_test_run: bool) -> NamedCheck | None:
     runner = _BUILD_SYSTEMS.get(name) or (PACKAGE_SCRIPT if name in PACKAGE_MANAGERS - {"composer"} else TASK)
     tasks = [text for text in operands_of(arguments) if text not in _FILLERS and "=" not in text]
     tasks = tasks[2:] if tasks[:1] == ["workspace"] else tasks
     if name in PACKAGE_MANAGERS - {"turbo", "nx"} or name in ("mise", "deno"):
         tasks = tasks[:1]
     named = {kind: task for task in reversed(tasks) if (kind := task_kind(task)) and kind != "tests"}
-    if runs_tests:
+    if is_test_run:
         task = next((task for task in tasks if task_kind(task) == "tests"), "")
         rest = _after(arguments, task) if task and runner != "gradle" else arguments
         return NamedCheck(("tests", *named), runner, rest, "" if name in _BUILD_SYSTEMS else _suite(task))

@@ -1,37 +1,28 @@
-"""Tell from its arguments whether a command runs tests, and with which runner."""
+"""Tell from its arguments whether a command runs tests."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal
 
 from platforms.shell.arguments import names, program_name
 from snapshot.patterns import lazy
 
-# A script or task may start any runner.
-Runner = Literal["pytest", "unittest", "javascript", "go", "cargo", "any"]
-
-_ALWAYS: dict[str, Runner] = {
-    **dict.fromkeys(names("pytest py.test pytest-3"), "pytest"),
-    **dict.fromkeys(names("unittest nose2 nosetests"), "unittest"),
-    **dict.fromkeys(names("jest vitest mocha _mocha ava jasmine tap uvu"), "javascript"),
-    **dict.fromkeys(names("rspec phpunit pest paratest ctest bats prove behave cucumber busted invoke-pester"), "any"),
-    **dict.fromkeys(names("gotestsum ginkgo trial"), "any"),
-}
+_ALWAYS = names(
+    "pytest py.test pytest-3 unittest nose2 nosetests trial jest vitest mocha _mocha ava jasmine tap uvu rspec cucumber"
+    " phpunit pest paratest ctest bats prove behave busted invoke-pester gotestsum ginkgo"
+)
 # Programs that run tests when their first operand is one of these.
-_BY_VERB: dict[str, tuple[Runner, frozenset[str]]] = {
-    **dict.fromkeys(names("manage.py django-admin django setup.py"), ("unittest", names("test"))),
+_BY_VERB = {
     **dict.fromkeys(
         names(
-            "dotnet swift mix deno flutter dart bazel bazelisk meson stack cabal lein ng playwright rails artisan forge"
-            " hardhat react-scripts craco hatch gleam dune colcon"
+            "go manage.py django-admin django setup.py dotnet swift mix deno flutter dart bazel bazelisk meson stack"
+            " cabal lein ng playwright rails artisan forge hardhat react-scripts craco hatch gleam dune colcon"
         ),
-        ("any", names("test runtest")),
+        names("test runtest"),
     ),
-    "go": ("go", names("test")),
-    "cargo": ("cargo", names("test t nextest llvm-cov tarpaulin")),
-    "cypress": ("any", names("run")),
-    "karma": ("any", names("start")),
-    "crystal": ("any", names("spec")),
-    "rebar3": ("any", names("eunit ct")),
+    "cargo": names("test t nextest llvm-cov tarpaulin"),
+    "cypress": names("run"),
+    "karma": names("start"),
+    "crystal": names("spec"),
+    "rebar3": names("eunit ct"),
 }
 PACKAGE_MANAGERS = names("npm pnpm yarn bun composer turbo nx lerna")
 TASK_RUNNERS = names("make gmake just task mise moon rake ninja invoke poe mage sbt zig xcodebuild cmake")
@@ -67,51 +58,45 @@ _TEST_FILE = lazy(r"test_\w++\.(?:py|rb)|.{1,99}(?:_test\.(?:py|rb)|\.test\.[mc]
 _OTHER_ENVIRONMENTS = lazy(r"lint|fmt|format|docs?|mypy|typ|flake8|ruff|style|build|pre-commit")
 
 
-def runner_of(argv: Sequence[str]) -> Runner | None:
+def runs_tests(argv: Sequence[str]) -> bool:
     """`argv` starts at the real program, after wrappers such as `uv run`."""
     name = program_name(argv[0]) if argv else ""
     if name in INTERPRETERS:
         return _through_interpreter(name, argv[1:])
     if name in ("test", "tests") and ("/" not in argv[0] or argv[0].startswith(("/bin/", "/usr/"))):
-        return None  # the shell's own `test`
+        return False  # the shell's own `test`
     return _named(name, argv[1:])
 
 
-def _named(name: str, arguments: Sequence[str]) -> Runner | None:
+def _named(name: str, arguments: Sequence[str]) -> bool:
     name = {"mvnw": "mvn", "gradlew": "gradle"}.get(name, name)
-    runner: Runner | None = None
     if name == "deno" and arguments and arguments[0] == "task":
-        runner = "any" if _task(arguments[1:2]) else None
-    elif name in _ALWAYS:
-        runner = _ALWAYS[name]
+        is_run = _task(arguments[1:2])
     elif name in _BY_VERB:
-        runner, verbs = _BY_VERB[name]
-        runner = runner if verbs.intersection(operands_of(arguments)[:1]) else None
+        is_run = not _BY_VERB[name].isdisjoint(operands_of(arguments)[:1])
     elif name in _RULES:
-        runner = "any" if _RULES[name](arguments) else None
-    elif "test" in name and _TEST_SCRIPT.fullmatch(name):
-        runner = "any"
-    if runner and NO_RUN.isdisjoint(arguments) and _NO_RUN_FOR.get(name, NO_RUN).isdisjoint(arguments):
-        return runner
-    return None
+        is_run = _RULES[name](arguments)
+    else:
+        is_run = name in _ALWAYS or ("test" in name and bool(_TEST_SCRIPT.fullmatch(name)))
+    return is_run and NO_RUN.isdisjoint(arguments) and _NO_RUN_FOR.get(name, NO_RUN).isdisjoint(arguments)
 
 
-def _through_interpreter(name: str, arguments: Sequence[str]) -> Runner | None:
+def _through_interpreter(name: str, arguments: Sequence[str]) -> bool:
     if name in ("node", "tsx") and "--test" in arguments:
-        return "javascript"
+        return True
     at = 0
     while at < len(arguments) and (arguments[at].startswith("-") or arguments[at] in ("run", "coverage")):
         option = arguments[at]
         if option in ("-c", "-", "-n") or (option == "-e" and not name.endswith("sh")):
-            return None
+            return False
         if option in ("-mpytest", "-munittest"):
             return _named(option[2:], arguments[at + 1 :])
         at += 2 if option in _INTERPRETER_VALUED else 1
     if at >= len(arguments):
-        return None
+        return False
     script = program_name(arguments[at])
     if _TEST_FILE.fullmatch(script):
-        return "any"
+        return True
     return _named(script.removesuffix(".js") if script[:-3] in _ALWAYS else script, arguments[at + 1 :])
 
 
@@ -134,7 +119,7 @@ def _package_script(arguments: Sequence[str]) -> bool:
     if not operands:
         return False
     if operands[0] in ("playwright", "cypress"):
-        return _named(operands[0], operands[1:]) is not None
+        return _named(operands[0], operands[1:])
     return operands[0] in ("t", "tst") or operands[0] in _ALWAYS or _is_test_task(operands[0])
 
 
