@@ -84,6 +84,8 @@ def _named(name: str, arguments: Sequence[str]) -> bool:
 def _through_interpreter(name: str, arguments: Sequence[str]) -> bool:
     if name in ("node", "tsx") and "--test" in arguments:
         return True
+    if name == "node" and "--run" in arguments[:1]:
+        return _named("npm", arguments[1:])
     at = 0
     while at < len(arguments) and (arguments[at].startswith("-") or arguments[at] in ("run", "coverage")):
         option = arguments[at]

@@ -123,6 +123,8 @@ def _table_for(is_test_run: bool, arguments: Sequence[str]) -> dict[str, tuple[C
 def _tool_of(argv: Sequence[str]) -> tuple[str, Sequence[str]]:
     """Looks through an interpreter, and through a package manager that is given a tool's name."""
     name, arguments = program_name(argv[0]), argv[1:]
+    if name == "node" and "--run" in arguments[:1]:
+        return "npm", arguments[1:]  # it runs a script of package.json
     if (name in INTERPRETERS and "--test" not in arguments) or name in PACKAGE_MANAGERS:
         first = next((text for text in operands_of(arguments) if text not in _FILLERS and text != "coverage"), "")
         if first and (name in INTERPRETERS or first in _PROGRAMS):

@@ -57,6 +57,8 @@ def runs(command, code=0, output=""):
          "types mypy passed, tests pytest failed"),
         ("pytest\nif ($LASTEXITCODE -ne 0) { exit 1 }", 1, RED, "tests pytest failed"),
         ("pytest; if ($?) { ruff check . }", 0, RED, "tests pytest failed"),
+        ("node --run format:check && node --run test:unit", 0, "",
+         "lint package script passed, tests package script passed"),
         ("make test lint", 0, "", "tests task passed, lint task passed"),
         ("cargo fmt; prettier --write .; ruff format", 0, "", ""),
         ("mypy", 127, "bash: mypy: command not found", ""),
