@@ -9,7 +9,7 @@ import heapq
 import os
 import stat
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -23,6 +23,7 @@ QUIET_PAUSE = 0.5
 _ACTIVE_SECONDS = 120
 _RECENT = 16
 _SLICE = 16
+_WANTED_SLICE = 40  # an old session that is resumed should soon show
 _BUSY_LOOKS = 6  # a database that keeps changing while its logs do not is opened at only one look in this many
 _ABSENT_LOOKS = 4  # most agents are not installed, so their folders are looked for at one look in this many
 _LONGEST_ROUND = 120  # in slices
@@ -60,6 +61,21 @@ class _Database:
     other_writes: int = 0  # the looks that found it changed since one of its logs last did
 
 
+class _Round:
+    """Goes through some logs and folders again and again, a slice at a time."""
+
+    def __init__(self, entries: Callable[[], Iterable[Log | _Folder]], smallest_slice: int) -> None:
+        self._entries, self._smallest_slice = entries, smallest_slice
+        self._left: deque[Log | _Folder] = deque()
+        self._size = smallest_slice
+
+    def slice(self) -> list[Log | _Folder]:
+        if not self._left:
+            self._left.extend(self._entries())
+            self._size = max(self._smallest_slice, len(self._left) // _LONGEST_ROUND)
+        return [self._left.popleft() for _ in range(min(self._size, len(self._left)))]
+
+
 class LogPoller:
     def __init__(self, roots: Iterable[tuple[Agent, Path]]) -> None:
         self.logs: dict[str, Log] = {}
@@ -70,7 +86,9 @@ class LogPoller:
         self._databases: dict[str, _Database] = {}  # by real path
         self._files: dict[str, Log] = {}  # the logs that are not in such a database
         self._real_folders: dict[tuple[int, int], str] = {}
-        self._round: deque[Log | _Folder] = deque()
+        self._wanted_files: dict[str, Log] = {}
+        self._wanted_round = _Round(self._wanted_files.values, _WANTED_SLICE)
+        self._whole_round = _Round(lambda: [*self._present_folders(), *self._files.values()], _SLICE)
         self._active: list[Log] = []
         self._recent: list[Log | _Folder] | None = None
         self._next_wide_look = 0.0
@@ -83,6 +101,8 @@ class LogPoller:
     def want(self, log: Log) -> None:
         if not log.wanted:
             log.wanted, self._recent = True, None
+            if log.path in self._files:
+                self._wanted_files[log.path] = log
 
     def look(self, now: float) -> list[Log]:
         """The logs that appeared, changed or vanished since the last look. The first finds them all."""
@@ -93,7 +113,8 @@ class LogPoller:
         due: list[Log | _Folder] = [*self._active]
         if is_wide := not 0 < self._next_wide_look - now <= QUIET_PAUSE:
             self._next_wide_look = now + QUIET_PAUSE - ACTIVE_PAUSE
-            due = list(dict.fromkeys([*self._absent_roots(), *self._recent, *self._slice()]))
+            slices = [*self._wanted_round.slice(), *self._whole_round.slice()]
+            due = list(dict.fromkeys([*self._absent_roots(), *self._recent, *slices]))
         changed: list[Log] = []
         for entry in due:
             if isinstance(entry, _Folder):
@@ -118,8 +139,7 @@ class LogPoller:
         def newest(logs: Iterable[Log]) -> list[Log]:
             return heapq.nlargest(_RECENT, logs, key=lambda log: log.modified_at)
 
-        files = self._files.values()
-        logs = newest(log for log in files if log.wanted) + newest(files)[: _RECENT // 2]
+        logs = newest(self._wanted_files.values()) + newest(self._files.values())[: _RECENT // 2]
         folders = heapq.nlargest(_RECENT // 2, self._present_folders(), key=lambda folder: folder.modified_ns)
         for log in logs:
             path = os.path.dirname(log.path)
@@ -129,12 +149,6 @@ class LogPoller:
         entries: list[Log | _Folder] = [*(root for root in self._roots if root.modified_ns), *folders, *logs]
         return list(dict.fromkeys(entries))
 
-    def _slice(self) -> list[Log | _Folder]:
-        if not self._round:
-            self._round.extend([*self._present_folders(), *self._files.values()])
-        size = max(_SLICE, (len(self._folders) + len(self._files)) // _LONGEST_ROUND)
-        return [self._round.popleft() for _ in range(min(size, len(self._round)))]
-
     def _check_log(self, log: Log) -> bool:
         try:
             stamp = log.agent.reader.stamp(log.path)
@@ -142,6 +156,7 @@ class LogPoller:
             stamp = None
             if self.logs.get(log.path) is log:
                 del self.logs[log.path], self._files[log.path]
+                self._wanted_files.pop(log.path, None)
         changed, log.stamp = stamp != log.stamp, stamp
         return changed
 
