@@ -71,7 +71,10 @@ def same_place(first: Entry, second: Entry) -> bool:
 
 
 def last_results(checks: Iterable[Checked]) -> list[Checked]:
-    """The last run of each scope, less those that a later pass covered. An unknown outcome ends no failure."""
+    """The last run of each scope, less those that a later pass covered. An unknown outcome ends no failure.
+
+    Passing tests end a failed build, but a passed build stays beside them, or it would read as never run.
+    """
     kept: dict[object, Checked] = {}
     for check in checks:
         key, outcome = (check.checkout, check.branch, check.run.scope), check.run.outcome
@@ -79,9 +82,13 @@ def last_results(checks: Iterable[Checked]) -> list[Checked]:
             continue
         kept.pop(key, None)
         if outcome == "passed":
-            kept = {scope: earlier for scope, earlier in kept.items() if not check.covers(earlier)}
+            kept = {scope: earlier for scope, earlier in kept.items() if not _replaces(check, earlier)}
         kept[key] = check
     return list(kept.values())
+
+
+def _replaces(passed: Checked, earlier: Checked) -> bool:
+    return (earlier.run.kind == passed.run.kind or earlier.run.outcome != "passed") and passed.covers(earlier)
 
 
 def results_of(history: Sequence[Entry]) -> list[CheckResult]:

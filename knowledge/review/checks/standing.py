@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from operator import attrgetter
 
 from knowledge.store import checks
 from knowledge.store.checks import END, StoredCheck
@@ -9,8 +10,10 @@ from knowledge.store.database import Connection
 from platforms.turns.check_history import Checked, CheckResult, affecting, last_results
 from platforms.turns.checkouts import OWN
 
-_MOST_NARROW = 30
+_MOST_NARROW = 30  # runs of a few tests
 _MOST_OF_TURNS = 100  # different results; comparing their scopes costs the square of this
+
+_position = attrgetter("position")
 
 
 def standing(
@@ -33,24 +36,22 @@ def standing(
     else:
         places = checks.checkouts_of(db, project, branch) if checkout is None and branch else [checkout or OWN]
         found = [each for place in places for each in checks.latest_in(db, project, place, branch, before)]
-    found.sort(key=lambda each: each.position)
+    found.sort(key=_position)
     return [_with_later_edits(db, project, each, before) for each in _last(_worth_comparing(found))]
 
 
 def standing_among(db: Connection, project: str, events: Collection[int]) -> list[CheckResult]:
     """Of the latest results of these turns, those that stand. Every kind that ran keeps its last one."""
     found = checks.results_of(db, events)
-    latest = {
-        (check.checkout, check.branch, check.run.scope, check.run.outcome): each
-        for each in found
-        if (check := each.result.check)
-    }
-    recent = sorted(latest.values(), key=lambda each: each.position)[-_MOST_OF_TURNS:]
-    by_position = {
-        each.position: each for each in [*{one.result.check.run.kind: one for one in found}.values(), *recent]
-    }
-    kept = _last([by_position[at] for at in sorted(by_position)])
+    last_of_result = {_result_key(each.result.check): each for each in found}
+    last_of_kind = {each.result.check.run.kind: each for each in found}
+    recent = sorted(last_of_result.values(), key=_position)[-_MOST_OF_TURNS:]
+    kept = _last(sorted({*last_of_kind.values(), *recent}, key=_position))
     return [_with_later_edits(db, project, each, END) for each in kept]
+
+
+def _result_key(check: Checked) -> object:
+    return check.checkout, check.branch, check.run.scope, check.run.outcome
 
 
 def _worth_comparing(found: list[StoredCheck]) -> list[StoredCheck]:
@@ -72,13 +73,8 @@ def _worth_comparing(found: list[StoredCheck]) -> list[StoredCheck]:
 
 
 def _last(found: list[StoredCheck]) -> list[StoredCheck]:
-    """A kind whose last pass was covered by another kind keeps it, or it would read as never run."""
-    checked = [each.result.check for each in found]
-    kept = last_results(checked)
-    kinds = {check.run.kind for check in kept}
-    latest = {check.run.kind: check for check in checked if check.run.kind not in kinds and not check.is_stashed}
-    wanted = {*map(id, kept), *(id(check) for check in latest.values() if check.run.outcome == "passed")}
-    return list({id(each.result.check): each for each in found if id(each.result.check) in wanted}.values())
+    stored = {each.result.check: each for each in found}
+    return [stored[check] for check in last_results(each.result.check for each in found)]
 
 
 def _covering(db: Connection, project: str, stored: StoredCheck, before: str) -> StoredCheck | None:

@@ -59,7 +59,7 @@ _DEFAULTS = [(field.name, field.default) for field in fields(CheckRun)]
 def covers(wider: CheckRun, narrower: CheckRun) -> bool:
     """Whether one run checks all that another did. Outcomes and branches are the caller's to compare."""
     is_repeat = bool(wider.command) and (wider.command, wider.folder) == (narrower.command, narrower.folder)
-    if is_repeat and wider.ended_well and (wider.kind == narrower.kind or narrower.outcome != "passed"):
+    if is_repeat and wider.ended_well:
         return True  # a script may name a tool only when that fails
     if wider.kind != narrower.kind:
         return _compiles(wider, narrower) and not _filters(wider) and _has_places(wider, narrower)
