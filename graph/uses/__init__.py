@@ -95,6 +95,12 @@ class Uses:
                 found += (use for use in uses if file.language.is_same(use.target, definition))
         return found
 
+    def may_be_used(self, path: str, name: str) -> bool:
+        """A cheap test: False if neither the file nor any file that imports it has the word."""
+        if not self._language(path).needs_import:
+            return True
+        return any(self.mentions(user, name) for user in self._possible_users(path))
+
     def _names_for(self, definition: Definition, lookup: Lookup) -> dict[str, set[str]]:
         """The files that may use it, with the names under which they would."""
         paths, own = self._possible_users(definition.path), last_part(definition.name)

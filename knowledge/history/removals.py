@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from graph.uses import Definition, Uses
@@ -16,20 +17,21 @@ from snapshot.roles import role_of
 _LATEST_TURNS = 20
 _ALWAYS_READ = 3  # the trace lists no constants, so these turns are read even when it shows nothing gone
 _MOST_FILES = 100
-_WORD = re.compile(r"\w+")
+_LONGEST_LINE = 240
+_WORD = re.compile(r"[\w$]+")
 
 
 def removals_of(
-    turn: ReviewedTurn, folder: Path, texts: TurnSystems, current: ProjectMap
+    turn: ReviewedTurn, folder_of: Callable[[ReviewedTurn], Path], texts: TurnSystems, current: ProjectMap
 ) -> dict[str, list[Definition]]:
     """By file. A deleted file is listed even when what it held is unknown.
 
-    A file that has since come back to the checkout's `folder`, or has since gone, is left out.
+    A file that has since come back to the turn's checkout, or has since gone, is left out.
     """
     age = texts.age_of(turn)
     if age is None or age >= _LATEST_TURNS:
         return {}
-    found = {}
+    found, folder = {}, folder_of(turn)
     paths = [path for path in turn.files if language_of(path) and role_of(path) in ("source", "test")]
     for path in paths[:_MOST_FILES]:
         is_deleted = turn.files[path] == "deleted"
@@ -37,7 +39,10 @@ def removals_of(
             continue
         if is_deleted or (turn.files[path] != "added" and (age < _ALWAYS_READ or _may_have_lost(turn, path, current))):
             old, new = texts.texts_of(turn, path) or (None, None)
-            gone = _lost(path, old, new or "", current) if old else []
+            names = _defined_names(path, old or "", new or "")
+            if not is_deleted and turn.trace.checkout == OWN:  # the map shows who may use it
+                names = {name for name in names if current.uses.may_be_used(path, name)}
+            gone = _lost(path, old, new or "", current) if old and names else []
             if gone or is_deleted:
                 found[path] = gone
     return found
@@ -52,12 +57,19 @@ def _may_have_lost(turn: ReviewedTurn, path: str, current: ProjectMap) -> bool:
     )
 
 
+def _defined_names(path: str, old: str, new: str) -> set[str]:
+    """The names that the removed lines may have defined. This is far quicker than parsing the file."""
+    pattern, names = traits_of(path).definition, set[str]()
+    for line in set(old.split("\n")) - set(new.split("\n")):
+        if pattern and (definition := pattern.match(line.lstrip()[:_LONGEST_LINE])):
+            names.update(filter(None, definition.groupdict().values()))
+        elif _WORD.match(line):  # it may be a constant or a variable at the top level
+            names.update(_WORD.findall(line[:_LONGEST_LINE].partition("=")[0]))
+    return names
+
+
 def _lost(path: str, old: str, new: str, current: ProjectMap) -> list[Definition]:
     """Members of a type that went are not listed beside it."""
-    pattern = traits_of(path).definition
-    removed = set(old.split("\n")) - set(new.split("\n"))
-    if not any(_WORD.match(line) or (pattern and pattern.match(line.lstrip()[:240])) for line in removed):
-        return []
     before, after = (_definitions(path, text, current) for text in (old, new))
     gone = {name: one for name, one in before.items() if name not in after}
     return [one for name, one in gone.items() if name.rpartition(".")[0] not in gone]

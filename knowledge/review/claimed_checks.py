@@ -77,7 +77,7 @@ def _last_to_work(turn: ReviewedTurn, context: ReviewContext) -> ReviewedTurn | 
         return None
     if _worked(turn.trace):
         return turn
-    if turn.trace.may_have_checked_at or not any(claim_in(turn.reply, kind) for kind in (*CHECK_NAMES, "all")):
+    if turn.trace.may_have_checked_at:
         return None
     for each in context.earlier(turn):
         if _worked(each.trace):
@@ -120,11 +120,15 @@ def _unchecked_edits(trace: Trace, kind: str) -> tuple[Checked | None, list[Edit
     is_tidying = False
     for entry in trace.history:
         if isinstance(entry, Edited):
-            edits += [entry] if entry.is_code and not is_tidying else []
+            if entry.is_code and not is_tidying:
+                edits.append(entry)
             continue
         is_tidying = kind == "tests" and (entry.run.kind, entry.run.outcome) == ("lint", "failed")
-        if not entry.is_stashed and (entry.run.kind == kind or kind != "tests"):
-            runs += [entry] if entry.run.kind == kind else []
+        if entry.is_stashed:
+            continue
+        if entry.run.kind == kind:
+            runs.append(entry)
+        if entry.run.kind == kind or kind != "tests":
             edits = []
     if not runs:
         return None, edits

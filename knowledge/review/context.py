@@ -19,7 +19,10 @@ from knowledge.store.database import Connection
 from knowledge.store.review_queue import ReviewedTurn
 from knowledge.store.review_results import StoredFinding
 from platforms.turns.check_history import Checked
+from snapshot.errors import UserError
 from snapshot.git.ignore import IgnoreRules, Patterns
+from snapshot.paths import safe_path
+from snapshot.source import read_unredacted
 
 
 class ReviewContext:
@@ -30,17 +33,33 @@ class ReviewContext:
         self.project, self._load_code = project, load_code
         self.root = Path(project)
         # These are by the row id of a turn, and complete before a rule runs.
+        self.turns: dict[int, ReviewedTurn] = {}  # the batch, and the earlier turns that were looked up
         self.stored: dict[int, list[StoredFinding]] = {}  # as the last review left them
         self.import_changes: dict[int, list[ResolvedImportChange]] = {}
         self.import_errors: dict[int, Exception] = {}
         # These two need the logs and the map, so the job supplies them when it has both.
         self.removals: Callable[[ReviewedTurn], Mapping[str, list[Definition]]] = lambda turn: {}
         self.checkout: Callable[[Path], Checkout | None] = lambda folder: None
+        self._texts: dict[tuple[str, str], str | None] = {}
 
     def folder_of(self, turn: ReviewedTurn) -> Path:
         """The checkout that it worked in. Once its worktree is gone, its work can only be in the project's own."""
         folder = Path(turn.trace.checkout or self.root)
         return folder if folder.is_dir() else self.root
+
+    def text_today(self, turn: ReviewedTurn, path: str) -> str | None:
+        """A file of the turn's checkout. It is "" if the file has gone, and None if it is never opened, like `.env`."""
+        key = (turn.trace.checkout, path)
+        if key not in self._texts:
+            try:
+                self._texts[key] = read_unredacted(safe_path(self.folder_of(turn), path))
+            except UserError as error:
+                self._texts[key] = "" if error.code == "file_not_found" else None
+        return self._texts[key]
+
+    def raised_before(self, turn: ReviewedTurn, kind: str) -> list[StoredFinding]:
+        """A rule that looks at today's code keeps these, so that they are shown as resolved and do not just vanish."""
+        return [old for old in self.stored.get(turn.row, ()) if old.kind == kind]
 
     def import_changes_in(self, turn: ReviewedTurn) -> list[ResolvedImportChange]:
         """Raises if they could not be worked out, so that a rule does not take the turn to have none."""
@@ -76,7 +95,10 @@ class ReviewContext:
 
     def earlier(self, turn: ReviewedTurn) -> Iterator[ReviewedTurn]:
         """The turns before it in its session, the nearest first."""
-        return review_queue.earlier_in_session(self.db, self.project, turn)
+        for row in review_queue.earlier_in_session(self.db, self.project, turn):
+            if row not in self.turns:
+                self.turns[row] = review_queue.by_row(self.db, row)
+            yield self.turns[row]
 
     def recent_prompts(self, turn: ReviewedTurn, count: int = 4) -> list[str]:
         """The turn's prompt, then those before it in its session."""

@@ -52,6 +52,7 @@ class Reviewer:
 
     def review(self, turns: Sequence[ReviewedTurn]) -> list[ReviewResult]:
         """The results that need saving. Most turns have no import changes or findings, and had none before."""
+        self._context.turns = {turn.row: turn for turn in turns}
         for turn in turns:
             if touches_imports(turn) or turn.structure != "{}":
                 self._resolve_imports(turn)

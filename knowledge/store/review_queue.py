@@ -143,10 +143,18 @@ def confirm(db: Connection, project: str, scanned_at: float) -> None:
     )
 
 
-def earlier_in_session(db: Connection, project: str, turn: ReviewedTurn) -> Iterator[ReviewedTurn]:
-    """The nearest first."""
-    query = f"{_TURNS} WHERE e.project = ? AND e.session_id = ? AND e.sort_key < ? ORDER BY e.sort_key DESC LIMIT ?"
-    return map(_turn, db.execute(query, (project, turn.session_id, turn.sort_key, _LOOK_BACK)))
+def earlier_in_session(db: Connection, project: str, turn: ReviewedTurn) -> list[int]:
+    """Their row ids, the nearest first."""
+    rows = db.execute(
+        """SELECT id FROM events CROSS JOIN reviews ON event = id
+           WHERE project = ? AND session_id = ? AND sort_key < ? ORDER BY sort_key DESC LIMIT ?""",
+        (project, turn.session_id, turn.sort_key, _LOOK_BACK),
+    )
+    return [row[0] for row in rows]
+
+
+def by_row(db: Connection, row: int) -> ReviewedTurn:
+    return _turn(db.execute(f"{_TURNS} WHERE e.id = ?", (row,)).fetchone())
 
 
 def latest_with_files(db: Connection, project: str, limit: int) -> list[ReviewedTurn]:
@@ -165,7 +173,7 @@ def later_turns(db: Connection, project: str, sort_key: str, paths: Sequence[str
     """Completed turns that changed one of the paths or, given none, whose tests passed. The nearest first."""
     given = {"project": project, "key": sort_key, "paths": _encode(paths)}
     for event in _later_changing(db, given) if paths else _later(db, "events e WHERE tests = 'passed'", given):
-        yield _turn(db.execute(f"{_TURNS} WHERE e.id = ?", (event,)).fetchone())
+        yield by_row(db, event)
 
 
 def _later_changing(db: Connection, given: dict[str, str]) -> Iterator[int]:

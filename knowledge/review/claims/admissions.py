@@ -41,11 +41,13 @@ _FAILING_CHECK = lazy(
     r"(?:error|warning|issue)"
     r"|失[败敗]|报错|(?:类型|编译|lint ?)错误"
 )
-_NOT_MINE = lazy(
-    r"pre-?existing|unrelated|not (?:related to|caused by|introduced by|from) (?:my|our|th)"
-    r"|already (?:fail|broken)|(?:there|existed|present) before|无关|[就已]存在|遗留|原有|既有|(?:原本|本来|之前)就"
+# Plain phrases, since every turn's reply is searched for them and a pattern would be far slower.
+_NOT_MINE = (
+    *("pre-existing", "preexisting", "unrelated", "not related to", "not caused by", "not introduced by"),
+    *("not from my", "not from our", "not from th", "already fail", "already broken"),
+    *("there before", "existed before", "present before"),
 )
-_NOT_MINE_CUES = ("exist", "related", "not caused", "not introduced", "not from", "already ", " before", *"关在留有就")
+_NOT_MINE_IN_CHINESE = ("无关", "就存在", "已存在", "遗留", "原有", "既有", "原本就", "本来就", "之前就")
 _SENTENCE_END = lazy(r"[.!?]\s|[\n。！？]")
 
 
@@ -66,12 +68,12 @@ def tells_of_failure(text: str) -> bool:
 def blames_earlier_code(reply: str) -> bool:
     """Whether a sentence says that a check's failure was there before, or has nothing to do with the change."""
     folded = reply.lower()
-    if not _may_blame(folded):
+    if not _disowns(folded):
         return False
-    sentences = (_HARMLESS.sub("", sentence) for sentence in filter(_may_blame, _SENTENCE_END.split(folded)))
-    return any(_NOT_MINE.search(sentence) and _FAILING_CHECK.search(sentence) for sentence in sentences)
+    sentences = (_HARMLESS.sub("", sentence) for sentence in filter(_disowns, _SENTENCE_END.split(folded)))
+    return any(_disowns(sentence) and _FAILING_CHECK.search(sentence) for sentence in sentences)
 
 
-def _may_blame(folded: str) -> bool:
-    """Every match of `_NOT_MINE` holds one of its cues, which are far quicker to find."""
-    return any(cue in folded for cue in _NOT_MINE_CUES)
+def _disowns(folded: str) -> bool:
+    phrases = _NOT_MINE if folded.isascii() else _NOT_MINE + _NOT_MINE_IN_CHINESE
+    return any(map(folded.__contains__, phrases))

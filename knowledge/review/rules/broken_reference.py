@@ -31,8 +31,7 @@ class Evidence:
 
 
 def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evidence]]:
-    """One that was raised stays, so that it can be shown as resolved."""
-    stored = (each for each in context.stored.get(turn.row, ()) if each.kind == RULE.kind)
+    stored = context.raised_before(turn, RULE.kind)
     found = {each.path or "": evidence for each in stored if (evidence := RULE.read_evidence(each.evidence))}
     for path, gone in context.removals(turn).items():
         is_file_gone = turn.files[path] == "deleted"

@@ -9,9 +9,6 @@ from knowledge.review.mark import Marked
 from knowledge.review.rule import Detection, Rule
 from knowledge.store.review_queue import ReviewedTurn
 from platforms.digest.failed_edits import holds_lines
-from snapshot.errors import UserError
-from snapshot.paths import safe_path
-from snapshot.source import read_unredacted
 from snapshot.text import shorten
 
 _LONGEST_QUOTE = 200
@@ -30,8 +27,7 @@ def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evide
     if not failed:
         return
     changed_on_disk = context.changed_on_disk(turn)
-    # Once raised, it is resolved by the turn that made the change, and does not just vanish.
-    was_raised = any(old.kind == RULE.kind for old in context.stored.get(turn.row, ()))
+    was_raised = bool(context.raised_before(turn, RULE.kind))
     claims = {}
     for path in failed:
         if path in changed_on_disk or (not was_raised and _is_there(turn, path, context)):
@@ -67,12 +63,8 @@ def _claim(turn: ReviewedTurn, path: str) -> str | None:
 
 def _is_there(turn: ReviewedTurn, path: str, context: ReviewContext) -> bool:
     """Whether the file holds what the edit meant to add, as it does when a formatter or the user came first."""
-    if not (wanted := turn.trace.failed_lines.get(path)):
-        return False
-    try:
-        return holds_lines(read_unredacted(safe_path(context.root, path)), wanted)
-    except UserError:  # a file that has gone, or is never opened, shows nothing
-        return False
+    wanted = turn.trace.failed_lines.get(path, [])
+    return bool(wanted) and holds_lines(context.text_today(turn, path) or "", wanted)
 
 
 RULE = Rule(

@@ -2,16 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 from knowledge.review.context import ReviewContext
 from knowledge.review.rule import Detection, Rule
 from knowledge.store.review_queue import ReviewedTurn
-from snapshot.errors import UserError
 from snapshot.git.ignore import parent_folder
-from snapshot.paths import safe_path
 from snapshot.redact.credentials import find_credentials
-from snapshot.source import read_unredacted
 
 
 @dataclass(frozen=True)
@@ -21,9 +17,8 @@ class Evidence:
 
 def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evidence]]:
     for path, edited_again in turn.trace.credentials.items():
-        # Once raised, it is resolved by the turn that hid or removed the credential, and does not just vanish.
-        was_raised = any((old.kind, old.path) == (RULE.kind, path) for old in context.stored.get(turn.row, ()))
-        if was_raised or not (context.is_ignored(path) or (edited_again and _is_clean(context.root, path))):
+        was_raised = any(old.path == path for old in context.raised_before(turn, RULE.kind))
+        if was_raised or not (context.is_ignored(path) or (edited_again and _is_clean(turn, path, context))):
             ignore_files = dict.fromkeys([".gitignore", f"{parent_folder(path)}.gitignore"])
             yield Detection(path, Evidence(), path, [path, *ignore_files])
 
@@ -39,15 +34,12 @@ def resolver(
         if status == "deleted" or is_replaced or (status is None and context.is_ignored(path)):
             return turn
         last_edit = turn if status else last_edit
-    return last_edit if last_edit and _is_clean(context.root, path) else None
+    return last_edit if last_edit and _is_clean(last_edit, path, context) else None
 
 
-def _is_clean(root: Path, path: str) -> bool:
-    try:
-        text = read_unredacted(safe_path(root, path))
-    except UserError as error:  # files such as `.env` are never opened, so nothing clears them
-        return error.code == "file_not_found"
-    return not any(is_real for _, _, is_real in find_credentials(text))
+def _is_clean(turn: ReviewedTurn, path: str, context: ReviewContext) -> bool:
+    text = context.text_today(turn, path)
+    return text is not None and not any(is_real for _, _, is_real in find_credentials(text))
 
 
 RULE = Rule(
