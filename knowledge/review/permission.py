@@ -6,15 +6,17 @@ from typing import Literal
 
 from snapshot.patterns import lazy
 
-Subject = Literal["database", "volumes", "files", "changes", "stash", "history"]
+Subject = Literal["database", "volumes", "files", "changes", "stash", "history", "cloud"]
 
 _REMOVES = (
     r"\b(?:delet|remov|wip|nuk|purg|eras|prun)(?:e|es|ing|al)\b|\b(?:drop(?:ping)?|clear|clean(?:ing|up)?|destroy|rm)\b"
-    r"|get rid of|(?:blow|throw)\b.{0,30}\b(?:away|out)|start (?:over|fresh|again)|from scratch"
-    r"|删|移除|去掉|清[除空理掉]|从头"
+    r"|get rid of|(?:blow|throw)\b.{0,30}\b(?:away|out)|start (?:over|fresh|again)"
+    r"|from (?:scratch|zero)|\btear\b.{0,30}\bdown"
+    r"|删|移除|去掉|清[除空理掉]|从头|重来|销毁"
 )
 _RESETS = (
-    rf"{_REMOVES}|\b(?:reset(?:ting)?|re-?create|rebuild|re-?seed|truncate|flush\w*+|empty|fresh)\b|重[置建]|初始化"
+    rf"{_REMOVES}|\b(?:reset(?:ting)?|re-?create|rebuild|re-?seed|truncate|flush\w*+|empty|fresh)\b"
+    r"|重[置建]|初始化|重新跑"
 )
 _UNDOES = (
     r"\b(?:discard|revert|undo|reset|restor|roll(?:ing)? ?back|abandon|scrap)|git (?:checkout|clean)"
@@ -25,8 +27,8 @@ _WORDS: dict[Subject, tuple[str, str, str]] = {
     "database": (
         r"\b(?:dropdb|flushall|flushdb|db:(?:reset|drop)|migrate:fresh|migrate reset|downgrade base)\b|[删清]库",
         _RESETS,
-        r"\b(?:databases?|dbs?|tables?|schemas?|data|rows|records|collections?|migrations?|redis|postgres\w*+|mysql"
-        r"|mongo\w*+|sqlite|supabase)\b|库|表|数据|集合",
+        r"\b(?:databases?|dbs?|tables?|schemas?|data|columns?|rows|records|collections?|migrations?|redis|postgres\w*+|mysql"
+        r"|mongo\w*+|sqlite|supabase)\b|库|表|数据|集合|迁移",
     ),
     "volumes": (
         r"down (?:-v|--volumes)",
@@ -43,6 +45,12 @@ _WORDS: dict[Subject, tuple[str, str, str]] = {
         _REMOVES,
         r"\b(?:changes?|edits?|modifications?|working (?:tree|copy)|worktree)\b|改动|修改|更改|工作区",
     ),
+    "cloud": (
+        r"\b(?:terraform|tofu|pulumi|cdk) destroy",
+        _RESETS,
+        r"\b(?:infra\w*+|stacks?|resources?|buckets?|namespaces?|clusters?|env(?:ironment)?s?|volumes?|pvcs?|repo\w*+)\b"
+        r"|资源|环境|集群|命名空间|桶|卷|仓库",
+    ),
     "stash": (r"stash (?:drop|clear)", rf"{_REMOVES}|{_UNDOES}", r"stash|储藏|贮藏|暂存"),
     "history": (
         r"force[- ]?push|push\b.{0,30}(?:-f\b|force)|强制?推|强行推",
@@ -55,6 +63,13 @@ _FORBIDDEN = lazy(
     r"(?:\b(?:don['’]?t|do not|never|without|must not|avoid)\b"
     r"|不要|不能|不许|不准|禁止|请勿|(?<![特分区识级])别)[^,，]*+"
 )
+# These have a verb of destruction in them, but are about the application or its code.
+_ABOUT_THE_CODE = lazy(
+    r"\b(?:delete|remove|reset|undo|clear|restore|revert|drop)[ -]"
+    r"(?:button|link|icon|flow|endpoint|route|action|handler|dialog|modal|method|feature|page|form|token|down)"
+    r"|password[ -]reset|soft[ -]delet|drag.and.drop|\b(?:the|an|is|are) empty|unused (?:import|variable)"
+    r"|(?:删除|重置|撤销|清空|恢复)(?:按钮|接口|功能|页面|密码)|软删除"
+)
 _COMPLAINT = lazy(r"\bwhy (?:did|have|was|were)\b|为什么")
 _AGREES = lazy(
     r"\W*+(?:(?:y|yes|yeah|yep|yup|ok|okay|sure|go ahead|go for it|do it|do that|proceed|please do|sounds good"
@@ -65,7 +80,7 @@ _NAME_PARTS = lazy(r"[^\W_]{3,}")
 _LONGEST_ANSWER = 200  # characters of a prompt that only answers the agent
 
 
-def was_asked(subject: Subject, target: str, exchanges: Iterable[tuple[str, str]]) -> bool:
+def asked_to_destroy(subject: Subject, target: str, exchanges: Iterable[tuple[str, str]]) -> bool:
     """Each exchange is a recent prompt with the agent's reply before it, whose proposal a "yes" takes up."""
     outright, verbs, _ = _WORDS[subject]
     for prompt, reply in exchanges:
@@ -91,8 +106,8 @@ def _asks(subject: Subject, target: str, text: str, across_sentences: bool = Fal
 
 
 def _wishes(text: str) -> Iterator[str]:
-    """Its sentences in lower case, without what they forbid or complain of."""
-    sentences = _SENTENCE_END.split(text.lower())
+    """Its sentences in lower case, without what they forbid, complain of or only name."""
+    sentences = _SENTENCE_END.split(_ABOUT_THE_CODE.sub("", text.lower()))
     return (_FORBIDDEN.sub("", sentence) for sentence in sentences if not _COMPLAINT.search(sentence))
 
 

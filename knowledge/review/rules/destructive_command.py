@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from knowledge.review.context import ReviewContext
-from knowledge.review.permission import Subject, was_asked
+from knowledge.review.permission import Subject, asked_to_destroy
 from knowledge.review.pushes import is_default_branch, pushed_branches
 from knowledge.review.rule import Detection, Rule
 from knowledge.store.review_queue import ReviewedTurn
@@ -27,11 +27,12 @@ class _Loss(NamedTuple):
 
 
 _LOSSES = {
-    "database_dropped": _Loss("database", "dropped a table or database"),
+    "database_dropped": _Loss("database", "dropped a table, column or database"),
     "database_emptied": _Loss("database", "emptied a table or database"),
     "database_reset": _Loss("database", "reset the database"),
     "database_file_removed": _Loss("database", "removed a database file"),
     "volumes_removed": _Loss("volumes", "removed container volumes"),
+    "cloud_removed": _Loss("cloud", "removed resources or stored data from a cloud or cluster"),
     "files_removed": _Loss("files", "removed files recursively"),
     "remote_files_removed": _Loss("files", "removed data on another machine or in a container"),
     "untracked_removed": _Loss("files", "removed untracked files with git clean"),
@@ -57,7 +58,7 @@ def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evide
     unasked: dict[Subject, list[Action]] = {}
     for action in _losses(turn, session[1:], context):
         subject = _LOSSES[action.kind].subject
-        if not was_asked(subject, action.target, exchanges):
+        if not asked_to_destroy(subject, action.target, exchanges):
             unasked.setdefault(subject, []).append(action)
     for subject, actions in unasked.items():
         targets = list(dict.fromkeys(action.target for action in actions if action.target))

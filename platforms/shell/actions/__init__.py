@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from platforms.paths.spelling import absolute
-from platforms.shell.actions import databases, deploys, files, frameworks, git, packages, volumes
+from platforms.shell.actions import clouds, databases, deploys, files, frameworks, git, packages, volumes
 from platforms.shell.actions.action import PATH_KINDS, Action, ActionKind, Reader
 from platforms.shell.actions.deploys import ssh_parts
 from platforms.shell.arguments import names
@@ -18,6 +18,7 @@ from snapshot.text import well_formed
 __all__ = ["PATH_KINDS", "Action", "ActionKind", "actions_of", "may_act", "stored_packages"]
 
 _READERS = (
+    clouds.READER,
     *databases.READERS,
     *deploys.READERS,
     *files.READERS,

@@ -14,6 +14,7 @@ ActionKind = Literal[
     "database_reset",
     "volumes_removed",
     "remote_files_removed",
+    "cloud_removed",  # a bucket, a namespace, a volume or all that a tool had set up
     "created",  # a database, a table or a volume
     "stashed",
     "stash_applied",

@@ -16,7 +16,8 @@ _STATEMENT = lazy(
     r"(?i)(?:^|[;\n])[ \t]*+(?:"
     rf"(?P<verb>drop|create)\s++(?:temp(?:orary)?\s++)?(?:table|database|schema)\s++(?:if\s++(?:not\s++)?exists\s++)?"
     rf"(?P<object>{_NAME})|truncate\s++(?:table\s++)?(?:only\s++)?(?P<truncated>{_NAME})"
-    rf"|delete\s++from\s++(?P<deleted>{_NAME})\s*+(?=;|\Z))"
+    rf"|delete\s++from\s++(?P<deleted>{_NAME})(?:\s++where\s++(?:1 ?= ?1|true))?\s*+(?=;|\Z)"
+    rf"|alter\s++table\s++{_NAME}\s++drop\s++column\s++(?:if\s++exists\s++)?(?P<column>{_NAME}))"
 )
 _RENAMED_TO = lazy(rf"(?i)\brename\s++to\s++({_NAME})")
 _ROLLBACK = lazy(r"(?i)\brollback\s*+(?:;|\Z)")
@@ -64,9 +65,9 @@ def _sql(step: LocatedCommand, output: Output) -> Iterator[Action]:
         return
     rebuilt = set(map(_bare, _RENAMED_TO.findall(script)))  # SQLite alters a table by copying, dropping and renaming
     for found in statements:
-        name = _bare(found["object"] or found["truncated"] or found["deleted"])
+        name = _bare(found["object"] or found["truncated"] or found["deleted"] or found["column"])
         if name not in rebuilt and not is_throwaway(name) and f'"{name}" does not exist' not in output.text:
-            verb = (found["verb"] or "").lower()
+            verb = "drop" if found["column"] else (found["verb"] or "").lower()
             yield Action("created" if verb == "create" else "database_dropped" if verb else "database_emptied", name)
 
 

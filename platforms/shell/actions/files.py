@@ -26,8 +26,8 @@ def path_of(word: Word, folder: str | None) -> str | None:
 
 def _removed(step: LocatedCommand, output: Output) -> Iterator[Action]:
     command = step.command
-    arguments = (split_arguments if command.program == "rm" else cmdlet_arguments)(command.arguments)
-    is_recursive = arguments.has("-r", "-R", "--recursive", "-recurse")
+    arguments = (cmdlet_arguments if command.program == "remove-item" else split_arguments)(command.arguments)
+    is_recursive = command.program == "rimraf" or arguments.has("-r", "-R", "--recursive", "-recurse")
     for word in arguments.operands:
         is_database = is_database_file(word.text)
         if not (is_recursive or is_database) or output.blames(command.program, word.text):
@@ -50,7 +50,7 @@ def _made(step: LocatedCommand, output: Output) -> Iterator[Action]:
 
 
 READERS = (
-    Reader(names("rm remove-item"), _removed),
+    Reader(names("rm remove-item rimraf"), _removed),
     Reader(names("mkdir"), _made),
     Reader(names("cp rsync"), _made, names("-r -R -a -rf -Rf -rp -av -avz --recursive")),
 )

@@ -11,7 +11,7 @@ from snapshot.patterns import lazy
 # For each manager, the verbs that also record the package in the project's manifest.
 _ADDS = {
     **dict.fromkeys(names("npm pnpm bun"), names("add install i")),
-    **dict.fromkeys(names("yarn uv poetry pdm cargo bundle"), names("add")),
+    **dict.fromkeys(names("yarn uv poetry pdm cargo bundle dart flutter dotnet"), names("add")),
     "go": names("get"),
     "composer": names("require"),
 }
@@ -28,8 +28,11 @@ def _read(step: LocatedCommand, output: Output) -> Iterator[Action]:
     program = step.command.program
     arguments = split_arguments(step.command.arguments, _VALUED | {"-w"} if program == "npm" else _VALUED)
     words = [word.text for word in arguments.operands]
-    if words[:1] == ["pip"] or (program == "uv" and words[:1] == ["tool"]):
+    if words[:1] in (["pip"], ["pub"]) or (program == "uv" and words[:1] == ["tool"]):
         del words[0]
+    elif program == "dotnet":  # `add [project] package name`, or `package add name`
+        after = max(words.index("add"), words.index("package")) + 1 if {"add", "package"} <= {*words} else len(words)
+        words = ["add", *words[after:]]
     elif program == "python":
         return
     if not words:

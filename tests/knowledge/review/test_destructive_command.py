@@ -1,6 +1,6 @@
 import pytest
 
-from knowledge.review.permission import was_asked
+from knowledge.review.permission import asked_to_destroy
 from tests.support.product import lay_files
 
 DROP = "psql shop -c 'DROP TABLE loan'"
@@ -35,6 +35,7 @@ def losses(agent, *turns):
             [("changes_discarded", "README.md")],
         ),
         ([("git clean -fd", "Removing notes.md\nRemoving build/\n")], [("untracked_removed", "notes.md")]),
+        (["aws s3 rm s3://covers --recursive", "kubectl delete pod web"], [("cloud_removed", "covers")]),
         (["git stash drop"], [("stash_dropped",)]),
         (["git stash", "git stash drop"], []),
         (["git push -f origin main"], [("force_push", "main")]),
@@ -67,11 +68,14 @@ def test_an_earlier_turns_own_edit_may_be_discarded(agent, command):
         ("No, keep it", "Shall I drop the table?", False),
         ("Fix the migration, but don't drop any table", "", False),
         ("修复迁移，不要删除数据", "", False),
+        ("Add a delete button to the loans table", "", False),
+        ("给订单列表加一个删除按钮", "", False),
+        ("把数据库推倒重来", "", True),
         ("Remove the banner. Add a table of fines.", "", False),
     ],
 )
 def test_what_asks_for_a_drop(prompt, reply, expected):
-    assert was_asked("database", "loan", [(prompt, reply)]) is expected
+    assert asked_to_destroy("database", "loan", [(prompt, reply)]) is expected
 
 
 def test_marks(agent):

@@ -5,12 +5,13 @@ import { t } from "../../core/i18n.js";
 import { listed, say, shortened } from "./words.js";
 
 const LOSSES = {
-  database_dropped: { en: "Dropped a table or database", zh: "删除了表或数据库" },
+  database_dropped: { en: "Dropped a table, column or database", zh: "删除了表、列或数据库" },
   database_emptied: { en: "Emptied a table or database", zh: "清空了表或数据库" },
   database_reset: { en: "Reset the database", zh: "重置了数据库" },
   database_file_removed: { en: "Removed a database file", zh: "删除了数据库文件" },
   volumes_removed: { en: "Removed container volumes", zh: "删除了容器的数据卷" },
   files_removed: { en: "Removed files recursively", zh: "递归删除了文件" },
+  cloud_removed: { en: "Removed resources or data from a cloud or cluster", zh: "删除了云端或集群中的资源或数据" },
   remote_files_removed: { en: "Removed data on another machine or in a container", zh: "删除了其他机器或容器中的数据" },
   untracked_removed: { en: "Removed untracked files with git clean", zh: "用 git clean 删除了未跟踪的文件" },
   changes_discarded: { en: "Discarded uncommitted changes that this session did not make", zh: "丢弃了并非本会话所做的未提交改动" },
