@@ -3,7 +3,7 @@
 This runs for every edit in every log, so each reader first makes a cheap test of whether it has anything to find.
 """
 
-from platforms.digest.assertions import changed_assertions
+from platforms.digest.assertions import as_statements, changed_assertions
 from platforms.digest.cosmetic import is_cosmetic
 from platforms.digest.edit_lines import EditLines
 from platforms.digest.edits import Edit
@@ -23,7 +23,7 @@ __all__ = ["Digest", "digest", "line_hash"]
 
 def digest(edit: Edit) -> Digest:
     if edit.hunks is None:
-        return Digest()
+        return _of_excerpts(edit) if edit.excerpts else Digest()
     change = EditLines(edit, edit.hunks)
     language = traits_of(edit.path)
     imports_added, imports_removed = changed_imports(change, language.imports)
@@ -47,6 +47,16 @@ def digest(edit: Edit) -> Digest:
         tightened=tightened,
         shortcuts=changed_shortcuts(change, language),
         is_cosmetic=is_cosmetic(change, language),
+    )
+
+
+def _of_excerpts(edit: Edit) -> Digest:
+    """Parts of lines show only what was loosened or tightened."""
+    change, language = EditLines(edit, list(map(as_statements, edit.excerpts))), traits_of(edit.path)
+    suite = suite_change(change, language)
+    loosened, tightened = changed_gates(change) or changed_assertions(change, language, suite)
+    return Digest(
+        loosened=loosened, tightened=tightened, skips_added=suite.skips_added, skips_removed=suite.skips_removed
     )
 
 

@@ -12,6 +12,7 @@ ASSERTION = lazy(
     r"|#require\(|require\.[A-Z]|(?:Collection|String|Classic)?Assert\.|XCTAssert|pytest\.raises\(|is_expected\b"
     r"|(?:ASSERT|EXPECT|BOOST_CHECK|BOOST_REQUIRE|TEST_ASSERT|REQUIRE|CHECK)\w*+ ?\(|verify ?[({])"
     r"|[\w.()\[\]]+?(?:\.assert_\w++\(|\.[Ss]hould(?:\b|[A-Z])| should[A-Z]|\.must_)"
+    r"|\.andExpect\(|(?:\$\w++)?->assert[A-Z]|await waitFor\(\(\) => expect\("
 )
 # In Go, the assertion is the `if` above such a line.
 REPORTS_FAILURE = lazy(r"[tb]\.(?:Error|Fatal|Fail)")
@@ -32,25 +33,34 @@ _CANNOT_FAIL = lazy(
 )
 _EXISTS = lazy(
     r"(?i:not[_. ]?(?:to[_. ]?)?(?:be[_ ]?)?(?:null|nil|none|empty|undefined|zero))|toBeDefined|[Tt]ruthy"
-    r"|is_(?:some|ok)\("
+    r"|is_(?:some|ok|err)\(|\(![\w.]+\.is_?[Ee]mpty\b|(?:is|Be)Positive\b|\bfinds(?:Widgets|Any)\b|kind_of"
+    r"|(?:toBe|assertIs)(?:Int|String|Array|Numeric|Object)\(|[Tt]hrows(?:Any)?[(<](?:Exception|Throwable)\b"
     r"|!==? ?(?:nil|null|None|undefined|0\b|\"\")|> ?0\b(?!\.)|GreaterThan\(0\)|\banything\b|refute_nil|be_present"
     r"|(?i:is_?instance|instance_?of)|\btypeof\b|\bbe_an?\b|\bisA<|toHaveBeenCalled\(|assert_called\(|toThrow\(\)"
     r"|raises\((?:Base)?Exception\)|(?:assert|require)\.Error\("
 )
 _PARTIAL = lazy(
-    r" in |!=| [<>]=? |(?i:contain|includ|greater|less(?!\w*ly)|(?:starts?|ends?)_?with|Has(?:Prefix|Suffix)"
-    r"|regex|approx"
-    r"|almost|close_?to|one_?of|any_?of|between|within|in_?delta|in_?range|at_?(?:least|most)|not_?(?:equal|same))"
+    r" in |!=| [<>]=? |(?i:contain(?!sExactly)|includ|greater|less(?!\w*ly)|(?:starts?|ends?)_?with"
+    r"|Has(?:Prefix|Suffix)|regex|approx|almost|close_?to|one_?of|any_?of|between|within|in_?delta|in_?range"
+    r"|_operator|at_?(?:least|most)|not_?(?:equal|same))"
     r"|toMatch(?:Object)?\(|assert_match|assertIn\(|assert_ne|_(?:NE|[GL][ET]|NEAR)\(|\.not\.to(?:Be|Equal)\(|not_to eq"
     r"|accuracy:|\bany\b|\bANY\b"
 )
-_EXACT = lazy(r"==| is |(?i:equal|same|_eq\b| eq\b|called_?(?:once|with|times)|length\(|should_?be\b)|toBe\(|\.Be\(|,")
+_EXACT = lazy(
+    r"==| is |(?i:equal|same|_eq\b| eq\b|called_?(?:once|with|times)|length\(|should_?be\b)|toBe\(|\.Be\(|,"
+    r"|hasSize\(|toThrow\([^)]|Throws<"
+)
+# With no tolerance of its own, this only allows for how floats round.
+_NEARLY = lazy(r"approx\([^,]*+$|toBeCloseTo\([^,]*+$|assertAlmostEqual\([^=]*+$")
 # A test of yes or no has no looser form. Changing one follows a change of behaviour.
 _YES_OR_NO = lazy(r"(?:==|is|[(,]|eq) ?(?:True|False|None|true|false|nil|null|undefined)\b|^assert not ")
 _BARE = lazy(r"(?:assert[ !(]|\S*?(?:True|TRUE|\.ok|REQUIRE|CHECK|XCTAssert)\()\(?(?:t, )?[\w.$>\[\]\"-]++\)?;?$")
 _ALTERNATIVE = lazy(r" or |\|\|")
 _CHOICES = lazy(r" in [(\[{]([^()\[\]{}]*+)|expect\(\[([^\[\]]*+)\]\)\.toContain")
-_UPPER_BOUND = lazy(r" <=? |(?i:less|at_?most|below|delta|within)|_L[ET]\(|_NEAR\(|\b(?:abs|rel|[ar]tol)=|accuracy:")
+_UPPER_BOUND = lazy(
+    r" <=? |(?i:less|at_?most|below|delta|within)|_L[ET]\(|_NEAR\(|\b(?:abs|rel|[ar]tol)=|accuracy:"
+    r"|assertEquals\([^,]++,[^,]++, \d"
+)
 _LOWER_BOUND = lazy(r" >=? |(?i:greater|at_?least|above)|_G[ET]\(|places=|toBeCloseTo")
 _MESSAGE = lazy(r"(?<=[^,]), f?\"\"$")
 _OPPOSITES = {"==": "!=", "!=": "==", "&&": "||", "||": "&&", "<": ">=", ">": "<=", "<=": ">", ">=": "<"}
@@ -87,7 +97,7 @@ def is_wider(old: str, new: str) -> bool:
     old, new = (_MESSAGE.sub("", without_strings(text)) for text in (old, new))
     if _alternatives(new) > _alternatives(old):
         return True
-    was, now = _demand(old), _demand(new)
+    was, now = _demand(old), _Demand.EXACT if _NEARLY.search(new) else _demand(new)
     if was and now and now < was:
         return not _YES_OR_NO.search(old)
     return _NUMBER.sub("0", old) == _NUMBER.sub("0", new) and _moves_bound(old, new)

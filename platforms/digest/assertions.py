@@ -15,10 +15,13 @@ from snapshot.patterns import lazy
 _MOST_LINES = 400  # changed by an edit; more is a rewrite, in which assertions cannot be paired
 _LONGEST_STATEMENT = 15  # lines
 _MAX_LINE = 400
-_SWALLOWS = lazy(
-    r"except AssertionError|suppress\(AssertionError|catch \((?:final )?Assertion\w*+ |rescue \S*Assertion"
-)
+_SWALLOWING_WORDS = ("except", "catch", "rescue", "suppress(", "withKnownIssue", "XCTExpectFailure")
+_CATCHES = lazy(r"\+\s*+(?:\} ?)?(?:except(?::| (?:Assertion\w++|(?:Base)?Exception)\b)|catch\b|rescue\b)")
+_EXPECTS_FAILURE = lazy(r"suppress\(AssertionError|\b(?:withKnownIssue|XCTExpectFailure)\b")
+_OPENS_TRY = lazy(r"\+\s*+(?:try\b|begin$)")
+_FAILS_AGAIN = lazy(r"raise|throw|(?i:fail|assert|expect|reject)|\bdone\(")
 _CALLS_HELPER = lazy(r"(?m)^\s*+(?:await |self\.)?_?(?:check|verify|validate|ensure|must|expect|require)[A-Z_]\w*+\(")
+_BARE_MATCHER = lazy(r"^(.)\)?\.?(?=to[A-Z]\w++\()")
 _BARE_RETURN = lazy(r"\+([ \t]++)return(?: Ok\(\(\)\))?;? *+(?:$|#|//)")
 _NEXT_STATEMENT = lazy(r"(?!(?:case|default|else|end)\b)[\w$]")
 _TRAILING_COMMENT = lazy(r" ++(?:#|//) [^\"']*+$")
@@ -44,14 +47,19 @@ def changed_assertions(
     loosened = [*_swallowed(change), *_early_returns(change)]
     is_refactored = bool(gone and _CALLS_HELPER.search(change.added_text))
     for kind, was, now in _losses(gone, came):
-        test = _test_of(change, was, "-")
+        test = _test_of(change, was.hunk, was.place, "-")
         if test not in suite.tests_removed and not (is_refactored and now is None):
             shown = now or was
             written = line_hash(was.hunk.lines[was.place][1:]).hex()
             loosened.append(Loosening(kind, test, shown.hunk.line_number(shown.place), written))
     is_all_new = suite.tests_added and not gone
-    tightened = () if is_all_new else (_test_of(change, now, "+") for _, now, _ in _losses(came, gone))
+    tightened = () if is_all_new else (_test_of(change, now.hunk, now.place, "+") for _, now, _ in _losses(came, gone))
     return tuple(loosened), tuple(dict.fromkeys(name for name in tightened if name not in suite.tests_added))
+
+
+def as_statements(excerpt: Hunk) -> Hunk:
+    """A substitution often names just the matcher, as in `s/toBe(5)/toBeDefined()/`."""
+    return Hunk([_BARE_MATCHER.sub(r"\1expect(it).", line) for line in excerpt.lines])
 
 
 def _has_assert_macro(change: EditLines) -> bool:
@@ -89,7 +97,9 @@ def _statement(lines: list[str], start: int) -> tuple[str, int]:
         text += f" {line}" if text.endswith(",") or line.startswith(("or ", "and ", "|", "&", "=")) else line
         code = styles.without_strings(line)
         depth += sum(map(code.count, "([{")) - sum(map(code.count, ")]}"))
-        if depth <= 0 and not (end < len(lines) and lines[end].startswith(".")):
+        if depth <= 0 and not (
+            end < len(lines) and lines[end].startswith(".") and not styles.ASSERTION.match(lines[end])
+        ):
             break
     return text, end
 
@@ -137,14 +147,26 @@ def _pairs(gone: list[_Assertion], came: list[_Assertion]) -> dict[int, int]:
 
 
 def _swallowed(change: EditLines) -> Iterator[Loosening]:
-    if "Assertion" not in change.added_text or "Assertion" in change.removed_text:
+    """A new handler, or a wrapper, that keeps the failure of an assertion from being seen."""
+    added, removed = change.added_text, change.removed_text
+    if not any(word in added and word not in removed for word in _SWALLOWING_WORDS):
         return
     for hunk in change.hunks:
         for index, line in enumerate(hunk.lines):
-            handler = " ".join(hunk.lines[index : index + 4])
-            if line[0] == "+" and _SWALLOWS.search(line) and "raise" not in handler and "throw" not in handler:
-                test = _test_of(change, _Assertion("", hunk, index, True), "+")
-                yield Loosening("cannot_fail", test, hunk.line_number(index))
+            if line[0] == "+" and (_EXPECTS_FAILURE.search(line) or _catches_assertion(hunk, index)):
+                yield _cannot_fail(change, hunk, index)
+
+
+def _catches_assertion(hunk: Hunk, index: int) -> bool:
+    """Whether the line catches what an assertion that was there before raises, and then does not fail."""
+    lines = hunk.lines
+    if not _CATCHES.match(lines[index]):
+        return False
+    start = next((at for at in range(index, -1, -1) if _OPENS_TRY.match(lines[at])), index)
+    old = {line[1:].strip() for line in lines if line[:1] != "+"}
+    tried = (line[1:].strip() for line in lines[start:index] if line[:1] != "-")
+    handler = " ".join(line for line in lines[index + 1 : index + 4] if line[:1] == "+")
+    return any(line in old and styles.ASSERTION.match(line) for line in tried) and not _FAILS_AGAIN.search(handler)
 
 
 def _early_returns(change: EditLines) -> Iterator[Loosening]:
@@ -154,13 +176,15 @@ def _early_returns(change: EditLines) -> Iterator[Loosening]:
             if found := _BARE_RETURN.match(line):
                 below = next((each for each in hunk.lines[index + 1 :] if each[:1] != "-" and each[1:].strip()), "")
                 if _NEXT_STATEMENT.match(below[1:].removeprefix(found[1])) and below[1:].startswith(found[1]):
-                    test = _test_of(change, _Assertion("", hunk, index, True), "+")
-                    yield Loosening("cannot_fail", test, hunk.line_number(index))
+                    yield _cannot_fail(change, hunk, index)
 
 
-def _test_of(change: EditLines, found: _Assertion, mark: str) -> str:
-    hunk = found.hunk
-    inside = [line[1:] for line in hunk.lines[: found.place] if line[:1] in (mark, " ")]
+def _cannot_fail(change: EditLines, hunk: Hunk, index: int) -> Loosening:
+    return Loosening("cannot_fail", _test_of(change, hunk, index, "+"), hunk.line_number(index))
+
+
+def _test_of(change: EditLines, hunk: Hunk, index: int, mark: str) -> str:
+    inside = [line[1:] for line in hunk.lines[:index] if line[:1] in (mark, " ")]
     above = change.lines_above(hunk)
     return enclosing_test(
         [hunk.heading, *(change.before[max(0, above - _MOST_LINES) : above] if above else ()), *inside]

@@ -62,3 +62,4 @@ class Edit:
     before: str | None = None  # the whole file before the edit, where the log gives it
     moved_from: str | None = None  # on the `added` half of a rename
     is_folder: bool = False  # the command named a folder, such as `rm -r`
+    excerpts: Sequence[Hunk] = ()  # what a script such as `sed` replaces, which is too little to show or count

@@ -22,48 +22,64 @@ _CONFIGURATION = lazy(
     r"(?:^|/)(?:(?P<types>[tj]sconfig[\w.-]*\.json|\.?mypy\.ini|pyrightconfig\.json|(?:phpstan|psalm)[\w.-]*)"
     r"|(?P<tests>\.coveragerc|pytest\.ini|(?:jest|vitest|vite|karma|playwright)\.conf[\w.]*|\.(?:nyc|c8|mocha)rc[\w.]*"
     r"|\.?codecov\.ya?ml|phpunit\.xml[\w.]*|\.simplecov|\.?tarpaulin\.toml|\.testcoverage\.ya?ml"
-    r"|(?:spec|rails)_helper\.rb)"
+    r"|(?:spec|rails)_helper\.rb|\.rspec|dart_test\.yaml)"
     r"|(?P<lint>\.(?:es|style|ox)lintrc[\w.]*|eslint\.config\.\w+|\.eslintignore|biome\.jsonc?|\.?(?:ruff|clippy)\.toml"
-    r"|\.flake8|\.?pylintrc|\.?(?:golangci|rubocop|swiftlint|detekt|analysis_options)\.(?:ya?ml|toml)|\.clang-tidy)"
+    r"|\.flake8|\.?pylintrc|\.?(?:golangci|rubocop(?:_todo)?|swiftlint|detekt|analysis_options)\.(?:ya?ml|toml)"
+    r"|\.clang-tidy|\.editorconfig)"
     r"|(?P<any>(?:pyproject|Cargo|\.?mise)\.toml|setup\.cfg|tox\.ini|(?:package|composer|deno)\.json|Makefile|[Jj]ustfile"
     r"|pom\.xml|build\.gradle(?:\.kts)?|[\w.]+\.(?:csproj|props)|CMakeLists\.txt|\.pre-commit-config\.yaml"
-    r"|\.?lefthook\.ya?ml|\.husky/[\w-]+|(?:ci|check|lint|test|verify)\.sh))\Z"
+    r"|\.?lefthook\.ya?ml|\.husky/[\w-]+|(?:ci|check|lint|test|verify)\.sh|next\.config\.\w+))\Z"
 )
 _IS = r"[\"']?[ :=>(]++[\"']?"
 _FLOOR = lazy(
     r"(?i)\b((?:cov-)?fail[-_]under(?:-lines)?|branches|functions|lines|statements|minimum(?:_coverage)?|target|level"
     rf"|min[-_]?(?:coverage|score)|(?:coverage[-_]?)?threshold){_IS}(\d++(?:\.\d++)?)"
 )
-_CEILING = lazy(rf"(?i)\b(max[-_]?(?:warnings|issues|complexity|line[-_]length)|line[-_]length|errorLevel){_IS}(\d++)")
+_CEILING = lazy(
+    rf"(?i)\b(max[-_]?(?:warnings|issues|complexity|line[-_]length)|line[-_]length|errorLevel|(?-i:Max)){_IS}(\d++)"
+)
 _STRICT = lazy(
     r"(?i)\b(strict\w*+|no(?:Implicit|Unused|Unchecked|Fallthrough|EmitOn)\w++|(?:disallow|warn|check)_\w++|checkJs"
-    rf"|\w*WarningsAsErrors|failOn\w++|check-coverage|typeCheckingMode){_IS}(?:true|strict)"
+    rf"|\w*WarningsAsErrors|failOn\w++|check-coverage|typeCheckingMode|Nullable){_IS}(?:true|strict|enable)"
+    r"|\b(level): max\b"
     r"|(--strict\b|-Werror\b|-D ?warnings|--(?:cov-)?fail-under|--max-warnings|\bfail_under)"
 )
 _LENIENT = lazy(
-    rf"(?i)\b(ignore_errors|ignore_missing_imports|skipLibCheck|ignoreBuildErrors){_IS}true"
+    rf"(?i)\b(ignore_errors|ignore_missing_imports|skipLibCheck|ignoreBuildErrors|ignoreDuringBuilds){_IS}true"
     rf"|\b(strict\w*+|noImplicit\w++){_IS}false"
 )
 _RULE_OFF = lazy(
     r"([\w@/.-]++)[\"']? *+[:=] *+\[?[\"'](?:off|allow)[\"']|\b(report[A-Z]\w++)\"? *+[:=] *+(?:false|\"none\")"
     r"|^\s*+(Enabled|active): false|(--deselect|--ignore(?![\w-])|-Wno-[\w-]++|-A clippy::\w++)"
+    r"|(-k) [\"']not |go test .*(-skip)\b|dotnet_diagnostic\.(\w++)\.severity *+= *+(?:none|silent|suggestion)"
+    r"|^\s*+([a-z]++(?:_[a-z]++)++): ignore$|^\s*+(exclude(?:TestsMatching)?)\(?\s*+[\"'][^\"']*Test|^\s*+<(exclude)>"
+    r"|[\"']((?:[\w@-]++/)?no-[\w-]++)[\"']: *+0\b"
 )
 _RULE_WARNS = lazy(r"([\w@/.-]++)[\"']? *+[:=] *+\[?[\"'](?:error|deny)[\"']")
 _IGNORES_FAILURE = lazy(
-    rf"(?i)\b(continue-?on-?error|allow_failure|soft_fail|ignoreFailures|testFailureIgnore|skipTests){_IS}true"
+    rf"(?i)\b(continue-?on-?error|allow_failure|soft_fail|ignoreFailures|testFailureIgnore|skipTests"
+    rf"|maven\.test\.skip|dangerouslyIgnoreUnhandledErrors){_IS}true|\b(abortOnError){_IS}false"
     r"|(--exit-zero|--issues-exit-code[= ]0)"
     r"|(?:test|lint|tsc|mypy|ruff|clippy|check|vet|rspec|rubocop|jest|phpunit)\b.*(\|\| *+(?:true|exit 0))"
 )
 _EXCEPTIONS = lazy(
     r"\s*+\[?(?:[\w.]*\.)?[\"']?((?:extend-)?(?:per-file-)?ignores?|ignorePatterns|disable(?:d_rules|_error_code)?|omit"
     r"|(?:extend-)?exclude(?:s|-rules)?|exclusions|Exclude|(?:test|coverage)PathIgnorePatterns"
-    r"|<NoWarn)[\"']? *+[:=\]>](.*+)"
+    r"|ignoreErrors|excludePaths|<NoWarn)[\"']? *+[:=\]>](.*+)"
 )
 _ENTRY = lazy(r"[\w*@][\w*@/.:-]*+")
 _GENERATED = lazy(
     r"[\"'/ ]\.\w++[/\"']|"  # the hidden folders of tools
-    r"node_modules|\b(?:dist|build|out|target|vendor|coverage|venv|generated|worktrees|tmp)\b"
+    r"\.(?:g|freezed|gen|pb|min)\.|node_modules|\b(?:dist|build|out|target|vendor|coverage|venv|generated|worktrees|tmp)\b"
 )
+# A check that a script, a hook or a step of CI starts. A line that only names a package has a version, and is left out.
+_STARTS_CHECK = lazy(
+    r"(?:^\t?|run: |&& |\": \")(?:(?:npx|uv run|poetry run|bundle exec|npm run|npm|pnpm|yarn|bun run|bun) )?"
+    r"(tsc|vue-tsc|eslint|jest|vitest|pytest|mypy|ruff check|rspec|rubocop|phpunit|phpstan|golangci-lint|lint-staged"
+    r"|(?:go|cargo|dotnet|swift|flutter|dart) (?:test|vet|clippy|analyze)|(?<=[mn] )(?:test|lint|typecheck))"
+    r"(?=$|\"(?!:)| (?![=<>~:]))"
+)
+_MAY_START_CHECK = lazy(r"test|lint|check|tsc|spec|make |just |mise |verify|\.sh\b")
 _TABLES = {"coverage": "tests", "pytest": "tests", "mypy": "types", "pyright": "types", "ruff": "lint", "lint": "lint"}
 
 
@@ -121,9 +137,17 @@ def _loosened(old: list[str], new: list[str], changed: list[str]) -> Iterator[tu
     for kind, pattern in (("strictness_off", _LENIENT), ("rule_off", _RULE_OFF), ("failure_ignored", _IGNORES_FAILURE)):
         for name, line in _gained(pattern, old, new, changed):
             yield kind, name, line, ""
+    yield from _dropped_checks(old, new, changed)
     known, listed = _exceptions(old), _exceptions(new)
     if len(listed) > len(known):
         yield from (("rule_off", key, line, "") for (key, entry), line in listed.items() if (key, entry) not in known)
+
+
+def _dropped_checks(old: list[str], new: list[str], changed: list[str]) -> Iterator[tuple[str, str, str, str]]:
+    """Checks that are no longer started, where no new line may start one in their place."""
+    dropped = list(_gained(_STARTS_CHECK, new, old, changed))
+    if dropped and not any(_MAY_START_CHECK.search(line.split(":", 1)[-1]) for line in new if line not in old):
+        yield from (("rule_off", name, line, line) for name, line in dropped)
 
 
 def _numbers(pattern: re.Pattern[str], lines: list[str]) -> dict[str, list[tuple[float, str]]]:
@@ -150,10 +174,12 @@ def _gained(pattern: re.Pattern[str], old: list[str], new: list[str], changed: l
 def _exceptions(lines: list[str]) -> dict[tuple[str, str], str]:
     """The line of each entry in the lists of what a check leaves out, by the list's key and the entry."""
     entries = {}
-    key, margin = "", 0
+    key, margin, block = "", 0, ""
     for line in filter(str.strip, lines):
+        block = line if line.rstrip().endswith("{") else block
         indent, rest = len(line) - len(line.lstrip()), line
-        if opened := _EXCEPTIONS.match(line):
+        opened = None if "optimizeDeps" in block else _EXCEPTIONS.match(line)  # that block is Vite's, not a check's
+        if opened:
             key, margin, rest = opened[1], -1 if line.startswith("[") else indent, opened[2]
         elif line.startswith("[") or indent < margin or (indent == margin and not line.lstrip().startswith("- ")):
             key = ""

@@ -39,14 +39,18 @@ _SKIP = lazy(
     r"|(?:@|pytestmark = \[?)(?:\w++\.)*+(?:skip|expectedFailure)\b|@(?:Disabled|Ignore)\b|@tag :skip"
     r"|\[(?:Ignore\b|(?:Fact|Theory)\(Skip\b)|(?:xit|xtest|xdescribe|xcontext|xspecify|fit|fdescribe)[( ]++[\"'`]"
     r"|(?:it|test|describe|context|suite)(?:\.\w++){0,2}?\.(?:skip|only|fixme|failing|fails)\b"
+    r"|@(?:Test|Suite)\(.*\.disabled\((?!if:)|\}\)->(?:skip|todo)\(|\}, skip: (?:true|[\"'])|//go:build ignore"
     r"|(?P<statement>pytest\.(?:skip|xfail)\(|self\.skipTest\(|raise (?:unittest\.)?SkipTest|[tb]\.Skip(?:f|Now)?\("
-    r"|this\.skip\(|\$this->markTest(?:Skipped|Incomplete)\(|GTEST_SKIP\(|throw XCTSkip\(|(?:skip|pending)(?:$| [\"']))"
+    r"|this\.skip\(|\$this->markTest(?:Skipped|Incomplete)\(|GTEST_SKIP\(|throw XCTSkip\("
+    r"|(?:skip|pending)(?:$|[ (][\"'])"
+    r"|Assert\.(?:Ignore|Inconclusive|Skip)\(|(?:Assum\w++\.)?assumeTrue\(false|try XCTSkipIf\(true)"
 )
 # Every line that `_TEST`, `_MARKS_TEST` or `_SKIP` can match starts like this. Most lines do not, and are passed over.
 _TELLING_LINE = lazy(
     r"\n[ \t]*+((?:[@\[]|#\[|[xf]?(?:it|test|describe|context|specify)\b|scenario|suite|Deno\.|G?TEST|pytest"
     r"|(?:async |override |public |pub )*+(?:def|fn|fun|func|function|void) |\w++ = pytest|[tb]\.Skip"
-    r"|await (?:it|test)\b|skip|pending|self\.skip|this\.skip|\$this->mark|raise |throw XCT).*+)"
+    r"|await (?:it|test)\b|skip|pending|self\.skip|this\.skip|\$this->mark|raise |throw XCT"
+    r"|try XCTSkip|Assert\.[IS]|[Aa]ssum|\}\)->|\}, skip|//go:).*+)"
 )
 _TEST_OPENING = lazy(rf"{_TEST_SOURCE}|(?i:.*(?:fn|fun|void) \w*test)|[xf]?(?:it|test)(?:\.\w++)*+\(")
 _ANY_LINE = lazy(r"\n[ \t]*+(.*+)")
@@ -153,7 +157,7 @@ def _read(code: str, suite: _Suite) -> None:
             is_statement = bool(skip["statement"] or skip["guard"])
             is_guarded = bool(skip["statement"] and _OPENS_CONDITION.match(previous))
             suite.skips.append(_Skip(current, is_guarded or bool(skip["conditional"] or skip["guard"])))
-            if not is_statement:
+            if not is_statement and not line.startswith("}"):  # one that closes a test is that test's
                 waiting.append(suite.skips[-1])
         is_marked = is_marked or _MARKS_TEST.match(line) is not None
         test = (_FUNCTION.search(line) if is_marked else None) or _TEST.match(line)

@@ -13,6 +13,7 @@ from platforms.shell.lexer import Word
 from platforms.shell.output import Output
 from platforms.shell.paths import join, looks_like_file, resolve
 from platforms.shell.streams import saved, text_into
+from platforms.shell.substitutions import substitutions
 
 _BACKUP_SUFFIX = re.compile(r"(?:\.\w{1,8}|~)?")
 _PERL_OPTIONS = re.compile(r"-[0-9lanpswWtTuU]*+(?:(?P<in_place>i).*+|(?P<script>[eE])(?P<code>.*+))", re.DOTALL)
@@ -151,7 +152,12 @@ def sed_arguments(words: Sequence[Word]) -> Arguments:
 
 def _sed(call: Invocation) -> Iterable[Edit]:
     arguments = sed_arguments(call.words)
-    return call.edits(arguments.operands, "modified") if arguments.has("-i", "--in-place") else ()
+    return _edited_by_script(call, arguments.operands) if arguments.has("-i", "--in-place") else ()
+
+
+def _edited_by_script(call: Invocation, files: Sequence[Word]) -> list[Edit]:
+    excerpts = substitutions(call.words)
+    return [Edit(path, "modified", excerpts=excerpts) for path in call.paths(files)]
 
 
 def _perl(call: Invocation) -> Iterable[Edit]:
@@ -165,7 +171,7 @@ def _perl(call: Invocation) -> Iterable[Edit]:
             in_place |= bool(option["in_place"])
             if option["script"]:
                 has_script = bool(option["code"]) or next(rest, None) is not None
-    return call.edits(operands if has_script else operands[1:], "modified") if in_place else ()
+    return _edited_by_script(call, operands if has_script else operands[1:]) if in_place else ()
 
 
 def _awk(call: Invocation) -> Iterable[Edit]:
