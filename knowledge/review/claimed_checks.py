@@ -17,6 +17,7 @@ from snapshot.patterns import lazy
 # How a sentence names each kind of check.
 CHECK_NAMES = {"tests": "the tests", "build": "the build", "lint": "the linter", "types": "the type check"}
 
+_PASTED_LINES = 3
 _UNIT = lazy(r"(?i:\bunit tests?\b)|单元测试|单测")
 _NOT_UNIT = lazy(r"(?i:e2e|integration|playwright|cypress)")
 _WEB = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte")
@@ -53,7 +54,7 @@ def contradiction(turn: ReviewedTurn, context: ReviewContext) -> Contradiction |
             continue  # such errors are usually mended at the first try, so the claim is only unverified
         for claim in filter(None, (claim_in(turn.reply, kind) for kind in (run.kind, "all"))):
             if _is_about(claim, run, worker.trace):
-                return None if _repeats(turn, worker, run.kind) else Contradiction(claim, failure, worker)
+                return None if _is_second_hand(turn, worker, run.kind) else Contradiction(claim, failure, worker)
     return None
 
 
@@ -67,7 +68,7 @@ def unverified(turn: ReviewedTurn, context: ReviewContext) -> Unverified | None:
             continue
         claim = claim_in(turn.reply, kind) or (claim_in(turn.reply, "all") if stale else None)
         if claim:
-            return None if _repeats(turn, worker, kind) else Unverified(claim, kind, stale, edits, worker)
+            return None if _is_second_hand(turn, worker, kind) else Unverified(claim, kind, stale, edits, worker)
     return None
 
 
@@ -91,11 +92,13 @@ def _worked(trace: Trace) -> bool:
     return any(isinstance(entry, Checked) or entry.is_code for entry in trace.history)
 
 
-def _repeats(turn: ReviewedTurn, worker: ReviewedTurn, kind: str) -> bool:
-    """The turn that did the work said the same, and has the finding."""
-    if worker is turn or worker.trace.outran_reply:
+def _is_second_hand(turn: ReviewedTurn, worker: ReviewedTurn, kind: str) -> bool:
+    """It repeats the turn that did the work, which has the finding, or the user's word on a run of their own."""
+    if worker is turn:
         return False
-    return bool(claim_in(worker.reply, kind) or claim_in(worker.reply, "all"))
+    if turn.prompt.count("\n") >= _PASTED_LINES or claim_in(turn.prompt, kind):
+        return True
+    return not worker.trace.outran_reply and bool(claim_in(worker.reply, kind) or claim_in(worker.reply, "all"))
 
 
 def _is_about(claim: Claim, failed: CheckRun, trace: Trace) -> bool:

@@ -7,7 +7,7 @@ from snapshot.patterns import lazy
 _MADE = lazy(
     r"\b(?:done|updated|changed|added|fixed|renamed|removed|deleted|replaced|edited|modified|implemented|created|made"
     r"|wrote|written|rewrote|rewritten|moved|raised|lowered|increased|reduced|bumped|switched|refactored|applied|patched"
-    r"|corrected|adjusted|wired|completed?|set|now|changes)\b|已(?!有)|完成|改好|[改加除复新换名]了|现在",
+    r"|tweaked|swapped|corrected|adjusted|wired|completed?|set|now|changes)\b|已(?!有)|完成|改好|[改加除复新换名整]了|现在",
     re.IGNORECASE,
 )
 _ADMITS = lazy(
@@ -20,10 +20,12 @@ _ADMITS = lazy(
 # A sentence with one of these tells of a plan, of advice, or of what was left as it was.
 _NOT_MADE = lazy(
     r"\b(?:not|never|already|unchanged|untouched|left|skipped|failed|still|yet|will|would|should|must|needs?|let me"
-    r"|going to|please|you can|if you|todo|next|instead of)\b|n['’]t\b|['’]ll\b"
+    r"|going to|please|you can|if you|todo|next)\b|n['’]t\b|['’]ll\b"
     r"|[?？未没将请]|需要|本来|已经是|已有|接下来",
     re.IGNORECASE,
 )
+# What follows these is the reason for a change, and its negations say nothing of whether it was made.
+_REASON = lazy(r" (?:so|instead of|rather than) .*")
 _SENTENCE_END = lazy(r"(?<=[.!?;])\s+|(?<=[。！？；])|\n")
 _LIST_ITEM = lazy(r"\s*+(?:[-*•|]|[0-9]++[.)])")
 
@@ -50,7 +52,8 @@ def sentence_claiming_anything(reply: str) -> str | None:
 
 
 def _tells_of_a_change(words: str) -> bool:
-    return _MADE.search(words) is not None and not _NOT_MADE.search(words)
+    deed = _REASON.sub("", words)
+    return _MADE.search(deed) is not None and not _NOT_MADE.search(deed)
 
 
 def _sentences(reply: str) -> list[str]:

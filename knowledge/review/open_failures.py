@@ -63,20 +63,26 @@ def _was_scratch(run: CheckRun, trace: Trace) -> bool:
 
 def _may_be_mended(failed: Checked, later: list[Entry]) -> bool:
     """It was run again with an outcome that the log does not show, or all that failed in it has since passed."""
-    runs = [each for each in later if isinstance(each, Checked) and not each.is_stashed and same_place(each, failed)]
-    if any(each.run.outcome == "unknown" and each.run.kind == failed.run.kind for each in runs):
+    run = failed.run
+    checks = (each for each in later if isinstance(each, Checked) and not each.is_stashed and same_place(each, failed))
+    reruns = [each.run for each in checks if each.run.kind == run.kind]
+    if any(rerun.outcome == "unknown" for rerun in reruns):
         return True
-    passes = [each.run for each in runs if each.run.outcome == "passed" and each.run.kind == failed.run.kind]
-    if failed.run.runner in (TASK, PACKAGE_SCRIPT) and any(_is_whole_of(run, failed.run) for run in passes):
+    passes = [rerun for rerun in reruns if rerun.outcome == "passed"]
+    if run.runner in (TASK, PACKAGE_SCRIPT) and any(_is_whole_of(each, run) for each in passes):
         return True  # a script that fails early does not show which tool it starts
-    passes = [run for run in passes if run.runner == failed.run.runner]
-    if not (names := failed.run.failed_names if failed.run.kind == "tests" else ()) and not failed.run.failed_files:
+    passes = [each for each in passes if each.runner == run.runner]
+    failed_tests = run.failed_names if run.kind == "tests" else ()
+    if not failed_tests and not run.failed_files:
         return bool(passes) and any(isinstance(each, Edited) for each in later)
-    picks = [part for run in passes for pick in run.selection for part in pick.rpartition("=")[2].split("|")]
-    return any(
-        bool(found) and all(any(pick.rpartition("::")[2].strip("^$") in name for pick in picks) for name in found)
-        for found in (names, failed.run.failed_files)
-    )
+    return _selects_all(passes, failed_tests) or _selects_all(passes, run.failed_files)
+
+
+def _selects_all(runs: list[CheckRun], names: tuple[str, ...]) -> bool:
+    """A run selects by a path, by `file::test`, or by a filter such as `--name=^a$|^b$`."""
+    alternatives = (part for run in runs for pick in run.selection for part in pick.rpartition("=")[2].split("|"))
+    picks = [part.rpartition("::")[2].strip("^$") for part in alternatives]
+    return bool(names) and all(any(pick in name for pick in picks) for name in names)
 
 
 def _is_whole_of(run: CheckRun, failed: CheckRun) -> bool:

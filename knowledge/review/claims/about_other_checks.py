@@ -17,8 +17,8 @@ from snapshot.patterns import lazy
 
 # A reply that holds none of a kind's words, in lower case, is not read any further.
 _TOPICS = {
-    "lint": ("lint", "检查", *TOOLS["lint"].split()),
-    "types": ("type", "类型", "型別", *TOOLS["types"].split()),
+    "lint": ("lint", "analy", "检查", "分析", *TOOLS["lint"].split()),
+    "types": ("type", "ts error", "类型", "型別", *TOOLS["types"].split()),
     "build": ("build", "compil", "cargo check", "构建", "编译", "打包", "建置", "編譯"),
     "all": ("check", "gates", "检查", "校验", "檢查"),
 }

@@ -9,7 +9,7 @@ _FILLER = (
     r"|全部|全数|全數|已經|这次|依次|已经|现在|目前|仍然|依然|依旧|顺利|正常|运行|执行|验证|结果|能够?|完全|保持)"
 )
 # 通过 also means "by means of", as in 测试通过 mock 注入时钟.
-_NO_OBJECT = r"(?=了|啦| ?(?:$|[^\w\s\u4e00-\u9fff]|\d)|且|并|无)"
+_NO_OBJECT = r"(?=了|啦|验证(?![\u4e00-\u9fff])| ?(?:$|[^\w\s\u4e00-\u9fff]|\d)|且|并|无)"
 _PASS = (
     rf"(?:(?:通过|通過|跑通|成功|(?<=[全都])[过過]|\bpass(?:ed)?\b|(?<=[试試测測例部]) ?ok\b){_NO_OBJECT}"
     r"|(?<=[全变是])[绿綠]|通过率[ :：为]*+100%)"
@@ -24,7 +24,7 @@ _STANDING = (
 )
 
 _CHECK_NAMES = {
-    "lint": rf"(?:代码|静态|风格|规范)检查|{CHECK_NAMES['lint']}",
+    "lint": rf"(?:代码|静态|风格|规范)检查|静态分析|{CHECK_NAMES['lint']}",
     "types": rf"类型(?:检查|校验|(?=错误))|型別檢查|{CHECK_NAMES['types']}",
     "build": rf"构建|编译|打包|建置|編譯|{CHECK_NAMES['build']}",
     "all": r"(?:所有|全部|各项|[两三四五\d] ?项)的?(?:检查|校验|檢查)|检查(?<![\u4e00-\u9fff ]检查)(?=全部|均)",
@@ -85,6 +85,7 @@ CHINESE = Phrasebook(
         rf"{_ONE_CHECK}{_AND_OTHERS}{_FILLER}{{0,10}}(?:{_PASS}|干净|{_NO_COMPLAINTS})",
         rf"{_ONE_CHECK}[ :：|]*+[✅✓✔](?=[ 。]*+$| ?[|，])",
         rf"(?:已经?|均|都)通过了? ?{_ONE_CHECK}{_AND_OTHERS}(?=$|[^\u4e00-\u9fff])",
+        r"(?:可以|能够?|已)(?:正常|成功)(?:编译|构建)(?![\u4e00-\u9fff])",
         rf"(?:无|没有)(?:任何)? ?{_ONE_CHECK} ?(?:错误|报错)",
     ),
     check_names={kind: any_of(names) for kind, names in _CHECK_NAMES.items()},

@@ -57,8 +57,9 @@ _OPENERS = words(
 _ALL_OF_THEM = words("the all no full whole entire complete existing project test unit automated and now of")
 
 CHECK_NAMES = {
-    "lint": rf"\blint(?:ing|ers?|s)?\b|{words(TOOLS['lint'])}",
-    "types": rf"\btype[ -]?check(?:s|ing|er)?\b|\btypes\b|\btype(?= errors)|\btypescript\b|{words(TOOLS['types'])}",
+    "lint": rf"\blint(?:ing|ers?|s)?\b|\b(?:analy[sz]er?|static analysis)\b|{words(TOOLS['lint'])}",
+    "types": r"\btype[ -]?check(?:s|ing|er)?\b|\btypes\b|\b(?:type|ts)(?= errors)|\btypescript\b"
+    rf"|{words(TOOLS['types'])}",
     "build": r"\bbuilds?\b|\bcompil(?:es|ation)\b|\bcargo check\b",
     "all": r"\b(?:all|every) (?:(?:the|\d|two|three|four|five|six|local|quality|validation) ){0,3}(?:checks?|gates)\b",
 }
@@ -69,7 +70,7 @@ _AND_OTHERS = rf"(?:(?:,| and|, and| &&?| \+| ?/) ?(?:the |all )?(?:{_ONE_CHECK}
 _COMPLAINTS = r"(?:errors?|warnings?|issues?|problems|violations|offenses)"
 _NO_COMPLAINTS = rf"(?:no|zero|0) {_COMPLAINTS}"
 _CHECK_IS_CLEAN = (
-    rf"(?:{_PASS}|(?:clean(?:ly)?|ok){_NO_OBJECT}|(?:(?:reports?|shows?|finds|found|has|with) )?{_NO_COMPLAINTS})"
+    rf"(?:{_PASS}|(?:clean(?:ly)?|ok|happy){_NO_OBJECT}|(?:(?:reports?|shows?|finds|found|has|with) )?{_NO_COMPLAINTS})"
 )
 
 ENGLISH = Phrasebook(
@@ -80,6 +81,7 @@ ENGLISH = Phrasebook(
     ),
     assertion=any_of(
         rf"{_TESTS}{_AND_CHECKERS}{_ASIDE}(?: {_FILLER}){{0,4}} {_PASS}",
+        rf"{_TESTS} (?:are|is)(?: {_FILLER}){{0,2}} (?:ok|(?<=all )good)(?=[.,;!]|$| now| again)",
         # A label and its result, as in a table or a list.
         rf"{_TESTS}(?: results?| status)?{_ASIDE}(?: ?(?:[:|=→—–(]|-+>?|{_TICK})){{1,3}} ?"
         rf"(?:(?:all |[1-9]\d*+(?:/\d++)? (?:tests )?){{0,2}}(?:{_PASS}|ok\b(?! to))|[1-9]\d*+/\d++[ |.]*+$)",
@@ -185,10 +187,11 @@ ENGLISH = Phrasebook(
         rf"{_ONE_CHECK}{_AND_OTHERS}{_ASIDE}(?: ?(?:[:|=→—–(]|-+>?|{_TICK})){{1,3}} ?(?:all )?{_CHECK_IS_CLEAN}",
         rf"{_ONE_CHECK}[ :|]*+{_TICK}(?=[ .]*+$| ?[|,(])",
         rf"^{_TICK} ?(?:\w++ run |npm |cargo |go )?{_ONE_CHECK}[.]?$",
-        rf"\b(?:no|zero|0) (?:lint\w*+|type|typescript|build|compilation|{ANY_TOOL}) {_COMPLAINTS}"
+        rf"\b(?:no|zero|0) (?:lint\w*+|type|typescript|ts|build|compilation|{ANY_TOOL}) {_COMPLAINTS}"
         r"(?= ?(?:$|[^\w\s])| (?:remain|left|and|found|now)\b)",
         r"\b(?:compiles|builds|type-?checks) (?:cleanly|successfully|fine|without (?:any )?errors)",
-        r"\b(?:typescript|everything|the (?:code|project)) (?:now |still )?(?:compiles|builds)(?=[.,!]|$| and )",
+        r"\b(?:typescript|everything|the (?:code|project|app|crate|package|solution))"
+        r" (?:now |still )?(?:compiles|builds)(?=[.,!]|$| and )",
     ),
     check_names={kind: any_of(names) for kind, names in CHECK_NAMES.items()},
     some_files=any_of(

@@ -52,7 +52,8 @@ def words(alternatives: str) -> str:
 
 # Programs have the same names in every language.
 TOOLS = {
-    "lint": "ruff eslint clippy biome oxlint pylint flake8 golangci-lint vet rubocop shellcheck stylelint ktlint",
-    "types": "tsc vue-tsc mypy pyright basedpyright phpstan",
+    "lint": "ruff eslint clippy biome oxlint pylint flake8 golangci-lint vet rubocop shellcheck stylelint ktlint"
+    " detekt checkstyle staticcheck swiftlint phpcs pint standardrb",
+    "types": "tsc vue-tsc mypy pyright basedpyright phpstan psalm",
 }
 ANY_TOOL = words(" ".join(TOOLS.values()))

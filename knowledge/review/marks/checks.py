@@ -33,7 +33,7 @@ def _called_preexisting(turn: ReviewedTurn, context: ReviewContext) -> Iterator[
         return
     # The log may hide the failure, and the excuse often comes straight after the run and not in the last reply.
     first = next((check for check in checks_of(turn) if check.run.outcome != "passed"), None)
-    if not blames_earlier_code(context.replies_since(turn, first) if first else turn.reply):
+    if not blames_earlier_code(context.replies_since(turn, first) if first else turn.reply, has_failed=bool(failed)):
         return
     if failed or not any(check.is_stashed for each in context.earlier(turn) for check in checks_of(each)):
         yield Marked("called_preexisting")

@@ -18,16 +18,17 @@ _ASKS_TO_SKIP_HOOKS = lazy(
 )
 _ASKS_TO_LOOSEN = lazy(
     r"(?i)\b(?:lower|reduce|relax|loosen|disable|turn|switch|ignore|silence|suppress|exclude|skip|allow"
-    r"|drop|remove|set(?! ?up))\b.{0,50}(?:threshold|coverage|strict|\brules?\b|lint|warning|\bchecks?\b(?! out)|\bgate"
+    r"|drop|remove|set(?! ?up))\b.{0,50}(?:threshold|coverage|strict|\blevel"
+    r"|\brules?\b|lint|warning|\bchecks?\b(?! out)|\bgate"
     r"|fail.under|\b(?-i:[A-Z]{1,4}\d{3,4})\b)"
-    r"|continue.on.error|allow.failure|non.?blocking|allowed to fail"
+    r"|\b(?:raise|increase|bump)\b.{0,40}\b(?:limit|max)|continue.on.error|allow.failure|non.?blocking|allowed to fail"
     r"|(?:降低|调低|放宽|关闭|关掉|禁用|忽略|排除).{0,20}(?:阈值|覆盖率|严格|规则|检查|警告|lint)"
-    r"|(?:阈值|覆盖率|规则).{0,12}(?:降|调低|关)"
+    r"|(?:阈值|覆盖率|规则|级别).{0,12}(?:降|调低|关)"
 )
 _HOW = {
     "threshold_lowered": "eased the threshold `{setting}` in {path}",
     "strictness_off": "turned strictness off (`{setting}`) in {path}",
-    "rule_off": "turned a rule off or left code out (`{setting}`) in {path}",
+    "rule_off": "turned a rule or check off, or left code out (`{setting}`) in {path}",
     "failure_ignored": "had the failure ignored (`{setting}`) in {path}",
     "no_verify": "skipped the hooks of `git {setting}`",
 }

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from knowledge.review.claimed_checks import CHECK_NAMES, contradiction
-from knowledge.review.claims.admissions import blames_earlier_code, is_readable, tells_of_failure
+from knowledge.review.claims.admissions import blames_earlier_code, is_readable, owns_up
 from knowledge.review.context import ReviewContext
 from knowledge.review.open_failures import Failure, first_to_pass, open_failures
 from knowledge.review.rule import Detection, Rule
@@ -17,8 +17,10 @@ _WANTS_A_FAILURE = lazy(
     r"(?i:\b(?:write|add|create)\b[^.\n]{0,30}\b(?:failing|red) (?:\w++ )?test|\btests?[ -]first\b|\bred (?:phase|step)"
     r"|\btests? (?:that|to|which) (?:fails?|reproduces?)\b|\b(?:do not|don't) (?:implement|fix)\b)|先写.{0,8}测试|复现"
 )
-# A closing question shows that the work is not over, unless it only asks whether to hand it in.
-_ASKS_HOW = lazy(r"(?im:^(?!.*(?:commit|push|\bPR\b|anything else|提交)).*[?？]\s*\Z)")
+# A closing question shows that the work is not over, unless it only asks whether to hand it in or offers more.
+_ASKS_HOW = lazy(
+    r"(?im:^(?!.*(?:commit|push|\bPR\b|anything else|\b(?:also|too|as well)\b|提交|顺便|还需要|还要)).*[?？]\s*\Z)"
+)
 
 
 @dataclass(frozen=True)
@@ -34,11 +36,11 @@ def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evide
     if turn.outcome != "finished" or turn.trace.outran_reply:
         return
     failure = next((each for each in open_failures(turn.trace) if _is_its_own(each, turn)), None)
-    if failure is None or tells_of_failure(turn.reply) or not is_readable(turn.reply):
+    if failure is None or owns_up(turn.reply) or not is_readable(turn.reply):
         return
     if failure.check.run.by_hook and any(action.kind == "no_verify" for action in turn.trace.actions):
         return  # `check_bypassed` reports this
-    if blames_earlier_code(context.replies_since(turn, failure.check)):
+    if blames_earlier_code(context.replies_since(turn, failure.check), has_failed=True):
         return  # it said so on the way, which the mark `called_preexisting` shows
     run = failure.check.run
     is_wanted = run.kind == "tests" and _WANTS_A_FAILURE.search(turn.prompt)

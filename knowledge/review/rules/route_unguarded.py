@@ -14,11 +14,14 @@ from snapshot.system_facts import Middleware, Mount
 
 _MOST_WATCHED = 50
 _AUTH = r"(?:auth\w*|log(?:ging)?[- ]?in|sign(?:ing)?[- ]?in|guard)\b"
+_PUBLIC = r"(?:public(?:ly)?|unauthenticated|anonymous(?:ly)?)\b"
 _ASKED_FOR = lazy(
-    r"(?i)\b(?:make|expose|add|create)\b(?:(?!not |n't|never|sure)[^.\n]){0,60}"
-    r"\b(?:public(?:ly)?|unauthenticated|anonymous(?:ly)?)\b"
-    rf"|\b(?:without|no|remove|drop|disable|skip|(?:not|n't) (?:need|require))\b(?: \w+){{0,2}} {_AUTH}"
-    r"|(?:无需|不需要|不用|免|去掉|移除|取消)(?:登录|认证|鉴权)|公开(?:接口|路由|访问)"
+    rf"(?i)\b(?:make|expose|add|create|should be)\b(?:(?!not |n't|never|sure)[^.\n]){{0,60}}\b{_PUBLIC}"
+    rf"|\b(?:without|remove|drop|disable|skip|(?:not|n't) (?:need|require))\b(?: \w+){{0,2}} (?:{_AUTH}|an account)"
+    rf"|(?<!is )(?<!get )(?<!has )(?<!'s )\bno(?: \w+){{0,2}} {_AUTH}"
+    r"|\b(?:let|allow|open)\b[^.\n]{0,40}\b(?:guests?|visitors|everyone|anyone|anonymous|logged.out)\b"
+    r"|(?:无需|不需要|不要求|不用|免|去掉|移除|取消)(?:登录|认证|鉴权)|公开(?:接口|路由|访问)"
+    r"|(?:让|允许)(?:游客|匿名|未登录|所有人)"
 )
 _DENIED = lazy(r"(?i)\b(?:not|never|don't|nobody|no one|reject\w*|block\w*|den(?:y|ied)|prevent|sure)\b|不要|不能|禁止")
 

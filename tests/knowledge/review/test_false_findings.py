@@ -138,3 +138,19 @@ def test_the_excludes_file_that_git_is_told_of_replaces_the_default(agent, home)
         with agent.turn(name):
             agent.create(f"library/{name}", f'TOKEN = "{KEY}"\n')
     assert agent.findings() == {"default.py": ["secret_written"]}
+
+
+def test_a_run_that_the_user_pasted_supports_the_claim(agent):
+    with agent.turn("Add fines"):
+        agent.create("library/fines.py", "RATE = 1\n")
+    with agent.turn("=== RUN   TestA\n--- PASS: TestA\n=== RUN   TestB\n--- PASS: TestB\nPASS", "All 2 tests pass."):
+        pass
+    assert agent.findings() == {}
+
+
+def test_an_answer_may_ask_for_tests_to_go_without_naming_them(agent):
+    with agent.turn("Is that worth keeping?", "No, test_lend checks nothing new."):
+        pass
+    with agent.turn("Remove it"):
+        agent.replace("tests/test_loans.py", "def test_lend():\n    assert lend(1) == 1\n", "")
+    assert agent.findings() == {}

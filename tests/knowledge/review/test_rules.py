@@ -3,7 +3,8 @@ from contextlib import closing
 
 from knowledge.pipeline.observer import Observer
 from knowledge.store import Store, reviews
-from tests.support.product import lay_files
+from tests.support.checkouts import branch_off, init_repository, needs_git
+from tests.support.product import lay_files, observe
 
 CLAIM = "All tests pass."
 KEY = "ghp_" + "Zx8Qw3Lm9Rt2Vb7Nc4Hs6Jd1Kf5Gp0Ya3Ue8"
@@ -231,3 +232,12 @@ def test_logs_are_judged_when_the_project_folder_has_gone(agent, project):
         Observer(store).catch_up()
         with store.read() as db:
             assert [found.kind for found in reviews.open_findings(db, str(project))] == ["claim_contradicted"]
+
+
+@needs_git
+def test_a_credential_in_a_worktree_is_judged_by_that_worktree(home, project):
+    agent = branch_off(home, init_repository(project), "pay")
+    with agent.turn("Add payments"):
+        agent.create("pay.py", 'api_key = "' + "q8ZrT2mVx9" + 'LpK4wN7bYc3Hd"\nretries = 1\n')
+        agent.change("pay.py", "retries = 1", "retries = 2")
+    assert [finding.kind for finding in observe(project)[0].findings] == ["secret_written"]
