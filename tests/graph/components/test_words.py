@@ -1,5 +1,5 @@
 from graph.components.words import phrase
-from tests.graph.system.test_node_frameworks import system_of
+from tests.support.systems import system_of
 
 FOLDER = "backup" + "AKIA" + "Q7ZRX2MK9VLP4TNB"
 

@@ -1,13 +1,10 @@
 """Routes, guards and tables of Go, Spring and axum applications, and of SQL migrations."""
 
-from pathlib import Path
-
 import pytest
 
-from graph.system import build_system
-from snapshot.facts import ProjectFile, Snapshot
 from snapshot.frameworks import with_system_facts
-from snapshot.languages import language_of, read_facts
+from snapshot.languages import read_facts
+from tests.support.systems import system_of
 
 GIN = {
     "go.mod": "module example.com/shop\n",
@@ -203,16 +200,6 @@ class VetVisit(@Id val id: Long, @Column(name = "seen_on") var day: LocalDate?) 
 }""",
     "schema.sql": "create table PETS (ID int, legacy int);",
 }
-
-
-def system_of(texts):
-    files = {
-        path: ProjectFile(
-            path, 0, 0, language_of(path), "source", with_system_facts(path, text, read_facts(path, text))
-        )
-        for path, text in texts.items()
-    }
-    return build_system(Snapshot(Path("shop"), files))
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,6 @@
 """Paths, guards and tables that another file or a method decides."""
 
-from tests.graph.system.test_node_frameworks import routes_of, system_of
-
-
-def tables_of(texts):
-    return {table.name: " ".join(table.columns) for table in system_of(texts).tables}
+from tests.support.systems import routes_of, system_of, tables_of
 
 
 def test_next_serves_its_routes_under_the_base_path():

@@ -1,6 +1,6 @@
 """Routes, guards, tables and settings of an ASP.NET application."""
 
-from tests.graph.system.test_compiled_stacks import system_of
+from tests.support.systems import system_of
 
 SHOP = {
     "Web/Web.csproj": '<Project Sdk="Microsoft.NET.Sdk.Web"></Project>',

@@ -1,13 +1,8 @@
 """Routes, guards, tables and resources of a Laravel application."""
 
-from pathlib import Path
-
 import pytest
 
-from graph.system import build_system
-from snapshot.facts import ProjectFile, Snapshot
-from snapshot.frameworks import with_system_facts
-from snapshot.languages import language_of, read_facts
+from tests.support.systems import system_of
 
 SHOP = {
     "composer.json": '{"name": "acme/shop", "type": "project"}',
@@ -54,13 +49,7 @@ SHOP = {
 
 @pytest.fixture(scope="module")
 def system():
-    files = {
-        path: ProjectFile(
-            path, 0, 0, language_of(path), "source", with_system_facts(path, text, read_facts(path, text))
-        )
-        for path, text in SHOP.items()
-    }
-    return build_system(Snapshot(Path("shop"), files))
+    return system_of(SHOP)
 
 
 def test_routes_have_whole_paths_and_guards(system):

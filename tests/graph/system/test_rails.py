@@ -1,11 +1,6 @@
 """Routes, guards and tables of a Rails application."""
 
-from pathlib import Path
-
-from graph.system import build_system
-from snapshot.facts import ProjectFile, Snapshot
-from snapshot.frameworks import with_system_facts
-from snapshot.languages import language_of, read_facts
+from tests.support.systems import system_of
 
 ROUTES = {
     "config/routes.rb": """Rails.application.routes.draw do
@@ -62,12 +57,6 @@ end
     "app/models/failure.rb": "class Failure < StandardError\nend\n",
     "app/jobs/invite.rb": "Admin.create!(handle: 'a')\n",
 }
-
-
-def system_of(texts):
-    facts = {path: with_system_facts(path, text, read_facts(path, text)) for path, text in texts.items()}
-    files = {path: ProjectFile(path, 1, 0, language_of(path), "source", facts[path]) for path in texts}
-    return build_system(Snapshot(Path("shop"), files))
 
 
 def test_routes_have_whole_paths_and_the_filters_left_for_their_actions():

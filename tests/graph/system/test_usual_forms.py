@@ -1,7 +1,6 @@
 """Further ways in which real applications write their routes, guards and tables."""
 
-from tests.graph.system.test_configured_forms import tables_of
-from tests.graph.system.test_node_frameworks import routes_of, system_of
+from tests.support.systems import routes_of, system_of, tables_of
 
 DJANGO = {"site/settings.py": 'ROOT_URLCONF = "urls"\n'}
 
