@@ -51,7 +51,7 @@ def route_paths(script: Script, expression: Expression) -> list[UrlPath]:
     for element in script.elements(expression):
         text = texts(script, element)[-1]
         is_regex = script.written(element).startswith("/")
-        text = constant(script.ref(element) or "path") if UNKNOWN in text or is_regex else text
+        text = constant(script.ref(element) or "?") if UNKNOWN in text or is_regex else text
         found.append(in_braces(text.replace("{/", "/{").replace("{:", "{")).replace("*", "{path}"))
     return found or [""]
 
@@ -105,7 +105,8 @@ def _operand(script: Script, expression: Expression, steps: int) -> list[str]:
         return [UNKNOWN]
     if chain[-1].arguments and _MAKES_A_URL.fullmatch(chain[-1].name):
         given = texts(script, chain[-1].argument(0), steps)
-        if paths := [text if text.startswith("http") else UNKNOWN + text for text in given if "/" in text]:
+        given = [text for text in given if "/" in text or (text.isidentifier() and "api" in chain[-1].name.lower())]
+        if paths := [text if text.startswith("http") else UNKNOWN + text for text in given]:
             return paths
     if chain[0].name in script.imported:
         return [constant(script.ref_of([step.name for step in chain]))]

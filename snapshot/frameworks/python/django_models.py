@@ -98,8 +98,8 @@ def _read_label(module: Module) -> Iterator[Constant]:
 
 DJANGO_MODELS = python_framework(
     "Django models",
-    ("import models", "db.models", "auth.models"),
+    ("models",),
     _read,
-    r"(?m)models\.\w*(?:Model|Field|Key)\b|^class \w+\(.*(?:Model|AbstractUser|AbstractBaseUser)\b",
+    r"(?m)models\.\w*(?:Model|Field|Key)\b|^class \w+\(.*(?:Model\b|Abstract)",
 )
 DJANGO_APPS = python_framework("Django apps", ("label",), _read_label, ending="apps.py")

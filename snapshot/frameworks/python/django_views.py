@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from snapshot.frameworks.python.django_urls import DEFAULT_PERMISSIONS, detail_path, path_of_regex
-from snapshot.frameworks.python.drf_permissions import chosen_permissions
+from snapshot.frameworks.python.drf_permissions import chosen_permissions, like_built_in
 from snapshot.frameworks.python.handlers import decorators, guarding_decorators, own_methods, refuses_strangers
 from snapshot.frameworks.python.module import Function, Module, python_framework
 from snapshot.frameworks.python.syntax import argument, attributes, is_true, last_name, string
@@ -64,22 +64,23 @@ def _class(module: Module, node: ast.ClassDef) -> Iterator[SystemFact]:
         *(base for base in bases if base.endswith("RequiredMixin")),
         *_permissions(module.refs(own.get("permission_classes"))),
     )
+    if "BasePermission" in from_rest and "has_permission" in members:
+        guards += like_built_in(members["has_permission"])
     if "dispatch" in members and refuses_strangers(members["dispatch"]):
         guards += (f"{node.name}.dispatch",)
         yield Handler(guards[-1], members["dispatch"].lineno, demands_login=True)
     actions = [action for base in from_rest for action in _actions(base)]
     allowed = module.methods(own.get("http_method_names"), "")
     methods = [*own_methods(node), *(_METHODS[action] for action in actions)]
+    answered = tuple(method for method in methods if not allowed or method in allowed)
+    inherits_methods = any(base.endswith("View") for base in from_django)  # those of Django's own views are not read
     yield Handler(
         node.name,
         node.lineno,
         guards,
         bases=tuple(bases),
         replaces_guards="permission_classes" in own,
-        # Django's own views inherit methods that are not read here.
-        methods=("ANY",)
-        if any(base.endswith("View") for base in from_django)
-        else tuple(method for method in methods if not allowed or method in allowed),
+        methods=("ANY",) if inherits_methods else answered,
         is_public=_is_exempt(guards),
     )
     for action in dict.fromkeys((*actions, *(name for name in members if name in _METHODS))):
@@ -151,7 +152,7 @@ DJANGO_VIEWS = python_framework(
     ("rest_framework", "View", "_required", "auth.decorators", "auth.mixins"),
     _read,
     r"(?m)^from rest_framework(?:\.(?:views|viewsets|generics|mixins|decorators|permissions)\b"
-    r"| import .*(?:views|generics|mixins|\())"
+    r"| import .*(?:views|generics|mixins|permissions|\())"
     r"|^from django\.(?:views|contrib\.(?:auth\.(?:decorators|mixins)|admin\.views))|^class \w+\(.*View(?:Set)?\b"
     r"|^@\w+_required.*\n(?:@.*\n)*(?:async )?def \w+\(\s*request",
 )

@@ -1,4 +1,4 @@
-"""What a view's `get_permissions` gives for one action and method, where its conditions test only those."""
+"""Permissions that are written as code: a permission class, and a view's `get_permissions`."""
 
 import ast
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from snapshot.frameworks.python.syntax import last_name, string
 from snapshot.system_facts import Ref
 
 _SAFE_METHODS = ["GET", "HEAD", "OPTIONS"]
+_NEEDS_A_USER = frozenset(("is_authenticated", "is_staff", "is_superuser", "has_perm", "has_perms"))
 
 
 @dataclass
@@ -50,3 +51,11 @@ def chosen_permissions(module: Module, chooser: Function, action: str, method: s
     request = _Request(module, {"action": action, "method": method})
     request.follow(chooser.body)
     return request.permissions
+
+
+def like_built_in(has_permission: Function) -> tuple[Ref, ...]:
+    """The one of DRF's own permissions that a `has_permission` method is at least as strict as, if any."""
+    names = set(map(last_name, ast.walk(has_permission)))
+    if names.isdisjoint(_NEEDS_A_USER):
+        return ()
+    return ("IsAuthenticatedOrReadOnly",) if "method" in names else ("IsAuthenticated",)

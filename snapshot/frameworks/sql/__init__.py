@@ -18,7 +18,7 @@ _STARTS_SQL = lazy(
     r"""(?i)[a-z#]{0,3}["'`]+(?:\s|\\n|--[^\n]*+)*+"""
     r"(?:(?:create|alter|drop|rename)\s|(?:begin|pragma|do|set)\b|(?:select|insert|update|delete|with|replace)\s)"
 )
-_CONCATENATION = lazy(r"\s*+\+?\s*+")
+_CONCATENATION = lazy(r"\s*+\+?\s*+|(?P<value> ?\+ ?[\w.()]++ ?\+\s*+)")
 _QUOTES = lazy(r"""^[a-zA-Z#]{0,3}(\"\"\"|'''|["'`])|(\"\"\"|'''|["'`])#*\Z""")
 _KEEPS_SCHEMA = lazy(r"(?i)migrat|schema|(?:db|database|sql|stor|repo|model|table|init|setup|main|app|server)[^/]*$")
 _MARKS = (" TABLE ", "FROM ", "INSERT INTO", "UPDATE ", "create table", "alter table", "insert into", "select ")
@@ -62,11 +62,12 @@ def _sql_strings(file: SourceFile) -> Iterator[tuple[int, str]]:
     for span in likely_spans_of(file.path, text):
         if span.kind != "string":
             continue
-        if parts and not _CONCATENATION.fullmatch(text, end, span.start):
+        joint = _CONCATENATION.fullmatch(text, end, span.start) if parts else None
+        if parts and not joint:
             yield start, "".join(parts)
             parts = []
         if parts or _STARTS_SQL.match(text, span.start, span.end):
-            gap = "\n" * text.count("\n", end, span.start) if parts else ""
+            gap = ("{}" if joint["value"] else "") + "\n" * joint[0].count("\n") if joint else ""
             start, end = start if parts else span.start, span.end
             parts.append(gap + _unescaped(_QUOTES.sub("", text[span.start : end])))
     if parts:

@@ -308,3 +308,43 @@ class Admin(User):
 
 def test_a_sveltekit_folder_may_start_with_an_at_sign():
     assert routes_of({"src/routes/(shop)/@[user]/+page.svelte": ""}) == {"GET /@{user}"}
+
+
+def test_django_models_may_be_imported_among_other_names():
+    models = "from django.db import (\n    models,\n)\nclass Gym(models.Model):\n    name = models.CharField()\n"
+    assert tables_of({"shop/models.py": models}) == {"shop_gym": "id name"}
+
+
+def test_a_drf_permission_guards_by_what_it_tests():
+    views = """from rest_framework import permissions, views
+class Members(permissions.BasePermission):
+    def has_permission(self, request, view):
+        return request.method in permissions.SAFE_METHODS or request.user.is_staff
+class Plans(views.APIView):
+    permission_classes = [Members]
+    def get(self, request): ...
+    def post(self, request): ...
+"""
+    urls = "from django.urls import path\nfrom views import Plans\nurlpatterns = [path('plans/', Plans.as_view())]\n"
+    assert routes_of(DJANGO | {"views.py": views, "urls.py": urls}) == {"GET /plans", "POST /plans Members"}
+
+
+def test_a_helper_may_give_a_call_its_base():
+    system = system_of({"app.js": "app.get('/api/areas', list)\n", "areas.js": "fetch(getApiPath('areas'))\n"})
+    assert [call.path for call in system.calls] == ["/api/areas"]
+
+
+def test_routes_under_an_unknown_prefix_are_unresolved():
+    app = "const router = express.Router()\nrouter.get('/keys', list)\napp.use(`${base()}/oidc`, router)\n"
+    system = system_of({"app.js": app})
+    assert (system.routes, [each.line for each in system.unresolved]) == ((), [2])
+
+
+def test_sql_may_have_values_added_into_it():
+    code = """package db
+func up() {
+	run(`CREATE TABLE jobs (id ` + db.typeInt() + ` not null, action ` + text + `)`)
+	run("CREATE TABLE " + name + " (id INT)")
+}
+"""
+    assert tables_of({"migrations/v1.go": code}) == {"jobs": "id action"}
