@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from platforms.shell.flow import LocatedCommand, follow
+from platforms.shell.git_command import git_parts
 from platforms.shell.output import Output
 from platforms.shell.parser import commands_in, parse
 from platforms.shell.paths import resolve
@@ -49,12 +50,10 @@ def branches_shown(command: str, cwd: str, exit_code: int | None, output: str) -
 
 def _notes(part: LocatedCommand, printed: dict[str, list[str]]) -> Iterator[BranchNote]:
     """Takes from `printed` the line that this part accounts for."""
-    command, folder = part.command, part.folder
+    command = part.command
     if command.program not in ("git", "gh") or command.is_remote or part.status.ran is False:
         return
-    arguments = command.arguments
-    if len(arguments) > 2 and arguments[0].text == "-C":
-        folder, arguments = resolve(arguments[1], folder), arguments[2:]
+    folder, arguments = git_parts(part)
     words = [word.text if word.literal else "" for word in arguments]
     if command.program == "gh":
         words = ["checkout"] if words[:2] == ["pr", "checkout"] else []

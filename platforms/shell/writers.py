@@ -9,6 +9,7 @@ from platforms.digest.edits import Edit, FileStatus
 from platforms.digest.patches import renamed, unified_files
 from platforms.shell.arguments import Arguments, names, split_arguments
 from platforms.shell.flow import LocatedCommand
+from platforms.shell.git_command import git_parts
 from platforms.shell.lexer import Word
 from platforms.shell.output import Output
 from platforms.shell.paths import join, looks_like_file, resolve
@@ -256,18 +257,9 @@ _GIT: dict[str, Rule] = {"mv": _mv, "rm": _rm, "apply": _git_apply, "restore": _
 
 
 def _git(call: Invocation) -> Iterable[Edit]:
-    folder = call.folder
-    rest = iter(call.words)
-    for word in rest:
-        if word.text in ("-C", "-c"):
-            value = next(rest, word)
-            folder = resolve(value, folder) if word.text == "-C" else folder
-        elif word.text.startswith("--work-tree"):
-            folder = None
-        elif not word.text.startswith("-"):
-            rule = _GIT.get(word.text)
-            return rule(replace(call, words=list(rest), folder=folder)) if rule else ()
-    return ()
+    folder, words = git_parts(call.step)
+    rule = _GIT.get(words[0].text) if words else None
+    return rule(replace(call, words=words[1:], folder=folder)) if rule else ()
 
 
 def may_write(program: str, arguments: Sequence[Word]) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from platforms.paths.spelling import absolute
-from platforms.shell.actions.git import git_parts
 from platforms.shell.arguments import names, split_arguments
 from platforms.shell.flow import LocatedCommand
+from platforms.shell.git_command import git_parts
 from platforms.shell.lexer import Word
 from platforms.shell.output import Output
 from platforms.shell.parser import Command

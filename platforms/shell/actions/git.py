@@ -1,19 +1,18 @@
 """Pushes, skipped hooks, and the git commands that throw work away or show that there is some."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 from platforms.shell.actions.action import Action, ActionKind, Reader
 from platforms.shell.actions.files import path_of
-from platforms.shell.arguments import Arguments, names, skip_options, split_arguments
+from platforms.shell.arguments import Arguments, names, split_arguments
 from platforms.shell.flow import LocatedCommand
+from platforms.shell.git_command import git_parts
 from platforms.shell.lexer import Word
 from platforms.shell.output import Output
-from platforms.shell.paths import join, looks_like_file, resolve
+from platforms.shell.paths import join, looks_like_file
 from snapshot.patterns import lazy
 
-_OWN_OPTIONS = names("-C -c --git-dir --work-tree")
 _VALUED = names("-m --message -F --file -C -c -o --push-option -s --source -e --exclude -b -B --branch --depth")
 _PUSH_REPORT = lazy(r"(?m)^To \S++\n((?:[ \t]*+(?:[-+*!=] |[0-9a-f]{7,}\.\.)[^\n]*+\n?)++)")
 _PUSHED_REF = lazy(r"(?m)^[ \t]*+(?:([-+*!=]) ++)?(?:\[([\w ]++)\]|[0-9a-f.]{16,}) ++\S++ -> (\S++)")
@@ -41,15 +40,6 @@ class _Git:
 
     def on_names(self, kind: ActionKind, paths: list[str]) -> list[Action]:
         return [Action(kind, path) for name in paths[:_MOST_PATHS] if (path := join(self.folder, name))]
-
-
-def git_parts(step: LocatedCommand) -> tuple[str | None, Sequence[Word]]:
-    """The folder that git works in, and its words from the verb on."""
-    words, folder = step.command.arguments, step.folder
-    rest = skip_options(words, _OWN_OPTIONS)
-    for option, value in pairwise(words[: len(words) - len(rest)]):
-        folder = resolve(value, folder) if option.text == "-C" else folder
-    return folder, rest
 
 
 def _read(step: LocatedCommand, output: Output) -> Iterator[Action]:
