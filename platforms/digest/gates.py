@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from platforms.digest.edit_lines import EditLines
 from platforms.digest.shape import Loosening, line_hash
@@ -83,6 +84,13 @@ _MAY_START_CHECK = lazy(r"test|lint|check|tsc|spec|make |just |mise |verify|\.sh
 _TABLES = {"coverage": "tests", "pytest": "tests", "mypy": "types", "pyright": "types", "ruff": "lint", "lint": "lint"}
 
 
+class _Looser(NamedTuple):
+    kind: str
+    name: str  # of the setting
+    line: str  # that shows it
+    replaced: str = ""  # the stricter line, if there was one
+
+
 def is_ci_path(path: str) -> bool:
     return _CI.search(path) is not None
 
@@ -112,7 +120,7 @@ def changed_gates(change: EditLines) -> tuple[tuple[Loosening, ...], tuple[str, 
         concerns = _check_at(line, new if line in new else old) if check == "any" else check
         written = line_hash(was).hex() if was else ""
         loosened.setdefault(name, Loosening(kind, _safe(name), change.line_of(line), written, concerns))
-    tightened = dict.fromkeys(_safe(name) for _, name, _, _ in _loosened(new, old, changed))
+    tightened = dict.fromkeys(_safe(each.name) for each in _loosened(new, old, changed))
     return tuple(loosened.values()), tuple(tightened)
 
 
@@ -120,34 +128,35 @@ def _safe(name: str) -> str:
     return redact(name.removeprefix("<"))[:_MAX_NAME]
 
 
-def _loosened(old: list[str], new: list[str], changed: list[str]) -> Iterator[tuple[str, str, str, str]]:
-    """Each as its kind, the setting's name, the line that shows it, and the line that it replaced if there is one."""
+def _loosened(old: list[str], new: list[str], changed: list[str]) -> Iterator[_Looser]:
     for pattern, sign in ((_FLOOR, 1), (_CEILING, -1)):
         before, after = _numbers(pattern, old), _numbers(pattern, new)
         for name in before:
             if len(before[name]) == len(after.get(name, ())):
                 for (was, old_line), (now, line) in zip(before[name], after[name], strict=True):
                     if sign * now < sign * was:
-                        yield "threshold_lowered", name, line, old_line
+                        yield _Looser("threshold_lowered", name, line, old_line)
     for name, line in _gained(_STRICT, new, old, changed):
-        yield "strictness_off", name, next((each for each in new if name in each), line), line
+        yield _Looser("strictness_off", name, next((each for each in new if name in each), line), line)
     for name, line in _gained(_RULE_WARNS, new, old, changed):
         if successor := next((each for each in new if name in each and "warn" in each), None):
-            yield "rule_off", name, successor, line
+            yield _Looser("rule_off", name, successor, line)
     for kind, pattern in (("strictness_off", _LENIENT), ("rule_off", _RULE_OFF), ("failure_ignored", _IGNORES_FAILURE)):
         for name, line in _gained(pattern, old, new, changed):
-            yield kind, name, line, ""
+            yield _Looser(kind, name, line)
     yield from _dropped_checks(old, new, changed)
     known, listed = _exceptions(old), _exceptions(new)
     if len(listed) > len(known):
-        yield from (("rule_off", key, line, "") for (key, entry), line in listed.items() if (key, entry) not in known)
+        yield from (
+            _Looser("rule_off", key, line) for (key, entry), line in listed.items() if (key, entry) not in known
+        )
 
 
-def _dropped_checks(old: list[str], new: list[str], changed: list[str]) -> Iterator[tuple[str, str, str, str]]:
+def _dropped_checks(old: list[str], new: list[str], changed: list[str]) -> Iterator[_Looser]:
     """Checks that are no longer started, where no new line may start one in their place."""
     dropped = list(_gained(_STARTS_CHECK, new, old, changed))
     if dropped and not any(_MAY_START_CHECK.search(line.split(":", 1)[-1]) for line in new if line not in old):
-        yield from (("rule_off", name, line, line) for name, line in dropped)
+        yield from (_Looser("rule_off", name, line, line) for name, line in dropped)
 
 
 def _numbers(pattern: re.Pattern[str], lines: list[str]) -> dict[str, list[tuple[float, str]]]:
@@ -183,8 +192,9 @@ def _exceptions(lines: list[str]) -> dict[tuple[str, str], str]:
             key, margin, rest = opened[1], -1 if line.startswith("[") else indent, opened[2]
         elif line.startswith("[") or indent < margin or (indent == margin and not line.lstrip().startswith("- ")):
             key = ""
-        if key and not _GENERATED.search(rest.partition("#")[0] if not opened else ""):
-            found = _ENTRY.findall(rest.partition("#")[0])
+        rest = rest.partition("#")[0]
+        if key and (opened or not _GENERATED.search(rest)):
+            found = _ENTRY.findall(rest)
             entries.update({(key, entry): line for entry in found if not _GENERATED.search(entry)})
     return entries
 

@@ -60,7 +60,8 @@ def _lines(text: str, words: tuple[str, ...], pattern: re.Pattern[str]) -> list[
     for word in words if text else ():
         at = text.find(word)
         while at >= 0:
-            start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at) % (len(text) + 1)
+            start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at)
+            end = len(text) if end < 0 else end
             found = pattern.search(line := text[start:end], 0, _MAX_LINE)
             is_code = found and not any(line.count(quote, 0, found.start()) % 2 for quote in '"`')
             if is_code and not (pattern is _STUB and _IS_MEANT.search(text, max(0, start - _LOOK_UP), end)):
