@@ -124,7 +124,7 @@ _LINT = (
            (rf"Found \d++ warnings? and {_SOME} error",), (r"Found \d++ warnings? and 0 err",)),
     Format("prettier", "lint", "ode style", (r"\[warn\] Code style issues",), ("All matched files use Prettier",)),
     Format("golangci-lint", "lint", " issues|.go:",
-           (rf"{_SOME} issues:$", rf"{_FILE}\.go{_AT} [^\n]{{1,300}} \([a-z]++\)$"),
+           (rf"{_SOME} issues:$", rf"{_FILE}\.go{_AT} [^\n]{{1,300}} \([a-z]++\)$", rf"{_FILE}\.go:\d++: : # "),
            (r"0 issues\.$",)),
     Format("go vet", "lint", ".go:", (rf"(?:vet: )?{_FILE}\.go:\d++:\d++: ",), is_telling=False),
     Format("clippy", "lint", "could not compile|Finished", ("error: could not compile",), (r"Finished \S++ ",), False),

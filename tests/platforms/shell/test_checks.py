@@ -31,6 +31,7 @@ def runs(command, code=0, output=""):
         ('mypy > out; echo "exit $?"', 0, "exit 1", "types mypy failed"),
         ("go test ./... | grep ok", 0, "ok  \tshop\t0.1s", "tests go unknown"),
         ("go build ./... && go test ./...", 1, "# shop\n./a.go:1:2: undefined: b", "build go failed"),
+        ("golangci-lint run | head", 0, "a.go:1: : # shop\na.go:4:2: undefined: b", "lint golangci-lint failed"),
         ("gofmt -l .", 0, "a.go", "lint gofmt failed"),
         ("cargo clippy | tail", 0, "error: could not compile `a`", "lint clippy failed"),
         ("ruff check --fix | tail", 0, "Found 2 errors (2 fixed, 0 remaining).", "lint ruff passed"),
