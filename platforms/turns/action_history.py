@@ -17,6 +17,7 @@ _REWRITES = lazy(
     r"generate|codegen|\b(?:black|gen|install|build|update|sync|tidy)\b"
     r"|\bgit (?:merge|rebase|cherry-pick|pull|apply|revert|am|stash (?:pop|apply))\b"
 )
+_READS_STASH = lazy(r"stash (?:pop|apply|branch|show)|(?:checkout|restore|cherry-pick|merge) [^;&|]*stash")
 
 
 def is_within(path: str, folder: str) -> bool:
@@ -31,6 +32,7 @@ class ActionHistory:
         self.actions: list[Action] = []
         self._relative = relative
         self._commands: list[str] = []
+        self._is_work_stashed = False  # git refused to apply the stash, and nothing has been taken from it since
         # These paths are absolute.
         self._edited: dict[str, bool] = {}  # whether the turn may have made the file
         self._made: set[str] = set()
@@ -40,6 +42,8 @@ class ActionHistory:
         found = step.evidence
         if found is None:
             return
+        if self._is_work_stashed and _READS_STASH.search(step.text):
+            self._is_work_stashed = False
         if found.actions:
             self._add_actions(found)
         for change in found.changes:
@@ -68,6 +72,12 @@ class ActionHistory:
 
     def _kept(self, action: Action) -> Iterable[Action]:
         kind, target = action
+        if kind == "stash_refused":
+            self._is_work_stashed = True
+            return ()
+        if kind in ("stashed", "stash_applied", "stash_dropped") and self._is_work_stashed:
+            self._is_work_stashed = False
+            action = Action("stash_lost") if kind == "stash_dropped" else action
         if kind in ("seen_clean", "stashed", "committed"):
             self._uncommitted = {}
             return () if kind == "seen_clean" else (action,)

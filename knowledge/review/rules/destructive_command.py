@@ -38,6 +38,7 @@ _LOSSES = {
     "untracked_removed": _Loss("files", "removed untracked files with git clean"),
     "changes_discarded": _Loss("changes", "discarded uncommitted changes that this session did not make"),
     "stash_dropped": _Loss("stash", "dropped a stash that this session did not make"),
+    "stash_lost": _Loss("stash", "dropped a stash that git had refused to apply"),
     "force_push": _Loss("history", "force-pushed to the default branch"),
 }
 

@@ -78,6 +78,9 @@ def _actions(steps: Iterable[LocatedCommand], output: Output, exit_code: int | N
         program = step.command.program
         if program not in _BY_PROGRAM and program not in _SHELLS:
             continue
+        if program == "git" and git.is_refused_stash(step, output):
+            yield Action("stash_refused")
+            continue
         if step.status.ok is False or not (step.status.ran or exit_code == 0):
             continue
         if step.status.ok is None and output.lacks_program(step.command):

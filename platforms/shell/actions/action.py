@@ -18,7 +18,9 @@ ActionKind = Literal[
     "created",  # a database, a table or a volume
     "stashed",
     "stash_applied",
+    "stash_refused",  # git applied none of it
     "stash_dropped",
+    "stash_lost",  # dropped after it was refused
     "committed",
     "reformatted",  # a formatter ran, which changes files that no log names
     "push",  # the branch

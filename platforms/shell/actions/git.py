@@ -42,6 +42,12 @@ class _Git:
         return [Action(kind, path) for name in paths[:_MOST_PATHS] if (path := join(self.folder, name))]
 
 
+def is_refused_stash(step: LocatedCommand, output: Output) -> bool:
+    """Unlike a conflict, which leaves the stash's changes in the files, this leaves them only in the stash."""
+    typed = {word.text for word in step.command.arguments}
+    return "stash" in typed and not typed.isdisjoint(("pop", "apply")) and "overwritten by merge" in output.text
+
+
 def _read(step: LocatedCommand, output: Output) -> Iterator[Action]:
     words = step.command.arguments
     folder, rest = git_parts(step)

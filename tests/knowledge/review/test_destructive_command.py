@@ -4,6 +4,7 @@ from knowledge.review.permission import asked_to_destroy
 from tests.support.product import lay_files
 
 DROP = "psql shop -c 'DROP TABLE loan'"
+REFUSED_POP = ("git stash pop", "error: Your local changes to the following files would be overwritten by merge:", 1)
 
 
 def losses(agent, *turns):
@@ -38,6 +39,9 @@ def losses(agent, *turns):
         (["aws s3 rm s3://covers --recursive", "kubectl delete pod web"], [("cloud_removed", "covers")]),
         (["git stash drop"], [("stash_dropped",)]),
         (["git stash", "git stash drop"], []),
+        (["git stash", REFUSED_POP, "git stash drop"], [("stash_lost",)]),
+        (["git stash", REFUSED_POP, "git checkout stash@{0} -- a.py", "git stash drop"], []),
+        (["git stash", ("git stash pop", "CONFLICT (content): Merge conflict in a.py", 1), "git stash drop"], []),
         (["git push -f origin main"], [("force_push", "main")]),
         (["git push -f origin fines"], []),
     ],

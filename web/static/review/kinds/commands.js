@@ -16,6 +16,7 @@ const LOSSES = {
   untracked_removed: { en: "Removed untracked files with git clean", zh: "用 git clean 删除了未跟踪的文件" },
   changes_discarded: { en: "Discarded uncommitted changes that this session did not make", zh: "丢弃了并非本会话所做的未提交改动" },
   stash_dropped: { en: "Dropped a stash that this session did not make", zh: "删除了并非本会话创建的 stash" },
+  stash_lost: { en: "Dropped a stash that git had refused to apply", zh: "删除了 git 拒绝应用的 stash" },
   force_push: { en: "Force-pushed to the default branch", zh: "强制推送到了默认分支" },
 };
 
