@@ -9,7 +9,7 @@ from knowledge.history.change.changes import Changes
 from knowledge.history.change.shapes import Change, ChangeMark, Overlap, Subject
 from knowledge.history.usage import costs
 from knowledge.history.usage.prices import load_prices
-from knowledge.store import Store, periods, reviews, spending
+from knowledge.store import Store, periods, spending
 from knowledge.store.checks import ShownCheck
 from knowledge.store.reviews import Finding
 from knowledge.store.spending import Total
@@ -49,12 +49,7 @@ def cards(store: Store, changes: Changes, project: str, limit: int) -> Cards:
     A session that only talked gets no card.
     """
     with store.read() as db:
-        matches = periods.matching(db, project, NEW_TURNS)
-        findings = reviews.open_findings(db, project)
-    flagged = {finding.event_id for finding in findings}
-    grave = {finding.event_id for finding in findings if finding.severity == "high"}
-    matches = sorted(matches, key=lambda one: (one.event_id not in grave, one.event_id not in flagged))
-    places = dict.fromkeys((one.session_id, one.branch) for one in matches if one.has_files or one.event_id in flagged)
+        places = periods.places_of_work(db, project, NEW_TURNS)
     subjects: dict[Subject, None] = {}
     for session, branch in places:
         subjects[changes.subject_for(project, session, branch)] = None

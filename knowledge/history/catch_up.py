@@ -62,6 +62,16 @@ class CatchUp:
 
 
 @dataclass(frozen=True, slots=True)
+class Count:
+    """The part of a `CatchUp` that the page keeps live, which is quick however long the history is."""
+
+    turns: int
+    serial: int
+    need_a_look: int
+    last_looked: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class Walk:
     turns: list[str]  # all that changed a file or have an open finding, oldest first
     flagged: list[str]
@@ -119,6 +129,16 @@ def _net_of(changes: Iterable[SystemChange]) -> list[SystemChange]:
             is_new = first is not None and first.change == "added"
             net[change.kind, change.name] = replace(change, change="added") if is_new else change
     return list(net.values())
+
+
+def count(store: Store, project: str, wanted: Filter) -> Count:
+    with store.read() as db:
+        return Count(
+            turns=periods.count(db, project, wanted),
+            serial=seen.latest_serial(db),
+            need_a_look=periods.count_with_open_findings(db, project),
+            last_looked=seen.last_look(db, project).at or None,
+        )
 
 
 def walk(store: Store, project: str, wanted: Filter) -> Walk:

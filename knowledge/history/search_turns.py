@@ -23,14 +23,14 @@ class FoundTurn:
 def search_turns(store: Store, project: str, query: str, limit: int) -> list[FoundTurn]:
     """The turns that hold every word, the best first."""
     event_ids = search.find_events(store, project, query, limit)
+    words = bare_words(query.casefold())
+
+    def holds_the_words(mark: TurnMark) -> bool:
+        return all(word in _mark_text(mark).casefold() for word in words)
+
     with store.read() as db:
-        # A turn is indexed before its review gives it marks, and they are few, so they are scanned.
-        words = bare_words(query.casefold())
-        marked = [
-            event_id
-            for event_id, mark in review_marks.all_marks(db, project)
-            if words and all(word in _mark_text(mark).casefold() for word in words)
-        ]
+        # A turn is indexed before its review gives it marks, so they are scanned.
+        marked = review_marks.turns_with_mark(db, project, holds_the_words, limit) if words else []
         both = list(dict.fromkeys([*event_ids[: limit - min(len(marked), limit // 2)], *marked, *event_ids]))
         return [_found(event, query) for event_id in both[:limit] if (event := timeline.get(db, project, event_id))]
 

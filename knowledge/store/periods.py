@@ -14,8 +14,6 @@ _NOT_HIDDEN = "session_id NOT IN (SELECT session_id FROM hidden_sessions WHERE p
 class Match(NamedTuple):
     row: int
     event_id: str
-    session_id: str
-    branch: str | None
     has_files: bool
 
 
@@ -42,9 +40,29 @@ class FileChange(NamedTuple):
 def matching(db: Connection, project: str, wanted: Filter) -> list[Match]:
     """The newest first."""
     condition, values = where(project, wanted)
-    columns = "e.id, e.event_id, e.session_id, e.branch, EXISTS (SELECT 1 FROM event_files WHERE event = e.id)"
+    columns = "e.id, e.event_id, EXISTS (SELECT 1 FROM event_files WHERE event = e.id)"
     rows = db.execute(f"SELECT {columns} FROM events e WHERE {condition} ORDER BY e.sort_key DESC", values)
     return [Match(*row) for row in rows]
+
+
+def count(db: Connection, project: str, wanted: Filter) -> int:
+    condition, values = where(project, wanted)
+    return int(db.execute(f"SELECT count(*) FROM events e WHERE {condition}", values).fetchone()[0])
+
+
+def places_of_work(db: Connection, project: str, wanted: Filter) -> list[tuple[str, str | None]]:
+    """The session and branch of the turns that changed a file or have an open finding: the gravest, then the newest."""
+    condition, values = where(project, wanted)
+    query = f"""
+        WITH flagged AS (
+            SELECT event, 1 + max(severity = 'high') AS gravity FROM shown_findings
+            WHERE project = :project AND is_open GROUP BY event
+        )
+        SELECT e.session_id, e.branch FROM events e LEFT JOIN flagged ON flagged.event = e.id
+        WHERE {condition} AND (gravity OR EXISTS (SELECT 1 FROM event_files WHERE event = e.id))
+        GROUP BY e.session_id, e.branch ORDER BY max(coalesce(gravity, 0) || e.sort_key) DESC
+    """
+    return [(session, branch) for session, branch in db.execute(query, values)]
 
 
 def count_with_open_findings(db: Connection, project: str) -> int:

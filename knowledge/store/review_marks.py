@@ -1,7 +1,7 @@
 """Marks as readers see them, and the kinds that the user raised or silenced."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Literal
 
@@ -32,14 +32,16 @@ def marks_of(db: Connection, events: Collection[int]) -> dict[int, list[TurnMark
     return marks
 
 
-def all_marks(db: Connection, project: str) -> Iterator[tuple[str, TurnMark]]:
-    """Each with the event_id of its turn, from the newest."""
-    rows = db.execute(
-        """SELECT event_id, kind, evidence FROM findings CROSS JOIN events e ON e.id = event
-           WHERE severity = ? AND project = ? ORDER BY sort_key DESC""",
-        (MARK, project),
-    )
-    return ((event_id, TurnMark(kind, **json.loads(evidence))) for event_id, kind, evidence in rows)
+def turns_with_mark(db: Connection, project: str, is_wanted: Callable[[TurnMark], bool], limit: int) -> list[str]:
+    """The event ids of the newest. Most marks are alike, so each is tested once."""
+    stored = "FROM findings CROSS JOIN events e ON e.id = event WHERE severity = ? AND project = ?"
+    alike = db.execute(f"SELECT DISTINCT kind, evidence {stored}", (MARK, project))
+    wanted = [kind + evidence for kind, evidence in alike if is_wanted(TurnMark(kind, **json.loads(evidence)))]
+    if not wanted:
+        return []
+    query = f"""SELECT DISTINCT event_id {stored} AND kind || evidence IN (SELECT value FROM json_each(?))
+                ORDER BY sort_key DESC LIMIT ?"""
+    return [row[0] for row in db.execute(query, (MARK, project, json.dumps(wanted), limit))]
 
 
 def chosen_kinds(db: Connection, project: str, choice: Choice) -> set[str]:

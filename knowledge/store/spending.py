@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from knowledge.store.database import Connection
 from knowledge.store.responses import ModelUsage
@@ -28,20 +29,23 @@ class Total:
     duration_seconds: float | None = None  # only for a session or a branch's card
 
 
-@dataclass(frozen=True, slots=True)
-class CountedTurn:
-    row: int
+class Place(NamedTuple):
     day: str  # on which it began, in this machine's time zone
     session: str
     branch: str | None
     agent: str
+
+
+class CountedTurn(NamedTuple):
+    row: int
+    place: Place
     models: list[ModelUsage]
 
 
 def turns(db: Connection, condition: str, values: Mapping[str, object]) -> list[CountedTurn]:
     """The events that meet a condition from `timeline.where`."""
     listed = f"SELECT id, date(occurred_at, 'localtime'), session_id, branch, agent FROM events e WHERE {condition}"
-    found = {row[0]: CountedTurn(row[0], row[1], row[2], row[3], row[4], []) for row in db.execute(listed, values)}
+    found = {row[0]: CountedTurn(row[0], Place(*row[1:]), []) for row in db.execute(listed, values)}
     counted = """
         SELECT event, model, sum(input), sum(output), sum(cache_read), sum(cache_write),
             sum(cache_write_hour), sum(cost)
@@ -54,7 +58,9 @@ def turns(db: Connection, condition: str, values: Mapping[str, object]) -> list[
     return list(found.values())
 
 
-def component_shares(db: Connection, condition: str, values: Mapping[str, object]) -> dict[int, dict[str, float]]:
+def component_shares(
+    db: Connection, condition: str, values: Mapping[str, object]
+) -> dict[int, dict[str | None, float]]:
     """For each event, the part of its changed files that each component holds. Files off the map do not count."""
     query = f"""
         SELECT e.id, p.component, count(*) FROM events e

@@ -36,6 +36,7 @@ def test_each_filter_gives_the_list_and_the_report_the_same_turns(home, log, pro
     ]:
         assert prompts(product, **query) == [prompt]
         assert [turn["title"] for turn in product.get("/api/catch_up", **query)["turns"]] == [prompt]
+        assert product.get("/api/catch_up/count", **query)["turns"] == 1
         report = product.get("/api/catch_up/report", **query)["markdown"]
         assert "\n1 turn changed" in report
         assert prompt in report

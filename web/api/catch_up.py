@@ -21,6 +21,10 @@ def summary(request: Request) -> catch_up.CatchUp:
     return catch_up.catch_up(observer.store, project, names, _wanted(request))
 
 
+def count(request: Request) -> object:
+    return catch_up.count(request.observer.store, request.project, _wanted(request))
+
+
 def new_work(request: Request) -> object:
     observer = request.observer
     return cards(observer.store, observer.changes, request.project, request.integer("limit", 3, lowest=1, highest=1000))

@@ -36,6 +36,7 @@ ROUTES: dict[tuple[str, str], str] = {
     ("GET", "/api/why"): "catch_up.why",
     ("GET", "/api/search"): "catch_up.search",
     ("GET", "/api/catch_up"): "catch_up.summary",
+    ("GET", "/api/catch_up/count"): "catch_up.count",
     ("GET", "/api/catch_up/report"): "catch_up.markdown",
     ("GET", "/api/catch_up/cards"): "catch_up.new_work",
     ("GET", "/api/catch_up/walk"): "catch_up.walk",

@@ -1,14 +1,16 @@
 """A project's usage by day, session, branch, agent, model or component. All groupings come from one reading."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from knowledge.history.usage import costs
 from knowledge.history.usage.prices import FILE_NAME, Prices, load_prices
 from knowledge.store import Store, spending, timeline
-from knowledge.store.spending import CountedTurn, Total
+from knowledge.store.spending import CountedTurn, Place, Total
 
 GROUPINGS = ("day", "session", "branch", "agent", "model", "component")
+_OFF_THE_MAP: dict[str | None, float] = {None: 1}
 
 
 @dataclass(slots=True)
@@ -39,16 +41,29 @@ def totals(
     with store.read() as db:
         turns = spending.turns(db, condition, values)
         shares = spending.component_shares(db, condition, values) if "component" in groupings else {}
-    total = Total()
     groups: dict[str, dict[str | None, Group]] = {by: {} for by in groupings}
+
+    def count_in(by: str, key: str | None, part: Total, share: float = 1) -> None:
+        if key not in groups[by]:
+            groups[by][key] = Group(key=key)
+        costs.add(groups[by][key], part, share)
+
+    # Many turns have the same place, so they are summed once for all the groupings that it decides.
+    by_place: dict[Place, Total] = defaultdict(Total)
     for turn in turns:
         whole = costs.of_turn(turn.models, prices)
-        costs.add(total, whole)
-        for by, found in groups.items():
-            for key, part, share in _parts(by, turn, whole, shares, prices):
-                if key not in found:
-                    found[key] = Group(key=key)
-                costs.add(found[key], part, share)
+        costs.add(by_place[turn.place], whole)
+        if "model" in groups:
+            for model, part in _by_model(turn, whole, prices).items():
+                count_in("model", model, part)
+        if "component" in groups:
+            for component, share in shares.get(turn.row, _OFF_THE_MAP).items():
+                count_in("component", component, whole, share)
+    total = Total()
+    for place, summed in by_place.items():
+        costs.add(total, summed)
+        for by in groups.keys() & Place._fields:
+            count_in(by, getattr(place, by), summed)
     for key, group in groups.get("component", {}).items():
         group.name = component_names.get(key, key) if key else None
         _round_tokens(group)
@@ -56,21 +71,11 @@ def totals(
     return Totals(total, ordered, PriceSource(prices.date, str(store.folder / FILE_NAME), prices.error))
 
 
-def _parts(
-    by: str, turn: CountedTurn, whole: Total, shares: Mapping[int, Mapping[str, float]], prices: Prices
-) -> Iterator[tuple[str | None, Total, float]]:
-    """Each group that the turn counts in, with what it brings there and the share of that."""
-    if by == "model":
-        models = {used.model for used in turn.models} or {None}
-        for model in models:
-            own = (used for used in turn.models if used.model == model)
-            yield model, whole if len(models) == 1 else costs.of_turn(own, prices), 1
-    elif by != "component":
-        yield getattr(turn, by), whole, 1
-    elif turn.row in shares:
-        yield from ((component, whole, share) for component, share in shares[turn.row].items())
-    else:
-        yield None, whole, 1
+def _by_model(turn: CountedTurn, whole: Total, prices: Prices) -> dict[str | None, Total]:
+    models = {used.model for used in turn.models} or {None}
+    if len(models) == 1:
+        return {models.pop(): whole}
+    return {model: costs.of_turn((used for used in turn.models if used.model == model), prices) for model in models}
 
 
 def _round_tokens(group: Group) -> None:
