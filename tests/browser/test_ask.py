@@ -163,7 +163,7 @@ def test_the_model_is_called_only_on_ask_and_its_answer_is_kept(product, model, 
     assert "new to programming" in model.requests[-1].text
 
 
-def test_the_bank_opens_from_the_palette_and_from_a_guide(project, product, browser):
+def test_the_bank_opens_from_the_palette_and_from_a_guide_and_leads_to_files(project, product, browser):
     lay_files(project, {"library/cache.py": "KEPT = {}\n"})
     browser.open(product.url)
     browser.find(".turn")
@@ -191,6 +191,9 @@ def test_the_bank_opens_from_the_palette_and_from_a_guide(project, product, brow
     browser.click(".guide-concepts .link")
     browser.find(".bank-entry h3", "Cache")
 
+    browser.click(".bank-files a", "library/cache.py")
+    browser.wait_gone("dialog.bank")
+
 
 def test_a_path_that_is_a_link_can_be_selected_without_following_it(product, browser):
     browser.open(product.url)
@@ -201,14 +204,3 @@ def test_a_path_that_is_a_link_can_be_selected_without_following_it(product, bro
     browser.click(".turn time")
     browser.click(".turn a.path")
     browser.wait_for(lambda: browser.query("file") == "library/loans.py")
-
-
-def test_a_concept_of_the_bank_links_to_its_files(project, start, browser):
-    lay_files(project, {"library/cache.py": "KEPT = {}\n"})
-    browser.open(start(project).url)
-    browser.find("#timeline .empty")
-    browser.run("(await import('/static/ask/bank.js')).openBank()")
-    browser.fill(".bank input", "cache")
-    browser.click(".bank-files a", "library/cache.py")
-    browser.wait_gone("dialog.bank")
-    assert browser.query("file") == "library/cache.py"

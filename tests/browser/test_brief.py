@@ -28,13 +28,13 @@ def test_the_drawer_asked_for_last_is_in_front(home, project, start, browser):
         log.edit("library/loans.py")
     in_front = "return document.elementFromPoint(1400, 500).closest('dialog')?.classList[1]"
     browser.open(f"{start(project).url}/?file=library/loans.py")
+    browser.find(".guide .tag", "Python")
     for _ in range(2):
-        browser.click(".session h3 button[aria-haspopup]")
-        browser.click(".menu button", "Review hand-over")
+        browser.choose(".session h3 button[aria-haspopup]", "Review hand-over")
+        browser.find(".brief-lines")
     browser.wait_for(lambda: browser.texts(".brief h2") == ["Hand-over brief · Add fines"])
     assert browser.run(in_front) == "brief"
     browser.click(".turn a.path")
     assert browser.run(in_front) == "guide"
-    browser.find(".guide .tag", "Python")
     browser.press("Escape")
     assert browser.run(in_front) == "brief"

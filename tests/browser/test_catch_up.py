@@ -124,7 +124,7 @@ def test_filters_narrow_the_timeline_and_admit_live_turns(log, project, start, b
 
     choose_filter(browser, "Time")
     browser.click(".menu button", "The last hour")
-    browser.find(".catch-up h2", "Filtered: 1 turn, 2 files")
+    browser.find(".catch-up h2", "Filtered: 1 turn")
     browser.run("navigator.clipboard.writeText = async (text) => { window.copied = text; }")
     browser.click(".catch-up .icon-button")
     browser.click(".menu button", "Copy as Markdown")

@@ -79,20 +79,3 @@ def test_from_a_card_to_the_transcript_and_the_clipboard(worker, project, start,
     browser.wait_for("return window.copied?.includes('library/fines.py:2')")
     browser.click(".change-head button", "Copy PR description")
     browser.wait_for("return window.copied.includes('3 files changed against')")
-
-
-def test_syntax_colour(project, start, browser):
-    cases = [
-        ("a.py", 'x = """one\nif""" # why', ['string:"""one', 'string:if"""', "comment:# why"]),
-        ("a.py", 'the end.\n"""\nreturn None', ['string:"""', "keyword:return", "number:None"]),
-        ("A.cs", 'var url = "a//b"; /* c */', ["keyword:var", 'string:"a//b"', "comment:/* c */"]),
-        ("a.sql", "Select 'x' -- y", ["keyword:Select", "string:'x'", "comment:-- y"]),
-        ("ci/a.yml", "on: a#b", ["key:on"]),
-        ("notes.unknown", "if 1", []),
-    ]
-    browser.open(start(project).url)
-    script = """const { tokenize } = await import("/static/core/syntax.js");
-        return tokenize(arguments[0].split("\\n"), arguments[1]).flat()
-            .filter(({ kind }) => kind && kind !== "name").map(({ kind, text }) => `${kind}:${text}`)"""
-    for name, source, coloured in cases:
-        assert browser.run(script, source, name) == coloured

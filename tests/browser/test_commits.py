@@ -16,4 +16,4 @@ def test_a_turn_that_only_commits_shows_that_and_is_not_folded(home, project, st
 
     browser.find(".turn-commits li", "Charge fines")
     browser.find(f".turn-commits a[href='{ADDRESS}']", "Pull request #7")
-    assert browser.text(".turn:has(.turn-commits) .analysis-status").startswith("1 commit")
+    assert browser.texts(".session-facts code, .turn-branch") == ["fines"]

@@ -1,17 +1,17 @@
 from tests.support.product import lay_files
 
 
-def open_panel(browser, product):
-    browser.open(product.url)
-    browser.find("#timeline .empty")
-    browser.press("Control+k")
+def test_the_panel_is_turned_on_folds_counts_pages_and_shows_errors(project, start, browser):
+    lay_files(project, {"big.py": "".join(f"# {'note ' * 20}\nrow_{n} = '<b>{n}</b>'\n" for n in range(900))})
+    browser.open(start(project).url)
+    browser.click("header button", "Settings")
+    browser.click(".settings nav button", "Context engine")
+    browser.click("[name='context.enabled']")
+    browser.find(".toast", "Saved")
+    browser.press("Escape", "Control+k")
     browser.fill(".palette input", "context engine")
     browser.press("Enter")
-
-
-def test_the_panel_folds_counts_pages_and_shows_errors(project, start, browser):
-    lay_files(project, {"big.py": "".join(f"# {'note ' * 20}\nrow_{n} = '<b>{n}</b>'\n" for n in range(900))})
-    open_panel(browser, start(project))
+    browser.click(".context .empty button", "Turn it on")
     browser.click(".context-saved button", "Count them")
     browser.find(".context-saved", "0 tokens saved today")
     browser.fill(".context [name=file]", "big.py")
@@ -36,16 +36,3 @@ def test_the_panel_folds_counts_pages_and_shows_errors(project, start, browser):
     browser.press("Enter")
     browser.find(".context .error", "not a regular expression")
     assert len(browser.console_errors()) == 1  # the refused request
-
-
-def test_the_settings_section_turns_the_engine_off_and_the_panel_back_on(project, start, browser):
-    product = start(project)
-    browser.open(product.url)
-    browser.click("header button", "Settings")
-    browser.click(".settings nav button", "Context engine")
-    browser.click("[name='context.enabled']")
-    browser.wait_for(lambda: product.get("/api/settings")["context.enabled"] is False)
-    open_panel(browser, product)
-    browser.click(".context .empty button", "Turn it on")
-    browser.find(".context [name=file]")
-    assert product.get("/api/settings")["context.enabled"] is True

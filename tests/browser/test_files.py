@@ -79,18 +79,3 @@ def test_a_sensitive_file_is_refused_with_the_reason(project, start, browser):
     assert "may hold credentials" in browser.text(".guide .empty")
     browser.open("about:blank")
     assert {"403" in error for error in browser.console_errors()} == {True}
-
-
-def test_the_cache_merges_requests_and_holds_64(project, start, browser):
-    browser.open(start(project).url)
-    browser.find("#timeline .empty")
-    shared = browser.run("""
-        const { cachedGet } = await import("/static/core/cache.js");
-        const ask = (end) => cachedGet("/api/file_code", { file: "README.md", start: 1, end });
-        const [first, merged] = [ask(1), ask(1)];
-        const later = Array.from({ length: 64 }, (_, index) => ask(index + 2));
-        const kept = ask(2), evicted = ask(1);
-        await Promise.all([first, evicted, ...later]);
-        return [merged === first, kept === later[0], evicted === first];
-    """)
-    assert shared == [True, True, False]

@@ -71,27 +71,30 @@ def make_storage_import_checkout(product, shop, home):
     assert product.post("/api/architecture/revise", mode="incremental")[0] == 200
 
 
-def test_hidden_edges_are_counted_and_shown_on_hover(page):
+def test_the_picture_counts_hidden_edges_is_exported_and_fits_any_window(page, tmp_path):
     assert sorted(page.texts(".map-title strong")) == ["Catalogue", "Checkout", "Payments", "Storage", "Web"]
-    assert page.texts(".map-box[data-component=storage] .map-summary") == [SUMMARY]
+    assert page.texts(".map-box[data-component=storage] .map-summary") == [SUMMARY.rstrip(".")]
     assert page.text(".map-hidden").startswith(f"{9 - len(edges(page, '.map-arrow'))} more edge")
     page.hover(box("storage"))
     page.find(".map-key.in")
     assert edges(page, ".map-arrow.in") == ["catalogue storage", "checkout storage", "payments storage", "web storage"]
 
+    page.devtools("Page.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(tmp_path)})
+    page.choose(".map-menu", "Mermaid")
+    saved = tmp_path / "architecture.mmd"
+    page.wait_for(lambda: saved.exists() and '["Checkout"]' in saved.read_text(encoding="utf-8"), "the download")
 
-def test_a_component_lists_its_files_and_the_imports_behind_an_edge(page):
-    page.click(box("catalogue"))
-    assert page.query("component") == "catalogue"
-    page.click(".map-details button", "3 imports")
-    page.find(".map-edge li")
-    assert page.text(".map-edge h3") == "Catalogue → Storage"
-    assert page.texts(".map-edge li")[0] == "catalogue/products.py:1 imports storage/orders.py"
-    page.click(".map-details .path", "stock.py")
-    assert page.query("file") == "catalogue/stock.py"
+    fits = """
+        const stage = document.querySelector(".map-stage"), picture = stage.firstChild;
+        return picture.offsetWidth <= stage.clientWidth && picture.offsetWidth > 0.6 * stage.clientWidth
+            && parseFloat(getComputedStyle(picture.querySelector("strong")).fontSize);
+    """
+    for size in ((800, 700), (2560, 1440)):
+        page.resize(*size)
+        assert page.wait_for(fits) >= 14
 
 
-def test_clicking_an_arrow_lists_its_imports_as_they_are_on_disk(page, shop):
+def test_an_arrow_and_a_component_list_their_imports_as_they_are_on_disk(page, shop):
     page.click("[data-edge='checkout storage']")
     assert page.text(".map-edge h3") == "Checkout → Storage"
     assert sorted(page.texts(".map-box.dim strong")) == ["Catalogue", "Payments", "Web"]
@@ -99,16 +102,17 @@ def test_clicking_an_arrow_lists_its_imports_as_they_are_on_disk(page, shop):
     lay_files(shop, {"checkout/cart.py": "\n" + module("catalogue", "payments", "storage")})
     page.find(".map-edge li", "checkout/cart.py:4")
 
+    page.click(box("catalogue"))
+    assert page.query("component") == "catalogue"
+    page.click(".map-details button", "3 imports")
+    page.find(".map-edge li", "catalogue/")
+    assert page.text(".map-edge h3") == "Catalogue → Storage"
+    assert page.texts(".map-edge li")[0] == "catalogue/products.py:1 imports storage/orders.py"
+    page.click(".map-details .path", "stock.py")
+    assert page.query("file") == "catalogue/stock.py"
 
-def test_export_saves_a_file(page, tmp_path):
-    page.devtools("Page.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(tmp_path)})
-    page.click(".toolbar button", "Export")
-    page.click(".menu button", "Mermaid")
-    saved = tmp_path / "architecture.mmd"
-    page.wait_for(lambda: saved.exists() and '["Checkout"]' in saved.read_text(encoding="utf-8"), "the download")
 
-
-def test_the_keyboard_selects_opens_and_comes_back(page):
+def test_the_keyboard_opens_a_component_and_a_revision_explains_a_conflict(page):
     page.run("document.querySelector(arguments[0]).focus()", box("web"))
     page.press("ArrowDown", "Enter")
     assert (focused(page), page.query("component")) == ("checkout", "checkout")
@@ -118,6 +122,20 @@ def test_the_keyboard_selects_opens_and_comes_back(page):
     page.press("Escape")
     page.find(".map-trail strong", "shop")
     assert (focused(page), page.query("inside")) == ("checkout", None)
+
+    page.run("""
+        const real = fetch;
+        const conflict = new Response('{"error": {"code": "busy"}}', { status: 409 });
+        const held = new Promise((resolve) => (window.release = () => resolve(conflict)));
+        window.fetch = (url, init) => (url.endsWith("/revise") ? ((window.fetch = real), held) : real(url, init));
+    """)
+    page.choose(".map-menu", "Revise")
+    page.find(".map-revising")
+    page.run("release()")
+    page.find(".toast", "already running")
+    page.wait_gone(".map-revising")
+    page.choose(".map-menu", "Revise")
+    page.find(".toast", "up to date")
 
 
 def test_a_turn_lights_its_components_and_its_new_dependency(page):
@@ -157,36 +175,10 @@ def test_a_live_update_keeps_focus_and_scroll_and_enters_the_history(page, produ
     page.find(".map-details", "5 files")
     page.find(".map-details a", "Expire coupons")
     assert (focused(page), page.run("return arguments[0].scrollTop", body)) == ("storage", 12)
-    page.click(".toolbar button", "History")
+    page.choose(".map-menu", "History")
     assert "Storage → Checkout" in page.text(".map-changes .map-group", "New dependencies")
     page.click(".map-changes a", "Expire coupons")
     assert page.query("turn") == product.events()[0]["event_id"]
-
-
-def test_revise_is_disabled_while_it_runs_and_explains_a_conflict(page):
-    page.run("""
-        const real = fetch;
-        const conflict = new Response('{"error": {"code": "busy"}}', { status: 409 });
-        const held = new Promise((resolve) => (window.release = () => resolve(conflict)));
-        window.fetch = (url, init) => (url.endsWith("/revise") ? ((window.fetch = real), held) : real(url, init));
-    """)
-    page.click(".map-revise")
-    page.find(".map-revise:disabled", "Revising")
-    page.run("release()")
-    page.find(".toast", "already running")
-    page.click(".map-revise:enabled")
-    page.find(".toast", "up to date")
-
-
-def test_the_map_fits_narrow_and_wide_windows_with_legible_text(page):
-    fits = """
-        const stage = document.querySelector(".map-stage"), picture = stage.firstChild;
-        return picture.offsetWidth <= stage.clientWidth && picture.offsetWidth > 0.6 * stage.clientWidth
-            && parseFloat(getComputedStyle(picture.querySelector("strong")).fontSize);
-    """
-    for size in ((800, 700), (2560, 1440)):
-        page.resize(*size)
-        assert page.wait_for(fits) >= 14
 
 
 def test_a_stale_bookmark_leads_back_to_the_whole_map(product, browser):

@@ -16,8 +16,7 @@ def test_a_component_is_renamed_and_a_revision_restored(start, home, browser):
     browser.fill("dialog [name=name]", "<b>Till</b>")
     browser.press("Enter")
     browser.find(".map-box[data-component=orders]", "<b>Till</b>")
-    browser.click("button", "History")
-    browser.find("dialog button", "Restore")
+    browser.choose(".map-menu", "History")
     browser.click("dialog button", "Restore")
     browser.find(".toast", "revision 2")
     assert browser.console_errors() == []

@@ -31,9 +31,14 @@ def open_settings(browser):
     browser.click(".settings nav button", "Models")
 
 
+def revise(browser):
+    browser.wait_gone(".map-revising")
+    browser.choose(".map-menu", "Revise")
+
+
 def test_an_endpoint_is_tested_saved_used_and_deleted(product, endpoint, browser):
     browser.open(product.url)
-    browser.find(".analysis-status", "1 file")
+    browser.find(".turn")
     open_settings(browser)
     browser.click(".models-chat button", "Add")
     for name, value in {"base_url": endpoint.url, "model": "small", "api_key": "typed-in-key"}.items():
@@ -104,14 +109,14 @@ def test_what_a_model_adds_to_the_map_and_a_guide_is_marked(product, endpoint, b
 
     endpoint.answer = "Sorry."
     endpoint.open.clear()
-    browser.click(".map-revise")
+    revise(browser)
     browser.wait_for(lambda: len(endpoint.asked(ARCHITECTURE_PROMPT)) == 2)
     browser.reload()
-    browser.find(".map-revise:disabled", "Revising")
+    browser.find(".map-revising")
     endpoint.open.set()
     browser.find(".map-canvas .notice", "held no JSON object")
     endpoint.open.clear()
-    browser.click(".map-revise:enabled")
+    revise(browser)
     browser.wait_for(lambda: len(endpoint.asked(ARCHITECTURE_PROMPT)) == 3)
     browser.click(".button.cancel-revision")
     browser.find(".map-canvas .notice", "cancelled")

@@ -6,8 +6,9 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 STATIC = Path(__file__).resolve().parents[2] / "web" / "static"
+IMPORT = r'(?:from |=> import\()"(\.[^"]+)"'
 IMPORTS = {
-    script: {(script.parent / name).resolve() for name in re.findall(r'from "(\.[^"]+)"', script.read_text("utf-8"))}
+    script: {(script.parent / name).resolve() for name in re.findall(IMPORT, script.read_text("utf-8"))}
     for script in STATIC.rglob("*.js")
 }
 

@@ -47,24 +47,13 @@ def test_a_sub_project_is_discovered_tracked_and_forgotten(home, product, browse
     assert product.get("/api/status")["projects"] == [product.project] == [browser.query("project")]
 
 
-def test_the_doctor_explains_an_empty_timeline(home, product, browser):
+def test_the_doctor_explains_an_empty_timeline_and_leads_to_the_log_folders_and_to_discovery(home, product, browser):
     browser.open(product.url)
     browser.click("#timeline button", "Why do I see nothing?")
     browser.find(".doctor .notice", "none of their turns worked in this project")
     browser.find(".turn-counts li", f"1started in {home / 'work/site'}")
     browser.find(".doctor .card", "2 logs · 2 turns")
     browser.find(".doctor small", "1 line is not a JSON object")
-    browser.click(".doctor button", "Discover projects")
-    browser.click(".discovery button", "Track a folder")
-    browser.find(".folder-list")
-    browser.fill(".folder-picker input", "'~/work/site/'")
-    browser.click(".folder-picker button", "Track this folder")
-    browser.find(".tracked", "1 turn")
-
-
-def test_the_doctor_leads_to_the_log_folders_and_names_one_that_is_missing(home, product, browser):
-    browser.open(product.url)
-    browser.click("#timeline button", "Why do I see nothing?")
     browser.click(".doctor button", "Set log folders")
     browser.wait_for("return document.activeElement.name === 'log_folders'")
     browser.fill("textarea[name=log_folders]", "~/typo")
@@ -72,3 +61,9 @@ def test_the_doctor_leads_to_the_log_folders_and_names_one_that_is_missing(home,
     browser.wait_for(lambda: product.get("/api/doctor")["missing_folders"])
     browser.click(".settings button", "See what is found")
     browser.find(".doctor .notice", f"This folder does not exist: {home / 'typo'}")
+    browser.click(".doctor button", "Discover projects")
+    browser.click(".discovery button", "Track a folder")
+    browser.find(".folder-list")
+    browser.fill(".folder-picker input", "'~/work/site/'")
+    browser.click(".folder-picker button", "Track this folder")
+    browser.find(".tracked", "1 turn")

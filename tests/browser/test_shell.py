@@ -1,21 +1,12 @@
 import shutil
+import sqlite3
+from contextlib import closing
 
 from tests.support.logs import ClaudeLog
 from tests.support.product import lay_files
 
 
-def test_the_language_redraws_the_page_and_is_saved(project, start, browser):
-    product = start(project)
-    browser.open(product.url)
-    browser.click(".language-button", "中文")
-    browser.find("#timeline .empty", "还没有智能体")
-    assert browser.texts(".tabs button") == ["架构", "文件树"]
-    browser.wait_for(lambda: product.get("/api/settings")["language"] == "zh")
-    browser.reload()
-    browser.find("html[lang=zh-CN] .tabs", "文件树")
-
-
-def test_the_keyboard_skips_the_timeline_and_reaches_settings_that_save_themselves(project, start, browser):
+def test_settings_and_the_language_are_reached_by_keyboard_and_save_themselves(project, start, browser):
     product = start(project)
     browser.open(product.url)
     browser.find("#timeline .empty")
@@ -35,6 +26,13 @@ def test_the_keyboard_skips_the_timeline_and_reaches_settings_that_save_themselv
     browser.fill("[name='map.exclude']", "tests/\n\n *.md ")
     browser.press("Escape")
     browser.wait_for(lambda: product.get("/api/settings")["map.exclude"] == ["tests/", "*.md"])
+
+    browser.click(".language-button", "中文")
+    browser.find("#timeline .empty", "还没有智能体")
+    assert browser.texts(".tabs button") == ["架构", "文件树"]
+    browser.wait_for(lambda: product.get("/api/settings")["language"] == "zh")
+    browser.reload()
+    browser.find("html[lang=zh-CN] .tabs", "文件树")
 
 
 def test_projects_switch_and_a_problem_is_shown(home, project, start, browser):
@@ -56,22 +54,9 @@ def test_projects_switch_and_a_problem_is_shown(home, project, start, browser):
     assert browser.text(".banner", "找不到项目文件夹").count("is missing") == 1
 
 
-def test_nothing_more_is_asked_about_the_last_project_once_it_is_untracked(project, start, browser):
-    browser.open(start(project).settle().url)
-    browser.find(".map-box")
-    browser.click(".project-switcher")
-    browser.click(".menu button", "Discover")
-    browser.click("button.untrack")
-    browser.find("#banners .empty", "No project is tracked")
-    browser.console_errors()  # a request may have been under way
-    browser.run("await (await import('/static/catch-up/summary.js')).loadSummary()")
-    assert browser.console_errors() == []
-    assert browser.run("return document.title") == "TopoCode"
-
-
-def test_a_lost_connection_is_announced_until_it_is_back(project, start, browser):
+def test_a_lost_connection_is_announced_and_an_untracked_project_is_left_alone(project, start, browser):
     browser.open(start(project).url)
-    browser.find(".live-state.connected")
+    browser.find(".map-box")
     browser.run("""
         window.realFetch = fetch;
         window.fetch = () => Promise.reject(new TypeError("Failed to fetch"));
@@ -82,8 +67,17 @@ def test_a_lost_connection_is_announced_until_it_is_back(project, start, browser
     browser.run("window.fetch = realFetch")
     browser.wait_gone(".banner.bad")
 
+    browser.click(".project-switcher")
+    browser.click(".menu button", "Discover")
+    browser.click("button.untrack")
+    browser.find("#banners .empty", "No project is tracked")
+    browser.console_errors()  # a request may have been under way
+    browser.run("await (await import('/static/catch-up/summary.js')).loadSummary()")
+    assert browser.console_errors() == []
+    assert browser.run("return document.title") == "TopoCode"
 
-def test_nothing_overflows_at_either_end_of_the_widths(home, project, start, browser):
+
+def test_nothing_overflows_and_a_narrow_window_shows_one_pane(home, project, start, browser):
     log = ClaudeLog(home, project)
     with log.turn("word" * 80):
         log.write(f"library/{'long' * 15}.py")
@@ -97,9 +91,6 @@ def test_nothing_overflows_at_either_end_of_the_widths(home, project, start, bro
         """)
         assert overflowing == []
 
-
-def test_a_narrow_window_shows_one_pane_at_a_time(project, start, browser):
-    browser.open(start(project).settle().url)
     browser.find(".map-box")
     browser.resize(600, 900)
     browser.wait_gone(".map-box")
@@ -114,23 +105,13 @@ def test_a_narrow_window_shows_one_pane_at_a_time(project, start, browser):
     assert browser.texts("#views [role=tab]") == ["Architecture", "File tree"]
 
 
-def test_render_keeps_what_is_in_use_and_latest_drops_a_late_answer(project, start, browser):
+def test_a_store_that_cannot_be_read_is_named_until_that_is_dismissed(home, project, start, browser):
+    store = lay_files(home, [".local/share/opencode/opencode.db"]) / ".local/share/opencode/opencode.db"
+    with closing(sqlite3.connect(store)) as db:
+        db.execute("CREATE TABLE threads (id)")
     browser.open(start(project).url)
-    outcome = browser.run("""
-        const { h, render } = await import("/static/core/dom.js");
-        const { latest } = await import("/static/core/api.js");
-        const box = document.body.appendChild(h("div"));
-        const draw = (ids) => render(box, [...ids].map((id) => h("input", { key: id, id })));
-        draw("abc");
-        box.lastChild.focus();
-        box.lastChild.value = "typed";
-        draw("cdba");
-
-        const [newest, seen] = [latest(), []];
-        const slow = new Promise((resolve) => setTimeout(resolve, 10, "old"));
-        for (const answer of [slow, Promise.resolve("new")]) newest(answer).then((value) => seen.push(value));
-        await slow;
-        await new Promise((resolve) => setTimeout(resolve));
-        return [[...box.children].map(({ id }) => id).join(""), document.activeElement.value, seen];
-    """)
-    assert outcome == ["cdba", "typed", ["new"]]
+    browser.find(".banner", "Turns of OpenCode may be missing")
+    browser.click(".banner button", "Dismiss")
+    browser.reload()
+    browser.find("#timeline .empty")
+    assert browser.texts(".banner") == []

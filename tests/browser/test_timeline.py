@@ -24,7 +24,7 @@ def test_a_card_shows_its_evidence_and_keeps_markup_as_text(log, project, start,
     browser.open(start(project).url)
 
     assert browser.text(".session-title") == browser.text(TITLES) == "<img src=x> Add fines"
-    assert browser.texts(".changed-files li") == ["Alibrary/<i>fines.py+1−0", "Dlibrary/shelf.pyby shell"]
+    assert browser.texts(".changed-files li") == ["Alibrary/<i>fines.py+1", "by shell", "Dlibrary/shelf.py"]
     assert browser.texts(".turn .chip.check") == ["✗tests"]
     assert browser.texts(".evidence .prose") == []
     browser.click(".evidence > summary")
@@ -85,19 +85,7 @@ def test_quiet_turns_fold_and_filters_narrow(home, log, project, start, browser)
     browser.wait_for(lambda: browser.texts(TITLES) == ["From Codex"])
 
 
-def test_a_session_can_be_hidden_and_restored(log, project, start, browser):
-    write_turns(log, ["An experiment"])
-    browser.open(start(project).url)
-    browser.click(".session .icon-button")
-    browser.click(".menu button", "Hide")
-    browser.wait_gone(".session")
-    browser.reload()
-    browser.click(".hidden-sessions summary", "1 hidden session")
-    browser.click(".hidden-sessions button", "Restore")
-    assert browser.text(TITLES) == "An experiment"
-
-
-def test_the_keyboard_selects_turns_and_back_lets_go(log, project, start, browser):
+def test_turns_are_selected_by_keyboard_and_their_session_is_hidden_and_restored(log, project, start, browser):
     write_turns(log, ["First", "Second"])
     product = start(project)
     browser.open(product.url)
@@ -107,6 +95,14 @@ def test_the_keyboard_selects_turns_and_back_lets_go(log, project, start, browse
     assert browser.query("turn") == product.events()[0]["event_id"]
     browser.back()
     browser.wait_gone(".turn.selected")
+
+    browser.click(".session .icon-button")
+    browser.click(".menu button", "Hide")
+    browser.wait_gone(".session")
+    browser.reload()
+    browser.click(".hidden-sessions summary", "1 hidden session")
+    browser.click(".hidden-sessions button", "Restore")
+    assert browser.text(TITLES) == "Second"
 
 
 def test_a_long_history_pages_in_and_a_bookmarked_old_turn_loads(home, log, project, start, browser):

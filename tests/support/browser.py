@@ -18,6 +18,7 @@ FLAGS = (
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    "--force-prefers-reduced-motion",
     "--lang=en-US",
 )
 BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
@@ -42,6 +43,14 @@ _VISIBLE = """
     return [...document.querySelectorAll(arguments[0])]
         .filter((element) => element.checkVisibility() && element.textContent.includes(arguments[1]))
 """
+# Waiting in the page costs far less than asking again through the driver.
+_UNTIL = """
+    const test = () => { %s };
+    for (let tries = 50; tries > 0 && !test(); tries--) await new Promise((go) => setTimeout(go, 20));
+    return test();
+"""
+# The cards above the timeline push it down when they arrive, and a click would miss.
+_STEADY = "if (document.querySelector('#timeline [aria-busy=true]')) return null;"
 
 
 class BrowserError(Exception):
@@ -125,10 +134,10 @@ class Browser:
         return value
 
     def find(self, selector, text=""):
-        return self.wait_for(lambda: self.run(_VISIBLE, selector, text), f"{selector} {text}")[0]
+        return self._until(f"{_VISIBLE}[0]", selector, text)
 
     def wait_gone(self, selector, text=""):
-        self.wait_for(lambda: not self.run(_VISIBLE, selector, text), f"the end of {selector} {text}")
+        self._until(f"{_VISIBLE}.length === 0", selector, text, "the end of ")
 
     def text(self, selector, text=""):
         return self.run("return arguments[0].innerText ?? arguments[0].textContent", self.find(selector, text))
@@ -138,7 +147,13 @@ class Browser:
         return self.run(f"{_VISIBLE}.map((element) => element.textContent)", selector, "")
 
     def click(self, selector, text=""):
-        self._call("POST", f"/element/{self.find(selector, text)[_ELEMENT]}/click", {})
+        element = self._until(f"{_STEADY}{_VISIBLE}[0]", selector, text)
+        self._call("POST", f"/element/{element[_ELEMENT]}/click", {})
+
+    def choose(self, selector, item):
+        """Open the menu of a button, and click one of its items."""
+        self.click(selector)
+        self.click(".menu button", item)
 
     def hover(self, selector, text=""):
         move = {"type": "pointerMove", "origin": self.find(selector, text), "x": 0, "y": 0}
@@ -166,6 +181,9 @@ class Browser:
         """Errors since the last call, failed requests included. A test that expects some takes them with this."""
         entries = self._call("POST", "/se/log", {"type": "browser"})
         return [entry["message"] for entry in entries if entry["level"] == "SEVERE"]
+
+    def _until(self, script, selector, text, what=""):
+        return self.wait_for(lambda: self.run(_UNTIL % script, selector, text), f"{what}{selector} {text}")
 
     def _call(self, method, path, body=None):
         connection = http.client.HTTPConnection("127.0.0.1", self._port, timeout=90)

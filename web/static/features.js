@@ -1,29 +1,31 @@
 // What the shell offers. A feature is one module, and one line in one of these lists.
 
-import { openBank, searchBank } from "./ask/bank.js";
 import { explainTyped, followSelection } from "./ask/selection.js";
 import { searchBranches } from "./catch-up/cards.js";
-import { searchTurns } from "./catch-up/search.js";
 import { copyReport, stepThroughDiffs } from "./catch-up/summary.js";
-import { followReview } from "./change/view.js";
-import { openContext } from "./context/panel.js";
 import { t } from "./core/i18n.js";
-import { switchLanguage } from "./core/settings.js";
-import { followGuide } from "./files/guide.js";
-import { searchFiles } from "./files/search.js";
+import { lazy } from "./core/lazy.js";
+import { askedSetting, switchLanguage } from "./core/settings.js";
+import { onceSet } from "./core/state.js";
 import { listenForInbox, openInbox } from "./inbox/dialog.js";
 import { followInbox } from "./inbox/items.js";
 import { followNotifications } from "./inbox/notifications.js";
-import { followRules } from "./map/rules.js";
-import { openMemory, searchNotes } from "./memory/drawer.js";
-import { openDiscovery } from "./projects/discovery.js";
-import { openDoctor } from "./projects/doctor.js";
 import { searchMarks } from "./review/marks.js";
 import { followFindings } from "./review/unseen.js";
-import { followAskedSettings, openSettings } from "./settings/dialog.js";
 import { goToView } from "./shell/views.js";
-import { openSystem, searchSystem } from "./system/dialog.js";
-import { openUsage } from "./usage/dialog.js";
+
+const { openBank, searchBank } = lazy(() => import("./ask/bank.js"));
+const { searchTurns } = lazy(() => import("./catch-up/search.js"));
+const { followReview } = lazy(() => import("./change/view.js"));
+const { openContext } = lazy(() => import("./context/panel.js"));
+const { followGuide } = lazy(() => import("./files/guide.js"));
+const { searchFiles } = lazy(() => import("./files/search.js"));
+const { openMemory, searchNotes } = lazy(() => import("./memory/drawer.js"));
+const { openDiscovery } = lazy(() => import("./projects/discovery.js"));
+const { openDoctor } = lazy(() => import("./projects/doctor.js"));
+const { openSettings, showSetting } = lazy(() => import("./settings/dialog.js"));
+const { openSystem, searchSystem } = lazy(() => import("./system/dialog.js"));
+const { openUsage } = lazy(() => import("./usage/dialog.js"));
 
 /** Buttons at the right of the header: {label(), run()}. */
 export const HEADER_BUTTONS = [
@@ -32,15 +34,15 @@ export const HEADER_BUTTONS = [
   { label: () => t("settings.title"), run: () => openSettings() },
 ];
 
-/** Commands of the Ctrl-K palette: {label(), run()}. */
+/** Commands of the Ctrl-K palette: {label(), run()}, and the `key` that does the same on the page. */
 export const COMMANDS = [
-  { label: () => t("inbox.title"), run: openInbox },
+  { label: () => t("inbox.title"), run: openInbox, key: "I" },
   { label: () => t("memory.ask"), run: () => openMemory("ask") },
   { label: () => t("memory.open"), run: () => openMemory() },
-  { label: () => t("ask.command"), run: explainTyped },
+  { label: () => t("ask.command"), run: explainTyped, key: "E" },
   { label: () => t("bank.browse"), run: () => openBank() },
   { label: () => t("bank.practise"), run: () => openBank(null, { practice: true }) },
-  { label: () => t("catch_up.step"), run: stepThroughDiffs },
+  { label: () => t("catch_up.step"), run: stepThroughDiffs, key: "D" },
   { label: () => t("catch_up.copy_command"), run: copyReport },
   { label: () => t("context.open"), run: openContext },
   { label: () => t("projects.title"), run: openDiscovery },
@@ -70,10 +72,9 @@ export const SERVICES = [
   followInbox,
   followNotifications,
   listenForInbox,
-  followGuide,
+  () => onceSet(["file"], followGuide),
   followFindings,
   followSelection,
-  followReview,
-  followRules,
-  followAskedSettings,
+  () => onceSet(["review_branch", "review_session"], followReview),
+  () => askedSetting.subscribe(({ name }) => showSetting(name)),
 ];

@@ -11,9 +11,6 @@ import { openSettings } from "../settings/dialog.js";
 import { levelSelect } from "../settings/reading-level.js";
 import { answerView } from "./answer.js";
 
-/** The most characters that can be asked about. */
-export const LONGEST_TEXT = 2000;
-
 const LONGEST_QUESTION = 500;
 const LOOK_UP_MILLISECONDS = 15_000;
 const ASK_MILLISECONDS = 90_000;
@@ -155,7 +152,6 @@ class Explanation {
       name: "text",
       autofocus: true,
       autocomplete: "off",
-      maxlength: LONGEST_TEXT,
       placeholder: label,
       "aria-label": label,
       oninput,

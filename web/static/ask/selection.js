@@ -3,14 +3,17 @@
 import { frontDialog, toast } from "../core/dialog.js";
 import { batched, h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
+import { lazy } from "../core/lazy.js";
 import { state, subscribe } from "../core/state.js";
-import { LONGEST_TEXT, openExplanation } from "./dialog.js";
+
+const { openExplanation } = lazy(() => import("./dialog.js"));
 
 const CODE = "pre, .code, .patch"; // whatever shows source must be one of these
 const NOT_NAMES = ".syntax-string, .syntax-comment, .syntax-number";
 const NAME = /^[\p{L}_$][\p{L}\p{N}_$]{0,79}$/u;
 const FIELDS = "input, textarea, select";
 const GAP = 10;
+const LONGEST_TEXT = 2000; // that the server takes
 
 let button = null;
 let dragging = false;

@@ -18,17 +18,13 @@ function fetchBrief(session, budget) {
   return get("/api/brief", { session_id: session.session_id, budget }, LONG_TIMEOUT);
 }
 
-/** An item of a session's menu. */
-export function copyBriefAction(session) {
-  return { label: t("brief.copy"), run: () => fetchBrief(session).then(({ text }) => copyText(text), toastError) };
+/** Copy it, at the usual budget. */
+export function copyBrief(session) {
+  fetchBrief(session).then(({ text }) => copyText(text), toastError);
 }
 
-/** An item of a session's menu. */
-export function openBriefAction(session) {
-  return { label: t("brief.open"), run: () => openBrief(session) };
-}
-
-function openBrief(session) {
+/** Show it in a drawer. */
+export function openBrief(session) {
   const newest = latest();
   let brief, error, budget, loading;
   const body = () => (error ? errorState(error, load) : brief ? content(brief, load, copy) : loadingState());
@@ -62,6 +58,8 @@ function openBrief(session) {
 function content(brief, load, copy) {
   const onchange = ({ currentTarget: input }) => input.reportValidity() && load(input.valueAsNumber);
   const stages = brief.stages.map((stage) => h("span", { class: "chip" }, t(`brief.stage.${stage}`)));
+  const { original_tokens: before, tokens: after } = brief;
+  const size = before === after ? t("usage.tokens", { tokens: after }) : t("brief.tokens", { before, after });
   const dropped = brief.lines.filter(({ choice }) => choice === "drop");
   const list = (lines) => h("ol", { class: "brief-lines" }, lines.map((line) => row(line, load)));
   return h(
@@ -79,7 +77,7 @@ function content(brief, load, copy) {
       ),
       h("button", { class: "button primary", onclick: copy }, t("brief.copy")),
     ),
-    h("p", { class: "wrap muted" }, t("brief.tokens", { before: brief.original_tokens, after: brief.tokens }), stages),
+    h("p", { class: "wrap muted" }, size, stages),
     brief.problem && h("p", { class: "notice warn" }, t("models.no_answer", { cause: brief.problem })),
     list(brief.lines.filter(({ choice }) => choice !== "drop")),
     dropped.length > 0 && [h("h3", { class: "caption" }, t("brief.dropped")), list(dropped)],

@@ -18,8 +18,7 @@ export function authorsFrom({ start, lines, turns }) {
 
 /** The fold that lists each turn with its lines. `pick(line)` asks about one of them. */
 export function authorList(path, authors, picked, pick) {
-  const turns = new Map();
-  for (const [line, { event_id: id }] of authors) (turns.get(id) ?? turns.set(id, []).get(id)).push(line);
+  const turns = Map.groupBy(authors.keys(), (line) => authors.get(line).event_id);
   const row = ([id, lines]) => {
     const author = authors.get(lines[0]);
     const props = { class: "author-lines", title: t("why.pick_lines"), onclick: () => pick(lines[0]) };

@@ -5,7 +5,7 @@ import { get, latest } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { lineCounts } from "../core/file-marks.js";
 import { t } from "../core/i18n.js";
-import { link } from "../core/links.js";
+import { link, pullRequestLink } from "../core/links.js";
 import { agentAndTime, projectName } from "../core/names.js";
 import { signal } from "../core/signal.js";
 import { navigate } from "../core/state.js";
@@ -20,8 +20,8 @@ const AT_FIRST = 3;
 const STEP = 5;
 const MOST = { findings: 2, marks: 3, overlaps: 2, paths: 6 };
 
-/** `{cards, more, error}`: the answer of /api/catch_up/cards. */
-export const work = signal({ cards: [] });
+/** `{cards, more, error}`: the answer of /api/catch_up/cards. `cards` is missing until the first one. */
+export const work = signal({});
 
 const newest = latest();
 let limit = AT_FIRST;
@@ -30,7 +30,7 @@ let limit = AT_FIRST;
 export function forgetCards() {
   limit = AT_FIRST;
   newest(null);
-  work.set({ cards: [] });
+  work.set({});
 }
 
 /** Ask for them now. It resolves even when a later request overtakes it. */
@@ -38,14 +38,14 @@ export function loadCards() {
   const asked = get("/api/catch_up/cards", { limit });
   newest(asked).then(
     (answer) => work.set(answer),
-    (error) => work.set({ ...work.value, error }),
+    (error) => work.set({ cards: [], ...work.value, error }),
   );
   return Promise.allSettled([asked]);
 }
 
 /** The cards, and the line that leads to the rest. */
 export function workCards() {
-  const { cards, more, error } = work.value;
+  const { cards = [], more, error } = work.value;
   const onclick = () => {
     limit += STEP;
     loadCards();
@@ -71,6 +71,7 @@ function workCard(card, index) {
   const { kind, name, checks, marks, findings, overlaps } = card;
   const title = card.title || name;
   const review = { class: ["button small", index === 0 && "primary"], onclick: () => openReview({ [kind]: name }) };
+  const telling = marks.filter((mark) => mark.kind !== "unchecked"); // the chips of the checks say that
   const rest = findings.length - MOST.findings;
   return h(
     "article",
@@ -80,7 +81,7 @@ function workCard(card, index) {
     systemLine(card),
     chipRow(
       checkChips(checks, { notRun: card.files > 0 }),
-      markChips(marks, findings).slice(0, MOST.marks),
+      markChips(telling, findings).slice(0, MOST.marks),
       overlaps.slice(0, MOST.overlaps).map(overlapChip),
     ),
     findings.slice(0, MOST.findings).map(findingLine),
@@ -97,22 +98,17 @@ function systemLine({ kind, name, system }) {
 }
 
 function facts(card) {
-  const { kind, name, turns, commits, files, additions, deletions } = card;
-  const counts = additions + deletions > 0 && lineCounts(card).map((count) => [" ", count]);
+  const { kind, name, turns, commits, files } = card;
+  const counts = lineCounts(card).map((count) => [" ", count]);
   const parts = [
     kind === "branch" ? h("code", name) : card.agent_id && agentAndTime(card.agent_id, card.last_at),
     t("common.turns", { count: turns }),
     commits > 0 && t("catch_up.commits", { count: commits }),
-    pullRequest(card.pull_request),
+    card.pull_request && pullRequestLink(card.pull_request),
     files > 0 ? [t("common.files", { count: files }), counts] : t("catch_up.no_net_change"),
     totalFigures(card.usage),
   ];
   return parts.filter(Boolean).map((part, index) => [index > 0 && " · ", h("span", part)]);
-}
-
-function pullRequest(address) {
-  const number = address?.match(/^https?:\/\/.*\/(\d+)\/?$/)?.[1];
-  return number && h("a", { href: address, target: "_blank", rel: "noreferrer" }, `PR ${number}`);
 }
 
 function overlapChip({ branch, paths }) {

@@ -43,13 +43,6 @@ export function openTour(turns, options = {}) {
   current = new DiffDrawer(turns, options);
 }
 
-/** A changed file's counts, as a button that opens its diff. */
-export function diffButton(event, file) {
-  const label = t("diff.show_file", { path: file.path });
-  const props = { class: "diff-button", title: label, "aria-label": label, onclick: () => openDiff(event, file.path) };
-  return h("button", props, lineCounts(file));
-}
-
 class DiffDrawer {
   #place = ""; // the turn and file that were drawn last
   #links = new WeakMap(); // by diff

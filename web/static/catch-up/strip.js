@@ -3,23 +3,25 @@
 import { openMenu } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { formatFullTime, formatTime, t } from "../core/i18n.js";
-import { workCards } from "./cards.js";
+import { work, workCards } from "./cards.js";
 import { copyReport, loadSummary, markSeen, stepThroughDiffs, summary } from "./summary.js";
 
 /** One line of totals with its actions, and under it the cards. */
 export function catchUpStrip() {
   const { data, filtered, error } = summary.value;
-  const strip = (...children) =>
-    h("section", { key: "catch-up", class: "catch-up", "aria-label": t("catch_up.title") }, children);
+  const isBusy = !error && (!data || (!filtered && !work.value.cards));
+  const props = { key: "catch-up", class: "catch-up", "aria-label": t("catch_up.title"), "aria-busy": isBusy };
+  const strip = (...children) => h("section", props, children);
   if (error) {
     const cause = h("span", { class: "bad", role: "alert" }, error.message);
     return strip(heading(cause, action(t("common.retry"), loadSummary)));
   }
   if (!data) return strip(heading(t("common.loading")));
-  if (filtered) return strip(heading(t("catch_up.filtered", totals(data)), data.totals.turns > 0 && menuButton()));
-  if (data.totals.turns === 0) return strip(heading(nothingNew(data)));
-  const title = { title: data.since && formatFullTime(data.since) };
-  const sum = h("span", title, t(data.since ? "catch_up.sum_new" : "catch_up.sum_so_far", totals(data)));
+  const turns = t("common.turns", { count: data.turns });
+  if (filtered) return strip(heading(t("catch_up.filtered", { turns }), data.turns > 0 && menuButton()));
+  if (data.turns === 0) return strip(heading(nothingNew(data)));
+  const title = { title: data.last_looked && formatFullTime(data.last_looked) };
+  const sum = h("span", title, t(data.last_looked ? "catch_up.sum_new" : "catch_up.sum_so_far", { turns }));
   return strip(heading(sum, action(t("catch_up.mark_seen"), () => markSeen(data)), menuButton()), workCards());
 }
 
@@ -40,10 +42,6 @@ function menuButton() {
   return h("button", { ...props, onclick: (event) => openMenu(event.currentTarget, items) }, "⋯");
 }
 
-function nothingNew({ since }) {
+function nothingNew({ last_looked: since }) {
   return since ? t("catch_up.nothing_new", { time: formatTime(since) }) : t("catch_up.nothing");
-}
-
-function totals({ totals: { turns, files } }) {
-  return { turns: t("common.turns", { count: turns }), files: t("common.files", { count: files }) };
 }

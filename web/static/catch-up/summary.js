@@ -5,13 +5,15 @@ import { copyText, toast, toastError } from "../core/dialog.js";
 import { batched } from "../core/dom.js";
 import { chosenFilters } from "../core/filters.js";
 import { t } from "../core/i18n.js";
+import { lazy } from "../core/lazy.js";
 import { isTracked, onLive, status } from "../core/live.js";
 import { signal } from "../core/signal.js";
 import { FILTER_FIELDS, recall, remember, subscribe } from "../core/state.js";
 import { forgetCards, loadCards } from "./cards.js";
-import { openTour } from "./diff.js";
 
-/** `{data, filtered, error}`: the answer of /api/catch_up, and whether it covers other turns than the new ones. */
+const { openTour } = lazy(() => import("./diff.js"));
+
+/** `{data, filtered, error}`: the answer of /api/catch_up/count, and whether it covers other turns than the new ones. */
 export const summary = signal({});
 
 const newest = latest();
@@ -19,11 +21,11 @@ let underWay = 0;
 
 /** Begin to load it, and follow the server from then on. */
 export function followSummary() {
-  // A long history is slow to sum up: requests must not pile up, nor follow each turn that a scan brings.
+  // The cards are slow to work out: requests must not pile up, nor follow each turn that a scan brings.
   const loadWhenFree = () => (underWay ? soon() : loadSummary());
   const [soon, later] = [batched(loadWhenFree, 600), batched(loadWhenFree, 5000)];
   for (const name of ["turn", "removed", "resync", "sessions", "map", "catch_up"]) {
-    onLive(name, () => (status.value.scan && summary.value.data?.totals.turns ? later() : soon()));
+    onLive(name, () => (status.value.scan && summary.value.data?.turns ? later() : soon()));
   }
   addEventListener("focus", soon); // the reader may have committed or merged in a terminal
   subscribe(["project"], () => {
@@ -39,7 +41,7 @@ export function followSummary() {
 export async function loadSummary() {
   if (!isTracked()) return;
   const filtered = isFiltered();
-  const asked = get("/api/catch_up", parameters());
+  const asked = get("/api/catch_up/count", parameters());
   underWay++;
   Promise.allSettled([asked, !filtered && loadCards()]).then(() => underWay--);
   try {

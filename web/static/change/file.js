@@ -7,7 +7,7 @@ import { lineCounts } from "../core/file-marks.js";
 import { t, tOr } from "../core/i18n.js";
 import { errorState } from "../core/states.js";
 import { findingRow } from "../review/findings.js";
-import { openTranscript } from "../transcript/dialog.js";
+import { openTranscript } from "../transcript/open.js";
 import { turnButton } from "./turn.js";
 
 const LINE_PIXELS = 20;

@@ -5,6 +5,7 @@ import { copyText, toastError } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { lineCounts } from "../core/file-marks.js";
 import { t, tNodes } from "../core/i18n.js";
+import { pullRequestLink } from "../core/links.js";
 import { showKeys } from "./keys.js";
 import { closeReview } from "./open.js";
 
@@ -33,8 +34,8 @@ function about(change) {
     source === "logs" && t("change.from_logs"),
     commits.length > 0 && t("change.commit_count", { count: commits.length }),
     uncommitted > 0 && t("change.uncommitted_count", { count: uncommitted }),
-    change.files.length > 0 && lineCounts(change).map((count) => [count, " "]),
-    /^https?:\/\//.test(url) && h("a", { href: url, target: "_blank", rel: "noreferrer" }, t("change.pull_request")),
+    change.additions + change.deletions > 0 && lineCounts(change).map((count) => [count, " "]),
+    url && pullRequestLink(url),
   ];
   return facts.filter(Boolean).map((fact, index) => [index > 0 && " · ", fact]);
 }

@@ -1,7 +1,7 @@
 // The review's keys, and their legend. The line that has the focus is the cursor.
 
 import { openDialog } from "../core/dialog.js";
-import { h } from "../core/dom.js";
+import { h, isShortcut } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { closeReview } from "./open.js";
 import { openTurn } from "./turn.js";
@@ -27,8 +27,7 @@ const ACTIONS = Object.assign({}, ...Object.values(KEYS));
 
 /** Act on a key, unless it is meant for a field, a dialog or the browser. */
 export function onKey(event, list) {
-  if (!Object.hasOwn(ACTIONS, event.key) || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target.closest("input, textarea, select, dialog, [role=menu]")) return;
+  if (!Object.hasOwn(ACTIONS, event.key) || !isShortcut(event)) return;
   if (event.key === "Escape" && document.querySelector("dialog[open]")) return;
   event.preventDefault();
   ACTIONS[event.key](list, list.review.file(list.current));

@@ -55,7 +55,7 @@ export function remarkEditor(draft, actions) {
       { class: "remark-head" },
       h("small", { class: "grow muted" }, !draft.isEdit && t("remarks.range_help")),
       h("button", { class: "button small", onclick: actions.cancel }, t("common.cancel")),
-      h("button", { class: "button small primary", onclick: actions.save }, t("remarks.save"), h("kbd", "Ctrl-Enter")),
+      h("button", { class: "button small primary", onclick: actions.save }, t("common.save"), h("kbd", "Ctrl-Enter")),
     ),
   );
 }

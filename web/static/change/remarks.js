@@ -40,8 +40,7 @@ export function createRemarks({ branch, session }, redraw) {
   function arrange() {
     const typed = drafts.all();
     const saved = answer.comments.filter(({ id }) => !typed.some((draft) => draft.id === id));
-    byFile = new Map();
-    for (const item of [...saved, ...typed]) byFile.set(item.file, [...itemsOf(item.file), item]);
+    byFile = Map.groupBy([...saved, ...typed], ({ file }) => file);
   }
 
   function update() {
@@ -53,7 +52,7 @@ export function createRemarks({ branch, session }, redraw) {
   }
 
   const itemsOf = (path) => byFile.get(path) ?? [];
-  const offerUndo = (message, run) => toast(message, { action: { label: t("review.undo"), run } });
+  const offerUndo = (message, run) => toast(message, { action: { label: t("common.undo"), run } });
 
   async function send(action, body) {
     await post(`/api/comments/${action}`, { project: target.project, ...body });

@@ -74,7 +74,7 @@ function fileRow(review, list, file) {
         file.changed_since_viewed && dot("", t("change.changed_since")),
         h("small", { class: "muted clip grow" }, folder),
         remarks > 0 && h("small", { class: "tag", title: t("change.remarks", { count: remarks }) }, remarks),
-        lineCounts({ additions: file.additions || null, deletions: file.deletions || null }),
+        lineCounts(file),
       ),
     );
   };

@@ -5,7 +5,7 @@ import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { link } from "../core/links.js";
 import { agentAndTime, titleOf } from "../core/names.js";
-import { transcript } from "../transcript/view.js";
+import { transcript } from "../transcript/open.js";
 import { NO_REVIEW } from "./open.js";
 
 let drawer = null;

@@ -1,11 +1,16 @@
 // Guides and code, kept for a few seconds in this page's memory and nowhere else.
 
 import { apiUrl, get } from "./api.js";
+import { onLive } from "./live.js";
 
 const MOST_ENTRIES = 64;
 const LIFETIME_MILLISECONDS = 10_000;
 
 const entries = new Map(); // by URL, least recently used first
+
+// Files may have changed, or who wrote their lines.
+for (const name of ["map", "resync"]) onLive(name, () => entries.clear());
+onLive("turn", (event) => event.files.length > 0 && entries.clear());
 
 /** As get(), but callers share a request that is under way, and its answer for ten seconds. Errors are not kept. */
 export function cachedGet(path, parameters) {
@@ -15,11 +20,6 @@ export function cachedGet(path, parameters) {
   entries.set(url, answer);
   if (entries.size > MOST_ENTRIES) entries.delete(entries.keys().next().value);
   return answer;
-}
-
-/** Forget everything, because files have changed. */
-export function clearCache() {
-  entries.clear();
 }
 
 function begin(url, answer) {

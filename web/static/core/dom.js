@@ -86,6 +86,12 @@ export function batched(work, milliseconds = 0) {
   };
 }
 
+/** Whether a key is the page's own: not typed into a field, meant for a dialog or menu, held with a modifier, or dealt with. */
+export function isShortcut(event) {
+  const isTaken = event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented;
+  return !isTaken && !event.target.closest("input, textarea, select, dialog, [role=menu]");
+}
+
 function nodes(children) {
   return children
     .flat(Infinity)

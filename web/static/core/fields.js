@@ -27,22 +27,19 @@ export function textField(name, label, help, placeholder) {
 /** On or off. */
 export function switchField(name, label, help) {
   const onchange = ({ currentTarget: box }) => saveField(name, box, box.checked);
-  const box = h("input", { type: "checkbox", name, checked: settings.value[name], onchange });
+  return checkField(label, help, { name, checked: settings.value[name], onchange });
+}
+
+/** A labelled checkbox with a line of help. `props` go to the box. */
+export function checkField(label, help, props) {
+  const box = h("input", { type: "checkbox", ...props });
   return h("label", { class: "field" }, h("span", { class: "row" }, box, h("strong", label)), help && h("small", help));
 }
 
 /** A list of text, one item a line. */
 export function listField(name, label, help, placeholder) {
-  const onchange = ({ currentTarget: area }) => {
-    saveField(
-      name,
-      area,
-      area.value
-        .split("\n")
-        .map((line) => line.trim())
-        .filter(Boolean),
-    );
-  };
+  const itemsOf = (text) => text.split("\n").map((line) => line.trim()).filter(Boolean);
+  const onchange = ({ currentTarget: area }) => saveField(name, area, itemsOf(area.value));
   const props = { name, class: "mono", rows: 3, spellcheck: "false", placeholder, onchange };
   return field(label, help, h("textarea", props, settings.value[name]?.join("\n")));
 }
@@ -53,7 +50,7 @@ export function field(label, help, control) {
 }
 
 /** Save the `value` read from `control`, and mark the control if the server refuses it. */
-export async function saveField(name, control, value) {
+async function saveField(name, control, value) {
   try {
     await saveSettings({ [name]: value });
     control.setCustomValidity("");

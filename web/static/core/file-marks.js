@@ -17,10 +17,10 @@ export function evidenceChip(evidence) {
   return evidence !== "tool" && h("span", props, tOr(`timeline.evidence.${evidence}`, evidence));
 }
 
-/** "+2 −1", without a count that the log does not give. */
+/** "+2 −1", without a count that is zero or that the log does not give. */
 export function lineCounts({ additions, deletions }) {
   return [
-    additions !== null && h("span", { class: ["count", additions ? "good" : "muted"] }, `+${additions}`),
-    deletions !== null && h("span", { class: ["count", deletions ? "bad" : "muted"] }, `−${deletions}`),
-  ];
+    additions > 0 && h("span", { class: "count good" }, `+${additions}`),
+    deletions > 0 && h("span", { class: "count bad" }, `−${deletions}`),
+  ].filter(Boolean);
 }

@@ -73,6 +73,12 @@ export function formatDay(day) {
   return format(Intl.DateTimeFormat, { dateStyle: "medium", timeZone: "UTC" }).format(new Date(day));
 }
 
+/** "2026-01-31" */
+export function localDay(time) {
+  const date = new Date(time);
+  return new Date(date - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}
+
 /** The whole date, time and zone, for a tooltip. */
 export function formatFullTime(time) {
   return format(Intl.DateTimeFormat, { dateStyle: "full", timeStyle: "long" }).format(new Date(time));

@@ -1,6 +1,7 @@
 // Links within the page. They are real links, so they can be copied or opened in a new tab.
 
 import { h } from "./dom.js";
+import { t } from "./i18n.js";
 import { addressOf, navigate, state } from "./state.js";
 
 /** A link that applies `changes` to the state. */
@@ -32,4 +33,11 @@ export function pathLink(path, line = null, label = null) {
 /** A path that wraps after its slashes. */
 export function breakable(path) {
   return path.split(/(?<=\/)/).map((part, index) => [index > 0 && h("wbr"), part]);
+}
+
+/** "Pull request #7". Anything but an http or https address stays text. */
+export function pullRequestLink(address) {
+  const label = t("review.commits.pull_request", { number: address.split("/").findLast(Boolean) });
+  const props = { href: address, title: address, target: "_blank", rel: "noopener noreferrer" };
+  return /^https?:\/\//.test(address) ? h("a", props, label) : h("span", label);
 }

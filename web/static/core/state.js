@@ -52,6 +52,17 @@ export function subscribe(fields, listener) {
   return () => subscribers.delete(subscriber);
 }
 
+/** Call `start()` once, as soon as any of these fields has a value. */
+export function onceSet(fields, start) {
+  const check = () => {
+    if (!fields.some((name) => state[name])) return;
+    stop();
+    start();
+  };
+  const stop = subscribe(fields, check);
+  check();
+}
+
 /** What remember() kept in this browser for the project (null: for all projects), or else `fallback`. */
 export function recall(name, fallback, project = state.project) {
   try {

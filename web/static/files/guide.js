@@ -9,7 +9,7 @@ import { onLive } from "../core/live.js";
 import { settings } from "../core/settings.js";
 import { navigate, state, subscribe } from "../core/state.js";
 import { emptyState, errorState, loadingState } from "../core/states.js";
-import { cachedGet, clearCache } from "../core/cache.js";
+import { cachedGet } from "../core/cache.js";
 import { refreshCode } from "./code.js";
 import { folderSections, guideSections } from "./guide-sections.js";
 import { splitPath } from "./tree.js";
@@ -24,10 +24,7 @@ let content = loadingState; // draws the body
 
 /** Open, change and close the drawer with the URL, and keep it true to the file on disk. */
 export function followGuide() {
-  const refresh = batched(() => {
-    clearCache();
-    if (drawer) load();
-  }, 200);
+  const refresh = batched(() => drawer && load(), 200);
   subscribe(["project", "file"], showFile);
   subscribe(["line"], showLine);
   language.subscribe(refresh);

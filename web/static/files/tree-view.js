@@ -37,6 +37,7 @@ export function mountFileTree(root, toolbar) {
   onLive("resync", refresh);
   onLive("turn", (event) => event.files.length > 0 && refresh());
   view.start();
+  if (sought.value) view.seek(sought.value.path);
 }
 
 class TreeView {

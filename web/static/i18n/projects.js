@@ -87,7 +87,6 @@ export default {
     "projects.section.untracked": "Untracked, with their data kept",
     "projects.shown": "on show",
     "projects.title": "Discover projects",
-    "projects.turns": { one: "{count} turn", other: "{count} turns" },
     "projects.up": "Up one folder",
   },
   zh: {
@@ -170,7 +169,6 @@ export default {
     "projects.section.untracked": "已停止跟踪，数据仍保留",
     "projects.shown": "当前项目",
     "projects.title": "发现项目",
-    "projects.turns": "{count} 轮对话",
     "projects.up": "上一级",
   },
 };

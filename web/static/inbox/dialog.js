@@ -2,11 +2,13 @@
 
 import { post } from "../core/api.js";
 import { openDialog, toast, toastError } from "../core/dialog.js";
-import { h } from "../core/dom.js";
+import { h, isShortcut } from "../core/dom.js";
 import { t } from "../core/i18n.js";
+import { status } from "../core/live.js";
 import { agentAndTime, projectName } from "../core/names.js";
 import { emptyState, errorState, loadingState } from "../core/states.js";
 import { postWithUndo } from "../review/choices.js";
+import { describe } from "../review/kinds.js";
 import { goToItem, inbox, isWaiting, loadInbox } from "./items.js";
 import { headline, subject } from "./words.js";
 
@@ -37,11 +39,7 @@ export function openInbox() {
 
 /** Let the I key open it. */
 export function listenForInbox() {
-  document.addEventListener("keydown", (event) => {
-    const isTyping = event.target.closest("input, textarea, select, dialog, [role=menu]");
-    const isTaken = isTyping || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented;
-    if (event.key === "i" && !isTaken) openInbox();
-  });
+  document.addEventListener("keydown", (event) => event.key === "i" && isShortcut(event) && openInbox());
 }
 
 function body(panel) {
@@ -68,7 +66,8 @@ function row(item, panel) {
   const dismiss = () =>
     postWithUndo("/api/findings/dismiss", { project, id: finding.id }, "dismissed", true, t("review.dismissed"));
   const origin = [
-    projectName(project),
+    status.value.projects.length > 1 && projectName(project),
+    finding && item.title,
     item.branch,
     item.turns > 1 && t("common.turns", { count: item.turns }),
     agentAndTime(item.agent_id, item.at),
@@ -79,7 +78,7 @@ function row(item, panel) {
     h(
       "button",
       { class: "inbox-item", autofocus: item === inbox.value.items[0], onclick },
-      h("span", { class: "inbox-text" }, h("strong", headline(item)), " ", h("span", subject(item))),
+      h("span", { class: "inbox-text" }, h("strong", headline(item)), " ", h("span", finding ? describe(finding).gist : subject(item))),
       h("small", { class: "muted clip", title: project }, origin.filter(Boolean).join(" · ")),
     ),
     finding && h("button", { class: "button small quiet", onclick: dismiss }, t("review.dismiss")),

@@ -1,7 +1,7 @@
 // Desktop notifications of what needs the reader. The choice is kept in the browser, since its permission is too.
 
 import { toast } from "../core/dialog.js";
-import { h } from "../core/dom.js";
+import { checkField } from "../core/fields.js";
 import { t } from "../core/i18n.js";
 import { projectName } from "../core/names.js";
 import { recall, remember } from "../core/state.js";
@@ -13,9 +13,7 @@ const MOST_AT_ONCE = 3;
 
 /** The switch, for the Settings dialog. */
 export function notificationField() {
-  const box = h("input", { type: "checkbox", name: "notifications", checked: isOn(), onchange: choose });
-  const label = h("span", { class: "row" }, box, h("strong", t("inbox.notify")));
-  return h("label", { class: "field" }, label, h("small", t("inbox.notify_help")));
+  return checkField(t("inbox.notify"), t("inbox.notify_help"), { name: "notifications", checked: isOn(), onchange: choose });
 }
 
 /** Announce each item as it joins the list, unless the reader is on this page. */

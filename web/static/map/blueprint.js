@@ -84,7 +84,7 @@ export function boxLabel(shape, scene) {
     dim: scene.isDim(id),
   };
   const note = tones.changed && !tones.new && !scene.before ? tally(shape, scene) : "";
-  const about = summary || (files.length > 0 ? t("common.files", { count: files.length }) : "");
+  const about = summary?.replace(/[.。]$/, "") || (files.length > 0 ? t("common.files", { count: files.length }) : "");
   const text = [scene.news(id), about].filter(Boolean).join(" · ");
   return { name, note, text, about, tone: Object.keys(tones).find((tone) => tones[tone]) ?? "" };
 }

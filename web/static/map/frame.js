@@ -16,16 +16,20 @@ const LEFT_OUT_ON_PURPOSE = ["excluded", "sensitive"];
 /** Where the reader is, and how much of the project the map covers. */
 export function heading({ architecture, trail, languages, coverage, glossary }, attention) {
   const count = architecture.components.reduce((sum, { files }) => sum + files.length, 0);
-  const facts = [t("common.files", { count }), t("map.revision", { number: architecture.revision })];
-  if (architecture.components.some((component) => component.named_by_model)) facts.push(t("map.model_names"));
+  const facts = [
+    trail.length === 0 && languages.slice(0, MOST_LANGUAGES).map(languageName).join(", "),
+    t("common.files", { count }),
+    state.revision && t("map.revision", { number: architecture.revision }),
+    architecture.components.some((component) => component.named_by_model) && t("map.model_names"),
+  ];
+  const { note, isWarning } = trail.length === 0 ? coverageOf(coverage) : {};
   return h(
     "header",
     { class: "map-heading" },
     breadcrumb(trail),
-    trail.length === 0 && languages.slice(0, MOST_LANGUAGES).map(languageChip),
-    h("small", { class: "muted" }, facts.join(" · ")),
+    h("small", { class: "muted", title: note }, facts.filter(Boolean).join(" · ")),
     glossary.length > 0 && glossaryButton(glossary),
-    trail.length === 0 && coverageNote(coverage),
+    isWarning && h("small", { class: "map-coverage warn" }, note),
     state.revision && link({ revision: null }, { class: "button small map-time" }, t("map.back_to_today")),
     (state.turn || state.branch) && !state.revision && flip(attention),
   );
@@ -117,18 +121,14 @@ function glossaryButton(glossary) {
   return h("button", { class: "link small", "aria-haspopup": "dialog", onclick }, t("map.glossary"));
 }
 
-function languageChip(id) {
-  return h("span", { class: "chip" }, languageName(id));
-}
-
-function coverageNote({ total, included, left_out }) {
+/** What the map leaves out. Only files that the reader may miss get a warning; the rest are told in a tooltip. */
+function coverageOf({ total, included, left_out }) {
   const reasons = Object.entries(left_out).filter(([, count]) => count > 0);
-  if (reasons.length === 0) return null;
   const why = reasons.map(([reason, count]) => tOr(`map.left_out.${reason}`, `${count} ${reason}`, { count }));
-  const unwanted = reasons.some(([reason]) => !LEFT_OUT_ON_PURPOSE.includes(reason));
-  const note = t("map.left_out", { included, total, reasons: why.join(" · ") });
-  if (unwanted) return h("small", { class: "map-coverage warn" }, note);
-  return h("small", { class: "map-coverage muted clip", title: note }, note);
+  return {
+    note: reasons.length > 0 && t("map.left_out", { included, total, reasons: why.join(" · ") }),
+    isWarning: reasons.some(([reason]) => !LEFT_OUT_ON_PURPOSE.includes(reason)),
+  };
 }
 
 function alongsideChip(component, scene, attention) {

@@ -8,7 +8,7 @@ import { errorState, loadingState } from "../core/states.js";
 import { reachLists } from "./reach.js";
 import { systemRow } from "../review/system.js";
 import { aside, group, importLine, pane, remark, shortList } from "./pieces.js";
-import { nameOf } from "./scene.js";
+import { nameOf } from "./shapes.js";
 import { turn } from "./source.js";
 
 /** @param {{components: object[]}} architecture  the top level, which is what an impact speaks of */

@@ -30,7 +30,7 @@ function openForm(component) {
       field("name", { maxlength: 40, autofocus: true, placeholder: component.label.name ? "" : component.name }),
       field("summary", { maxlength: 240, placeholder: component.label.summary ? "" : summaryOf(component) }),
       h("p", { class: "muted small" }, t("parts.lasts")),
-      h("div", { class: "actions" }, h("button", { class: "button primary" }, t("parts.save"))),
+      h("div", { class: "actions" }, h("button", { class: "button primary" }, t("common.save"))),
     );
   };
   openDialog({ name: "narrow", title: () => t("parts.rename_title", { name: component.name }), body });

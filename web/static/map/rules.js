@@ -26,6 +26,7 @@ export function followRules() {
   onLive("resync", loadRules);
   onLive("map", batched(() => rules.value.rules.length > 0 && loadRules(), 100));
   subscribe(["project"], () => rules.set(NONE));
+  loadRules();
 }
 
 /** Ask for them now. */
@@ -82,6 +83,6 @@ export async function changeRule(rule, isWanted, project = state.project) {
   const rest = (await get("/api/rules", { project })).rules.filter((other) => !isSame(other, rule));
   const answer = await post("/api/rules", { project, rules: isWanted ? [...rest, rule] : rest });
   if (project === state.project) rules.set(answer);
-  const action = { label: t("review.undo"), run: () => changeRule(rule, !isWanted, project).catch(toastError) };
+  const action = { label: t("common.undo"), run: () => changeRule(rule, !isWanted, project).catch(toastError) };
   toast(t(isWanted ? "application.rules.added" : "application.rules.removed"), { action });
 }

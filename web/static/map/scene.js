@@ -3,8 +3,6 @@
 import { t } from "../core/i18n.js";
 import { boxesOf, shapesOf } from "./shapes.js";
 
-export { nameOf } from "./shapes.js";
-
 const SIGNS = { added: "+", removed: "−", changed: "~" };
 
 /**

@@ -11,7 +11,7 @@ import { blueprint, fit, position } from "./blueprint.js";
 import { componentPane, edgePane, gatheredPane, overviewPane, resourcePane, routePane } from "./details.js";
 import { footing, goneNote, heading, unreadNote, usedFromOutside } from "./frame.js";
 import { impactPane } from "./impact.js";
-import { breaches } from "./rules.js";
+import { breaches, followRules } from "./rules.js";
 import { sameEdge, sceneOf } from "./scene.js";
 import { follow, map, recentTurns, revising, trace, turn } from "./source.js";
 import { buttons, modelFailure } from "./toolbar.js";
@@ -58,6 +58,7 @@ export function mountArchitecture(root, toolbar) {
   subscribe(["project", "turn", "branch"], () => attention.flip(false));
   for (const source of [map, turn, trace, recentTurns, revising, breaches, language, status]) source.subscribe(drawSoon);
   follow();
+  followRules();
   draw();
 }
 

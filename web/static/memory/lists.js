@@ -20,16 +20,9 @@ export function titleOf(words) {
 export function notesTab(drawer) {
   const { notes, path, problem, deleted } = drawer.contents;
   const words = drawer.filter.toLowerCase().split(/\s+/);
-  const folders = new Map([["", []]]);
-  for (const note of notes) {
-    const known = `${note.path} ${note.title} ${titleOf(note.title)}`.toLowerCase();
-    const folder = note.path.slice(0, Math.max(0, note.path.indexOf("/")));
-    if (words.every((word) => known.includes(word)))
-      folders
-        .set(folder, folders.get(folder) ?? [])
-        .get(folder)
-        .push(note);
-  }
+  const matches = (note) => words.every((word) => `${note.path} ${note.title} ${titleOf(note.title)}`.toLowerCase().includes(word));
+  const topFolder = (note) => note.path.slice(0, Math.max(0, note.path.indexOf("/")));
+  const folders = new Map([["", []], ...Map.groupBy(notes.filter(matches), topFolder)]);
   folders.get("archive")?.reverse();
   const oninput = (event) => {
     drawer.filter = event.currentTarget.value;

@@ -170,7 +170,7 @@ export class Reader {
         h("small", { class: "grow muted" }, t("memory.edit_help")),
         button(t("common.cancel"), () => this.endEdit()),
         conflict && this.place.path && button(t("memory.overwrite"), () => this.overwrite(draft)),
-        h("button", { class: "button primary" }, t("memory.save")),
+        h("button", { class: "button primary" }, t("common.save")),
       ),
     );
   }

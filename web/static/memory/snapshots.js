@@ -58,12 +58,12 @@ async function rollBack(drawer, name) {
   if (!(await confirmDialog(t("memory.roll_back"), text, t("memory.roll_back")))) return;
   const done = await drawer.change("rollback", { name, scope });
   const run = () => drawer.change("rollback", { name: done.undo, scope });
-  if (done) toast(t("memory.rolled_back"), { action: { label: t("memory.undo"), run } });
+  if (done) toast(t("memory.rolled_back"), { action: { label: t("common.undo"), run } });
 }
 
 function effects(snapshot, most) {
   return EFFECTS.filter((effect) => snapshot[effect].length).map((effect) => {
-    const named = snapshot[effect].slice(0, most).join(t("memory.comma"));
+    const named = snapshot[effect].slice(0, most).join(t("timeline.separator"));
     const count = snapshot[effect].length - most;
     const notes = count > 0 ? t("memory.and_more", { notes: named, count }) : named;
     return h("span", { class: ["memory-effect", effect] }, t(`memory.effect.${effect}`, { notes }));

@@ -1,4 +1,4 @@
-// A model's description on a turn's card, or in its place the file count and why there is none.
+// A model's description on a turn's card, or why there is none.
 
 import { post } from "../core/api.js";
 import { toastError } from "../core/dialog.js";
@@ -12,13 +12,10 @@ export function modelState() {
   return model ? (model.held_back ?? (model.revising ? "revising" : "ready")) : "none";
 }
 
-/** "2 files · evidence only", for the foot of the card. */
+/** "waiting for the model…", for the foot of the card. */
 export function analysisStatus(event) {
-  if (event.dialogue) return null;
-  const count = event.files.length;
-  const stage = stageOf(event)?.replace("revising", "ready"); // analysis() gives the cause
-  const files = count ? t("common.files", { count }) : withoutFiles(event);
-  return h("small", { class: "analysis-status" }, files, stage && ` · ${t(`models.stage.${stage}`)}`);
+  const stage = !event.dialogue && stageOf(event)?.replace("revising", "ready"); // analysis() gives the cause
+  return stage && h("small", { class: "analysis-status" }, t(`models.stage.${stage}`));
 }
 
 /** A section of the card: the description and who wrote it, or the revision that it waits for. */
@@ -51,11 +48,6 @@ export function analysisFailure(event) {
   const retry = h("button", { class: "link", onclick }, t("common.retry"));
   const cause = t("models.no_answer", { cause: event.analysis_error });
   return h("p", { class: "analysis-failure small warn" }, cause, " ", retry);
-}
-
-function withoutFiles({ commits, pull_request: address }) {
-  if (commits.length) return t("review.commits.count", { count: commits.length });
-  return t(address ? "review.commits.opened" : "models.no_files_changed");
 }
 
 function stageOf({ is_completed: completed, analysis_queued: queued, analysis_error: error }) {

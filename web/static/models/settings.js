@@ -3,7 +3,7 @@
 import { get, latest, post } from "../core/api.js";
 import { toast, toastError } from "../core/dialog.js";
 import { batched, h, render } from "../core/dom.js";
-import { field, numberField } from "../core/fields.js";
+import { checkField, field, numberField } from "../core/fields.js";
 import { language, t } from "../core/i18n.js";
 import { onLive } from "../core/live.js";
 import { errorState, loadingState } from "../core/states.js";
@@ -72,17 +72,11 @@ function parts(section) {
 
 function limits({ data, change }) {
   const onchange = ({ currentTarget: box }) => change("/api/models/pause", { paused: box.checked });
-  const pause = h("input", { type: "checkbox", name: "paused", checked: data.paused, onchange });
   const used = t("models.cap_help", { used: data.calls_today });
   return h(
     "div",
     { key: "limits", class: "models-pair" },
-    h(
-      "label",
-      { class: "field" },
-      h("span", { class: "row" }, pause, h("strong", t("models.pause"))),
-      h("small", t("models.pause_help")),
-    ),
+    checkField(t("models.pause"), t("models.pause_help"), { name: "paused", checked: data.paused, onchange }),
     numberField("model.daily_calls", t("models.cap"), used, { min: 0, max: 100_000, step: 1 }),
   );
 }

@@ -11,11 +11,6 @@ import { scanProgress, pollScan } from "./scan-progress.js";
 const FOLDER_TONES = { found: "good", unreadable: "bad" };
 const VERDICT_TONES = { shown: "", hidden: "", reading: "" };
 
-/** The button that opens it from an empty timeline. */
-export function doctorButton() {
-  return h("button", { class: "button", onclick: openDoctor }, t("doctor.ask"));
-}
-
 /** Open it for the project on show. The first time, every log is read. */
 export function openDoctor() {
   const watch = pollScan("/api/doctor", () => dialog.redraw());
@@ -97,7 +92,7 @@ function agentList(agents) {
 }
 
 function agentCard(agent) {
-  const counts = [t("doctor.log_count", { count: agent.logs }), t("projects.turns", { count: agent.turns })];
+  const counts = [t("doctor.log_count", { count: agent.logs }), t("common.turns", { count: agent.turns })];
   const unknown = Object.entries(agent.unknown_types).map(([type, count]) => `${type} × ${formatNumber(count)}`);
   const warning = (text) => h("span", { class: "tag warn" }, text);
   return h(

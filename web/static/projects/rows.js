@@ -60,7 +60,7 @@ function row(kind, path, tags, details, buttons) {
 
 function activity({ agents, turns, last_activity: time }) {
   if (!turns) return h("small", { class: "muted" }, t("projects.no_turns"));
-  const text = [agents.map(agentName).join(", "), t("projects.turns", { count: turns }), formatTime(time)].join(" · ");
+  const text = [agents.map(agentName).join(", "), t("common.turns", { count: turns }), formatTime(time)].join(" · ");
   return h("small", { class: "activity muted", title: formatFullTime(time) }, text);
 }
 

@@ -69,6 +69,7 @@ function runLine(check) {
 }
 
 function notRunLabel(kinds) {
+  if (kinds.length === KINDS.length) return t("review.none_run");
   return t("review.not_run", { kinds: kinds.map((kind) => t(`review.check.${kind}`)).join(t("timeline.separator")) });
 }
 

@@ -2,11 +2,11 @@
 
 import { get, post } from "../core/api.js";
 import { toast, toastError } from "../core/dialog.js";
-import { h, render } from "../core/dom.js";
+import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { projectName } from "../core/names.js";
 import { state } from "../core/state.js";
-import { errorState, loadingState } from "../core/states.js";
+import { loaded } from "../core/states.js";
 import { markWords, titleOf } from "./kinds.js";
 
 /** Make marks of this kind findings, or marks again. */
@@ -23,25 +23,14 @@ export function silenceFinding(kind) {
 export function postWithUndo(route, body, flag, value, message) {
   const { project } = state; // the reader may go to another one before undoing
   const send = (to) => post(route, { project, ...body, [flag]: to });
-  const action = { label: t("review.undo"), run: () => send(!value).catch(toastError) };
+  const action = { label: t("common.undo"), run: () => send(!value).catch(toastError) };
   return send(value).then(() => toast(message, { action }), toastError);
 }
 
 /** The section of the Settings dialog. */
 export function kindSettings() {
   if (!state.project) return h("p", { class: "muted" }, t("review.no_project"));
-  return h("div", { class: "kind-settings", mount: load }, loadingState());
-}
-
-async function load(element) {
-  try {
-    render(element, fields(await get("/api/findings/kinds")));
-  } catch (error) {
-    render(
-      element,
-      errorState(error, () => load(element)),
-    );
-  }
+  return h("div", { class: "kind-settings" }, loaded("kinds", () => get("/api/findings/kinds"), fields));
 }
 
 function fields({ findings, marks }) {

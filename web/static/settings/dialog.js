@@ -6,7 +6,7 @@ import { openDialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { status } from "../core/live.js";
-import { askedSetting, settings } from "../core/settings.js";
+import { settings } from "../core/settings.js";
 import { ruleSettings } from "../map/rule-settings.js";
 import { modelSettings } from "../models/settings.js";
 import { kindSettings } from "../review/choices.js";
@@ -46,11 +46,9 @@ export function openSettings(sectionId) {
   const dialog = openDialog({ name: "settings", title: () => t("settings.title"), body, onClose });
 }
 
-/** Lead to a setting whenever another part of the page asks for one. */
-export function followAskedSettings() {
-  askedSetting.subscribe(({ name }) => {
-    const field = () => document.querySelector(`.settings [name="${name}"]`);
-    if (!field()) openSettings("general");
-    queueMicrotask(() => field()?.focus()); // after a new dialog has taken the focus
-  });
+/** Lead to one of the general settings. */
+export function showSetting(name) {
+  const field = () => document.querySelector(`.settings [name="${name}"]`);
+  if (!field()) openSettings("general");
+  queueMicrotask(() => field()?.focus()); // after a new dialog has taken the focus
 }

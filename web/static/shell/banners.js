@@ -2,17 +2,25 @@
 
 import { h, render } from "../core/dom.js";
 import { language, problemText, t } from "../core/i18n.js";
+import { lazy } from "../core/lazy.js";
 import { outage, refreshStatus, status } from "../core/live.js";
+import { recall, remember } from "../core/state.js";
 import { emptyState } from "../core/states.js";
-import { openDiscovery } from "../projects/discovery.js";
 
-/** Draw the banners into `root`. A dismissed problem stays away until the page is loaded again. */
+const { openDiscovery } = lazy(() => import("../projects/discovery.js"));
+
+/** Problems that only a newer TopoCode can mend, which stay dismissed. The others return when the page is loaded again. */
+const LASTING = ["no_turns", "encoding", "tables"];
+
+/** Draw the banners into `root`. */
 export function mountBanners(root) {
-  const dismissed = new Set();
+  const dismissed = new Set(recall("dismissed-problems", [], null));
 
   function problemBanner(problem) {
     const onclick = () => {
       dismissed.add(problem.message);
+      const lasting = status.value.coded_problems.filter(({ code, message }) => LASTING.includes(code) && dismissed.has(message));
+      remember("dismissed-problems", lasting.map(({ message }) => message), null);
       draw();
     };
     return banner("warn", problemText(problem), h("button", { class: "link", onclick }, t("shell.dismiss")));

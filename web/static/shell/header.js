@@ -3,16 +3,18 @@
 import { openMenu } from "../core/dialog.js";
 import { h, render } from "../core/dom.js";
 import { language, t } from "../core/i18n.js";
+import { lazy } from "../core/lazy.js";
 import { isTracked, outage, status } from "../core/live.js";
 import { agentName, projectName } from "../core/names.js";
 import { switchLanguage } from "../core/settings.js";
 import { navigate, state, subscribe } from "../core/state.js";
 import { inboxButton } from "../inbox/dialog.js";
 import { inbox } from "../inbox/items.js";
-import { openDiscovery } from "../projects/discovery.js";
 import { agentsSeen } from "../timeline/history.js";
 import { listenForPalette, PALETTE_KEYS } from "./palette.js";
 import { goToView } from "./views.js";
+
+const { openDiscovery } = lazy(() => import("../projects/discovery.js"));
 
 /**
  * Draw the header into `root` and keep it, and the tab's title, current.

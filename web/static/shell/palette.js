@@ -6,6 +6,7 @@ import { batched, h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 
 const RESULTS_PER_SEARCH = 8;
+const TOGETHER_MILLISECONDS = 150; // answers that come within this are shown at once, so that the list does not flicker
 const STEPS = { ArrowDown: 1, ArrowUp: -1 };
 
 /** How this system writes the shortcut. */
@@ -32,21 +33,25 @@ class Palette {
   searched = ""; // the query that `found` answers
   found = []; // {label, items, error} for each search
   asked = null; // {query, done} of the latest search
+  isBusy = false; // `found` lacks some answers yet
   active = 0;
   newest = latest();
   searchSoon = batched(() => this.search(), 120);
+  redrawSoon = batched(() => this.panel.redraw());
 
   constructor(commands, searches) {
     Object.assign(this, { commands, searches });
   }
 
-  get groups() {
+  get matchingCommands() {
     const words = this.query.toLowerCase().split(/\s+/);
-    const commands = this.commands.map(({ label, run }) => ({ label: label(), run }));
-    const items = commands.filter(({ label }) => words.every((word) => label.toLowerCase().includes(word)));
-    return [{ label: t("palette.commands"), items }, ...this.found].filter(
-      (group) => group.items.length || group.error,
-    );
+    const commands = this.commands.map((command) => ({ ...command, label: command.label() }));
+    return commands.filter(({ label }) => words.every((word) => label.toLowerCase().includes(word)));
+  }
+
+  get groups() {
+    const commands = { label: t("palette.commands"), items: this.matchingCommands };
+    return [commands, ...this.found].filter((group) => group.items.length || group.error);
   }
 
   /** A search is not begun twice, since whoever awaits the first would never resume. */
@@ -55,14 +60,21 @@ class Palette {
     return this.asked.done;
   }
 
+  /** Answers are added in their order, so a slow search holds up only those below it and no line moves. */
   async find(query) {
     const ask = ({ label, search }) =>
       search(query).then(
         (items) => ({ label: label(), items: items.slice(0, RESULTS_PER_SEARCH) }),
         (error) => ({ label: label(), items: [], error }),
       );
-    this.found = await this.newest(Promise.all(query ? this.searches.map(ask) : []));
-    this.searched = query;
+    const answers = query ? this.searches.map(ask) : [];
+    await this.newest(Promise.race([Promise.all(answers), new Promise((go) => setTimeout(go, TOGETHER_MILLISECONDS))]));
+    Object.assign(this, { found: [], searched: query, isBusy: true });
+    for (const answer of answers) {
+      this.redrawSoon();
+      this.found.push(await this.newest(answer));
+    }
+    this.isBusy = false;
     this.panel.redraw();
   }
 
@@ -76,7 +88,9 @@ class Palette {
   async onkeydown(event) {
     if (event.isComposing || !(event.key in STEPS || event.key === "Enter")) return;
     event.preventDefault();
-    if (this.searched !== this.query) await this.search(); // never act on the results of an earlier query
+    const isOnCommand = event.key === "Enter" && this.active < this.matchingCommands.length;
+    const isReady = this.searched === this.query && this.groups.length > 0;
+    if (!isOnCommand && !isReady) await this.search(); // never act on the results of an earlier query
     const items = this.groups.flatMap((group) => group.items);
     if (items.length === 0) return;
     if (event.key === "Enter") return this.choose(items[this.active]);
@@ -109,12 +123,10 @@ class Palette {
       error && h("p", { class: "notice bad" }, error.message),
       items.map((item) => this.option(item, index++)),
     ]);
-    const nothing = h(
-      "p",
-      { class: "state" },
-      this.searched === this.query ? t("palette.nothing") : t("common.loading"),
-    );
-    return [input, h("div", { id: "palette-results", role: "listbox" }, groups.length ? results : nothing)];
+    const isBusy = this.isBusy || this.searched !== this.query;
+    const nothing = h("p", { class: "state" }, t(isBusy ? "common.loading" : "palette.nothing"));
+    const list = { id: "palette-results", role: "listbox", "aria-busy": isBusy };
+    return [input, h("div", list, groups.length ? results : nothing)];
   }
 
   option(item, index) {
@@ -123,6 +135,7 @@ class Palette {
       "div",
       { ...props, onclick: () => this.choose(item) },
       h("span", { class: "clip" }, item.label),
+      item.key && h("kbd", item.key),
       item.detail && h("small", { class: "clip muted" }, item.detail),
     );
   }

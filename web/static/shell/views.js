@@ -3,9 +3,11 @@
 
 import { h, render } from "../core/dom.js";
 import { language, t } from "../core/i18n.js";
+import { lazy } from "../core/lazy.js";
 import { navigate, state, subscribe } from "../core/state.js";
-import { mountFileTree } from "../files/tree-view.js";
-import { mountArchitecture } from "../map/view.js";
+
+const { mountFileTree } = lazy(() => import("../files/tree-view.js"));
+const { mountArchitecture } = lazy(() => import("../map/view.js"));
 
 const VIEWS = [
   { id: "architecture", label: () => t("shell.architecture"), mount: mountArchitecture },

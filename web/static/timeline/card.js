@@ -1,32 +1,41 @@
 // One turn as a card. Each section is a function of the event, and may return nothing.
 
-import { diffButton, openDiff } from "../catch-up/diff.js";
 import { fold, h } from "../core/dom.js";
-import { evidenceChip, statusLetter } from "../core/file-marks.js";
+import { evidenceChip, lineCounts, statusLetter } from "../core/file-marks.js";
 import { formatClock, formatFullTime, formatTime, t } from "../core/i18n.js";
+import { lazy } from "../core/lazy.js";
 import { pathLink } from "../core/links.js";
+import { titleOf } from "../core/names.js";
 import { navigate, state } from "../core/state.js";
-import { analysis, analysisFailure } from "../models/analysis-status.js";
 import { reachNote } from "../map/reach.js";
+import { analysis, analysisFailure, analysisStatus } from "../models/analysis-status.js";
 import { checkChips } from "../review/checks.js";
 import { chipRow } from "../review/chip.js";
 import { findings } from "../review/findings.js";
 import { impactNotes, touchedSymbols } from "../review/impact.js";
 import { markChips } from "../review/marks.js";
+import { openTranscript, transcript } from "../transcript/open.js";
+import { turnFigures } from "../usage/figures.js";
 import { commitList } from "./commits.js";
-import { openTranscript } from "../transcript/dialog.js";
-import { evidence } from "./evidence.js";
 import { activityLine, looseEnds, todoList, waitingNote } from "./progress.js";
 
-const SECTIONS = [heading, branch, waitingNote, looseEnds, activityLine, todoList, analysis, analysisFailure, changedFiles, commitList, impactNotes, reachNote, chips, findingList, evidence];
+const { openDiff } = lazy(() => import("../catch-up/diff.js"));
+
+const SECTIONS = [
+  ...[heading, branch, waitingNote, looseEnds, activityLine, todoList, analysis, analysisFailure],
+  ...[changedFiles, commitList, impactNotes, reachNote, chips, findingList, foot],
+];
 
 const FILES_SHOWN = 8;
 const FEWEST_FOLDED = 3;
 
 const STATE_COLOURS = { interrupted: "warn", failed: "bad", abandoned: "muted", continued: "muted", rewound: "muted" };
 
-/** The card. Its time leaves out the date when that is the date of `since`, which is shown above it. */
-export function turnCard(event, since = null) {
+/**
+ * The card.
+ * @param {{time?: string, branch?: string}} [above]  the date and branch that its session shows, which it does not repeat
+ */
+export function turnCard(event, above = {}) {
   const onclick = (click) => {
     const plain = click.target.isConnected && !click.target.closest("a, button, details, input");
     if (plain && !selectsTextIn(click.currentTarget)) toggleSelection(event);
@@ -39,7 +48,7 @@ export function turnCard(event, since = null) {
   return h(
     "article",
     props,
-    SECTIONS.map((section) => section(event, since)),
+    SECTIONS.map((section) => section(event, above)),
   );
 }
 
@@ -53,9 +62,9 @@ function selectsTextIn(element) {
   return !selection.isCollapsed && element.contains(selection.anchorNode);
 }
 
-function heading(event, since) {
+function heading(event, above) {
   const time = event.occurred_at;
-  const sameDay = since && new Date(since).toDateString() === new Date(time).toDateString();
+  const sameDay = above.time && new Date(above.time).toDateString() === new Date(time).toDateString();
   const onclick = (click) => !selectsTextIn(click.currentTarget) && toggleSelection(event);
   const title = { class: "turn-title", "aria-pressed": state.turn === event.event_id, onclick };
   const when = h(
@@ -65,7 +74,7 @@ function heading(event, since) {
   );
   return h(
     "header",
-    h("button", title, h("span", event.title || t("timeline.no_prompt"))),
+    h("button", title, h("span", titleOf(event))),
     h("div", { class: "turn-when" }, turnStates(event), when),
   );
 }
@@ -88,23 +97,34 @@ function turnStates(event) {
 
 function changedFiles(event) {
   const { files } = event;
-  const list = (some) => some.length > 0 && h("ul", { class: "changed-files" }, some.map((file) => fileRow(event, file)));
+  const list = (some) => some.length > 0 && fileList(event, some);
   const rest = files.slice(FILES_SHOWN);
   if (rest.length < FEWEST_FOLDED) return list(files);
   const label = t("catch_up.more_files", { count: rest.length });
   return [list(files.slice(0, FILES_SHOWN)), fold({ key: "more-files", class: "more-files" }, label, () => list(rest))];
 }
 
+/** Files that no write tool changed come last, under a label that says how they are known. */
+function fileList(event, files) {
+  const groups = new Map([["tool", []], ...Map.groupBy(files, ({ evidence }) => evidence)]);
+  const rows = [...groups].map(([evidence, some]) => [
+    evidence !== "tool" && h("li", { key: evidence }, evidenceChip(evidence)),
+    some.map((file) => fileRow(event, file)),
+  ]);
+  return h("ul", { class: "changed-files" }, rows);
+}
+
 function fileRow(event, file) {
   const { path } = file;
+  const label = t("diff.show_file", { path });
+  const diff = { class: "diff-button", title: label, "aria-label": label, onclick: () => openDiff(event, path) };
   return h(
     "li",
-    { key: path },
+    { key: `file ${path}` },
     statusLetter(file.status),
     h("span", { class: "grow" }, pathLink(path)),
     touchedSymbols(event, file),
-    evidenceChip(file.evidence),
-    diffButton(event, file),
+    h("button", diff, lineCounts(file)),
   );
 }
 
@@ -112,11 +132,21 @@ function findingList(event) {
   return findings(event, openDiff, openTranscript);
 }
 
-function branch({ branch: name }) {
-  return name && h("p", { class: "turn-branch clip", title: `${t("review.branch")}: ${name}` }, name);
+function branch({ branch: name }, above) {
+  return name && name !== above.branch && h("p", { class: "turn-branch clip", title: `${t("review.branch")}: ${name}` }, name);
 }
 
 function chips(event) {
   const earlier = event.failing_earlier.map((check) => ({ ...check, earlier: true }));
-  return chipRow(checkChips([...event.checks, ...earlier]), markChips(event.marks, event.findings));
+  const marks = event.marks.filter(({ kind }) => !(event.continued && kind === "unchecked")); // the next turn tells
+  return chipRow(checkChips([...event.checks, ...earlier]), markChips(marks, event.findings));
+}
+
+/** It unfolds into the transcript. The log is read only then. */
+function foot(event) {
+  const { event_id: id, commands } = event;
+  const label = [t("transcript.title"), commands.length > 0 && ` · ${t("timeline.part.commands", { count: commands.length })}`];
+  const summary = h("span", { class: "turn-foot grow" }, h("span", label), analysisStatus(event), turnFigures(event));
+  const widen = h("button", { class: "link small", onclick: () => openTranscript(id) }, t("transcript.widen"));
+  return fold({ class: "evidence" }, summary, () => [h("div", { class: "transcript-links" }, widen), transcript(id)]);
 }

@@ -2,6 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
+import { pullRequestLink } from "../core/links.js";
 
 const SHOWN = 5;
 
@@ -17,13 +18,6 @@ export function commitList({ commits, pull_request: address }) {
     commits.slice(-SHOWN).map(commitRow),
     address && h("li", pullRequestLink(address)),
   );
-}
-
-/** "Pull request #7". Anything but an http or https address stays text. */
-export function pullRequestLink(address) {
-  const label = t("review.commits.pull_request", { number: address.split("/").at(-1) });
-  const props = { href: address, title: address, target: "_blank", rel: "noopener noreferrer" };
-  return /^https?:\/\//.test(address) ? h("a", props, label) : h("span", label);
 }
 
 function commitRow({ sha, subject, tied_by: tie }) {

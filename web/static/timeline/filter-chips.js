@@ -5,11 +5,14 @@ import { get } from "../core/api.js";
 import { openMenu, toastError } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { chosenFilters, clearFilters, setFilters } from "../core/filters.js";
-import { formatNumber, formatTime, t } from "../core/i18n.js";
+import { formatNumber, formatTime, localDay, t } from "../core/i18n.js";
+import { lazy } from "../core/lazy.js";
 import { agentName } from "../core/names.js";
+import { signal } from "../core/signal.js";
 import { markKinds, markWords } from "../review/kinds.js";
-import { askForDays, askForFile, localDay } from "./filter-dialogs.js";
 import { agentsSeen } from "./history.js";
+
+const { askForDays, askForFile } = lazy(() => import("./filter-dialogs.js"));
 
 /** Each gives {name, chosen, choose(anchor)}. All are under "More", and one in force also has a chip. */
 const CHOOSERS = [agentChooser, componentChooser, fileChooser, markChooser, timeChooser];
@@ -22,7 +25,9 @@ const SPANS = {
   week: () => daysBack(6),
 };
 
-let components = []; // as the menu last listed them
+/** The map's components, as they were last asked for. They give a chosen one its name. */
+export const components = signal([]);
+let lookedUp = null; // the id of the last chosen one that was not among them
 
 /** The row of chips. */
 export function filterChips() {
@@ -52,14 +57,19 @@ function agentChooser({ agent }) {
 }
 
 function componentChooser({ component }) {
-  const known = [...components, ...(summary.value.data?.components ?? [])];
-  const choose = async (anchor) => {
-    ({ components } = (await get("/api/map", { wait: 0 })).architecture);
-    components.sort((one, other) => one.name.localeCompare(other.name));
-    openMenu(anchor, choices("component", t("filter.any_component"), components));
-  };
-  const chosen = known.find(({ id }) => id === component)?.name ?? component;
-  return { name: t("filter.component"), chosen, choose: (anchor) => choose(anchor).catch(toastError) };
+  const known = components.value.find(({ id }) => id === component);
+  if (component && !known && lookedUp !== component) {
+    lookedUp = component;
+    loadComponents().catch(toastError);
+  }
+  const offer = (anchor) => openMenu(anchor, choices("component", t("filter.any_component"), components.value));
+  const choose = (anchor) => loadComponents().then(() => offer(anchor), toastError);
+  return { name: t("filter.component"), chosen: known?.name ?? component, choose };
+}
+
+async function loadComponents() {
+  const { architecture } = await get("/api/map", { wait: 0 });
+  components.set(architecture.components.sort((one, other) => one.name.localeCompare(other.name)));
 }
 
 function fileChooser({ file, path }) {

@@ -5,7 +5,7 @@ import { openDialog } from "../core/dialog.js";
 import { batched, h } from "../core/dom.js";
 import { field } from "../core/fields.js";
 import { chosenFilters, setFilters } from "../core/filters.js";
-import { t } from "../core/i18n.js";
+import { localDay, t } from "../core/i18n.js";
 import { state } from "../core/state.js";
 
 /** Ask for any part of a path, suggesting the project's files and folders. One that has since been deleted can still be typed. */
@@ -49,12 +49,6 @@ export function askForDays() {
     since: moment(first, "00:00"),
     until: moment(last, "23:59:59.999"),
   }));
-}
-
-/** "2026-01-31" */
-export function localDay(time) {
-  const date = new Date(time);
-  return new Date(date - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
 
 /** A pasted path may be absolute, or have the slashes of Windows. */

@@ -128,7 +128,7 @@ export class History {
    * @returns {Group[]}
    */
   groups(steady) {
-    const matching = this.matches && bySession(this.matches.events);
+    const matching = this.matches && Map.groupBy(this.matches.events, (event) => event.session_id);
     let ids = [...(matching ?? this.sessions).keys()].filter((id) => this.sessions.get(id)?.hidden === false);
     if (steady) ids = keepOrder(ids, this.#order);
     this.#order = ids;
@@ -203,12 +203,6 @@ export class History {
 /** The first scan also brings unfinished turns from long ago. */
 function isRunning(event) {
   return !event.is_completed && Date.now() - new Date(event.occurred_at) < RUNNING_MILLISECONDS;
-}
-
-function bySession(events) {
-  const groups = new Map(events.map((event) => [event.session_id, []]));
-  for (const event of events) groups.get(event.session_id).push(event);
-  return groups;
 }
 
 /** Sort the ids that are also in `before` into its order. New ids keep their positions. */

@@ -1,21 +1,20 @@
 // One session as a group of cards, in which runs of turns without changes are folded.
 
-import { copyBriefAction, openBriefAction } from "../brief/drawer.js";
 import { hasLooked } from "../catch-up/summary.js";
 import { openReview } from "../change/open.js";
-import { openMenu, toast, toastError } from "../core/dialog.js";
+import { get } from "../core/api.js";
+import { copyText, openMenu, toast, toastError } from "../core/dialog.js";
 import { h, memo } from "../core/dom.js";
 import { formatFullTime, language, t } from "../core/i18n.js";
+import { lazy } from "../core/lazy.js";
 import { agentAndTime, agentName, titleOf } from "../core/names.js";
 import { state } from "../core/state.js";
 import { errorState, loadingState } from "../core/states.js";
 import { modelState } from "../models/analysis-status.js";
-import { resumeAction } from "../transcript/resume.js";
 import { summary, totalFigures } from "../usage/figures.js";
 import { turnCard } from "./card.js";
 
-/** The session's menu: each gives an item for openMenu(). */
-const ACTIONS = [reviewAction, copyBriefAction, openBriefAction, resumeAction, hideAction];
+const { copyBrief, openBrief } = lazy(() => import("../brief/drawer.js"));
 
 /** Which turns are out of their folds. A turn that has been on show is never folded away by an update. */
 export class Folds {
@@ -35,7 +34,7 @@ export function sessionGroup(group, history, folds) {
       "section",
       { key: session.session_id, class: ["session", open && "open"] },
       heading(group, history),
-      open && [usageLine(session), turns(group, history, folds), feed && feedEnd(feed)],
+      open && [factsLine(group), turns(group, history, folds), feed && feedEnd(feed)],
     );
   return open ? build() : memo(session.session_id, [JSON.stringify(session), hasLooked(), wording()], build);
 }
@@ -53,11 +52,7 @@ function wording() {
 function heading({ session, open }, history) {
   const title = titleOf(session);
   const toggle = () => history.setOpen(session.session_id, !open);
-  const showMenu = (event) =>
-    openMenu(
-      event.currentTarget,
-      ACTIONS.map((action) => action(session, history)),
-    );
+  const showMenu = (event) => openMenu(event.currentTarget, menuItems(session, history));
   const details = `${formatFullTime(session.started_at)} · ${t("common.turns", { count: session.turns })}`;
   const used = session.usage && summary(session.usage);
   return h(
@@ -77,10 +72,11 @@ function heading({ session, open }, history) {
   );
 }
 
-/** With one turn, the card says the same. */
-function usageLine({ turns: count, usage }) {
-  const figures = count > 1 && totalFigures(usage);
-  return figures && h("p", { key: "usage", class: "session-usage" }, figures);
+/** The branch of its newest turn, and its totals. With one turn, the card gives those. */
+function factsLine({ session, events }) {
+  const branch = events[0]?.branch && h("code", { class: "clip", title: t("review.branch") }, events[0].branch);
+  const figures = session.turns > 1 && totalFigures(session.usage);
+  return (branch || figures) && h("p", { key: "facts", class: "session-facts" }, branch, figures);
 }
 
 /** The counts take the place of the time, so that the title keeps its room. */
@@ -93,21 +89,27 @@ function origin(session) {
   return counts.length > 0 ? [counts.map((count) => [count, " · "]), agentName(session.agent_id)] : sessionOrigin(session);
 }
 
-function reviewAction({ session_id: session }) {
-  return { label: t("catch_up.review_session"), run: () => openReview({ session }) };
-}
-
-function hideAction({ session_id: id }, history) {
-  const action = { label: t("common.undo"), run: () => history.setHidden(id, false).catch(toastError) };
-  const run = () => history.setHidden(id, true).then(() => toast(t("timeline.was_hidden"), { action }), toastError);
-  return { label: t("timeline.hide"), run };
+function menuItems(session, history) {
+  const { session_id: id } = session;
+  const copyCommand = ({ command }) => (command ? copyText(command) : toast(t("transcript.no_resume")));
+  const resume = () => get("/api/sessions/resume", { session_id: id }).then(copyCommand, toastError);
+  const undo = { label: t("common.undo"), run: () => history.setHidden(id, false).catch(toastError) };
+  const hide = () => history.setHidden(id, true).then(() => toast(t("timeline.was_hidden"), { action: undo }), toastError);
+  return [
+    { label: t("catch_up.review_session"), run: () => openReview({ session: id }) },
+    { label: t("brief.copy"), run: () => copyBrief(session) },
+    { label: t("brief.open"), run: () => openBrief(session) },
+    { label: t("transcript.copy_resume"), run: resume },
+    { label: t("timeline.hide"), run: hide },
+  ];
 }
 
 /** Cards and fold buttons are all siblings, so that a card keeps its node whichever side of a fold it is on. */
 function turns({ session, events }, history, folds) {
+  const above = { time: session.started_at, branch: events[0]?.branch };
   const card = (event) => {
-    const inputs = [event, state.turn === event.event_id, session.started_at, wording()];
-    return memo(event.event_id, inputs, () => turnCard(event, session.started_at));
+    const inputs = [event, state.turn === event.event_id, above.time, above.branch, wording()];
+    return memo(event.event_id, inputs, () => turnCard(event, above));
   };
   return runs(events, folds).map((run) => {
     const ids = run.map((event) => event.event_id);

@@ -1,26 +1,28 @@
 // The left-hand pane: sessions and their turns, kept live, and the selected turn brought into view.
 
-import { openDiff } from "../catch-up/diff.js";
 import { work } from "../catch-up/cards.js";
 import { catchUpStrip } from "../catch-up/strip.js";
 import { followSummary, hasLooked, stepThroughDiffs, summary } from "../catch-up/summary.js";
 import { get, latest } from "../core/api.js";
 import { toastError } from "../core/dialog.js";
-import { batched, fold, h, render } from "../core/dom.js";
+import { batched, fold, h, isShortcut, render } from "../core/dom.js";
 import { clearFilters } from "../core/filters.js";
 import { language, t } from "../core/i18n.js";
+import { lazy } from "../core/lazy.js";
 import { onLive, status } from "../core/live.js";
 import { titleOf } from "../core/names.js";
 import { FILTER_FIELDS, navigate, state, subscribe } from "../core/state.js";
 import { emptyState, errorState, loadingState } from "../core/states.js";
 import { inbox } from "../inbox/items.js";
 import { waitingCards } from "../inbox/waiting-cards.js";
-import { doctorButton } from "../projects/doctor.js";
 import { turnCard } from "./card.js";
-import { filterChips } from "./filter-chips.js";
+import { components, filterChips } from "./filter-chips.js";
 import { activeFilters } from "./filters.js";
 import { agentsSeen, History } from "./history.js";
 import { Folds, sessionGroup, sessionOrigin } from "./session.js";
+
+const { openDiff } = lazy(() => import("../catch-up/diff.js"));
+const { openDoctor } = lazy(() => import("../projects/doctor.js"));
 
 const KEYS = {
   j: (root) => selectNeighbour(root, 1),
@@ -36,7 +38,7 @@ export function mountTimeline(root) {
     timeline.history.project === state.project ? timeline.history.setFilters(activeFilters()) : timeline.start(),
   );
   subscribe(["turn"], () => timeline.reveal());
-  for (const source of [language, status, summary, work, inbox]) source.subscribe(timeline.drawSoon);
+  for (const source of [language, status, summary, work, inbox, components]) source.subscribe(timeline.drawSoon);
   onLive("turn", (event) => timeline.put(event.event_id, event));
   onLive("removed", ({ key }) => timeline.put(key, null));
   for (const name of ["resync", "catch_up"]) onLive(name, () => timeline.refresh());
@@ -140,7 +142,8 @@ class Timeline {
     if (!history.sessions) return loadingState();
     if (status.value.scan) return loadingState(t("timeline.reading"));
     const agents = Object.values(status.value.agents).join(t("timeline.separator"));
-    return emptyState(t("timeline.empty"), t("timeline.empty_advice", { agents }), doctorButton());
+    const doctor = h("button", { class: "button", onclick: openDoctor }, t("doctor.ask"));
+    return emptyState(t("timeline.empty"), t("timeline.empty_advice", { agents }), doctor);
   }
 
   content() {
@@ -214,9 +217,7 @@ function hiddenSessions(history) {
 }
 
 function onKey(event, root) {
-  const typing = event.target.closest("input, textarea, select, dialog, [role=menu]");
-  const taken = typing || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented;
-  if (event.key in KEYS && !taken && !root.closest("[inert]")) KEYS[event.key](root);
+  if (event.key in KEYS && isShortcut(event) && !root.closest("[inert]")) KEYS[event.key](root);
 }
 
 function selectNeighbour(root, direction) {

@@ -12,14 +12,9 @@ const PAGE = 100;
 const LAST_STEPS = 10;
 const REFRESH_MILLISECONDS = 500;
 
-/**
- * An element that loads the transcript once it is on the page.
- * @param {string} eventId
- * @param {{command?: string, file?: string}} [place]  the step to start at
- */
-export function transcript(eventId, place = {}) {
-  const mount = (element) => new View(element, eventId).open(place);
-  return h("div", { key: `transcript ${eventId}`, class: "transcript", mount });
+/** Fill `element` with it, from the step that `place` names. */
+export function showTranscript(element, eventId, place) {
+  new View(element, eventId).open(place);
 }
 
 class View {

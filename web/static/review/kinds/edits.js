@@ -61,15 +61,15 @@ export const findings = {
 
 export const marks = {
   suppression: {
-    label: { en: "Warning suppressed", zh: "抑制了警告" },
+    label: { en: "warning suppressed", zh: "抑制了警告" },
     help: { en: "An added line silences a linter or a type checker.", zh: "新增的代码让 lint 或类型检查不再报告问题。" },
   },
   stub: {
-    label: { en: "Stub left", zh: "留有占位实现" },
+    label: { en: "stub left", zh: "留有占位实现" },
     help: { en: "Added code says that it is not implemented yet.", zh: "新增的代码标明自己尚未实现。" },
   },
   tests_removed: {
-    label: { en: "Tests removed", zh: "删除了测试" },
+    label: { en: "tests removed", zh: "删除了测试" },
     help: {
       en: "Tests went along with code, were merged, or were removed or skipped on request.",
       zh: "测试随代码一起删除、被合并，或按要求被删除、跳过。",
@@ -80,15 +80,15 @@ export const marks = {
     help: { en: "A file that sets up continuous integration was changed.", zh: "持续集成的配置文件被改动。" },
   },
   instructions_changed: {
-    label: { en: "Agent instructions", zh: "改动了智能体指令" },
+    label: { en: "agent instructions", zh: "改动了智能体指令" },
     help: { en: "The agent edited its own instructions, skills or settings.", zh: "智能体编辑了自己的指令、技能或设置。" },
   },
   edit_attempted: {
-    label: { en: "Edit attempted", zh: "尝试了编辑" },
+    label: { en: "edit attempted", zh: "尝试了编辑" },
     help: { en: "The log does not show whether this edit worked.", zh: "日志未显示这次编辑是否成功。" },
   },
   outside_edit: {
-    label: { en: "Edited outside", zh: "改动了项目外文件" },
+    label: { en: "edited outside", zh: "改动了项目外文件" },
     help: {
       en: "Files outside the project were changed, other than temporary files and the agent's notes.",
       zh: "项目之外的文件被改动（不含临时文件和智能体的笔记）。",
