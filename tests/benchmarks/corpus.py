@@ -55,12 +55,21 @@ def lay_logs(home, project, megabytes, share=1.0):
         )
         for _ in range(_TURNS_PER_LOG):
             session.turn()
-        paths.append(home / ".claude/projects" / session.cwd.name / f"{session.id}.jsonl")
-        paths[-1].parent.mkdir(parents=True, exist_ok=True)
-        size += paths[-1].write_text("".join(session.lines), encoding="utf-8")
-        os.utime(paths[-1], (session.now, session.now))
+        paths.append(session.save(home))
+        size += paths[-1].stat().st_size
         ours += is_ours
     return paths, ours * _TURNS_PER_LOG
+
+
+def lay_small_turns(home, project, turns):
+    """Turns of one edit each, a third of them with a test run, spread over the past year."""
+    chance, logs = random.Random(1), turns // _TURNS_PER_LOG
+    bodies = [source(chance, 2, 200) for _ in range(300)]
+    for number in range(logs):
+        session = _Session(chance, bodies, project, time.time() - 86_400 * 365 * (1 - number / logs))
+        for _ in range(_TURNS_PER_LOG):
+            session.small_turn()
+        session.save(home)
 
 
 class _Session:
@@ -80,6 +89,23 @@ class _Session:
         for act in self.chance.choices(acts, (25, 5, 2, 2, 1, 5), k=self.chance.randrange(2, 14)):
             act(str(self.cwd / module_path(self.chance.randrange(200))), self.chance.choice(self.bodies))
         self.record("assistant", {"content": [{"type": "text", "text": self.words(90)}], "stop_reason": "end_turn"})
+
+    def small_turn(self):
+        self.record("user", {"content": self.words(12)})
+        path = str(self.cwd / module_path(self.chance.randrange(200)))
+        self.edit(path, self.chance.choice(self.bodies))
+        if self.chance.randrange(3) == 0:
+            self.test(path, None)
+        usage = {"input_tokens": self.chance.randrange(9000), "output_tokens": self.chance.randrange(900)}
+        billed = {"id": self.new_id(), "model": "claude-sonnet-4-5", "usage": usage, "stop_reason": "end_turn"}
+        self.record("assistant", {"content": [{"type": "text", "text": self.words(20)}], **billed})
+
+    def save(self, home):
+        path = home / ".claude/projects" / self.cwd.name / f"{self.id}.jsonl"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("".join(self.lines), encoding="utf-8")
+        os.utime(path, (self.now, self.now))
+        return path
 
     def read(self, path, body):
         self.call("Read", {"file_path": path}, body, {"type": "text", "file": {"filePath": path, "content": body}})

@@ -2,6 +2,7 @@
 
 python3 -m tests.benchmarks.speed logs --megabytes 300 [--share 0.1]
 python3 -m tests.benchmarks.speed map (--modules 50000 | --project DIR)
+python3 -m tests.benchmarks.speed page --turns 30000 [--keep DIR]
 """
 
 import argparse
@@ -14,11 +15,32 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks.corpus import lay_logs, lay_repository
+from tests.benchmarks.corpus import lay_logs, lay_repository, lay_small_turns
+from tests.support.browser import Browser
 from tests.support.logs import ClaudeLog
 from tests.support.process import Launched
 
 _IDLE_SECONDS = 30
+_RUNS = 5
+# Runs in the page before its own scripts, so that the times are the page's and leave out the driver's.
+_STOPWATCH = """
+    window.untilShown = (selector, began) => new Promise((resolve) => {
+        const stop = () => resolve((performance.now() - began) / 1000);
+        const look = () => (document.querySelector(selector) ? stop() : requestAnimationFrame(look));
+        look();
+    });
+    window.firstCard = untilShown(".turn", 0);
+    window.type = (field, value) => Object.assign(field, { value }).dispatchEvent(new Event("input"));
+"""
+# What the reader does, and what then has to show.
+_ACTS = {
+    "select a turn": ("document.querySelector('.turn-title').click()", ".map-impact .chip"),
+    "filter": ("document.querySelector('.filters .chip:nth-child(3)').click()", "#timeline > .empty"),
+    "search with Ctrl-K": (
+        "document.querySelector('.search-button').click(); type(document.querySelector('.palette input'), 'refund')",
+        "#palette-results[aria-busy=false] .option",
+    ),
+}
 
 
 class Measured(Launched):
@@ -114,16 +136,47 @@ def measure_map(home, arguments):
             yield f"{start}: idle, % of a core", server.idle_percent()
 
 
+def measure_page(home, arguments):
+    project = home / "project"
+    if not project.exists():
+        lay_repository(project, 200)
+        lay_small_turns(home, project, arguments.turns)
+    with Measured(home, project) as server, TemporaryDirectory() as profile:
+        server.seconds_until_idle()
+        browser = Browser(profile)
+        try:
+            browser.devtools("Page.addScriptToEvaluateOnNewDocument", {"source": _STOPWATCH})
+            visits = [dict(time_visit(browser, server.url)) for _ in range(_RUNS)]
+        finally:
+            browser.quit()
+        for name in visits[0]:
+            yield f"{name}, s", statistics.median(visit[name] for visit in visits)
+        yield "usage of all time, s", server.seconds_for("/api/usage", by="day,model,agent,branch,component")
+
+
+def time_visit(browser, url):
+    browser.devtools("Network.clearBrowserCache", {})
+    browser.open(url)
+    yield "first card", browser.run("return firstCard")
+    yield "cards of new work", browser.run("return untilShown('.work', 0)")
+    for name, (act, shown) in _ACTS.items():
+        yield name, browser.run(f"const began = performance.now(); {act}; return untilShown({shown!r}, began)")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("what", choices=("logs", "map"))
+    measures = {"logs": measure_logs, "map": measure_map, "page": measure_page}
+    parser.add_argument("what", choices=measures)
     parser.add_argument("--megabytes", type=int, default=300)
     parser.add_argument("--share", type=float, default=1, help="of the logs that are the project's")
     parser.add_argument("--modules", type=int, default=1000, help="in a generated repository")
     parser.add_argument("--project", type=Path, help="a real Python project instead")
+    parser.add_argument("--turns", type=int, default=30_000, help="behind the page")
+    parser.add_argument("--keep", type=Path, help="a folder in which `page` keeps its inputs and data for the next run")
     arguments = parser.parse_args()
-    with TemporaryDirectory() as home:
-        for name, figure in {"logs": measure_logs, "map": measure_map}[arguments.what](Path(home), arguments):
+    with TemporaryDirectory() as scratch:
+        home = arguments.keep if arguments.keep and arguments.what == "page" else Path(scratch)
+        for name, figure in measures[arguments.what](home.resolve(), arguments):
             print(f"{name:28}{figure:10.3f}", flush=True)
 
 
