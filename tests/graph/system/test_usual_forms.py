@@ -336,8 +336,8 @@ def test_a_helper_may_give_a_call_its_base():
 
 def test_routes_under_an_unknown_prefix_are_unresolved():
     app = "const router = express.Router()\nrouter.get('/keys', list)\napp.use(`${base()}/oidc`, router)\n"
-    system = system_of({"app.js": app})
-    assert (system.routes, [each.line for each in system.unresolved]) == ((), [2])
+    system = system_of({"app.js": app + "app.get('/health', show)\n"})
+    assert ([route.path for route in system.routes], [each.line for each in system.unresolved]) == (["/health"], [2])
 
 
 def test_sql_may_have_values_added_into_it():
