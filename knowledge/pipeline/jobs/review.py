@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from knowledge.map.cache import MapCache, ProjectMap
 from knowledge.pipeline.hub import Hub
@@ -97,7 +98,8 @@ class ReviewJob:
             running = disk_evidence.spans(db, project)
             shares: dict[disk_evidence.TurnTime, dict[str, str]] = {}
             for path, status, at in changes:
-                if (turn := disk_changes.sole_turn(running, at)) and locate(project, f"{project}/{path}") == path:
+                turn = disk_changes.sole_turn(running, at)
+                if turn and locate(project, Path(project, path).as_posix()) == path:
                     shares.setdefault(turn, {})[path] = status
             joined = [
                 turn.event_id for turn, files in shares.items() if disk_evidence.add(db, project, turn.event, files)

@@ -142,7 +142,7 @@ def test_work_in_a_worktree_belongs_to_it(agent, home, project):
         agent.write(home / "tax/a.py")
         agent.passes(f"cd {home / 'tax'} && pytest -q")
     events = by_prompt(agent)
-    assert (events["there"].branch, events["there"].worktree) == ("tax", str(home / "tax"))
+    assert (events["there"].branch, events["there"].worktree) == ("tax", (home / "tax").as_posix())
     assert (events["fail"].branch, events["fail"].worktree, events["fail"].checks[0].stands) == ("main", None, True)
 
 

@@ -83,6 +83,7 @@ def test_only_new_bytes_are_parsed(log, project, monkeypatch):
     assert (len(observe(project)), len(parsed)) == (2, 2)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="there `stat` gives no time of the last change")
 def test_a_rewrite_of_the_same_size_and_time_is_noticed(log, project):
     with log.turn("Go"):
         log.run("ls", "x" * 9000)
@@ -144,6 +145,7 @@ def test_a_better_adapter_rereads_the_log_and_drops_what_the_old_one_misread(log
     assert (outline(found), found[0].event_id) == ([("Real", ["a.py", "b.py"])], first)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="making a link needs a privilege")
 def test_linked_log_folders_are_followed_once(home, log, project):
     with log.turn("Linked"):
         pass
