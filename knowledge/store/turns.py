@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from hashlib import blake2b
+from operator import attrgetter
 from typing import Any
 
 from knowledge.store import outdated, progress, responses
@@ -16,6 +17,7 @@ from platforms.shell.branches import BranchNote
 from platforms.turns.assembler import Opening, TurnUpdate
 from platforms.turns.steps import Evidence, Step
 
+_other_evidence = attrgetter(*(Evidence.__dataclass_fields__.keys() - {"reads", "exit_code", "tests"}))
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 # A copy of a turn may settle a waiting call or add a step, but only the turn's own log may revise one.
@@ -120,14 +122,7 @@ def _is_repeat(db: Connection, log: LogState, update: TurnUpdate, known: sqlite3
 
 
 def _evidence_json(found: Evidence) -> str:
-    if (
-        found.changes
-        or found.checks
-        or found.actions
-        or found.failed_writes
-        or found.wrote_after_tests
-        or found.attempted
-    ):
+    if any(_other_evidence(found)):
         return _encode(found.to_json())
     return _plain_evidence_json(tuple(found.reads), found.exit_code, found.tests)
 
