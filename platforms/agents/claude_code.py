@@ -8,12 +8,20 @@ from typing import Any, Self
 from platforms.agents import claude_code_messages as messages
 from platforms.agents import usage
 from platforms.agents.claude_code_lines import DELEGATED, LOOKED, ClaudeLineReader
-from platforms.agents.claude_code_tools import INTERRUPTION, blocks_of, texts_of, tool_call, tool_result
+from platforms.agents.claude_code_tools import (
+    INTERRUPTION,
+    background_result,
+    blocks_of,
+    texts_of,
+    tool_call,
+    tool_result,
+)
 from platforms.agents.prompts import ATTACHMENT, between
 from platforms.agents.status_files import CLAUDE_CODE_STATUS
 from platforms.base import Adapter, Agent, Record, configured_folders
 from platforms.shell.actions.commits import pull_request_address
 from platforms.turns.signals import (
+    MAX_BACKGROUND,
     Aside,
     Branch,
     Ended,
@@ -55,6 +63,7 @@ class ClaudeCode(Adapter):
     replayed_until: list[Any] | None = None  # `latest`, when the log began to repeat itself
     branch: str = ""
     pull_requests: list[str] = field(default_factory=list)  # the log repeats these in later turns
+    background: dict[str, str] = field(default_factory=dict)  # by task id, the call that started the command
 
     def for_replay(self) -> Self:
         return replace(self, replayed_until=None)
@@ -131,8 +140,15 @@ class ClaudeCode(Adapter):
     def _user(self, record: Record) -> Iterator[Signal]:
         blocks = blocks_of(record["message"]["content"])
         results = [block for block in blocks if block["type"] == "tool_result"]
+        details = record.get("toolUseResult") if len(results) == 1 else None
         for block in results:
-            yield from tool_result(block, record, record.get("toolUseResult") if len(results) == 1 else None)
+            yield from tool_result(block, record, details)
+        if isinstance(details, dict):
+            if task := details.get("backgroundTaskId"):
+                started = (str(task), results[0]["tool_use_id"])
+                self.background = dict([*self.background.items(), started][-MAX_BACKGROUND:])
+            elif self.background:
+                yield from background_result(details, self.background)
         if not results:
             yield from self._typed(record, blocks)
         elif (len(blocks) > 1 or results[0].get("is_error")) and not self._is_inlined(record):

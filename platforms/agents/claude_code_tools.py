@@ -68,13 +68,10 @@ def tool_result(block: Record, record: Record, details: object) -> Iterator[Sign
         yield Delegated(run)
     if output.startswith("Task #") and (task := _TASK_CREATED.match(output)):  # only the result has its id
         yield TodoUpdate([Todo(task[1], task[2], "pending")], is_whole=False)
-    if (
-        details.get("interrupted")
-        or details.get("backgroundTaskId")
-        or output.startswith(_IN_BACKGROUND)
-        or record.get("toolCallEnded") == "stopped_during_run"
-    ):
-        yield Result(call_id, "stopped")  # for a command sent to the background, the log never says how it ended
+    if details.get("backgroundTaskId") or output.startswith(_IN_BACKGROUND):
+        yield Result(call_id, "stopped", goes_on=True)
+    elif details.get("interrupted") or record.get("toolCallEnded") == "stopped_during_run":
+        yield Result(call_id, "stopped")
     elif details.get("staged") is True:
         yield Result(call_id, "attempted")  # held for review, so nothing was written
     elif output.startswith(_ZED_FAILURES) and "stdout" not in details:
@@ -95,6 +92,15 @@ def tool_result(block: Record, record: Record, details: object) -> Iterator[Sign
     else:
         code = _EXIT_CODE.match(output)
         yield Result(call_id, "failed", int(code[1]) if code else 1, output)
+
+
+def background_result(details: Record, calls: dict[str, str]) -> Iterator[Result]:
+    """How a command in the background ended, if `TaskOutput` or `BashOutput` fetched that. `calls` is by task id."""
+    task = details["task"] if isinstance(details.get("task"), dict) else details
+    call_id, exit_code = calls.get(str(task.get("task_id") or task.get("shellId"))), task.get("exitCode")
+    if call_id and isinstance(exit_code, int) and task.get("status") in ("completed", "failed"):
+        output = "\n".join(filter(None, map(task.get, ("output", "stdout", "stderr"))))
+        yield Result(call_id, "failed" if exit_code else "ok", exit_code, output)
 
 
 def _seen_edits(diff: Record) -> list[Edit]:

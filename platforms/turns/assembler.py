@@ -18,6 +18,7 @@ from platforms.turns.call_keys import checksum_of, key_of, may_repeat
 from platforms.turns.progress import Progress
 from platforms.turns.responses import Response, response
 from platforms.turns.signals import (
+    MAX_BACKGROUND,
     Aside,
     Branch,
     Call,
@@ -98,6 +99,7 @@ class Memory:
     first_calls: dict[str, int] = field(default_factory=dict)  # checksums of the turn's calls, by ids that may repeat
     tentative: list[Any] | None = None  # the arguments of `_open`
     waiting: dict[str, list[Any]] = field(default_factory=dict)  # call id: turn, number, time, place, cwd, key
+    in_background: dict[str, list[Any]] = field(default_factory=dict)  # the same, for commands that run on
     unknown: dict[str, int] = field(default_factory=dict)
     branches: Notes = field(default_factory=list)
     new_branches: Notes = field(default_factory=list)  # that no step carries yet
@@ -288,9 +290,11 @@ class Assembler:
         call_id = _name(result.id)
         if self._progress.waits:
             self._progressed(self._progress.stop_waiting(result.id))
-        if call_id not in self.memory.waiting:
+        is_first = call_id in self.memory.waiting
+        asked = (self.memory.waiting if is_first else self.memory.in_background).pop(call_id, None)
+        if asked is None:
             return
-        turn, number, at, asked_at, cwd, key = self.memory.waiting.pop(call_id)
+        turn, number, at, asked_at, cwd, key = asked
         if call_id in self._calls:
             call, step = self._calls.pop(call_id)
         elif recalled := self._recall(asked_at, result.id):
@@ -301,8 +305,10 @@ class Assembler:
             return
         if call.todos and result.status in ("ok", "void"):
             self._progressed(self._progress.update_todos(call.todos))
-        if call.detached and result.status == "ok":
-            result = Result(result.id, "stopped")
+        if result.goes_on:
+            self.memory.in_background = dict([*self.memory.in_background.items(), (call_id, asked)][-MAX_BACKGROUND:])
+        elif call.detached and is_first and result.status == "ok":
+            result = Result(result.id, "stopped", goes_on=True)
         step.evidence = self._contents.evidence(call, result)
         step.status, step.result_place = result.status, place
         if step.evidence and step.evidence.changes:

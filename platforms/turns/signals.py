@@ -10,6 +10,8 @@ from typing import Literal
 
 from platforms.digest.edits import Edit, Hunk
 
+MAX_BACKGROUND = 10  # commands that run on, and whose later result is still taken
+
 Outcome = Literal["finished", "interrupted", "failed"]
 # "stopped": cut off while it ran. "void": other calls in the log tell what it did.
 # "attempted": the log cannot show whether it worked, so it changes no file and is no check.
@@ -125,7 +127,7 @@ class Call:
 
 @dataclass(slots=True)
 class Result:
-    """The first result for a call settles it; later ones are ignored."""
+    """The first result for a call settles it, and later ones are ignored, unless it `goes_on`."""
 
     id: str
     status: CallStatus
@@ -135,6 +137,7 @@ class Result:
     created: bool | None = None  # whether a file that was written whole is new, where only the result says
     hunks: Sequence[Hunk] | None = None  # replaces those of the call's one edit
     seen_edits: Sequence[Edit] = ()  # what the agent saw change while a command ran, by whichever process
+    goes_on: bool = False  # the command is still running in the background
 
 
 @dataclass(slots=True)

@@ -52,6 +52,7 @@ class Evidence:
     tests: str | None = None  # "passed", "failed" or "unknown" when the step ran tests
     wrote_after_tests: bool = False
     checks: list[CheckRun] = field(default_factory=list)  # in the order they ran
+    checks_go_on: bool = False  # it started one in the background, and the log does not show how that ended
     actions: list[Action] = field(default_factory=list)
     failed_lines: dict[str, list[str]] = field(default_factory=dict)  # hashes of what `failed_writes` meant to add
     commits: list[LoggedCommit] = field(default_factory=list)
@@ -82,6 +83,8 @@ class Evidence:
             fields["wrote_after_tests"] = True
         if self.checks:
             fields["checks"] = [check.to_json() for check in self.checks]
+        if self.checks_go_on:
+            fields["checks_go_on"] = True
         if self.actions:
             fields["actions"] = self.actions
         if self.commits:
@@ -258,6 +261,7 @@ def _command_evidence(call: Call, result: Result, digest_of: Digester) -> Eviden
         tests=None if result.status == "stopped" else found.tests,
         wrote_after_tests=found.wrote_after_tests,
         checks=[] if result.status == "stopped" else found.checks,
+        checks_go_on=result.goes_on and bool(found.checks),
         actions=found.actions,
         commits=found.commits,
         pull_request=found.pull_request,

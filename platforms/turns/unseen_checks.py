@@ -8,7 +8,7 @@ from snapshot.patterns import lazy
 
 _TOOL = lazy(r"(?i:test|lint|build|diagnos|^(?:task|agent)$|_agent|subagent)")
 _SCRIPT = lazy(
-    rf"{START}(?:(?:make|just|task|mise|nox|tox|rake|ssh|act|gh run|docker(?: compose)? (?:exec|run))\b"
+    rf"{START}(?:(?:make|just|task|mise|nox|tox|rake|fastlane|ssh|act|gh run|docker(?: compose)? (?:exec|run))\b"
     r"|(?:(?:ba)?sh |pwsh )?[\w./-]++(?<=\.sh)|pwsh )"
 )
 # These run several kinds of check, and print little for those that pass.
@@ -18,7 +18,7 @@ _RUNS_EVERYTHING = lazy(r"\b(?:make|just|task|mise|run|yarn|pnpm) (?:check|ci|ve
 def may_have_checked(step: Step) -> bool:
     if step.kind == "tool":
         return bool(_TOOL.search(step.text))
-    if step.kind == "command" and step.status == "attempted":
+    if step.kind == "command" and (step.status == "attempted" or (step.evidence and step.evidence.checks_go_on)):
         return True
     if step.kind != "command" or step.status != "ok":
         return False

@@ -172,3 +172,29 @@ def test_a_commit_that_goes_through_ends_its_hooks_failure(agent, rest, outcome)
         agent.run("git commit -am 'Add tax'", RED, 1)
         agent.run(f"git commit -qam 'Add tax; round'{rest}")
     assert told(agent.events()[0]) == [("git commit", outcome, False)]
+
+
+@pytest.mark.parametrize(
+    ("fetched", "checks", "findings"),
+    [
+        ({"task": {"task_id": "b1", "status": "completed", "exitCode": 0, "output": GREEN}}, ["passed"], []),
+        ({"shellId": "b1", "status": "failed", "exitCode": 1, "stdout": RED}, ["failed"], ["claim_contradicted"]),
+        ({"task": {"task_id": "b1", "status": "running", "exitCode": None, "output": ""}}, [], []),
+    ],
+)
+def test_a_run_in_the_background_counts_once_its_end_is_fetched(agent, fetched, checks, findings):
+    with agent.turn("go", "All tests pass."):
+        agent.create("a.py", "x = 1\n")
+        agent.answer(agent.ask("Bash", command="pytest", run_in_background=True), "", {"backgroundTaskId": "b1"})
+        agent.events()  # the log is put down and taken up again
+        agent.answer(agent.ask("TaskOutput", task_id="b1"), "", fetched)
+    [event] = agent.events()
+    assert ([check.outcome for check in event.checks], [each.kind for each in event.findings]) == (checks, findings)
+
+
+def test_a_pull_request_outlasts_a_restart_in_its_turn(agent):
+    agent.prompt("Open it")
+    agent.run("gh pr create --fill", "https://example.org/a/b/pull/7")
+    agent.events()
+    agent.reply()
+    assert agent.events()[0].pull_request == "https://example.org/a/b/pull/7"
