@@ -7,16 +7,14 @@
 import { h } from "../core/dom.js";
 import { language, t } from "../core/i18n.js";
 import * as application from "./kinds/application.js";
-import * as brokenReference from "./kinds/broken-reference.js";
 import * as claims from "./kinds/claims.js";
+import * as code from "./kinds/code.js";
 import * as commands from "./kinds/commands.js";
 import * as editFailed from "./kinds/edit-failed.js";
 import * as edits from "./kinds/edits.js";
-import * as newCycle from "./kinds/new-cycle.js";
-import * as secretWritten from "./kinds/secret-written.js";
 import { file, listed, say } from "./kinds/words.js";
 
-const GROUPS = [application, brokenReference, claims, commands, editFailed, edits, newCycle, secretWritten];
+const GROUPS = [application, claims, code, commands, editFailed, edits];
 const KINDS = Object.assign({}, ...GROUPS.map((group) => group.findings));
 const MARKS = Object.assign({}, ...GROUPS.map((group) => group.marks));
 
