@@ -43,18 +43,23 @@ class TurnSystems:
 
     def changes_of(self, turn: ReviewedTurn) -> list[SystemChange] | None:
         """None where it cannot be known, or was not looked into."""
-        if not turn.files or turn.row not in self._latest or not (changed := self._sides_of(turn)):
+        if self.age_of(turn) is None or not (changed := self._sides_of(turn)):
             return None
         return system_changes(self._current, changed, lambda: self._others(turn))
 
     def age_of(self, turn: ReviewedTurn) -> int | None:
         """How many later turns changed files. None for a turn too old to be read again."""
-        return list(reversed(self._latest)).index(turn.row) if turn.files and turn.row in self._latest else None
+        return self._ages.get(turn.row) if turn.files else None
 
     @cached_property
-    def _latest(self) -> dict[int, ReviewedTurn]:
+    def _ages(self) -> dict[int, int]:
+        rows = review_queue.latest_with_files(self._db, self._project, _LATEST_TURNS)
+        return {row: age for age, row in enumerate(rows)}
+
+    @cached_property
+    def _latest(self) -> list[ReviewedTurn]:
         """The oldest first."""
-        return {turn.row: turn for turn in review_queue.latest_with_files(self._db, self._project, _LATEST_TURNS)[::-1]}
+        return [review_queue.by_row(self._db, row) for row in reversed(self._ages)]
 
     @cached_property
     def _projects(self) -> Projects:
@@ -62,7 +67,7 @@ class TurnSystems:
 
     def _around(self, turn: ReviewedTurn) -> tuple[list[ReviewedTurn], list[ReviewedTurn]]:
         """The earlier and the later turns in its checkout, each with the nearest first."""
-        same = [other for other in self._latest.values() if other.trace.checkout == turn.trace.checkout]
+        same = [other for other in self._latest if other.trace.checkout == turn.trace.checkout]
         earlier = [other for other in reversed(same) if other.sort_key < turn.sort_key]
         return earlier, [other for other in same if other.sort_key > turn.sort_key]
 
@@ -95,7 +100,7 @@ class TurnSystems:
             return False
         if file is None or turn.trace.checkout != OWN:
             return concerns_a_framework(path)
-        is_last = turn.row == next(reversed(self._latest))
+        is_last = self.age_of(turn) == 0
         return (
             is_last
             or not file.language

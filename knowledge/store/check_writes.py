@@ -1,17 +1,14 @@
 """Write a turn's part of the record of checks."""
 
-import json
 from dataclasses import replace
 from functools import lru_cache
 
-from knowledge.store.database import Connection
+from knowledge.store.database import Connection, compact_json
 from platforms.shell.checks.run import CheckRun
 from platforms.turns.check_history import Checked, Edited, entry_to_json
 from platforms.turns.trace import Trace
 
 _MOST_PATHS = 10  # of the files that made a result stale
-
-_encode = json.JSONEncoder(separators=(",", ":")).encode
 
 
 def clear(db: Connection, event: int) -> None:
@@ -34,19 +31,19 @@ def add(db: Connection, event: int, project: str, sort_key: str, trace: Trace) -
     for place, paths in edits.items():
         db.execute(
             "INSERT INTO code_edits (event, checkout, branch, project, position, paths) VALUES (?, ?, ?, ?, ?, ?)",
-            (event, *place, project, position(max(paths.values()), sort_key), _encode(paths)),
+            (event, *place, project, position(max(paths.values()), sort_key), compact_json(paths)),
         )
     if not numbers:
         return
     # A pass ends earlier turns' failures even if a later run of its own turn took its place.
     rows: dict[int, tuple[Checked, str | None]] = {id(check): (check, None) for check in passes.values()}
-    rows |= {id(each.check): (each.check, _encode(each.edited_since[:_MOST_PATHS])) for each in trace.results}
+    rows |= {id(each.check): (each.check, compact_json(each.edited_since[:_MOST_PATHS])) for each in trace.results}
     for key, (check, edited_since) in rows.items():
         db.execute(
             "INSERT INTO checks (event, position, scope, outcome, entry, edited_since) VALUES (?, ?, ?, ?, ?, ?)",
             (
                 *(event, position(check.at, sort_key, numbers[key]), _scope_id(db, project, check)),
-                *(check.run.outcome, _encode(entry_to_json(check)), edited_since),
+                *(check.run.outcome, compact_json(entry_to_json(check)), edited_since),
             ),
         )
 
@@ -70,4 +67,4 @@ def _scope_json(run: CheckRun) -> str:
     scope = replace(
         run, outcome="unknown", passed=None, failed=None, failed_names=(), failed_files=(), wrote_after=False
     )
-    return _encode(scope.to_json())
+    return compact_json(scope.to_json())

@@ -1,5 +1,6 @@
 """Connections and transactions. Readers never wait; writers take turns, in this process and across processes."""
 
+import json
 import sqlite3
 import threading
 import time
@@ -12,6 +13,9 @@ from knowledge.store.migrations import SCHEMA_VERSION, migrate, stored_version
 from snapshot.errors import UserError
 
 Connection = sqlite3.Connection
+
+AMONG = "IN (SELECT value FROM json_each(?))"  # its parameter is a JSON array, so a list may be of any length
+compact_json = json.JSONEncoder(separators=(",", ":")).encode
 
 BUSY_SECONDS = 10.0
 _OLDEST_SQLITE = (3, 35)

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from knowledge.store import search
-from knowledge.store.database import Connection
+from knowledge.store.database import AMONG, Connection
 
 _KIND = "note"
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _CHUNKS = "note_chunks c JOIN indexed_notes n ON n.id = c.note"
 
 
@@ -121,7 +120,7 @@ def passages(db: Connection, chunks: Collection[int]) -> dict[int, Passage]:
         f"""SELECT c.id, iif(n.namespace = '', 'global', 'project'), path, line, d.title, d.text, event_id
             FROM {_CHUNKS} CROSS JOIN search_documents d
                 ON d.namespace = n.namespace AND d.kind = '{_KIND}' AND d.key = n.id || ':' || c.digest
-            WHERE c.id {_AMONG}""",
+            WHERE c.id {AMONG}""",
         (json.dumps(list(chunks)),),
     )
     return {row[0]: Passage(*row[1:]) for row in rows}
@@ -139,7 +138,7 @@ def linking_to(db: Connection, namespace: str, names: Collection[str], limit: in
     """Chunks that link to any of these names, with the kind of relation. Typed ones first, then the latest indexed."""
     rows = db.execute(
         f"""SELECT c.id, max(kind) FROM note_links CROSS JOIN {_CHUNKS}
-            WHERE c.id = chunk AND namespace = ? AND target {_AMONG}
+            WHERE c.id = chunk AND namespace = ? AND target {AMONG}
             GROUP BY c.id ORDER BY max(kind) = '', path LIKE 'archive/%', c.id DESC LIMIT ?""",
         (namespace, json.dumps(list(names)), limit),
     )

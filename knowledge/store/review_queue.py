@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from knowledge.store import named_values
-from knowledge.store.database import Connection
+from knowledge.store.database import AMONG, Connection, compact_json
 from knowledge.store.seen import LAST_ACTIVE
 from platforms.turns.trace import Trace
 
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _COLUMNS = """e.id, e.event_id, e.session_id, e.sort_key, e.occurred_at, t.active_at, e.outcome IS NOT NULL,
     e.outcome, e.request_text, e.result_text, r.due, r.provisional, r.baseline, r.structure, r.trace,
     (SELECT json_group_object(path, status) FROM event_files WHERE event = e.id AND evidence != 'disk') AS files"""
@@ -21,8 +20,6 @@ _IMPORTS = "'$.imports_added', '$.imports_removed', '$.overwritten'"  # fields o
 _NEAR = 40  # turns
 _LATER = "project = :project AND sort_key > :key AND outcome NOT NULL ORDER BY sort_key"
 _LOOK_BACK = 20  # turns
-
-_encode = json.JSONEncoder(separators=(",", ":")).encode
 
 
 @dataclass(slots=True)
@@ -78,7 +75,7 @@ def enqueue(db: Connection, event: int, trace: Trace, is_running: bool) -> None:
             ON CONFLICT DO UPDATE SET trace = ?2, due = due + (
                 due > 0 OR NOT ?3 OR reviewed_until NOT NULL
                 OR json_extract(trace, {_IMPORTS}) != json_extract(?2, {_IMPORTS}))""",
-        (event, _encode(trace.to_json()), is_running),
+        (event, compact_json(trace.to_json()), is_running),
     )
 
 
@@ -106,9 +103,9 @@ def due(db: Connection, project: str, limit: int, postponed: Collection[int] = (
         f"""SELECT {_COLUMNS}, r.reviewed_until, iif(e.outcome IS NULL, NULL, {LAST_ACTIVE})
             FROM {_TABLES} WHERE e.id IN (
                 SELECT id FROM reviews CROSS JOIN events ON id = event
-                WHERE due > 0 AND project = ? AND (outcome NOT NULL OR id NOT {_AMONG})
+                WHERE due > 0 AND project = ? AND (outcome NOT NULL OR id NOT {AMONG})
                 ORDER BY sort_key DESC LIMIT ?) ORDER BY e.sort_key DESC""",
-        (project, _encode(list(postponed)), limit),
+        (project, compact_json(list(postponed)), limit),
     )
     return list(map(_turn, rows))
 
@@ -128,8 +125,8 @@ def repeat_open(db: Connection, project: str, kinds: Sequence[str]) -> None:
     db.execute(
         f"""UPDATE reviews SET due = due + 1 WHERE event IN (
                 SELECT event FROM findings CROSS JOIN events e ON e.id = event
-                WHERE project = ? AND resolved_by IS NULL AND kind {_AMONG})""",
-        (project, _encode(kinds)),
+                WHERE project = ? AND resolved_by IS NULL AND kind {AMONG})""",
+        (project, compact_json(kinds)),
     )
 
 
@@ -157,11 +154,15 @@ def by_row(db: Connection, row: int) -> ReviewedTurn:
     return _turn(db.execute(f"{_TURNS} WHERE e.id = ?", (row,)).fetchone())
 
 
-def latest_with_files(db: Connection, project: str, limit: int) -> list[ReviewedTurn]:
-    """Those whose logs show a changed file, the newest first."""
-    changed = "EXISTS (SELECT 1 FROM event_files WHERE event = e.id AND evidence != 'disk')"
-    query = f"{_TURNS} WHERE e.project = ? AND {changed} ORDER BY e.sort_key DESC LIMIT ?"
-    return list(map(_turn, db.execute(query, (project, limit))))
+def latest_with_files(db: Connection, project: str, limit: int) -> list[int]:
+    """The row ids of those whose logs show a changed file, the newest first."""
+    rows = db.execute(
+        """SELECT id FROM events CROSS JOIN reviews r ON r.event = id WHERE project = ?
+           AND EXISTS (SELECT 1 FROM event_files f WHERE f.event = events.id AND evidence != 'disk')
+           ORDER BY sort_key DESC LIMIT ?""",
+        (project, limit),
+    )
+    return [row[0] for row in rows]
 
 
 def by_event_id(db: Connection, project: str, event_id: str) -> ReviewedTurn | None:
@@ -171,7 +172,7 @@ def by_event_id(db: Connection, project: str, event_id: str) -> ReviewedTurn | N
 
 def later_turns(db: Connection, project: str, sort_key: str, paths: Sequence[str]) -> Iterator[ReviewedTurn]:
     """Completed turns that changed one of the paths or, given none, whose tests passed. The nearest first."""
-    given = {"project": project, "key": sort_key, "paths": _encode(paths)}
+    given = {"project": project, "key": sort_key, "paths": compact_json(paths)}
     for event in _later_changing(db, given) if paths else _later(db, "events e WHERE tests = 'passed'", given):
         yield by_row(db, event)
 
@@ -227,8 +228,8 @@ def file_histories(db: Connection, project: str) -> dict[str, FileHistory]:
 def import_changes(db: Connection, project: str, without: Collection[int]) -> list[ImportChange]:
     rows = db.execute(
         f"""SELECT sort_key, source, target, kind_before, kind_after FROM import_changes CROSS JOIN events ON id = event
-            WHERE project = ? AND event NOT {_AMONG}""",
-        (project, _encode(list(without))),
+            WHERE project = ? AND event NOT {AMONG}""",
+        (project, compact_json(list(without))),
     )
     return list(map(ImportChange._make, rows))
 

@@ -6,12 +6,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from knowledge.store import seen
-from knowledge.store.database import Connection
+from knowledge.store.database import AMONG, Connection, compact_json
 from knowledge.store.review_queue import ImportChange, ReviewedTurn
-
-_AMONG = "IN (SELECT value FROM json_each(?))"
-
-_encode = json.JSONEncoder(separators=(",", ":")).encode
 
 
 class StoredFinding(NamedTuple):
@@ -48,7 +44,7 @@ class FailedPart(NamedTuple):
 
 def findings_of(db: Connection, events: Collection[int]) -> dict[int, list[StoredFinding]]:
     found: dict[int, list[StoredFinding]] = {}
-    for row in db.execute(f"SELECT * FROM findings WHERE event {_AMONG} ORDER BY rowid", (_encode(list(events)),)):
+    for row in db.execute(f"SELECT * FROM findings WHERE event {AMONG} ORDER BY rowid", (compact_json(list(events)),)):
         found.setdefault(row["event"], []).append(_finding(row))
     return found
 
@@ -77,13 +73,13 @@ def _save_findings(db: Connection, project: str, turn: ReviewedTurn, findings: S
             "INSERT OR IGNORE INTO finding_states (project, id, seen) VALUES (?, ?, 1)",
             [(project, each) for each in ids if each not in old],
         )
-    db.execute(f"DELETE FROM findings WHERE event = ? AND id NOT {_AMONG}", (turn.row, _encode(ids)))
+    db.execute(f"DELETE FROM findings WHERE event = ? AND id NOT {AMONG}", (turn.row, compact_json(ids)))
     db.executemany(
         """INSERT INTO findings (event, id, kind, severity, evidence, path, watched, follow_up)
            VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
            ON CONFLICT DO UPDATE SET severity = ?4, evidence = ?5, path = ?6, watched = ?7, follow_up = ?8""",
         [
-            (turn.row, f.id, f.kind, f.severity, _encode(f.evidence), f.path, _encode(f.watched), f.follow_up)
+            (turn.row, f.id, f.kind, f.severity, compact_json(f.evidence), f.path, compact_json(f.watched), f.follow_up)
             for f in findings
         ],
     )
@@ -100,10 +96,10 @@ def resolvable(db: Connection, project: str, turns: Sequence[ReviewedTurn]) -> l
                    SELECT 1 FROM json_each(watched) w WHERE w.value IN (SELECT value FROM json_each(:paths)))))""",
         {
             "project": project,
-            "ids": _encode([turn.event_id for turn in turns]),
+            "ids": compact_json([turn.event_id for turn in turns]),
             "newest": max((turn.sort_key for turn in completed), default=""),
             "passed": any(result.check.run.outcome == "passed" for turn in completed for result in turn.trace.results),
-            "paths": _encode(list({path for turn in completed for path in turn.files})),
+            "paths": compact_json(list({path for turn in completed for path in turn.files})),
         },
     )
     return [
@@ -120,7 +116,7 @@ def resolve(db: Connection, pending: ResolvableFinding, event_id: str | None) ->
 
 def replace_failures(db: Connection, events: Collection[int], failures: Iterable[tuple[int, str, str]]) -> bool:
     """Each failure is a turn's row id, a part and an error. Returns whether there were or now are any."""
-    removed = db.execute(f"DELETE FROM review_failures WHERE event {_AMONG}", (_encode(list(events)),)).rowcount
+    removed = db.execute(f"DELETE FROM review_failures WHERE event {AMONG}", (compact_json(list(events)),)).rowcount
     added = db.executemany(
         "REPLACE INTO review_failures (event, part, error) SELECT id, ?2, ?3 FROM events WHERE id = ?1", failures
     ).rowcount

@@ -8,11 +8,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, NotRequired, TypedDict
 
 from graph.system.changes import SystemChange
-from knowledge.store.database import Connection
+from knowledge.store.database import AMONG, Connection
 from knowledge.store.review_marks import MARK
 from snapshot.errors import UserError
-
-_AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +74,7 @@ def impacts_of(db: Connection, events: Collection[int]) -> dict[int, Impact]:
     """By row id. Components are those of today's map."""
     ids = (json.dumps(list(events)),)
     impacts: dict[int, Impact] = defaultdict(Impact)
-    for row in db.execute(f"SELECT event, trace, structure FROM reviews WHERE event {_AMONG}", ids):
+    for row in db.execute(f"SELECT event, trace, structure FROM reviews WHERE event {AMONG}", ids):
         trace, structure = json.loads(row["trace"]), json.loads(row["structure"])
         impacts[row["event"]] = Impact(
             symbols=trace.get("symbols", {}),
@@ -88,7 +86,7 @@ def impacts_of(db: Connection, events: Collection[int]) -> dict[int, Impact]:
         )
     for event, component in db.execute(
         f"""SELECT DISTINCT e.id, component FROM events e CROSS JOIN event_files f ON f.event = e.id
-            CROSS JOIN placements p ON p.project = e.project AND p.path = f.path WHERE e.id {_AMONG} ORDER BY 2""",
+            CROSS JOIN placements p ON p.project = e.project AND p.path = f.path WHERE e.id {AMONG} ORDER BY 2""",
         ids,
     ):
         impacts[event].components.append(component)
@@ -99,7 +97,7 @@ def system_changes(db: Connection, events: Collection[int]) -> list[SystemChange
     """What these turns did to the application, the oldest first."""
     rows = db.execute(
         f"""SELECT item.value FROM reviews CROSS JOIN events e ON e.id = event, json_each(structure, '$.system') item
-            WHERE event {_AMONG} ORDER BY sort_key, item.key""",
+            WHERE event {AMONG} ORDER BY sort_key, item.key""",
         (json.dumps(list(events)),),
     )
     return [SystemChange(**json.loads(row[0])) for row in rows]
@@ -121,7 +119,7 @@ def structural_changes(db: Connection, project: str, event_id: str) -> Structura
 def findings_of(db: Connection, events: Collection[int]) -> dict[int, list[Finding]]:
     """By row id, those of high severity first."""
     found: dict[int, list[Finding]] = {}
-    query = f"SELECT * FROM shown_findings WHERE event {_AMONG} ORDER BY severity != 'high', kind, path, number"
+    query = f"SELECT * FROM shown_findings WHERE event {AMONG} ORDER BY severity != 'high', kind, path, number"
     for row in db.execute(query, (json.dumps(list(events)),)):
         found.setdefault(row["event"], []).append(_finding(row))
     return found
