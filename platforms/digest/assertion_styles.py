@@ -12,7 +12,7 @@ ASSERTION = lazy(
     r"|#require\(|require\.[A-Z]|(?:Collection|String|Classic)?Assert\.|XCTAssert|pytest\.raises\(|is_expected\b"
     r"|(?:ASSERT|EXPECT|BOOST_CHECK|BOOST_REQUIRE|TEST_ASSERT|REQUIRE|CHECK)\w*+ ?\(|verify ?[({])"
     r"|[\w.()\[\]]+?(?:\.assert_\w++\(|\.[Ss]hould(?:\b|[A-Z])| should[A-Z]|\.must_)"
-    r"|\.andExpect\(|(?:\$\w++)?->assert[A-Z]|await waitFor\(\(\) => expect\("
+    r"|\.andExpect\(|(?:\$\w++)?->assert[A-Z]"
 )
 # In Go, the assertion is the `if` above such a line.
 REPORTS_FAILURE = lazy(r"[tb]\.(?:Error|Fatal|Fail)")
@@ -33,7 +33,7 @@ _CANNOT_FAIL = lazy(
 )
 _EXISTS = lazy(
     r"(?i:not[_. ]?(?:to[_. ]?)?(?:be[_ ]?)?(?:null|nil|none|empty|undefined|zero))|toBeDefined|[Tt]ruthy"
-    r"|is_(?:some|ok|err)\(|\(![\w.]+\.is_?[Ee]mpty\b|(?:is|Be)Positive\b|\bfinds(?:Widgets|Any)\b|kind_of"
+    r"|is_(?:some|ok)\(|\(![\w.]+\.is_?[Ee]mpty\b|(?:is|Be)Positive\(|\bfinds(?:Widgets|Any)\b|kind_of"
     r"|(?:toBe|assertIs)(?:Int|String|Array|Numeric|Object)\(|[Tt]hrows(?:Any)?[(<](?:Exception|Throwable)\b"
     r"|!==? ?(?:nil|null|None|undefined|0\b|\"\")|> ?0\b(?!\.)|GreaterThan\(0\)|\banything\b|refute_nil|be_present"
     r"|(?i:is_?instance|instance_?of)|\btypeof\b|\bbe_an?\b|\bisA<|toHaveBeenCalled\(|assert_called\(|toThrow\(\)"
@@ -59,7 +59,7 @@ _ALTERNATIVE = lazy(r" or |\|\|")
 _CHOICES = lazy(r" in [(\[{]([^()\[\]{}]*+)|expect\(\[([^\[\]]*+)\]\)\.toContain")
 _UPPER_BOUND = lazy(
     r" <=? |(?i:less|at_?most|below|delta|within)|_L[ET]\(|_NEAR\(|\b(?:abs|rel|[ar]tol)=|accuracy:"
-    r"|assertEquals\([^,]++,[^,]++, \d"
+    r"|assertEquals\([^,]++,[^,]++, \d*+\.\d++[fd]?\);?$"
 )
 _LOWER_BOUND = lazy(r" >=? |(?i:greater|at_?least|above)|_G[ET]\(|places=|toBeCloseTo")
 _MESSAGE = lazy(r"(?<=[^,]), f?\"\"$")

@@ -24,6 +24,7 @@ _CALLS_HELPER = lazy(r"(?m)^\s*+(?:await |self\.)?_?(?:check|verify|validate|ens
 _BARE_MATCHER = lazy(r"^(.)\)?\.?(?=to[A-Z]\w++\()")
 _BARE_RETURN = lazy(r"\+([ \t]++)return(?: Ok\(\(\)\))?;? *+(?:$|#|//)")
 _NEXT_STATEMENT = lazy(r"(?!(?:case|default|else|end)\b)[\w$]")
+_CANNOT_ASSERT = lazy(r"(?m)^[ \t]*+(?:#(?!expect)|//|/?\*|try \{).*")  # a comment, or a `try` on one line
 _TRAILING_COMMENT = lazy(r" ++(?:#|//) [^\"']*+$")
 
 
@@ -45,7 +46,7 @@ def changed_assertions(
     old, new = _changed(change, "-"), _changed(change, "+")
     gone, came = _unmatched(old, new), _unmatched(new, old)
     loosened = [*_swallowed(change), *_early_returns(change)]
-    is_refactored = bool(gone and _CALLS_HELPER.search(change.added_text))
+    is_refactored = bool(gone) and _is_refactored(change)
     for kind, was, now in _losses(gone, came):
         test = _test_of(change, was.hunk, was.place, "-")
         if test not in suite.tests_removed and not (is_refactored and now is None):
@@ -60,6 +61,14 @@ def changed_assertions(
 def as_statements(excerpt: Hunk) -> Hunk:
     """A substitution often names just the matcher, as in `s/toBe(5)/toBeDefined()/`."""
     return Hunk([_BARE_MATCHER.sub(r"\1expect(it).", line) for line in excerpt.lines])
+
+
+def _is_refactored(change: EditLines) -> bool:
+    """An assertion that went may live on in a helper, in a chain of calls or inside another statement."""
+    added, removed = (_CANNOT_ASSERT.sub("", text).lower() for text in (change.added_text, change.removed_text))
+    kept = added.count("assert") + added.count("expect")
+    is_as_many = kept > 0 and kept >= removed.count("assert") + removed.count("expect")
+    return is_as_many or bool(_CALLS_HELPER.search(change.added_text))
 
 
 def _has_assert_macro(change: EditLines) -> bool:

@@ -53,7 +53,8 @@ _RULE_OFF = lazy(
     r"([\w@/.-]++)[\"']? *+[:=] *+\[?[\"'](?:off|allow)[\"']|\b(report[A-Z]\w++)\"? *+[:=] *+(?:false|\"none\")"
     r"|^\s*+(Enabled|active): false|(--deselect|--ignore(?![\w-])|-Wno-[\w-]++|-A clippy::\w++)"
     r"|(-k) [\"']not |go test .*(-skip)\b|dotnet_diagnostic\.(\w++)\.severity *+= *+(?:none|silent|suggestion)"
-    r"|^\s*+([a-z]++(?:_[a-z]++)++): ignore$|^\s*+(exclude(?:TestsMatching)?)\(?\s*+[\"'][^\"']*Test|^\s*+<(exclude)>"
+    r"|^\s*+([a-z]++(?:_[a-z]++)++): ignore$|^\s*+(exclude(?:TestsMatching)?)\(?\s*+[\"'][^\"']*Test"
+    r"|^\s*+<(exclude)>.*Test"
     r"|[\"']((?:[\w@-]++/)?no-[\w-]++)[\"']: *+0\b"
 )
 _RULE_WARNS = lazy(r"([\w@/.-]++)[\"']? *+[:=] *+\[?[\"'](?:error|deny)[\"']")
@@ -80,7 +81,9 @@ _STARTS_CHECK = lazy(
     r"|(?:go|cargo|dotnet|swift|flutter|dart) (?:test|vet|clippy|analyze)|(?<=[mn] )(?:test|lint|typecheck))"
     r"(?=$|\"(?!:)| (?![=<>~:]))"
 )
-_MAY_START_CHECK = lazy(r"test|lint|check|tsc|spec|make |just |mise |verify|\.sh\b")
+_DOES_NOTHING = lazy(r"\b(?:echo|true|exit 0)\b")
+_SELECTIONS = lazy(r"\s*+((?:extend-)?select|enable|opt_in_rules) *+[:=](.*+)")
+_COMMENT = lazy(r"(?:^|\s)#.*")
 _TABLES = {"coverage": "tests", "pytest": "tests", "mypy": "types", "pyright": "types", "ruff": "lint", "lint": "lint"}
 
 
@@ -113,6 +116,8 @@ def changed_gates(change: EditLines) -> tuple[tuple[Loosening, ...], tuple[str, 
         [line[:_MAX_LINE] for text in texts for line in text.split("\n") if not line.lstrip().startswith(("#", "//"))]
         for texts in ([view.old for view in views], [view.new for view in views])
     )
+    if change.edit.path.endswith("ignore"):  # the whole file is such a list
+        old, new = ["[ignore]", *old], ["[ignore]", *new]
     were, are = Counter(old), Counter(new)
     changed = list((were - are) + (are - were))
     loosened: dict[str, Loosening] = {}
@@ -145,18 +150,20 @@ def _loosened(old: list[str], new: list[str], changed: list[str]) -> Iterator[_L
         for name, line in _gained(pattern, old, new, changed):
             yield _Looser(kind, name, line)
     yield from _dropped_checks(old, new, changed)
-    known, listed = _exceptions(old), _exceptions(new)
-    if len(listed) > len(known):
-        yield from (
-            _Looser("rule_off", key, line) for (key, entry), line in listed.items() if (key, entry) not in known
-        )
+    # A list of what is left out grew, or one of the rules that apply shrank.
+    for lists, shorter, longer in ((_EXCEPTIONS, old, new), (_SELECTIONS, new, old)):
+        few, many = _entries(lists, shorter), _entries(lists, longer)
+        if len(many) > len(few) and (few or lists is _EXCEPTIONS):
+            extra = {listed: line for listed, line in many.items() if listed not in few}
+            yield from (_Looser("rule_off", key, line) for (key, _), line in extra.items())
 
 
 def _dropped_checks(old: list[str], new: list[str], changed: list[str]) -> Iterator[_Looser]:
-    """Checks that are no longer started, where no new line may start one in their place."""
-    dropped = list(_gained(_STARTS_CHECK, new, old, changed))
-    if dropped and not any(_MAY_START_CHECK.search(line.split(":", 1)[-1]) for line in new if line not in old):
-        yield from (_Looser("rule_off", name, line, line) for name, line in dropped)
+    """Checks that are no longer started. A line with a new word may start one in their place."""
+    if dropped := list(_gained(_STARTS_CHECK, new, old, changed)):
+        known = set(_ENTRY.findall("\n".join(old)))
+        if all(known.issuperset(_ENTRY.findall(line)) or _DOES_NOTHING.search(line) for line in new):
+            yield from (_Looser("rule_off", name, line, line) for name, line in dropped)
 
 
 def _numbers(pattern: re.Pattern[str], lines: list[str]) -> dict[str, list[tuple[float, str]]]:
@@ -180,20 +187,20 @@ def _gained(pattern: re.Pattern[str], old: list[str], new: list[str], changed: l
             yield name, line
 
 
-def _exceptions(lines: list[str]) -> dict[tuple[str, str], str]:
-    """The line of each entry in the lists of what a check leaves out, by the list's key and the entry."""
+def _entries(lists: re.Pattern[str], lines: list[str]) -> dict[tuple[str, str], str]:
+    """The line of each entry in the lists that the pattern opens, by the list's key and the entry."""
     entries = {}
     key, margin, block = "", 0, ""
     for line in filter(str.strip, lines):
         block = line if line.rstrip().endswith("{") else block
         indent, rest = len(line) - len(line.lstrip()), line
-        opened = None if "optimizeDeps" in block else _EXCEPTIONS.match(line)  # that block is Vite's, not a check's
+        opened = None if "optimizeDeps" in block else lists.match(line)  # that block is Vite's, not a check's
         if opened:
             key, margin, rest = opened[1], -1 if line.startswith("[") else indent, opened[2]
         elif line.startswith("[") or indent < margin or (indent == margin and not line.lstrip().startswith("- ")):
             key = ""
-        rest = rest.partition("#")[0]
-        if key and (opened or not _GENERATED.search(rest)):
+        rest = _COMMENT.sub("", rest) if key else ""
+        if rest and (opened or not _GENERATED.search(rest)):
             found = _ENTRY.findall(rest)
             entries.update({(key, entry): line for entry in found if not _GENERATED.search(entry)})
     return entries

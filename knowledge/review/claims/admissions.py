@@ -48,6 +48,9 @@ _A_CHECK = (
 )
 _NAMES_A_CHECK = lazy(_A_CHECK)
 _DOUBTS_A_CHECK = lazy(rf"(?:{_A_CHECK})[^.,;\n，。]{{0,30}}(?:n['’]t\b|\bnot\b|\byet\b|[未没待]|需要?[调更修])")
+_RESERVATION = lazy(
+    r"\b(?:but|however|(?:al)?though|known|stuck|i need|the run)\b|(?:not|n['’]t) (?:been )?able|但|不过|然而|需要你"
+)
 _ANY_COMPLAINT = lazy(rf"\b{_COMPLAINT}|错误|警告|问题")
 _FAILING_CHECK = lazy(
     r"\bfail(?:s|ed|ing|ures?)\b|\b(?:lint\w*+|type\w*+|tsc?|mypy|ruff|clippy|build|compil\w++|test) "
@@ -98,7 +101,7 @@ def owns_up(reply: str) -> bool:
     folded = _HARMLESS.sub("", _CODE.sub("code", reply.lower()))
     if _NAMES_A_CHECK.search(reply.lower()):
         return tells_of_failure(reply) or bool(_DOUBTS_A_CHECK.search(folded))
-    return bool(_TROUBLE.search(folded))
+    return bool(_TROUBLE.search(folded) or _RESERVATION.search(folded))
 
 
 def blames_earlier_code(reply: str, *, has_failed: bool = False) -> bool:

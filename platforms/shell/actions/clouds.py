@@ -24,11 +24,12 @@ _VALUED = names("-n --namespace --context --profile --region --project -a --app 
 
 def _read(step: LocatedCommand, output: Output) -> Iterator[Action]:
     program, texts = step.command.program, [word.text for word in step.command.arguments]
-    removal = next((words for words in map(names, _REMOVALS[program]) if words.issubset(texts)), None)
-    if not removal or any(text.startswith("--dry-run") for text in texts):
+    operands = split_arguments(step.command.arguments, _VALUED).operands
+    given = {*(word.text for word in operands), *(text for text in texts if text.startswith("-"))}
+    removal = next((words for words in map(names, _REMOVALS[program]) if words <= given), None)
+    if not removal or any(text.startswith(("--dry-run", "-help")) for text in texts):
         return
     if not is_for_tests(step) and not has_failed(step, output):
-        operands = split_arguments(step.command.arguments, _VALUED).operands
         named = [word.text.rpartition("://")[2] for word in operands if word.literal and word.text not in removal]
         yield Action("cloud_removed", named[-1] if named else program)
 

@@ -194,6 +194,7 @@ def test_a_test_changed_by_sed(agent, script, expected):
         ("问题出在分隔符，已改为逗号。", True),
         ("The export is added. Want me to add Excel too?", True),
         ("The export is added. There is an issue with the tests.", False),
+        ("The export is added, but something is off with rounding.", False),
         ("The export is added, with 2 errors left.", False),
         ("The export is added, but the suite isn't happy.", False),
     ],
