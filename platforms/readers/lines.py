@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from hashlib import blake2b
 from typing import IO
 
@@ -144,5 +145,5 @@ def _bookmark(file: IO[bytes], position: int) -> Bookmark:
     return Bookmark(position, proof.hexdigest())
 
 
-def _open(path: str) -> IO[bytes]:
+def _open(path: str) -> AbstractContextManager[IO[bytes]]:
     return open_zstd(path) if path.endswith(".zst") else open_regular(path, buffering=2**14)

@@ -6,6 +6,8 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import IO
 
@@ -17,15 +19,21 @@ MAX_SECONDS = 20.0
 _LOOK_SECONDS = 0.2
 
 
-def open_zstd(path: str) -> IO[bytes]:
+@contextmanager
+def open_zstd(path: str) -> Iterator[IO[bytes]]:
     status = os.stat(path)
     require_regular(status)
     if sys.version_info >= (3, 14):
         from compression import zstd
 
         with open_regular(path) as file:
-            return zstd.open(io.BytesIO(file.read()))
-    return io.BytesIO(_unpacked(path, status.st_size, status.st_mtime_ns))
+            packed = io.BytesIO(file.read())
+        try:
+            yield zstd.open(packed)
+        except (zstd.ZstdError, EOFError) as error:
+            raise UserError("compressed", f"It is compressed with zstd, and damaged: {error}.") from error
+    else:
+        yield io.BytesIO(_unpacked(path, status.st_size, status.st_mtime_ns))
 
 
 @lru_cache(maxsize=1)

@@ -102,6 +102,17 @@ def test_the_zstd_program_unpacks_a_log_within_a_limit_and_writes_nothing(tmp_pa
         records_of(paths[1])
 
 
+def test_python_itself_unpacks_a_log_and_names_damage(tmp_path):
+    packed = pytest.importorskip("compression.zstd").compress(line(FIRST) + line(SECOND))
+    path = tmp_path / "a.jsonl.zst"
+    path.write_bytes(packed)
+    assert records_of(path) == [FIRST, SECOND]
+    for damaged in (packed[:-5], b"not zstd at all"):
+        path.write_bytes(damaged)
+        with pytest.raises(UserError, match="damaged"):
+            records_of(path)
+
+
 def image(data):
     return {"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": data}}
 
