@@ -33,7 +33,7 @@ _ENVIRONMENT = {
     "GIT_ALLOW_PROTOCOL": "none",
     "GIT_TERMINAL_PROMPT": "0",
     # Git writes even when it only reads an index that is sparse or split, so it gets none: this path names no file.
-    "GIT_INDEX_FILE": "",
+    "GIT_INDEX_FILE": os.path.abspath(f"{__file__}.no-index"),
     "GIT_LITERAL_PATHSPECS": "1",
     "GIT_TRACE2": "0",
     "GIT_TRACE2_EVENT": "0",
