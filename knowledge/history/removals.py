@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from graph.uses import Definition, Uses
+from graph.uses.parsed import last_part
 from knowledge.history.turn_system import TurnSystems
 from knowledge.map.project_map import ProjectMap
 from knowledge.store.review_queue import ReviewedTurn
@@ -52,9 +53,10 @@ def _may_have_lost(turn: ReviewedTurn, path: str, current: ProjectMap) -> bool:
     file = current.snapshot.files.get(path)
     if turn.trace.checkout != OWN or path in turn.trace.overwritten:
         return True
-    return file is not None and not {symbol.name for symbol in file.facts.symbols}.issuperset(
-        turn.trace.symbols.get(path, ())
-    )
+    if file is None:
+        return False
+    missing = set(turn.trace.symbols.get(path, ())) - {symbol.name for symbol in file.facts.symbols}
+    return any(current.uses.may_be_used(path, last_part(name)) for name in missing)
 
 
 def _defined_names(path: str, old: str, new: str) -> set[str]:
