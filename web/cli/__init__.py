@@ -1,6 +1,7 @@
 """The command line. Each command is a module with `configure(parser)` and `run(arguments)`, loaded when asked for."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -29,6 +30,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def run(words: list[str]) -> int:
+    gc.set_threshold(20_000)  # loading modules and reading logs make millions of objects, and few cycles
     _speak_utf8()
     code = 0
     try:

@@ -81,9 +81,7 @@ def serve(server: Server, greeting: str, open_browser: bool) -> None:
     logging.basicConfig(format="topocode: %(message)s")
     for stop in (signal.SIGINT, signal.SIGTERM):  # a shell's background job starts with the first ignored
         signal.signal(stop, signal.default_int_handler)
-    # Reading logs makes millions of objects and few cycles, so looking for cycles often is wasted.
-    gc.freeze()
-    gc.set_threshold(20_000)
+    gc.freeze()  # what was loaded stays, so it need not be searched for cycles
     with suppress(KeyboardInterrupt):
         server.observer.start()
         _announce(greeting, server.server_port, open_browser)
