@@ -152,3 +152,12 @@ def folder_of(path: str) -> str:
 def stem_of(path: str) -> str:
     """The file's name up to its first dot, so that `a.h`, `a.c` and `a.module.css` are one module."""
     return path.rpartition("/")[2].lstrip(".").partition(".")[0]
+
+
+def is_secret(project: str, path: str) -> bool:
+    """By its name, or by where it links to. A file that is gone is judged by its name alone."""
+    try:
+        safe_path(Path(project), path)
+    except UserError as refusal:
+        return refusal.code == "sensitive_file" or is_sensitive(path)
+    return False

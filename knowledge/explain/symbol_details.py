@@ -7,14 +7,13 @@ from textwrap import dedent
 from graph.uses import Definition
 from graph.uses.parsed import VALUE_KINDS, ParsedFile
 from knowledge.history.authors import Author, blame
-from knowledge.history.diffs import is_secret
 from knowledge.map.project_map import ProjectMap
 from knowledge.store import Store
 from platforms.turns.attribution import Projects
 from snapshot.errors import UserError
 from snapshot.languages import likely_spans_of
 from snapshot.languages.summary import comment_summary, doc_summary
-from snapshot.paths import safe_path
+from snapshot.paths import is_secret, safe_path
 from snapshot.redact.redactor import redact
 from snapshot.text import shorten
 

@@ -1,7 +1,6 @@
 """A turn's diff, read from the agent's log each time it is asked for. Nothing here may be stored or logged."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from knowledge.history.diff_redaction import redact_hunks
 from knowledge.history.patches import PatchReader
@@ -10,7 +9,7 @@ from knowledge.store.timeline import EventFile
 from platforms.turns.attribution import Projects
 from platforms.turns.steps import Change, Step
 from snapshot.errors import UserError
-from snapshot.paths import is_sensitive, safe_path
+from snapshot.paths import is_secret
 from snapshot.redact.redactor import redact
 from snapshot.text import well_formed
 
@@ -113,15 +112,6 @@ class _DiffReader:
                         DiffHunk(number, hunk.old_start, hunk.new_start, cut_line(redact(hunk.heading)), kept)
                     )
                 room, self._room = room - len(kept), self._room - len(kept)
-
-
-def is_secret(project: str, path: str) -> bool:
-    """By its name, or by where it links to. A file that is gone is judged by its name alone."""
-    try:
-        safe_path(Path(project), path)
-    except UserError as refusal:
-        return refusal.code == "sensitive_file" or is_sensitive(path)
-    return False
 
 
 def cut_line(line: str) -> str:

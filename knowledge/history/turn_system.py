@@ -5,10 +5,9 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from graph.system.changes import SystemChange
-from knowledge.history.change.from_logs import edits_reader, text_on_disk
+from knowledge.history.change.logged_edits import edits_reader, text_on_disk
 from knowledge.history.change.net_system import Files, Sides, may_matter, read_file, sides_of, system_changes
 from knowledge.history.change.replay import replay
-from knowledge.history.diffs import is_secret
 from knowledge.map.project_map import ProjectMap
 from knowledge.review.impact import system_of
 from knowledge.review.import_changes import old_paths
@@ -19,6 +18,7 @@ from platforms.digest.edits import Edit
 from platforms.turns.attribution import Projects
 from platforms.turns.checkouts import OWN
 from snapshot.frameworks import concerns_a_framework
+from snapshot.paths import is_secret
 from snapshot.system_facts import Alias
 
 # Each turn costs a reading of its patches and two joins, so a long history is not gone through at a start.

@@ -7,36 +7,23 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
 
+from knowledge.history.change.logged_edits import LoggedEdit, is_huge, logged_edits, text_on_disk
 from knowledge.history.change.replay import replay
 from knowledge.history.change.shapes import ChangeFile, FileLines
-from knowledge.history.diffs import is_secret
 from knowledge.history.patches import PatchReader
-from knowledge.store import turns, writes
 from knowledge.store.database import Connection
 from knowledge.store.timeline import Event
 from platforms.digest.edits import Edit
 from platforms.turns.attribution import NetChange, Projects, attribute
-from platforms.turns.steps import Change, Step
-from snapshot.errors import UserError
 from snapshot.git.cache import Kept
 from snapshot.line_diff import line_marks
-from snapshot.paths import safe_path
-from snapshot.source import read_unredacted
-
-_MAX_FILE_BYTES = 4 * 2**20
-_MOST_REPLAYED_LINES = 50_000  # replaying holds several copies of each line in memory
+from snapshot.paths import is_secret
 
 
 class LoggedFile(NamedTuple):
     file: ChangeFile
     read_lines: Callable[[], FileLines]
     old_hash: str = ""  # of the text that it began with
-
-
-class _Logged(NamedTuple):
-    step: Step
-    change: Change
-    cwd: str
 
 
 class _Outcome(NamedTuple):
@@ -61,7 +48,7 @@ class LoggedFiles:
         self, db: Connection, projects: Projects, project: str, events: Sequence[Event], known: Container[str]
     ) -> list[LoggedFile]:
         """What the turns left changed, but for the `known` paths."""
-        steps, by_path = _logged_changes(db, projects, project, [event.event_id for event in events if event.files])
+        steps, by_path = logged_edits(db, projects, project, [event.event_id for event in events if event.files])
         patches = PatchReader(db, steps)
         folder = next((event.worktree for event in reversed(events) if event.files), None) or project
         found = []
@@ -73,19 +60,21 @@ class LoggedFiles:
             origin = projects.relative(project, moves[0]) if moves else None
             if is_secret(folder, net.path) or (origin and is_secret(folder, origin)):
                 found.append(_without_lines(net, "sensitive", history))
-            elif _is_huge(history):
+            elif is_huge(history):
                 found.append(_without_lines(net, "too_large", history))
             elif logged := self._replayed(net, history, patches, folder):
                 logged.file.moved_from = origin
                 found.append(logged)
         return [*found, *(each for each in _seen_on_disk(events, by_path) if each.file.path not in known)]
 
-    def _replayed(self, net: NetChange, history: list[_Logged], patches: PatchReader, folder: str) -> LoggedFile | None:
+    def _replayed(
+        self, net: NetChange, history: list[LoggedEdit], patches: PatchReader, folder: str
+    ) -> LoggedFile | None:
         """None if the file ended as it began."""
 
         @cache
         def edits() -> list[Edit]:
-            return [_edit(patches, each) for each in history]
+            return [each.read(patches) for each in history]
 
         @cache
         def read_lines() -> FileLines:
@@ -107,38 +96,7 @@ class LoggedFiles:
         return LoggedFile(file, read_lines, outcome.old_hash)
 
 
-def edits_reader(db: Connection, projects: Projects, project: str, event_id: str) -> Callable[[str], list[Edit]]:
-    """Gives one turn's edits of a file, in order, and reads only those from the log. A huge file's are left unread."""
-    steps, by_path = _logged_changes(db, projects, project, [event_id])
-    patches = PatchReader(db, steps)
-
-    def edits_of(path: str) -> list[Edit]:
-        history = by_path.get(path, [])
-        return [] if _is_huge(history) else [_edit(patches, each) for each in history]
-
-    return edits_of
-
-
-def _logged_changes(
-    db: Connection, projects: Projects, project: str, event_ids: Sequence[str]
-) -> tuple[list[Step], dict[str | None, list[_Logged]]]:
-    steps: list[Step] = []
-    by_path: dict[str | None, list[_Logged]] = defaultdict(list)
-    for event_id in event_ids:
-        turn = writes.turn_of(db, event_id)
-        for step in turns.steps_of(db, turn.id):
-            steps.append(step)
-            for change in step.evidence.changes if step.evidence else ():
-                by_path[projects.relative(project, change.path)].append(_Logged(step, change, turn.cwd))
-    return steps, by_path
-
-
-def _is_huge(history: list[_Logged]) -> bool:
-    digests = (each.change.digest for each in history)
-    return sum((digest.additions or 0) + (digest.deletions or 0) for digest in digests) > _MOST_REPLAYED_LINES
-
-
-def _replay_key(file: Path, history: list[_Logged]) -> Hashable:
+def _replay_key(file: Path, history: list[LoggedEdit]) -> Hashable:
     """It differs once there is another edit, a fuller record of one, or another text on disk."""
     try:
         status = file.stat()
@@ -166,13 +124,7 @@ def _outcome(lines: FileLines, edits: list[Edit]) -> _Outcome:
     )
 
 
-def _edit(patches: PatchReader, logged: _Logged) -> Edit:
-    change = logged.change
-    edit = None if change.digest.additions is None else patches.edit(*logged)
-    return edit if isinstance(edit, Edit) and not change.moved_from else Edit(change.path, change.status)
-
-
-def _without_lines(net: NetChange, gap: str, history: list[_Logged]) -> LoggedFile:
+def _without_lines(net: NetChange, gap: str, history: list[LoggedEdit]) -> LoggedFile:
     """The stored counts add up every edit, so they are the net change only if there was just one."""
     counts = (net.additions, net.deletions) if len(history) == 1 else (None, None)
     content_hash = _hash(" ".join(each.step.key for each in history))
@@ -192,13 +144,6 @@ def _seen_on_disk(events: Sequence[Event], logged: Container[str | None]) -> Ite
             status = last if last == "deleted" else "added" if first == "added" else "modified"
             unknown = ChangeFile(path, status, None, None, _hash(history[-1][1]), partial=True)
             yield LoggedFile(unknown, lambda: FileLines([], [], "unknown"))
-
-
-def text_on_disk(folder: str, path: str) -> str | None:
-    try:
-        return read_unredacted(safe_path(Path(folder), path), _MAX_FILE_BYTES)
-    except UserError:  # it is gone, binary or too large, and the patches must do
-        return None
 
 
 def _hash(text: str) -> str:

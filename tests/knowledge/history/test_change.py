@@ -1,4 +1,4 @@
-from knowledge.history.change import from_logs
+from knowledge.history.change import from_logs, logged_edits
 from tests.support.checkouts import Worker, branch_off, git, init_repository, needs_git
 from tests.support.product import lay_files
 
@@ -122,7 +122,7 @@ def test_without_git_the_logs_tell_what_is_left_and_what_is_unknown(home, projec
 
 
 def test_the_logs_are_replayed_once_for_each_version_and_never_for_a_huge_file(home, project, start, monkeypatch):
-    monkeypatch.setattr(from_logs, "_MOST_REPLAYED_LINES", 4)
+    monkeypatch.setattr(logged_edits, "_MOST_REPLAYED_LINES", 4)
     work = Worker(home, project)
     with work.turn("Generate"):
         work.create("small.txt", "a\n")
