@@ -85,7 +85,12 @@ def _working_folder(data: bytes) -> str:
     if _BARE_PATH.fullmatch(data):
         return absolute(data.decode(errors="replace"))
     found = _CWD.match(data, max(0, data.find(b'"cwd"')))
+    return _decoded_folder(found[1]) if found else ""
+
+
+@lru_cache(maxsize=256)
+def _decoded_folder(quoted: bytes) -> str:
     try:
-        return absolute(json.loads(found[1])) if found else ""
+        return absolute(json.loads(quoted))
     except ValueError:  # a torn line
         return ""
