@@ -179,7 +179,7 @@ def _borrowed(db: Connection, key: Key, blank: Explanation) -> Explanation | Non
         return _with_meaning(blank, meaning)
     words = similarity.words_of(key.wording)
     others = explanations.wordings(db, key, similarity.possible_lengths(key.wording))
-    wording = similarity.most_similar(key.wording, (other for other in others if similarity.words_of(other) == words))
+    wording = next((other for other in others if similarity.words_of(other) == words), None)
     meaning = explanations.meaning(db, replace(key, wording=wording)) if wording else None
     return replace(_with_meaning(blank, meaning), similar_to=meaning.text) if meaning else None
 

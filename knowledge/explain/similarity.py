@@ -1,47 +1,23 @@
-"""Find the earlier selection that is nearly this one."""
+"""Tell whether two selections say the same. Closeness is no guide, since one letter can give the opposite meaning."""
 
-import heapq
-import math
 import re
-from collections.abc import Iterable
-from difflib import SequenceMatcher
 
-SHORTEST = 12  # below this, one letter makes another word
-LEAST_RATIO = 0.85
-
-_COMPARED_IN_FULL = 3
-_LEAST_OVERLAP = 0.15  # a change to every seventh character still leaves twice this
-_WORD = re.compile(r"[a-z0-9]+")
-_ARTICLES = ("a", "an", "the")
+_SHORTEST = 12  # characters; below this, a plural ending can make another word
+_MOST_LONGER = 1.35  # times the shorter text's length
+_HAN = "\u3400-\u9fff"
+_TOKEN = re.compile(rf"[^\W{_HAN}]+|[^\s,.;:?'\"“”‘’、。]")  # a word, a Chinese character or a symbol
+_MEANINGLESS = frozenset(["a", "an", "the", *"的了之以着吗呢吧个"])
+_PLURAL = re.compile(r"([a-z]*[aeiouy][a-z]*)s")  # not an abbreviation, such as https
 
 
 def possible_lengths(wording: str) -> range:
-    """The lengths that a text can have and still be similar enough."""
-    if len(wording) < SHORTEST:
+    """The lengths of the texts that are worth comparing with this one."""
+    if len(wording) < _SHORTEST:
         return range(0)
-    spread = (2 - LEAST_RATIO) / LEAST_RATIO
-    return range(max(SHORTEST, math.floor(len(wording) / spread)), math.ceil(len(wording) * spread) + 1)
+    return range(max(_SHORTEST, int(len(wording) / _MOST_LONGER)), int(len(wording) * _MOST_LONGER) + 2)
 
 
 def words_of(wording: str) -> list[str]:
-    """Its Latin words, less articles and plural endings. Texts that differ in these may mean opposite things."""
-    return [word.removesuffix("s") for word in _WORD.findall(wording) if word not in _ARTICLES]
-
-
-def most_similar(wording: str, others: Iterable[str]) -> str | None:
-    """The closest text, if close enough. Full comparisons are slow, so shared trigrams pick the candidates."""
-    triples = _triples(wording)
-
-    def overlap(other: str) -> float:
-        theirs = _triples(other)
-        return len(triples & theirs) / len(triples | theirs)
-
-    overlaps = {other: overlap(other) for other in others}
-    best = heapq.nlargest(_COMPARED_IN_FULL, overlaps, key=overlaps.__getitem__)
-    likely = [other for other in best if overlaps[other] >= _LEAST_OVERLAP]
-    ratios = {other: SequenceMatcher(None, wording, other, autojunk=False).ratio() for other in likely}
-    return max((other for other in likely if ratios[other] >= LEAST_RATIO), key=ratios.__getitem__, default=None)
-
-
-def _triples(text: str) -> set[str]:
-    return {text[start : start + 3] for start in range(len(text) - 2)}
+    """Its words and symbols, less articles, particles, plural endings and the punctuation of sentences."""
+    words = (word for word in _TOKEN.findall(wording) if word not in _MEANINGLESS)
+    return [plural[1] if (plural := _PLURAL.fullmatch(word)) else word for word in words]
