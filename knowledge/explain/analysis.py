@@ -1,6 +1,7 @@
 """Ask a model what one turn changed and what that means, from its words and its evidence, never its code."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from knowledge.map.project_map import ProjectMap
@@ -21,6 +22,7 @@ from knowledge.review.checks import wording
 from knowledge.store import Store
 from knowledge.store.timeline import Event, EventFile
 from snapshot.patterns import lazy
+from snapshot.roles import role_of
 from snapshot.text import shorten
 from snapshot.tokens import cut_to_tokens
 
@@ -55,6 +57,7 @@ _CLAIMS_NO_CHANGE = lazy(
         (?:做|进行|发生|产生)?(?:任何)?(?:代码|文件)?(?:改动|变更|修改|更改|变化)(?:任何)?(?:代码|文件)?(?:[。，；！.]|$)""",
     re.VERBOSE | re.IGNORECASE,
 )
+_ABOUT_CODE = lazy(r"(?i)\bcode\b|代码")
 _FILES_CHANGED = {"en": "Files changed ({count}): {paths}", "zh": "改动的文件（{count} 个）：{paths}"}
 
 
@@ -91,8 +94,11 @@ def analyse(store: Store, models: Models, project: str, event: Event, code: Proj
     return Analysis(dialogue, [*((sent.role, sent.content) for sent in answer.messages), ("assistant", said)])
 
 
-def denies_change(summary: str) -> bool:
-    return _CLAIMS_NO_CHANGE.search(summary) is not None
+def denies_change(summary: str, paths: Iterable[str]) -> bool:
+    """Whether it says that nothing changed. "No code changed" is true of a turn that changed only docs or tests."""
+    roles = set(map(role_of, paths))
+    denials = (found[0] for found in _CLAIMS_NO_CHANGE.finditer(summary))
+    return bool(roles) and any("source" in roles or not _ABOUT_CODE.search(denial) for denial in denials)
 
 
 def _prompt(event: Event, history: str, code: ProjectMap | None, language: str, size: _Size) -> str:
@@ -126,7 +132,7 @@ def _checked(said: dict[str, object], files: list[EventFile], language: str) -> 
     if not any(map(str.isalpha, summary)):
         raise ModelError("model_bad_answer", "The model's answer held no summary.")
     dialogue = {"schema_version": SCHEMA_VERSION, "change_summary": summary, "technical_meaning": meaning}
-    if files and denies_change(summary):
+    if denies_change(summary, (file.path for file in files)):
         # What it made of a change that it missed is worth nothing either.
         paths = ", ".join(file.path for file in files[:_PATHS_NAMED]) + ", …" * (len(files) > _PATHS_NAMED)
         listed = _FILES_CHANGED[language].format(count=len(files), paths=paths)

@@ -19,7 +19,7 @@ from knowledge.model import language_for
     ],
 )
 def test_a_denial_of_the_whole_change_is_recognised(summary):
-    assert denies_change(summary)
+    assert denies_change(summary, ["library/shelf.py"])
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,20 @@ def test_a_denial_of_the_whole_change_is_recognised(summary):
     ],
 )
 def test_what_is_said_of_one_part_stands(summary):
-    assert not denies_change(summary)
+    assert not denies_change(summary, ["library/shelf.py"])
+
+
+@pytest.mark.parametrize(
+    ("summary", "is_denial"),
+    [
+        ("Rewords the guide. No code changes were made.", False),
+        ("Adds tests for the shelf but did not modify any code.", False),
+        ("更新了文档，没有改动任何代码。", False),
+        ("No changes were made.", True),
+    ],
+)
+def test_docs_and_tests_are_changes_but_not_code(summary, is_denial):
+    assert denies_change(summary, ["docs/guide.md", "tests/test_shelf.py"]) == is_denial
 
 
 @pytest.mark.parametrize(
