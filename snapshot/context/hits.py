@@ -23,8 +23,9 @@ class Hit(NamedTuple):
         shown = excerpt(text.rstrip(), self.column - len(self.text) + len(text), _WIDTH)
         return f"{self.path}:{self.line}:{label}{shown}"
 
-    def whole_row(self) -> str:
-        return f"{self.path}:{self.line}:{self.text}"
+    def covered_row(self) -> str:
+        """What `row` stands for, to count a saving against. The part of a long line that is cut off is no saving."""
+        return self.row() if len(self.text.strip()) > _WIDTH else f"{self.path}:{self.line}:{self.text}"
 
 
 def matching_lines(pattern: re.Pattern[str], text: str) -> list[int]:

@@ -31,5 +31,9 @@ STATUS = re.compile(
     rf"(?:{_REQUEST}|(?i:\b(?:status|(?:status|exit|return)[_ ]?code|exit|rc))\"?[=: ]+)(-?\d{{1,3}})\b"
 )
 TIME = re.compile(r"(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\b\d\d:\d\d:\d\d(?:[.,]\d++)?|\d{4}-\d\d-\d\d")
-NUMBER = re.compile(r"\b[0-9a-f]{8}(?:-?[0-9a-f]{4}){0,14}+[0-9a-f]{0,3}\b|\d[\da-f.]*+")  # with hashes and UUIDs
+_HASH_OR_UUID = r"\b[0-9a-f]{8}(?:-?[0-9a-f]{4}){0,14}+[0-9a-f]{0,3}\b"
+_MINUS = r"(?:(?<![^\s=:(\[])-)?"  # not the hyphen in a name or a range
+_WITH_THOUSANDS = r"(?<!,)\d{1,3}(?:,\d{3})++(?![\d,])(?:\.\d++)?"
+_WITH_EXPONENT = r"\d(?:\.\d++)?e[-+]\d++"
+NUMBER = re.compile(rf"{_HASH_OR_UUID}|{_MINUS}(?:{_WITH_THOUSANDS}|{_WITH_EXPONENT}|\d[\da-f.]*+)")
 NAME = re.compile(r"""(?<!\S)(?=[^\s#/\\_.=:@"']*+[#/\\_.=:@"']\S)\S++""")  # a word with a sign inside

@@ -19,7 +19,9 @@ _FEW_VALUES = 8  # a number with no more than these is a state rather than a mea
 _WIDTH, _NARROW_WIDTH = 500, 160
 _LONGEST_TRACE = 100  # lines; more than that is ordinary output that happens to be indented
 _GAP_TOKENS = 9  # for the "… 120 lines" that may follow a kept line
-_MEASURE = re.compile(r"(\d++(?:\.\d++)?)[a-f.]?")  # NUMBER takes in a full stop, or the start of a unit
+_MEASURE = re.compile(
+    r"(-?[\d,]++(?:\.\d++)?(?:e[-+]\d++)?)[a-f.]?"
+)  # NUMBER takes in a full stop, or the start of a unit
 _TRACEBACK = "Traceback (most recent call last)"
 
 TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)?|\(B)")
@@ -78,8 +80,13 @@ def run(request: Request, limits: Limits) -> Answer:
     else:
         body, errors_left_out = _most_telling(folded, limits.budget)
         rest = f"{errors_left_out} errors did not fit, {LIFT_THE_CAP}" if errors_left_out else LIFT_THE_CAP
-    original = "\n".join(split_lines(source)[wanted.start - 1 : wanted.stop - 1])
-    notes = [f"{counted(len(wanted), 'line')}, {sum(entry.is_error for entry in entries)} with errors"]
+    # The part of a long line that is cut off is no saving.
+    original = "\n".join(map(_shortened, split_lines(source)[wanted.start - 1 : wanted.stop - 1]))
+    cut = sum(len(_shortened(line)) < len(line) for entry in folded for line in entry.lines)
+    notes = [
+        f"{counted(len(wanted), 'line')}, {sum(entry.is_error for entry in entries)} with errors",
+        f"{counted(cut, 'long line')} cut" if cut else "",
+    ]
     before = covered_tokens(estimate_tokens(original), uncapped, body)
     return answer("text", before, body, notes=notes, rest=rest, held_secrets=hidden != plain)
 
@@ -132,7 +139,7 @@ def _differences(texts: set[str]) -> str:
 
 def _range_of(numbers: set[str]) -> str:
     measures = [_MEASURE.fullmatch(number) for number in numbers]
-    values = sorted((float(match[1]), match[1]) for match in measures if match)
+    values = sorted((float(match[1].replace(",", "")), match[1]) for match in measures if match)
     return f"{values[0][1]} to {values[-1][1]}" if all(measures) else "ids"
 
 

@@ -49,7 +49,7 @@ def run(request: Request, limits: Limits) -> Answer:
     body = fit([hit.row(f"[{kind}] ") for kind, hit in shown], limits.budget)[0]
     return answer(
         "refs",
-        estimate_tokens("\n".join(hit.whole_row() for _, hit in shown) if count else body),
+        estimate_tokens("\n".join(hit.covered_row() for _, hit in shown) if count else body),
         body,
         notes=(", ".join(f"{counts[kind]} {kind}" for kind in KINDS if counts[kind]) or "no references", walk.note),
         rest=LIFT_THE_CAP if page and not count else "",

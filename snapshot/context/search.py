@@ -31,7 +31,7 @@ class Found:
     rows: list[str] = field(default_factory=list)  # of the hits that were wanted
     total: int = 0
     files: int = 0
-    tokens: list[int] = field(default_factory=list)  # of each row's whole line
+    tokens: list[int] = field(default_factory=list)  # of what each row covers
     redacted: bool = False
 
 
@@ -102,7 +102,7 @@ def _collect(hits_by_file: Iterable[list[Hit]], wanted: range) -> Found:
         shown = [hit for nth, hit in enumerate(hits, found.total + 1) if nth in wanted]
         found.rows += (hit.row() for hit in shown)
         found.redacted |= any(hit.redacted for hit in shown)
-        found.tokens += (estimate_tokens(hit.whole_row() + "\n") for hit in shown)
+        found.tokens += (estimate_tokens(hit.covered_row() + "\n") for hit in shown)
         found.total += len(hits)
         found.files += 1
     return found

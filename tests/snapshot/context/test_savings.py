@@ -58,3 +58,24 @@ def test_folded_lines_give_the_range_of_their_numbers(root):
     assert body(ask(root, "text", text=text)) == (
         "10:00:00 disk 2 is 60% full [×41, last at line 41; varies: 60 to 99]\ndone"
     )
+
+
+@pytest.mark.parametrize(
+    ("values", "shown"),
+    [
+        (range(20, -30, -1), "-29 to 20"),
+        ([f"{n:,}" for n in range(900, 90_000, 1700)], "900 to 89,300"),
+        ([f"{1.5 * 10**-n:.1e}" for n in range(1, 20)], "1.5e-19 to 1.5e-01"),
+        ([f"web-{n}" for n in range(1, 20)], "1 to 19"),
+    ],
+)
+def test_a_range_keeps_signs_separators_and_exponents(root, values, shown):
+    text = "".join(f"level {value}\n" for value in values) + "done"
+    assert body(ask(root, "text", text=text)).endswith(f"varies: {shown}]\ndone")
+
+
+@pytest.mark.parametrize(("operation", "query"), [("text", ""), ("grep", "word"), ("refs", "word")])
+def test_the_rest_of_a_long_line_is_no_saving(root, operation, query):
+    answer = ask(root, operation, "one_line.txt", query=query)
+    assert 0 < answer.original_tokens <= answer.optimized_tokens + 1
+    assert ("1 long line cut" in answer.text) == (operation == "text")
