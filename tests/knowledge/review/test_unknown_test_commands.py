@@ -5,7 +5,10 @@ import pytest
 CLAIM = "All tests pass."
 
 
-@pytest.mark.parametrize(("command", "findings"), [("./scripts/everything.sh", []), ("ls", ["claim_unverified"])])
+@pytest.mark.parametrize(
+    ("command", "findings"),
+    [("./scripts/everything.sh", []), ("shelfctl selftest", []), ("ls", ["claim_unverified"])],
+)
 def test_after_an_edit(agent, command, findings):
     with agent.turn("edit", CLAIM):
         agent.create("library/a.py", "A = 1\n")
@@ -27,4 +30,15 @@ def test_in_a_turn_after_the_edit(agent, command, findings):
         agent.create("library/a.py", "A = 1\n")
     with agent.turn("claim", CLAIM):
         agent.run(command)
+    assert agent.findings().get("claim", []) == findings
+
+
+@pytest.mark.parametrize(("command", "findings"), [("./scripts/everything.sh", []), ("ls", ["claim_unverified"])])
+def test_in_a_turn_between_the_edit_and_the_claim(agent, command, findings):
+    with agent.turn("edit"):
+        agent.create("library/a.py", "A = 1\n")
+    with agent.turn("between"):
+        agent.run(command)
+    with agent.turn("claim", CLAIM):
+        agent.read("library/a.py")
     assert agent.findings().get("claim", []) == findings
