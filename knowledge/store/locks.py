@@ -50,6 +50,8 @@ class FileLock:
 def locked(path: Path, seconds: float = 15) -> Iterator[None]:
     """Hold the lock at `path` for a block, waiting for it at most `seconds`."""
     lock, deadline = FileLock(path), time.monotonic() + seconds
+    if not path.parent.is_dir():
+        raise UserError("data_folder_deleted", f"The folder {path.parent} was deleted. Try again in a moment.", 503)
     while not lock.try_acquire():
         if time.monotonic() > deadline:
             raise UserError("locked", f"Another TopoCode process is holding {path}. Try again in a moment.", 503)

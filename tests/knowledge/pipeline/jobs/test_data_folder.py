@@ -32,3 +32,12 @@ def test_deleted_data_is_reported_and_rebuilt(start, home, project, monkeypatch,
     with closing(Store()) as store, store.read() as db:
         assert projects.tracked(db) == [product.project]
         assert "library/loans.py" in facts.load(db, product.project)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="an open file cannot be deleted")
+def test_a_request_before_the_rebuild_names_the_cause(start, project, monkeypatch):
+    monkeypatch.setattr(data_folder.DataFolderJob, "step", lambda _: None)
+    product = start(project)
+    shutil.rmtree(product.observer.store.folder)
+    status, answer = product.try_get("/api/memory")
+    assert (status, answer["error"]["code"]) == (503, "data_folder_deleted")
