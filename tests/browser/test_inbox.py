@@ -36,6 +36,12 @@ def test_what_needs_the_reader_is_counted_announced_and_opened(home, project, st
     browser.find(".toast", "Saved")
     browser.press("Escape")
 
+    product.post("/api/marks/raise", kind="unchecked", raised=True)  # an old turn's new finding is no news
+    browser.wait_for("return import('/static/inbox/items.js').then(({ inbox }) => inbox.value.items[0].finding)")
+    product.post("/api/marks/raise", kind="unchecked", raised=False)
+    browser.wait_for("return import('/static/inbox/items.js').then(({ inbox }) => !inbox.value.items[0].finding)")
+    assert browser.run("return shown.length") == 0
+
     browser.run(HIDE, True)
     call = other.ask("AskUserQuestion", questions=[{"question": "Round <b>up</b>?"}])
     shown = browser.wait_for("return shown.length && shown.map(({ title, body }) => [title, body])")

@@ -22,7 +22,9 @@ export function followNotifications() {
   inbox.subscribe(({ items }) => {
     if (!items) return;
     // A history that is being read brings items by the dozen, and none of them is news.
-    const isNews = ({ id, at }) => known && !known.has(id) && Date.now() - new Date(at) < NEWS_MILLISECONDS;
+    // Nor is a finding that an upgrade or a raised mark puts on a turn that was already seen.
+    const isRecent = (at) => Date.now() - new Date(at) < NEWS_MILLISECONDS;
+    const isNews = ({ id, at, finding }) => known && !known.has(id) && isRecent(at) && !finding?.seen;
     const news = items.filter(isNews);
     known ??= new Set();
     for (const { id } of items) known.add(id);
