@@ -18,7 +18,7 @@ from snapshot.errors import UserError
 Mode = Literal["full", "incremental"]
 
 TURNS_AT_ONCE = 20  # that an incremental revision takes in
-_PATIENCE = 10.0  # seconds that a revision waits for an automatic one
+_LONGEST_WAIT_SECONDS = 10.0  # how long a revision waits for an automatic one
 _PROMPTS_SAMPLED = 5  # to tell the user's language
 
 
@@ -97,7 +97,7 @@ class Reviser:
     def _alone(self, project: str, automatic: bool, patient: bool) -> Iterator[None]:
         with self._finished:
             if patient:
-                self._finished.wait_for(lambda: not self._running.get(project), _PATIENCE)
+                self._finished.wait_for(lambda: not self._running.get(project), _LONGEST_WAIT_SECONDS)
             if project in self._running:
                 raise UserError("revision_busy", "The architecture is being revised. Try again when that is done.", 409)
             self._running[project] = automatic

@@ -1,4 +1,4 @@
-"""Where a project starts: the programs it launches and the faces it shows as a library."""
+"""Where a project starts: the programs that it launches, and the public files of a library."""
 
 import posixpath
 from collections import Counter
@@ -45,7 +45,7 @@ def entry_points(snapshot: Snapshot, importers: Counter[str], project: str) -> d
     return starts
 
 
-def is_library_face(path: str) -> bool:
+def is_public_file(path: str) -> bool:
     return _name(path) in _LIBRARY_NAMES
 
 
@@ -62,7 +62,7 @@ def _by_convention(file: ProjectFile, importers: int) -> Start | None:
         return None
     if _name(file.path) == "__main__" or (named and depth <= _DEEPEST_BY_NAME and _starts_a_framework(file)):
         return Start.PROGRAM
-    return Start.LIBRARY if is_library_face(file.path) and depth <= traits_of(file.path).library_depth else None
+    return Start.LIBRARY if is_public_file(file.path) and depth <= traits_of(file.path).library_depth else None
 
 
 def _starts_a_framework(file: ProjectFile) -> bool:

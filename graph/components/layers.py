@@ -12,8 +12,21 @@ from graph.components.words import HELPERS, words_of
 _MOST_IN_A_ROW = 4
 _ROOMY_MIDDLE = 5
 # Names only settle what imports leave open, as in a cycle.
-_DOOR_WORDS = {"api", "app", "bin", "cli", "command", "controller", "handler", "main", "page", "route", "server", "web"}
-# Nothing imports these either, yet they are no way in.
+_ENTRY_WORDS = {
+    "api",
+    "app",
+    "bin",
+    "cli",
+    "command",
+    "controller",
+    "handler",
+    "main",
+    "page",
+    "route",
+    "server",
+    "web",
+}
+# Nothing imports these either, yet they are no entry points.
 _UPKEEP_WORDS = {
     "alembic",
     "fixture",
@@ -42,7 +55,7 @@ class Flow:
             lines = {(owner.get(link.target, source), link.line, link.deferred) for link in survey.links.get(path, ())}
             for target, _, deferred in lines:
                 if target != source:
-                    weight = 1 if deferred else 3  # an import is often deferred because it runs against the grain
+                    weight = 1 if deferred else 3  # an import is often deferred because it runs upward
                     self._weights[source, target] += weight
                     self._sent[source] += weight
                     self._received[target] += weight
@@ -52,7 +65,7 @@ class Flow:
             if weight > self._weights[target, source]:
                 self._uses[source].add(target)
                 self._users[target].add(source)
-        self._heart = max(groups, key=self._centrality, default=None)
+        self._most_central = max(groups, key=self._centrality, default=None)
 
     def layers(self) -> dict[str, Layer]:
         entry = self._entry() if len(self._groups) > 1 else []
@@ -75,53 +88,53 @@ class Flow:
         return sum(upward) / (self._weights.total() or 1)
 
     def _entry(self) -> list[str]:
-        """Groups with a way in that lean on the rest; failing those, the ones that nothing imports."""
-        doors = {name: door for name in self._groups if (door := self._door(name))}
-        entry = [name for name in doors if self._lean(name) >= 0.4 or not self._users[name]]
+        """Groups with an entry point that mostly import the rest; failing those, the ones that nothing imports."""
+        strengths = {name: strength for name in self._groups if (strength := self._entry_strength(name))}
+        entry = [name for name in strengths if self._import_balance(name) >= 0.4 or not self._users[name]]
         if not entry:
-            level = [name for name in doors if self._may_face_users(name) and name != self._heart]
+            level = [name for name in strengths if self._may_be_entry(name) and name != self._most_central]
             entry = sorted(level, key=lambda name: len(self._groups[name]))[:1]
-        entry = entry or [name for name in self._groups if self._is_on_top(name) and name != self._heart]
+        entry = entry or [name for name in self._groups if self._is_on_top(name) and name != self._most_central]
         entry = entry or [name for name in self._groups if self._is_on_top(name)]
-        entry = entry or self._most_leaning()
-        return sorted(entry, key=lambda name: (-doors.get(name, 0), -self._sent[name]))[:_MOST_IN_A_ROW]
+        entry = entry or self._most_importing()
+        return sorted(entry, key=lambda name: (-strengths.get(name, 0), -self._sent[name]))[:_MOST_IN_A_ROW]
 
-    def _most_leaning(self) -> list[str]:
-        """Where all import each other, the one that does so most, short of the heart."""
-        leaning = [name for name in self._groups if self._lean(name) > 0.2 and name != self._heart]
-        return sorted(leaning, key=self._lean)[-1:]
+    def _most_importing(self) -> list[str]:
+        """Where all import each other, the one that does so most, other than the most central."""
+        importing = [name for name in self._groups if self._import_balance(name) > 0.2 and name != self._most_central]
+        return sorted(importing, key=self._import_balance)[-1:]
 
-    def _door(self, name: str) -> int:
+    def _entry_strength(self, name: str) -> int:
         files = self._groups[name]
         start = max((self._survey.entries.get(path, 0) for path in files), default=0)
         if start == Start.SCRIPT and len(files) > 1:
             start = 0
-        return start or int(_says(name, _DOOR_WORDS))
+        return start or int(_says(name, _ENTRY_WORDS))
 
-    def _may_face_users(self, name: str) -> bool:
-        """A library's own modules often import its small public face, which stays the way in."""
+    def _may_be_entry(self, name: str) -> bool:
+        """A library's own modules often import its few public files, which are still its entry."""
         is_small = len(self._groups[name]) <= max(3, sum(map(len, self._groups.values())) / 8)
-        return self._lean(name) >= -0.2 or (is_small and self._door(name) > Start.SCRIPT)
+        return self._import_balance(name) >= -0.2 or (is_small and self._entry_strength(name) > Start.SCRIPT)
 
     def _base(self, candidates: Sequence[str], entry: Sequence[str]) -> list[str]:
         """Groups that more than the entry points rest on, and that themselves rest on little."""
         base: list[str] = []
-        for name in sorted(candidates, key=lambda name: (len(self._uses[name]), self._lean(name))):
-            rests_on_little = self._uses[name] <= set(base) or self._lean(name) < -0.7 or _says(name, HELPERS)
-            is_rested_on = self._users[name] - set(entry) and self._lean(name) < -0.2
+        for name in sorted(candidates, key=lambda name: (len(self._uses[name]), self._import_balance(name))):
+            rests_on_little = self._uses[name] <= set(base) or self._import_balance(name) < -0.7 or _says(name, HELPERS)
+            is_rested_on = self._users[name] - set(entry) and self._import_balance(name) < -0.2
             if (is_rested_on and rests_on_little) or self._is_data(name):
                 base.append(name)
         return sorted(base, key=lambda name: -self._received[name])[:_MOST_IN_A_ROW]
 
     def _is_on_top(self, name: str) -> bool:
-        is_unused = bool(self._uses[name]) and (not self._users[name] or self._lean(name) > 0.8)
+        is_unused = bool(self._uses[name]) and (not self._users[name] or self._import_balance(name) > 0.8)
         return is_unused and not self._is_data(name) and not _says(name, _UPKEEP_WORDS)
 
     def _is_data(self, name: str) -> bool:
         """Data is loaded by name, so that nothing seems to use it."""
         return self._survey.is_data(self._groups[name])
 
-    def _lean(self, name: str) -> float:
+    def _import_balance(self, name: str) -> float:
         """From 1 for a group that only imports, to -1 for one that is only imported."""
         sent, received = self._sent[name], self._received[name]
         return (sent - received) / (sent + received or 1)

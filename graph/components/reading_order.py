@@ -9,7 +9,7 @@ from typing import Literal
 
 from graph.components import Survey
 from graph.components.architecture import Component, owners
-from graph.components.entry_points import Start, is_library_face
+from graph.components.entry_points import Start, is_public_file
 from graph.components.words import is_helper
 from graph.imports.cycles import reachable
 from snapshot.paths import folder_of, stem_of
@@ -89,8 +89,8 @@ def _merit(path: str, survey: Survey, imported: int, early: bool) -> float:
 def _stop(path: str, survey: Survey, imported: int, first: bool) -> Stop:
     importers = survey.importers[path]
     if path in survey.entries and (first or not importers):
-        is_face = is_library_face(path) or survey.entries[path] == Start.LIBRARY
-        library = is_face and not survey.files[path].facts.startup
+        is_public = is_public_file(path) or survey.entries[path] == Start.LIBRARY
+        library = is_public and not survey.files[path].facts.startup
         return Stop(path, "public_api" if library else "entry_point", imported)
     if imported > importers or not importers or (first and imported):
         return Stop(path, "imports_many", imported)

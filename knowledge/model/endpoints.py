@@ -70,11 +70,11 @@ class Endpoints:
             raise UserError("bad_model", "Give the model's name, as the provider spells it.")
         if not (api_key.isascii() and api_key.isprintable()):
             raise UserError("bad_model", "The key holds a line break or a character that is not ASCII. Copy it again.")
-        neighbours = [one for one in self._read() if one.base_url == base_url]
-        same = [one for one in neighbours if (one.kind, one.model) == (kind, model)]
+        same_address = [one for one in self._read() if one.base_url == base_url]
+        same = [one for one in same_address if (one.kind, one.model) == (kind, model)]
         own = self.require(edits) if edits else next(iter(same), None)
-        lenders = [own] if own and own in neighbours else neighbours  # so that a removed key stays removed
-        api_key = api_key or next((one.api_key for one in lenders if one.api_key), "")
+        key_sources = [own] if own and own in same_address else same_address  # so that a removed key stays removed
+        api_key = api_key or next((one.api_key for one in key_sources if one.api_key), "")
         return Endpoint(own.id if own else os.urandom(6).hex(), kind, base_url, model, api_key)
 
     def save(self, endpoint: Endpoint) -> None:

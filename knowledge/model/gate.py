@@ -159,8 +159,8 @@ class Models:
             if was_silently_cut(sent, usage):
                 cause = f"The model read only {usage.prompt_tokens} tokens of the request. Raise its context window."
                 raise ModelError("model_context_exceeded", cause)
-            starved = not completion.text or (completion.cut_off and completion.reasoned)
-            if starved and (other := dialect.after_no_answer(completion.cut_off, "response_format" in body)):
+            lacks_answer = not completion.text or (completion.cut_off and completion.reasoned)
+            if lacks_answer and (other := dialect.after_no_answer(completion.cut_off, "response_format" in body)):
                 dialect = other
             elif completion.text:
                 self._dialects[endpoint.identity] = dialect

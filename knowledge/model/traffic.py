@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-PATIENCE_SECONDS = 15.0  # how long one request may keep background work waiting
-_GLANCE_SECONDS = 1.0  # how soon a waiting job sees that this has passed, or that the user chose another endpoint
+LONGEST_WAIT_SECONDS = 15.0  # how long one request may keep background work waiting
+_POLL_SECONDS = 1.0  # how soon a waiting job sees that this has passed, or that the user chose another endpoint
 
 
 @dataclass(eq=False)
@@ -56,7 +56,7 @@ class Traffic:
             self._waiting.append(ticket)
             try:
                 while self._is_taken(address := self._address_in_use()) or self._waiting[0] is not ticket:
-                    self._changed.wait(_GLANCE_SECONDS)
+                    self._changed.wait(_POLL_SECONDS)
                 self._uses.append(use := Use(address))
             finally:
                 self._waiting.remove(ticket)
@@ -73,7 +73,7 @@ class Traffic:
         return len(calls)
 
     def _is_taken(self, address: str) -> bool:
-        lately = time.monotonic() - PATIENCE_SECONDS
+        lately = time.monotonic() - LONGEST_WAIT_SECONDS
         return any(use.address == address and use.began_at > lately for use in self._uses)
 
     def _free(self, use: Use) -> None:

@@ -22,7 +22,7 @@ from knowledge.model.certificates import untrusted_cause
 from knowledge.model.errors import ModelError, cancelled_error
 
 LARGEST_REPLY = 8_000_000
-_GLANCE_SECONDS = 0.2  # how soon a request is seen to be cancelled
+_POLL_SECONDS = 0.2  # how soon a request is seen to be cancelled
 _TUNNEL_STATUS = re.compile(r"Tunnel connection failed: (\d{3})")
 
 
@@ -38,7 +38,7 @@ def post(url: str, headers: Mapping[str, str], body: bytes, seconds: float, canc
     thread = threading.Thread(target=exchange.run, args=(headers, body), name="model request", daemon=True)
     thread.start()
     while thread.is_alive() and not cancelled.is_set() and (left := ends_at - time.monotonic()) > 0:
-        thread.join(min(left, _GLANCE_SECONDS))
+        thread.join(min(left, _POLL_SECONDS))
     outcome = exchange.outcome
     if isinstance(outcome, HttpResponse):
         return outcome

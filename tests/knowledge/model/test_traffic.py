@@ -40,7 +40,7 @@ def test_a_job_waits_for_any_call_and_a_user_for_none(models, endpoint, pool, fi
 
 
 def test_a_stuck_endpoint_holds_up_no_work_for_the_next_one(models, endpoint, pool, monkeypatch):
-    monkeypatch.setattr(traffic, "_GLANCE_SECONDS", 0.01)
+    monkeypatch.setattr(traffic, "_POLL_SECONDS", 0.01)
     pool.submit(ask_in_background, models, "stuck")
     wait_for(lambda: endpoint.requests)
     job = pool.submit(ask_in_background, models, "job")
@@ -50,7 +50,7 @@ def test_a_stuck_endpoint_holds_up_no_work_for_the_next_one(models, endpoint, po
 
 
 def test_a_job_that_has_waited_long_enough_goes_too_with_a_later_deadline(monkeypatch):
-    monkeypatch.setattr(traffic, "PATIENCE_SECONDS", -1)
+    monkeypatch.setattr(traffic, "LONGEST_WAIT_SECONDS", -1)
     lane = traffic.Traffic(lambda: "here")
 
     def job():
