@@ -14,6 +14,7 @@ from graph.components.entry_points import Start
 from graph.components.survey import Survey
 from graph.components.words import CONTAINERS, FACADES, common_folder
 from graph.imports.base import folders_above, join
+from snapshot.languages import traits_of
 from snapshot.paths import folder_of, stem_of
 
 _DOMINANT = 0.55  # of an app's code; such a folder is the app's real top
@@ -89,15 +90,15 @@ class _Divider:
 
     def _loose(self, home: str, files: list[str], app: Sequence[str], is_top: bool) -> Iterator[Place]:
         modules = _modules(files)
-        if any(self._survey.files[path].language == "go" for path in files):
-            apart = []  # a Go package's files use each other with no import
+        if any(traits_of(path).is_imported_by_folder for path in files):
+            apart = []
         elif ("files", home) in self._kept or not is_top:
             apart = [module for module in modules if key_of("file", module.home) in self._kept]
         else:
             main = self._main_files(modules, app)
             apart = [module for module in modules if module in main or key_of("file", module.home) in self._kept]
         rest = [module for module in modules if module not in apart]
-        if len(rest) == 1 and ("files", home) not in self._kept and not rest[0].home.endswith(".go"):
+        if len(rest) == 1 and ("files", home) not in self._kept and not traits_of(rest[0].home).is_imported_by_folder:
             apart, rest = modules, []
         yield from apart
         if rest:
@@ -144,9 +145,10 @@ def _contents(folder: str, files: Sequence[str]) -> tuple[dict[str, list[str]], 
         end = path.find("/", start)
         (subfolders[path[:end]] if end > 0 else direct).append(path)
     loose: list[str] = []
-    for path in direct:  # in Rust and Ruby, `store.rs` heads the folder `store/` beside it
-        heads = path.endswith((".rs", ".rb")) and path[:-3] in subfolders
-        (subfolders[path[:-3]] if heads else loose).append(path)
+    for path in direct:
+        namesake = path.rpartition(".")[0]
+        heads = namesake in subfolders and traits_of(path).heads_its_folder
+        (subfolders[namesake] if heads else loose).append(path)
     return {home: sorted(paths) for home, paths in sorted(subfolders.items())}, loose
 
 

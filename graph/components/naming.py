@@ -7,6 +7,7 @@ from graph.components.grouping import Place
 from graph.components.survey import Survey
 from graph.components.words import CONTAINERS, FACADES, capitalised, phrase, spelled_out
 from graph.imports.base import join
+from snapshot.languages import traits_of
 from snapshot.paths import folder_of, stem_of
 from snapshot.redact.redactor import redact
 
@@ -60,7 +61,7 @@ def _name_of_folder(place: Place, survey: Survey) -> str:
 def _name_of_loose_files(place: Place, survey: Survey) -> str:
     """In Go and Java they are a package, and so go by the folder's name alone."""
     folder = place.home.rpartition("/")[2] or survey.project_name
-    if all(path.endswith((".go", ".java", ".kt")) for path in place.files):
+    if all(traits_of(path).shares_folder for path in place.files):
         return "main" if survey.files[place.files[0]].facts.package == "main" and not place.home else phrase(folder)
     if folder == "src":
         return f"{phrase(_telling_folder(place.home) or survey.project_name)} source files"

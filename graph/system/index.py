@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from graph.imports import Resolver
 from graph.imports.base import folders_above
 from snapshot.facts import Import, Snapshot
+from snapshot.languages import traits_of
 from snapshot.paths import folder_of
 from snapshot.patterns import lazy
 from snapshot.system_facts import Alias, Constant, Handler, Ref, Router, Table, UrlPath
@@ -16,7 +17,6 @@ Fact = TypeVar("Fact")
 
 _CONSTANT = lazy(r"\$\{([^}]*)\}")
 _SETTING = lazy(r"(?i)(?:settings|config)\.(\w+)$")
-_SHARE_A_FOLDER = ("go", "java", "kotlin")
 _MANIFESTS = (
     *("package.json", "pyproject.toml", "manage.py", "go.mod", "Cargo.toml", "pom.xml", "build.gradle"),
     *("build.gradle.kts", "Gemfile", "composer.json", ".csproj"),
@@ -114,7 +114,7 @@ class FactIndex:
 
     def _in_file(self, path: str, name: str, steps: int) -> Name:
         file = self.snapshot.files[path]
-        shares_folder = file.language in _SHARE_A_FOLDER
+        shares_folder = traits_of(path).shares_folder
         for head, rest in _splits(name):
             owner = self._owner(path, head, shares_folder)
             alias = self.definition(Name(owner, head), Alias) if owner else None

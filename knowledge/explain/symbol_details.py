@@ -11,7 +11,7 @@ from knowledge.map.project_map import ProjectMap
 from knowledge.store import Store
 from platforms.turns.attribution import Projects
 from snapshot.errors import UserError
-from snapshot.languages import likely_spans_of
+from snapshot.languages import likely_spans_of, traits_of
 from snapshot.languages.summary import comment_summary, doc_summary
 from snapshot.paths import is_secret, safe_path
 from snapshot.redact.redactor import redact
@@ -78,7 +78,7 @@ def _last_line_of_signature(file: ParsedFile, symbol: Definition) -> int:
 def _doc(file: ParsedFile, symbol: Definition, lines: list[str], last: int) -> str:
     """A docstring under its signature, or else the comment that touches it from above."""
     body = "\n".join(lines[last : symbol.end]).lstrip()
-    if file.path.endswith((".py", ".pyi")) and re.match(r"[rRuU]?['\"]", body):
+    if traits_of(file.path).has_docstrings and re.match(r"[rRuU]?['\"]", body):
         _, start, end = likely_spans_of(file.path, body)[0]
         return doc_summary(body[start:end].lstrip("rRuU").strip("'\""))
     end = start = file.first_line(symbol) - 1

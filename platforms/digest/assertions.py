@@ -43,7 +43,7 @@ def changed_assertions(
         return (), ()
     if not is_test_path(change.edit.path) and not (language.has_inline_tests and _has_assert_macro(change)):
         return (), ()
-    old, new = _changed(change, "-"), _changed(change, "+")
+    old, new = _changed(change, "-", language), _changed(change, "+", language)
     gone, came = _unmatched(old, new), _unmatched(new, old)
     loosened = [*_swallowed(change), *_early_returns(change)]
     is_refactored = bool(gone) and _is_refactored(change)
@@ -75,27 +75,30 @@ def _has_assert_macro(change: EditLines) -> bool:
     return "assert" in change.removed_text or "assert" in change.added_text
 
 
-def _changed(change: EditLines, mark: str) -> list[_Assertion]:
+def _changed(change: EditLines, mark: str, language: Language) -> list[_Assertion]:
     """The assertions on one side of the patch that have a changed line."""
     if not (change.additions if mark == "+" else change.deletions):
         return []
-    is_go = change.edit.path.endswith(".go")
-    return [found for hunk in change.hunks for found in _assertions(hunk, mark, is_go) if found.is_changed]
+    return [found for hunk in change.hunks for found in _assertions(hunk, mark, language) if found.is_changed]
 
 
-def _assertions(hunk: Hunk, mark: str, is_go: bool) -> Iterator[_Assertion]:
+def _assertions(hunk: Hunk, mark: str, language: Language) -> Iterator[_Assertion]:
     places = [index for index, line in enumerate(hunk.lines) if line[:1] in (mark, " ")]
     lines = [hunk.lines[index][1:_MAX_LINE].strip() for index in places]
     for at, line in enumerate(lines):
         if styles.ASSERTION.match(line):
             text, end = _statement(lines, at)
-        elif is_go and line.startswith("if ") and (at + 1 == len(lines) or styles.REPORTS_FAILURE.match(lines[at + 1])):
-            # A patch with no context does not show the body, and nearly every `if` of a Go test reports a failure.
+        elif language.asserts_with_if and _is_asserting_if(lines, at):
             text, end = styles.passing_condition(line), at + 2
         else:
             continue
         changed = [index for index in places[at:end] if hunk.lines[index][0] == mark]
         yield _Assertion(text, hunk, (changed or [places[at]])[0], bool(changed))
+
+
+def _is_asserting_if(lines: list[str], at: int) -> bool:
+    """A patch with no context does not show the body, and nearly every `if` of such a test reports a failure."""
+    return lines[at].startswith("if ") and (at + 1 == len(lines) or bool(styles.REPORTS_FAILURE.match(lines[at + 1])))
 
 
 def _statement(lines: list[str], start: int) -> tuple[str, int]:

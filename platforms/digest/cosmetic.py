@@ -16,11 +16,7 @@ _REST_OF_COMMENT = lazy(r"\A(?:[ \t]*+\*(?:[ /].*+)?\n)++")
 def is_cosmetic(change: EditLines, language: Language) -> bool:
     if change.edit.status != "modified" or not language.name or not _may_be_cosmetic(change):
         return False
-    is_indented = change.edit.path.endswith((".py", ".pyi"))
-    return all(
-        _tokens(view.old, language, is_indented) == _tokens(view.new, language, is_indented)
-        for view in change.local_views(language)
-    )
+    return all(_tokens(view.old, language) == _tokens(view.new, language) for view in change.local_views(language))
 
 
 def _may_be_cosmetic(change: EditLines) -> bool:
@@ -36,10 +32,10 @@ def _plain_code(text: str) -> str:
     return "".join("".join(line for line in lines if line[:1] != "*").split())
 
 
-def _tokens(text: str, language: Language, is_indented: bool) -> list[str]:
+def _tokens(text: str, language: Language) -> list[str]:
     """Strings are kept whole, and so are the comments that a tool obeys."""
     text = "\n" + _REST_OF_COMMENT.sub("", text)
-    token = _INDENTED_TOKEN if is_indented else _TOKEN
+    token = _INDENTED_TOKEN if language.indents_blocks else _TOKEN
     tokens: list[str] = []
     done = 0
     for _, start, end in language.spans(text):
@@ -50,11 +46,11 @@ def _tokens(text: str, language: Language, is_indented: bool) -> list[str]:
             tokens.append(span)
         done = end - span.endswith("\n")
     tokens += token.findall(text, done)
-    return _without_wrapping(tokens) if is_indented else tokens
+    return _without_wrapping(tokens) if language.indents_blocks else tokens
 
 
 def _is_directive(comment: str, language: Language) -> bool:
-    return comment.startswith("//go:") or bool(language.directive and re.search(language.directive, comment))
+    return bool(language.directive and re.search(language.directive, comment))
 
 
 def _without_wrapping(tokens: list[str]) -> list[str]:

@@ -34,6 +34,12 @@ class Language:
     definition: re.Pattern[str] | None = COMMON_DEFINITION  # see `definition_lines.py`
     multiline_marks: tuple[tuple[str, str], ...] = (("/*", "*/"), ('"""', '"""'))  # around long strings and comments
     directive: str = ""  # a pattern for comments that a compiler or tool obeys
+    indents_blocks: bool = False  # a change of indentation changes the meaning
+    has_docstrings: bool = False  # a string under a signature documents it
+    asserts_with_if: bool = False  # a test has no assertions, and reports a failure inside an `if`
+    shares_folder: bool = False  # the files of a folder are one package, and see each other's names with no import
+    is_imported_by_folder: bool = False  # an import names a folder, so no file can stand apart from it
+    heads_its_folder: bool = False  # `store.rs` is the top of the folder `store/` beside it
     has_inline_tests: bool = False  # tests stand in the same files as the code
     has_test_libraries: bool = False  # a nested `test` folder is usually a library for the tests of others
     has_implicit_this: bool = False  # a bare name may mean a method of the same class

@@ -143,7 +143,10 @@ GO = Language(
         rf"func (?:\((?:\w++ )?\*?(?P<owner>\w++)[^)]*+\) )?(?P<function>{NAME})[(\[]|type (?P<type>{NAME})"
     ),
     multiline_marks=(("/*", "*/"), ("`", "`")),
-    directive=r"^// (?:Unordered o|O)utput:",
+    directive=r"^//go:|^// (?:Unordered o|O)utput:",
+    asserts_with_if=True,
+    shares_folder=True,
+    is_imported_by_folder=True,
     has_test_libraries=True,
     exports_by_capital=True,
     package_comment_starts=("Package ", "Command "),

@@ -68,5 +68,6 @@ JAVA = Language(
     read,
     imports=import_syntax(read),
     directive=r"\\u+00",  # an escaped line end or star can close the comment
+    shares_folder=True,
     has_implicit_this=True,
 )

@@ -142,4 +142,4 @@ def _importable_names(source: Source, top: list[Token]) -> Iterator[str]:
             yield source.unquote(name)
 
 
-KOTLIN = Language("kotlin", spans, read, imports=import_syntax(read), has_implicit_this=True)
+KOTLIN = Language("kotlin", spans, read, imports=import_syntax(read), shares_folder=True, has_implicit_this=True)

@@ -215,6 +215,8 @@ PYTHON = Language(
     definition=lazy(rf"(?:async )?def (?P<function>{NAME})[(\[]|class (?P<type>{NAME})[(\[:]"),
     multiline_marks=(('"""', '"""'), ("'''", "'''")),
     directive=r"^#!|^# *(?:-\*- *)?(?:(?:en)?coding[:=] *[\w.-]+ *(?:-\*-|$)|(?:type|cython|distutils|vim):)",
+    indents_blocks=True,
+    has_docstrings=True,
     has_test_libraries=True,
     has_scripts=True,
     library_depth=1,

@@ -172,6 +172,7 @@ RUBY = Language(
     ),
     multiline_marks=(("=begin", "=end"),),
     directive=_DIRECTIVE,
+    heads_its_folder=True,
     has_implicit_this=True,
     has_scripts=True,
 )

@@ -224,6 +224,7 @@ RUST = Language(
         rf"|(?:(?:struct|enum|trait|union|mod) |impl(?:<[^>]*+>++)? (?:\S++ for )?)(?P<type>{NAME}))"
     ),
     multiline_marks=(("/*", "*/"), ('r#"', '"#'), ('"', '"')),
+    heads_its_folder=True,
     has_inline_tests=True,
     # A module declares its children and they use it. Every crate is built so, and that cycle does no harm.
     is_module_tree=lambda source, target: _holds(source, target) or _holds(target, source),
