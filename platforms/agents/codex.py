@@ -9,10 +9,14 @@ from typing import Any
 
 from platforms.agents.codex_tools import (
     PATCH_APPLIED,
+    Output,
     changed_files,
     command_text,
     read_output,
+    running_cell,
     script_commands,
+    script_folder,
+    script_output,
     script_patches,
     script_plan,
 )
@@ -98,9 +102,9 @@ class Codex(CodexUsage):
     prompts_in_task: int = 0
     last_prompt: list[str] = field(default_factory=list)  # a hash of its text, and the kind of record it came in
     # What each open call is: "patch", "script", "told" (a script whose effects have records of their own),
-    # or the id of the slow command that it polls.
+    # or the id of the slow command or script that it polls.
     open_calls: dict[str, str] = field(default_factory=dict)
-    running: dict[str, str] = field(default_factory=dict)  # process id: call id
+    running: dict[str, str] = field(default_factory=dict)  # process or cell id: call id
 
     def read(self, record: Record) -> Iterator[Signal]:
         kind, at = record.get("type"), record.get("timestamp")
@@ -300,7 +304,10 @@ class Codex(CodexUsage):
             call.todos = script_plan(given.get("input", ""))
             _remember(self.open_calls, call_id, "script")
             if commands := script_commands(given.get("input", "")):
-                yield Call(f"{call_id}#commands", tool, at, self.cwd, "\n".join(commands))
+                folder = absolute(script_folder(given["input"]), self.cwd)
+                yield Call(f"{call_id}#commands", tool, at, folder, "\n".join(commands))
+        elif tool == "wait" and (script := self.running.pop(f"cell {given.get('cell_id')}", None)):
+            _remember(self.open_calls, call_id, script)
         elif tool == "write_stdin" and (polled := self.running.get(str(given.get("session_id")))):
             _remember(self.open_calls, call_id, polled)
         elif tool in ("read_file", "view_image") and (path := given.get("file_path") or given.get("path")):
@@ -315,18 +322,30 @@ class Codex(CodexUsage):
             unproven: CallStatus = "refused" if output.status == "refused" else "failed"
             yield Result(call_id, "ok" if PATCH_APPLIED in output.text else unproven)
         elif kind in ("script", "told"):
-            # A script reports "completed" whatever its commands' exit codes were.
-            failed = any(sign in output.text for sign in _SCRIPT_FAILURES)
-            proven = kind == "script" and (PATCH_APPLIED in output.text or "Script completed" in output.text)
-            status: CallStatus = "refused" if output.status == "refused" else "ok" if proven else "void"
-            yield Result(f"{call_id}#commands", status, None, output.text)
-            yield Result(call_id, "failed" if "verification failed" in output.text else "void" if failed else status)
+            yield from self._script_output(call_id, kind, output)
+        elif kind in self.open_calls:  # it waited for this script
+            yield Result(call_id, "ok")
+            yield from self._script_output(kind, self.open_calls.pop(kind), output)
         elif output.running_as and not kind:
             _remember(self.running, output.running_as, call_id)
         else:
             yield Result(call_id, output.status, output.exit_code, output.text)
             if kind and not output.running_as:
                 yield Result(kind, output.status, output.exit_code, output.text)
+
+    def _script_output(self, call_id: str, kind: str, output: Output) -> Iterator[Signal]:
+        if kind == "script" and (cell := running_cell(output.text)):
+            _remember(self.open_calls, call_id, kind)
+            _remember(self.running, f"cell {cell}", call_id)
+            return
+        # A script reports "completed" whatever its commands' exit codes were.
+        failed = any(sign in output.text for sign in _SCRIPT_FAILURES)
+        proven = kind == "script" and (PATCH_APPLIED in output.text or "Script completed" in output.text)
+        status: CallStatus = "refused" if output.status == "refused" else "ok" if proven else "void"
+        printed = script_output(output.text) if proven else output
+        ended: CallStatus = "stopped" if printed.running_as else "failed" if printed.exit_code else status
+        yield Result(f"{call_id}#commands", ended, printed.exit_code, printed.text, goes_on=bool(printed.running_as))
+        yield Result(call_id, "failed" if "verification failed" in output.text else "void" if failed else status)
 
 
 def _task_id(event: Record) -> str | None:

@@ -25,7 +25,10 @@ _SANDBOX_FAILURE = lazy(r"failed in sandbox[^\n]{0,120}?exit code: (-?\d{1,9}), 
 _STRING = r""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|`(?:[^`\\]|\\.)*+`?"""
 _LITERAL = lazy(_STRING, re.DOTALL)
 _SCRIPT_COMMAND = lazy(rf"""tools\.(?:exec|shell)_command\(\s*+\{{\s*+["']?(?:cmd|command)["']?:\s*+({_STRING})""")
+_SCRIPT_FOLDER = lazy(rf"""\bworkdir["']?:\s*+({_STRING})""")
+_SCRIPT_RUNNING = lazy(r"Script running with cell ID (\d++)")
 _SCRIPT_PLAN = lazy(rf"""\{{\s*+["']?step["']?:\s*+({_STRING})\s*+,\s*+["']?status["']?:\s*+["'](\w++)""")
+_RESULT_STARTS = ('{"chunk_id":', '{"output":', '{"exit_code":')
 _ESCAPE = lazy(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r"}
 
@@ -89,6 +92,35 @@ def script_patches(script: str) -> list[Edit]:
 
 def script_commands(script: str) -> list[str]:
     return [_unquote(literal) for literal in _SCRIPT_COMMAND.findall(script)]
+
+
+def script_folder(script: str) -> str:
+    """The folder that a script gives its commands, or "." unless it gives just one."""
+    folders = {_unquote(literal) for literal in _SCRIPT_FOLDER.findall(script) if "${" not in literal}
+    return folders.pop() if len(folders) == 1 else "."
+
+
+def running_cell(output: str) -> str | None:
+    """A slow script answers with this id, and a later `wait` for it brings the rest."""
+    found = _SCRIPT_RUNNING.match(output)
+    return found[1] if found else None
+
+
+def script_output(text: str) -> Output:
+    """A script prints what it likes. If that is its commands' results as JSON, they are unwrapped."""
+    results = [_printed_result(line) for line in text.split("\n") if line.startswith(_RESULT_STARTS)]
+    if not results:
+        return Output(text)
+    running_as = next(filter(None, (result.running_as for result in results)), None)
+    return Output("\n".join(result.text for result in results), results[-1].exit_code, running_as)
+
+
+def _printed_result(line: str) -> Output:
+    try:
+        result = json.loads(line)
+    except ValueError:  # Codex cuts the middle out of a long one
+        return Output(line)
+    return Output(str(result.get("output", "")), result.get("exit_code"), result.get("session_id"))
 
 
 def script_plan(script: str) -> TodoUpdate | None:

@@ -265,3 +265,23 @@ def test_a_goal_is_one_turn_until_a_typed_prompt_comes_between(log, project, tol
     pursue_goal(log, "t4", reminder, "d.py")
     expected = [("Add tax", ["a.py", "b.py"]), ("What time is it?", []), (shown, ["c.py", "d.py"])]
     assert outline(observe(project)) == expected
+
+
+def test_a_slow_script_is_settled_by_the_wait_for_it(log, project):
+    with log.turn("Test"):
+        call = log.ask("exec", 'text(JSON.stringify(await tools.exec_command({cmd: "pytest", workdir: "api"})))')
+        log.answer(call, "Script running with cell ID 7")
+        log.answer(log.ask("wait", {"cell_id": "7"}), "Script running with cell ID 7")
+        result = json.dumps({"exit_code": 1, "output": "F.\n1 failed, 1 passed in 30.0s"})
+        log.answer(log.ask("wait", {"cell_id": "7"}), f"Script completed\nOutput:\n{result}")
+    [event] = observe(project)
+    assert [(command["text"], command["exit_code"]) for command in event.commands] == [("pytest", 1)]
+    assert [(check.outcome, check.folder, check.failed) for check in event.checks] == [("failed", "api", 1)]
+
+
+def test_tests_that_a_script_left_running_may_bear_out_a_claim(log, project):
+    with log.turn("Add", "All tests pass."):
+        log.add("a.py")
+        call = log.ask("exec", 'show(tools.exec_command({cmd: "mypy"}), tools.exec_command({cmd: "pytest"}))')
+        log.answer(call, 'Script completed\n{"output":"","exit_code":0}\n{"output":"","session_id":4}')
+    assert observe(project)[0].findings == []
