@@ -91,6 +91,8 @@ class ClaudeCode(Adapter):
                 self.replayed_until = self.latest
             elif record.get("subtype") == "turn_duration" and not self._is_inlined(record):
                 yield Ended()
+            elif record.get("subtype") == "local_command" and str(record.get("content")).startswith(messages.ASIDES):
+                yield from self._aside()
         elif kind == "ai-title":
             yield Title(record.get("aiTitle") or "")
         elif kind == "custom-title":
@@ -181,9 +183,12 @@ class ClaudeCode(Adapter):
         elif text or any(block["type"] in ("image", "document") for block in blocks):
             yield from self._prompt(record, text or ATTACHMENT, queued, tentative=False)
         elif any(text.startswith(messages.ASIDES) for text in texts):
-            if not self.command_asks:
-                yield Aside()
-            self.command_asks = False
+            yield from self._aside()
+
+    def _aside(self) -> Iterator[Signal]:
+        if not self.command_asks:
+            yield Aside()
+        self.command_asks = False
 
     def _message(self, record: Record, message: str, queued: bool) -> Iterator[Signal]:
         """A channel's message starts a turn. So does a teammate's, unless it reports to the lead or is protocol."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from platforms.agents.claude_code_tools import INTERRUPTION, blocks_of, texts_of
-from platforms.agents.prompts import typed_text
+from platforms.agents.prompts import ATTACHMENT, typed_text
 from platforms.base import Record
 from platforms.turns.signals import Released, Signal, Steering
 from snapshot.patterns import lazy
@@ -26,11 +26,16 @@ _TOOL_LOADED = "Tool loaded."  # stands beside the result of a search for tools
 _WANTS_TO_CLARIFY = "The user wants to clarify"  # given as the reason when the user picks "Chat about this"
 _REASON = lazy(r"(?:The user doesn't|Permission for this)[^\n]{0,300} the user said:\n((?s:.++))")
 _COMMAND = lazy(r"/[\w:-]++(?:\s|$)")  # it takes a place in the queue, but never joins a running turn
+# Conductor, which runs Claude Code, puts its own instructions and the list of attached files before a prompt.
+_HOST_INSTRUCTIONS = lazy(r"(?:<(system[_-]instruction)>(?s:.*?)</\1>\s*+)+")
 _SENDER = lazy(r' (?:source|teammate_id)="([^"]{1,100})"')
 
 
 def typed(texts: list[str]) -> str:
-    return typed_text(texts, _NOT_TYPED)
+    text = typed_text(texts, _NOT_TYPED)
+    if text.startswith("<system") and (instructions := _HOST_INSTRUCTIONS.match(text)):
+        return text[instructions.end() :] or ATTACHMENT
+    return text
 
 
 def with_results(results: list[Record], texts: list[str]) -> Iterator[Signal]:

@@ -8,7 +8,7 @@ from platforms.agents.progress_tools import note_progress
 from platforms.base import Record
 from platforms.digest import patches
 from platforms.digest.edits import Edit, FileStatus
-from platforms.turns.signals import Call, Delegated, Result, Signal, Todo, TodoUpdate
+from platforms.turns.signals import Call, Delegated, Ended, Result, Signal, Todo, TodoUpdate
 from snapshot.patterns import lazy
 
 INTERRUPTION = "[Request interrupted"
@@ -19,6 +19,7 @@ _REFUSAL = lazy(
     r"|PreToolUse:|Hook PreToolUse|\w+ operation blocked by hook|Blocked by hook|[^\n]{1,300} was blocked\. For sec)"
 )
 _CUT_OFF = lazy(r"(?:Error: )?(?:Exit code \d+\s+)?(?:Command timed out|Command was aborted|\[Request interrupted)")
+_ANSWERED_IN_JSON = "Structured output provided successfully"  # a run that was given a schema ends here
 _IN_BACKGROUND = ("Command running in background", "Command was manually backgrounded", "Command did not complete")
 _ZED_TOOLS = {f"mcp__acp__{name}": name.title() for name in ("Read", "Write", "Edit", "read", "write", "edit")}
 _ZED_FAILURES = ("Editing file failed", "Writing file failed")  # not always marked as errors
@@ -83,6 +84,8 @@ def tool_result(block: Record, record: Record, details: object) -> Iterator[Sign
         exit_code = 1 if details.get("returnCodeInterpretation") else 0
         seen = _seen_edits(diff) if isinstance(diff := details.get("bashEditDiff"), dict) else ()
         yield Result(call_id, "ok", exit_code, output, edits, created, seen_edits=seen)
+        if output == _ANSWERED_IN_JSON:
+            yield Ended()
     elif record.get("toolDenialKind") or _REFUSAL.match(output):
         yield Result(call_id, "refused")
     elif _CUT_OFF.match(output):

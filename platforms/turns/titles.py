@@ -15,12 +15,15 @@ _GENERIC = lazy(
     r"(?:context|summary|overview|background|goal|task|plan|背景|概述|目标|任务)[:：]?\s*\n\s*#* *(?=\S)", re.IGNORECASE
 )
 _PLAN_LABEL = lazy(r"(?:(?:Implementation )?[Pp]lan|(?:实施|实现)?计划) ?(?:[:：]|[-–—] ) *(?=\S)")
+_ATTACHED = lazy(r"(?:\[(?:Image|Pasted) [^\]\n]{1,30}\]\s*+)++(?=\S)")
 _SAYS_NOTHING = lazy(rf">|{re.escape(OMITTED)}$|[\W\d]*+$")  # a quotation, pasted code, or no word at all
 
 
 def title_of(prompt: str) -> str:
     """The first line that has the user's own words. One that only leads into a plan gives way to the plan's heading."""
     text = prompt.lstrip()
+    if attached := _ATTACHED.match(text):
+        text = text[attached.end() :]
     if heading := _LEAD_IN.match(text) or _HEADING_MARK.match(text):
         text = text[heading.end() :]
         if label := _GENERIC.match(text) or _PLAN_LABEL.match(text):

@@ -96,3 +96,29 @@ def test_the_reason_for_turning_a_call_down_joins_the_prompt(log, project):
         log.answer(log.ask("AskUserQuestion"), refusal + "The user wants to clarify these questions.", error=True)
         log.run("cat old.jsonl", refusal + "Not typed here", exit_code=1)
     assert outline(observe(project)) == [("Add fines\n\nNever commit for me", [])]
+
+
+def test_the_instructions_of_a_host_application_are_not_the_prompt(log, project):
+    rules, files = (
+        "<system_instruction>\nBe brief.\n</system_instruction>",
+        "<system-instruction>a.png</system-instruction>",
+    )
+    for prompt in (f"{rules}\n\n{files}\nAdd fines", files):
+        with log.turn(prompt):
+            pass
+    assert outline(observe(project)) == [("Add fines", []), ("[attachment]", [])]
+
+
+def test_a_command_that_a_system_record_answers_is_no_turn(log, project):
+    with log.turn("Add fines"):
+        pass
+    log.prompt("<command-name>/context</command-name>")
+    log.record("system", subtype="local_command", content="<local-command-stdout>9k tokens</local-command-stdout>")
+    log.reply("")
+    assert outline(observe(project)) == [("Add fines", [])]
+
+
+def test_a_structured_answer_ends_the_turn(log, project):
+    log.prompt("List the risks")
+    log.answer(log.ask("StructuredOutput", risks=[]), "Structured output provided successfully")
+    assert observe(project)[0].outcome == "finished"

@@ -15,6 +15,8 @@ from platforms.turns.titles import title_of
         ("#12 is broken", "#12 is broken"),
         ("> Fines are daily\n\nMake them weekly", "Make them weekly"),
         ("[code omitted]\n---\nWhy is this slow?", "Why is this slow?"),
+        ("[Image #1] [Pasted ~9 lines] Why is this red?", "Why is this red?"),
+        ("[Image 1]", "[Image 1]"),
         ("2", "2"),
         ("", ""),
     ],
