@@ -56,6 +56,8 @@ def presumed_status(command: Command, output: Output) -> PresumedStatus:
         # With several runs, a summary could be an earlier one's.
         is_alone = len(output.verdicts.rivals(command)) == 1 and bool(output.verdicts.reports(command))
         return PresumedStatus(passed, Basis.PRINTED, was_seen=is_alone and output.verdicts.is_distinct(command))
+    if command.program == "echo" and output.named_checks and not command.redirects and output.shows_echo(command):
+        return PresumedStatus(True, Basis.PRINTED, was_seen=True)
     if command.program in PATCH_PROGRAMS and output.patch_failed != bool(output.patched_paths):
         return PresumedStatus(not output.patch_failed, Basis.PRINTED)
     if output.names_failure_of(command):

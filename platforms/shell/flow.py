@@ -168,6 +168,8 @@ class _Walk:
 
 def _change_folder(command: Command, status: CommandStatus, shell: _Shell) -> None:
     operands = split_arguments(command.arguments).operands
+    if len(operands) > 1 and operands[0].text.lower() == "/d":  # cmd's switch for changing the drive too
+        del operands[0]
     earlier = shell.earlier_folders
     if command.program in _GO_BACK or (operands and operands[0].text == "-"):
         folder, shell.earlier_folders = (earlier[-1] if earlier else None), earlier[:-1]

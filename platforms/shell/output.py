@@ -80,6 +80,11 @@ class Output:
         found = re.findall(rf"(?m)^{re.escape(label)}(\d{{1,3}})\b", self.text) if code else []
         return found[0] == "0" if len(found) == 1 else None
 
+    def shows_echo(self, command: Command) -> bool:
+        """Whether the words of this `echo` are a line of the output, which proves `tsc && echo ok`."""
+        words = " ".join(command.argv[1:])
+        return bool(words) and f"\n{words}\n" in f"\n{self.text}\n" and not self.is_repeated(command)
+
     @cached_property
     def says_no_tests(self) -> bool:
         return found_no_tests(self._raw[-_LAST_LINES:])

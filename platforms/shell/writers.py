@@ -231,7 +231,8 @@ def _git_apply(call: Invocation) -> Iterable[Edit]:
 def _restored(call: Invocation, words: Sequence[Word]) -> list[Edit]:
     if "Updated 0 paths" in call.output.text or any(word.text in ("-p", "--patch") for word in call.words):
         return []
-    paths = call.paths(word for word in words if word.text not in (".", "./") and not word.text.startswith(":"))
+    # A folder does not say which of its files changed.
+    paths = call.paths(word for word in words if not word.text.endswith(("/", ".")) and not word.text.startswith(":"))
     return [Edit(path, "modified", is_folder=not _is_file(path)) for path in paths]
 
 

@@ -10,12 +10,12 @@ _NEVER_STARTED = lazy(
     r"|does not contain recipe|error: no such command|no makefile found|^sh: (?:\d++: )?\S++ (?:command )?not found"
     r"|Failed to spawn: |Error: no test specified|can't open file '|could not determine executable to run"
     r"|unrecognized subcommand|unknown flag: |is not recognized as |Cannot connect to the Docker daemon"
-    r"|service \S++ is not running|are not trusted"
+    r"|service \S++ is not running|are not trusted|ERR_PNPM_\w*NO_SCRIPT|go: cannot find main module"
     r"|Could not read package\.json|could not find `Cargo\.toml`|This is not the tsc command",
     re.MULTILINE,
 )
 _NO_SUCH_TARGET = lazy(
-    r"^stat \S++ (?:directory not found|no such file)|named files must be \.go files"  # Go and its linters
+    r"^stat \S++ (?:directory not found|no such file)|named files must be \.go files|does not contain package "  # Go
     r"|^mypy: can't read file |No files matching the pattern |E902 No such file|: error: unrecognized arguments: "
     r"|^error: (?:no test target named|package ID specification|unexpected argument)|error MSB1009: ",
     re.MULTILINE,

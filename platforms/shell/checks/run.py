@@ -2,6 +2,7 @@
 
 import posixpath
 from dataclasses import dataclass, fields
+from pathlib import PurePosixPath
 from typing import Any, Literal
 
 CheckKind = Literal["tests", "build", "lint", "types"]
@@ -12,12 +13,13 @@ PACKAGE_SCRIPT, TASK = "package script", "task"
 
 JAVASCRIPT = frozenset(
     {"jest", "vitest", "mocha", "ava", "jasmine", "tap", "uvu", "node", "bun", "deno", "karma", "eslint", "biome"}
-    | {"oxlint", "tsc", "vite", "next", "webpack", "esbuild", "rollup", "tsup", "svelte-check"}
+    | {"oxlint", "tsc", "vite", "next", "webpack", "esbuild", "rollup", "tsup", "svelte-check", "docusaurus", "vp"}
 )
 _FORMATTERS = frozenset({"prettier", "ruff format", "black", "isort", "gofmt", "rustfmt", "clang-format"})
 _COMPILE_FIRST = frozenset({"go", "cargo", "maven", "gradle", "dotnet", "swift", "xcodebuild"})
 _INCLUDES = {("pytest", "unittest"), ("golangci-lint", "go vet")}
 _EVERYDAY_SUITES = ("", "unit")
+_SEARCH_UPWARDS = ("mise ", "just ", "task ", "rake ")  # for their tasks, which then run alike from any subfolder
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +79,9 @@ def _compiles(wider: CheckRun, narrower: CheckRun) -> bool:
 def _has_runner(wider: CheckRun, narrower: CheckRun) -> bool:
     if wider.runner == narrower.runner or (wider.runner, narrower.runner) in _INCLUDES:
         return True
+    if (narrower.runner, narrower.kind, narrower.outcome) == (TASK, "tests", "failed") and wider.runner != TASK:
+        # The task stopped before any tool reported, and the tests were then run without it.
+        return not wider.selection and wider.folder == narrower.folder
     if wider.runner == TASK:
         return wider.suite != "format" or narrower.runner in _FORMATTERS or narrower.suite == "format"
     if wider.runner == PACKAGE_SCRIPT:
@@ -130,6 +135,8 @@ def _matches(pattern: str, name: str) -> bool:
 
 
 def _has_places(wider: CheckRun, narrower: CheckRun) -> bool:
+    if wider.command == narrower.command and wider.command.startswith(_SEARCH_UPWARDS) and not wider.selection:
+        return _lies_in(wider.folder, narrower.folder) or _lies_in(narrower.folder, wider.folder)
     is_placed = bool(wider.folder and narrower.folder)
     outer, inner = (_places(run, run.folder if is_placed else "/") for run in (wider, narrower))
     if wider.is_one_package and is_placed and (wider.folder != narrower.folder or "--package" in _filters(narrower)):
@@ -143,4 +150,6 @@ def _places(run: CheckRun, folder: str) -> list[str]:
 
 
 def _lies_in(place: str, around: str) -> bool:
+    if "*" in around and PurePosixPath(place).match(around):
+        return True
     return place == around or place.startswith((around.rstrip("/") + "/", f"{around}::", f"{around}[", f"{around}."))

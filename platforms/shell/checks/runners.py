@@ -24,7 +24,7 @@ _BY_VERB = {
     "crystal": names("spec"),
     "rebar3": names("eunit ct"),
 }
-PACKAGE_MANAGERS = names("npm pnpm yarn bun composer turbo nx lerna")
+PACKAGE_MANAGERS = names("npm pnpm yarn bun composer turbo nx lerna vp vpr")
 TASK_RUNNERS = names("make gmake just task mise moon rake ninja invoke poe mage sbt zig xcodebuild cmake")
 INTERPRETERS = names("python coverage node tsx bash sh zsh php ruby pwsh powershell")
 _VALUED = names("-C --prefix --cwd --dir --filter -F -w --workspace --manifest-path --directory -f --file --cd")
@@ -77,8 +77,13 @@ def _named(name: str, arguments: Sequence[str]) -> bool:
     elif name in _RULES:
         is_run = _RULES[name](arguments)
     else:
-        is_run = name in _ALWAYS or ("test" in name and bool(_TEST_SCRIPT.fullmatch(name)))
+        is_run = name in _ALWAYS or ("test" in name and bool(_TEST_SCRIPT.fullmatch(name) or is_suite_script(name)))
     return is_run and NO_RUN.isdisjoint(arguments) and _NO_RUN_FOR.get(name, NO_RUN).isdisjoint(arguments)
+
+
+def is_suite_script(name: str) -> bool:
+    """A shell script for some of the tests, such as `smoke-test.sh`."""
+    return name.endswith(".sh") and not _TEST_SCRIPT.fullmatch(name) and _is_test_task(name.removesuffix(".sh"))
 
 
 def _through_interpreter(name: str, arguments: Sequence[str]) -> bool:

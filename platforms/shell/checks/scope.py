@@ -69,6 +69,8 @@ def _picks(named: NamedCheck, folder: str) -> Iterator[str]:
     filters = _FILTERS | ({"-p": "--package"} if runner in ("cargo", "clippy", "rustfmt") else {})
     if runner == "tsc":
         filters = {"-p": "--project", "--project": "--project"}
+    elif runner == "node":
+        del filters["--test"]  # Cargo's takes a name, and Node's is a switch
     has_path = False
     for before, word in zip(["", *named.arguments], named.arguments, strict=False):
         option, equals, value = word.partition("=")
@@ -77,7 +79,7 @@ def _picks(named: NamedCheck, folder: str) -> Iterator[str]:
         if equals and option in filters:
             if value not in ("tsconfig.json", "."):
                 yield f"{filters[option]}={value}"
-        elif word in _SWITCHES and (word != "--test" or runner != "node"):
+        elif word in _SWITCHES:
             yield word
         elif word.startswith(("-", "+")) or equals or before in _SETTINGS or word in _VERBS or word.isdigit():
             continue

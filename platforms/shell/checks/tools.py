@@ -6,7 +6,15 @@ from typing import NamedTuple
 
 from platforms.shell.arguments import names, program_name
 from platforms.shell.checks.run import PACKAGE_SCRIPT, TASK, CheckKind
-from platforms.shell.checks.runners import INTERPRETERS, NO_RUN, PACKAGE_MANAGERS, TASK_RUNNERS, operands_of, runs_tests
+from platforms.shell.checks.runners import (
+    INTERPRETERS,
+    NO_RUN,
+    PACKAGE_MANAGERS,
+    TASK_RUNNERS,
+    is_suite_script,
+    operands_of,
+    runs_tests,
+)
 from snapshot.patterns import lazy
 
 
@@ -33,7 +41,7 @@ _TOOLS = {
         "ruff check, flake8, pylint, pyflakes, bandit, eslint, next lint=eslint, biome check, biome lint, biome ci,"
         "oxlint, stylelint, deno lint, golangci-lint run, staticcheck, go vet=go vet, cargo clippy=clippy, ktlint,"
         "detekt, checkstyle, clang-tidy, cppcheck, cpplint, phpcs, rubocop, standardrb=rubocop, swiftlint, shellcheck,"
-        "dart analyze, flutter analyze=dart, actionlint, hadolint, yamllint",
+        "dart analyze, flutter analyze=dart, vp check, actionlint, hadolint, yamllint",
     ),
     **_table(
         "types",
@@ -63,7 +71,7 @@ _TEST_RUNNERS = _table(
 )
 _BUILD_SYSTEMS = {"mvn": "maven", "mvnw": "maven", "gradle": "gradle", "gradlew": "gradle"}
 _HOOK_RUNNERS = names("pre-commit prek lefthook lint-staged")
-_PROGRAMS = {typed.split()[0] for typed in (*_TOOLS, *_FORMATTERS, *_TEST_RUNNERS)}
+_PROGRAMS = {typed.split()[0] for typed in (*_TOOLS, *_FORMATTERS, *_TEST_RUNNERS)} - {"vp"}  # it also runs scripts
 _TASK_WORDS: dict[CheckKind, frozenset[str]] = {
     "types": names("typecheck types type tsc mypy pyright typing phpstan"),
     "lint": names("lint eslint ruff clippy vet biome rubocop ktlint detekt checkstyle analyze flake8"),
@@ -76,6 +84,7 @@ _PLAIN_WORDS = names("run check fix cov coverage once quiet verbose race sh py j
     *(words - {"e2e"} for words in _TASK_WORDS.values())
 )
 _FILLERS = names("run run-script run-many affected exec x r task workspaces foreach")
+_GROUP = lazy(r"[a-z-]{1,20}")  # it is stored, so a plain word and never a token
 _WORDS = lazy(r"[A-Z]?[a-z0-9]++")
 # These show or move text, however much it looks like a run.
 _RUNS_NOTHING = names(
@@ -107,6 +116,9 @@ def named_check(argv: tuple[str, ...]) -> NamedCheck | None:
         return None
     if name in PACKAGE_MANAGERS or name in TASK_RUNNERS or name in _BUILD_SYSTEMS or name == "deno":
         return _script(name, arguments, is_test_run)
+    if is_test_run and is_suite_script(name):
+        group = [text for text in operands[:1] if _GROUP.fullmatch(text)]
+        return NamedCheck(("tests",), TASK, (), _suite(" ".join([name, *group])))
     if is_test_run:
         return NamedCheck(("tests",), TASK, [name, *arguments] if "_" in name or ".test." in name else arguments)
     is_script = ("/" in argv[0] or name != program_name(argv[0]) or name == "lint") and name not in _PROGRAMS

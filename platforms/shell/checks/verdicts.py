@@ -16,10 +16,11 @@ _SILENT = names("tsc eslint go cc flake8 javac gofmt rustfmt shellcheck staticch
 _SEARCHES = names("grep egrep rg select-string findstr")
 _KEEP_LINES = names("head tail cat tee")
 _SEEKS_FAILURE = lazy(r"(?i)fail|error|test result|(?:^| )-v ")
+_DROPS_PASSES = lazy(r"(?:e?grep|rg) -E?vE? \^?\(?ok\b(?!.*FAIL)")
 _TROUBLE = lazy(r"(?<![-\w])(?<!\b0 )(?:[Ee]rrors?|ERR(?:OR)?|[Ff]ailed|FAIL|not found|No such|Killed|Diff in)\b")
 _BARE_OK = lazy(r"(?m)^OK$")
 _LINE_COUNT = lazy(r"\d{1,9}")
-_OTHER_THAN_ECHO = lazy(r"(?m)^(?![$>] |\[\S++\] \$ |\(Bash completed)[ \t]*+\S")
+_OTHER_THAN_ECHO = lazy(r"(?m)^(?![$>] |\[\S++\] \$ |\(Bash completed|\(no output\))[^\S\n]*+\S")
 
 
 class Verdicts:
@@ -94,12 +95,18 @@ class Verdicts:
         if named.kinds[0] == "tests":
             if named.runner == "cargo" and "error: could not compile" in self._text:
                 return False  # only here, since after a summary it is another command's error
+            if named.runner == "go" and self._prints_only_failures(command):
+                return None if _OTHER_THAN_ECHO.search(self._text) else True
             # `tail -1` leaves only this of unittest's summary.
             is_ok = named.runner == "unittest" and "Ran 0" not in self._text and _BARE_OK.search(self._text)
             return True if is_ok else None
         if named.is_script and any(not one.passed and one.is_telling for one in self.everything):
             return False if len(self._named) == 1 else None
         return None
+
+    def _prints_only_failures(self, command: Command) -> bool:
+        following = self._following(command)
+        return following is not None and _DROPS_PASSES.match(" ".join(following.argv)) is not None
 
     def is_silent_pass(self, command: Command) -> bool:
         """Whether a tool that only ever prints complaints printed none, where they would have been seen."""

@@ -60,6 +60,18 @@ def runs(command, code=0, output=""):
         ("pytest; if ($?) { ruff check . }", 0, RED, "tests pytest failed"),
         ("node --run format:check && node --run test:unit", 0, "",
          "lint package script passed, tests package script passed"),
+        ("pnpm -F web typecheck | tail", 0, "\u2009ERR_PNPM_RECURSIVE_RUN_NO_SCRIPT  None of them has it", ""),
+        ("go build ./...", 1, "go: cannot find main module, but found .git/config", ""),
+        ("tsc && echo 'types ok'; git status", 0, "types ok\nOn branch main", "types tsc passed"),
+        ("tsc && echo ok; ./other && echo ok", 0, "ok", "types tsc unknown"),
+        ("pytest -qq | tail", 0, "....   [100%]\n", "tests pytest passed"),
+        ("pytest -qq | tail", 0, "....   [100%]\nFAILED tests/test_a.py::test_b", "tests pytest failed"),
+        ("go test ./... | grep -v '^ok' | head", 0, "", "tests go passed"),
+        ("npm run build | tail -1", 0, "ƒ  (Dynamic)  server-rendered on demand", "build next passed"),
+        ("vp check | tail", 0, "error: Formatting issues found", "lint vp failed"),
+        ("vp test run", 0, "Tests  4 passed (4)", "tests vitest passed"),
+        ("scripts/smoke-test.sh", 1, "", "tests task failed"),
+        ("scripts/create-test-user.sh; bash -n scripts/smoke-test.sh", 1, "", ""),
         ("make test lint", 0, "", "tests task passed, lint task passed"),
         ("cargo fmt; prettier --write .; ruff format", 0, "", ""),
         ("mypy", 127, "bash: mypy: command not found", ""),
@@ -105,6 +117,10 @@ def test_a_run_keeps_its_scope_and_what_failed():
         ("cargo test", "cargo test -p a b", True, False),
         ("cargo test", "cargo check", True, False),
         ("./gradlew test", "./gradlew :app:test", True, False),
+        ("node --test tests/*.test.js", "node --test tests/a.test.js", True, False),
+        ("mise run lint", "cd api && mise run lint", True, True),
+        ("make lint", "cd api && make lint", True, False),
+        ("./test-group.sh api", "./test-group.sh web", False, False),
         ("ruff check .", "ruff check a.py", True, False),
         ("ruff check", "ruff format --check", False, False),
     ],
@@ -112,6 +128,12 @@ def test_a_run_keeps_its_scope_and_what_failed():
 def test_covers(wider, narrower, forwards, backwards):
     [one], [other] = runs(wider), runs(narrower)
     assert (covers(one, other), covers(other, one)) == (forwards, backwards)
+
+
+def test_a_task_that_failed_before_its_tool_ran_is_covered_by_a_whole_run_in_its_folder():
+    [task] = runs("make test", 2, "make: *** [test] Error 1")
+    by_hand = ["pytest", "pytest tests/test_a.py", "cd web && npx vitest run"]
+    assert [command for command in by_hand if covers(runs(command)[0], task)] == ["pytest"]
 
 
 def test_a_run_stored_without_its_scope_gets_it_from_the_command():

@@ -58,6 +58,8 @@ def changed(command, code=0, output="", cwd="/p"):
         ("(cd sub && rm a.py); rm b.py", "D sub/a.py, D b.py"),
         ("cd sub; cd ../lib; rm a.py; cd -; rm b.py", "D lib/a.py, D sub/b.py"),
         ("pushd sub && rm a.py && popd && rm b.py", "D sub/a.py, D b.py"),
+        ("git checkout -- docs/ a.py", "M a.py"),
+        ("cd /d sub && rm a.py", "D sub/a.py"),
         ("cd sub || exit 1\nrm a.py", "D sub/a.py"),
         ('cd "$DIR" && rm a.py /q/b.py', "D /q/b.py"),
         ("cd ~/x && touch a.py ~/b.py", "W ~/x/a.py, W ~/b.py"),
