@@ -14,7 +14,7 @@ from platforms.turns.checkouts import OWN, Checkouts
 from platforms.turns.commit_history import CommitHistory
 from platforms.turns.edit_notes import EditNotes, EditNotesBuilder
 from platforms.turns.steps import Change, Evidence, Step
-from platforms.turns.unseen_checks import may_have_checked
+from platforms.turns.unseen_checks import may_have_checked, starts_sub_agent
 from snapshot.facts import Import
 from snapshot.patterns import lazy
 
@@ -108,6 +108,8 @@ class Tracer:
                 _note_call(draft, step, self._kept, self._relative)
             elif step.kind == "reply":
                 draft.outran_reply = False
+            elif draft.failed_edits and starts_sub_agent(step):
+                draft.failed_edits = {}  # it may make them, and its log may be missing
             if may_have_checked(step):
                 draft.may_have_checked_at = step.at
         draft.history, draft.checkout = self._history.entries, self._history.checkout

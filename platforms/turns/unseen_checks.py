@@ -6,13 +6,19 @@ from platforms.shell.possible_effects import START, may_test
 from platforms.turns.steps import Step
 from snapshot.patterns import lazy
 
-_TOOL = lazy(r"(?i:test|lint|build|diagnos|^(?:task|agent)$|_agent|subagent)")
+_SUB_AGENT = r"^(?:task|agent)$|_agent|subagent"
+_DELEGATES = lazy(rf"(?i:{_SUB_AGENT})")
+_TOOL = lazy(rf"(?i:test|lint|build|diagnos|{_SUB_AGENT})")
 _SCRIPT = lazy(
     rf"{START}(?:(?:make|just|task|mise|nox|tox|rake|fastlane|ssh|act|gh run|docker(?: compose)? (?:exec|run))\b"
     r"|(?:(?:ba)?sh |pwsh )?[\w./-]++(?<=\.sh)|pwsh )"
 )
 # These run several kinds of check, and print little for those that pass.
 _RUNS_EVERYTHING = lazy(r"\b(?:make|just|task|mise|run|yarn|pnpm) (?:check|ci|verify|validate|all|pre-?commit)\b(?!:)")
+
+
+def starts_sub_agent(step: Step) -> bool:
+    return step.kind == "tool" and bool(_DELEGATES.search(step.text))
 
 
 def may_have_checked(step: Step) -> bool:

@@ -100,9 +100,12 @@ def follow_up(evidence: Evidence, path: str) -> str:
 def _failed_there(edit: Loosened, run: CheckRun) -> bool:
     """Whether the run's failures include this test, as far as its output tells."""
     file_name = edit.path.rpartition("/")[2]
-    is_named = any(file_name in each for each in (*run.failed_files, *run.failed_names)) or any(
-        edit.name in name or name.rpartition("/")[2].replace("_", " ") in edit.name for name in run.failed_names
-    )
+    is_named = any(file_name in each for each in (*run.failed_files, *run.failed_names))
+    if edit.name:  # a patch may not show which test it is in
+        titles = (name.rpartition("/")[2].replace("_", " ") for name in run.failed_names)
+        is_named |= any(edit.name in name for name in run.failed_names) or any(title in edit.name for title in titles)
+    elif not run.failed_files:
+        return run.kind == "tests"
     is_list_whole = bool(run.failed_names) and len(run.failed_names) >= (run.failed or 0)
     return run.kind == "tests" and (is_named or not is_list_whole)
 

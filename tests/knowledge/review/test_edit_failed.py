@@ -70,3 +70,10 @@ def test_an_inline_script_may_have_made_the_change(agent):
         agent.edit("library/shelf.py", ok=False)
         agent.run('python3 -c "\nimport mend\nmend.everything()\n"')
     assert told(agent) == ([], [])
+
+
+def test_a_sub_agent_may_have_made_the_edit(agent):
+    with agent.turn("go", "Updated shelf.py."):
+        agent.edit("library/shelf.py", ok=False)
+        agent.answer(agent.ask("Agent", prompt="Raise the limit"))
+    assert told(agent) == ([], [])
