@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from knowledge.store import named_values
-from knowledge.store.database import Connection
+from knowledge.store import seen
+from knowledge.store.database import AMONG, Connection
 
 FIRST_TURNS = 5
 STILL_SECONDS = 60  # before a turn that only stillness ended is believed to be over
@@ -51,14 +51,14 @@ def widen_scope(db: Connection, project: str, model: str, latest: int, now: floa
             ON CONFLICT DO UPDATE SET from_key = min(from_key, ?2), model = ?5,
                 redo_from_key = iif(model = ?5, min(redo_from_key, ?2), ?2)
             """,
-            (project, from_key, named_values.get(db, "event_serial", 0), now, model),
+            (project, from_key, seen.latest_serial(db), now, model),
         )
 
 
 def in_scope(db: Connection, project: str, event_ids: Iterable[str]) -> set[str]:
     """Those of these turns that the user has let a model see."""
     rows = db.execute(
-        f"SELECT e.event_id {_IN_SCOPE} AND e.project = ? AND e.event_id IN (SELECT value FROM json_each(?))",
+        f"SELECT e.event_id {_IN_SCOPE} AND e.project = ? AND e.event_id {AMONG}",
         (project, json.dumps(list(event_ids))),
     )
     return {row[0] for row in rows}
@@ -123,7 +123,7 @@ def states_of(db: Connection, events: Iterable[int]) -> dict[int, State]:
         SELECT e.id,
                (SELECT dialogue FROM analyses a WHERE {_CURRENT} AND dialogue IS NOT NULL ORDER BY attempted_at DESC),
                (SELECT error FROM analyses a WHERE {_CURRENT} AND a.model = s.model)
-        {_IN_SCOPE} AND e.id IN (SELECT value FROM json_each(?))
+        {_IN_SCOPE} AND e.id {AMONG}
         """,
         (json.dumps(list(events)),),
     )

@@ -4,7 +4,8 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from knowledge.store.database import Connection
+from knowledge.store.database import AMONG, Connection
+from knowledge.store.sessions import unknown_session
 from snapshot.errors import UserError
 
 CHOICES = ("keep", "drop", "auto")
@@ -43,15 +44,15 @@ def turns_of(db: Connection, project: str, session_id: str, before: str | None) 
     )
     turns = [SessionTurn(*row) for row in rows]
     if not turns:
-        raise UserError("unknown_session", f"This project has no session with the id {session_id}.", 404)
+        raise unknown_session(session_id)
     return turns[: next((at for at, turn in enumerate(turns) if turn.event_id == before), None)]
 
 
 def prompts_of(db: Connection, turns: Sequence[SessionTurn]) -> list[Prompt]:
     """All that the user said in these turns, the oldest first."""
     rows = db.execute(
-        """SELECT steps.id, steps.text, event_id, rewound FROM events CROSS JOIN steps ON steps.turn = events.turn
-           WHERE events.id IN (SELECT value FROM json_each(?)) AND kind = 'prompt' ORDER BY sort_key, steps.id""",
+        f"""SELECT steps.id, steps.text, event_id, rewound FROM events CROSS JOIN steps ON steps.turn = events.turn
+           WHERE events.id {AMONG} AND kind = 'prompt' ORDER BY sort_key, steps.id""",
         (json.dumps([turn.row for turn in turns]),),
     )
     return [Prompt(*row) for row in rows]
@@ -59,7 +60,7 @@ def prompts_of(db: Connection, turns: Sequence[SessionTurn]) -> list[Prompt]:
 
 def last_pull_request(db: Connection, turns: Sequence[SessionTurn]) -> str | None:
     row = db.execute(
-        """SELECT pull_request FROM events WHERE id IN (SELECT value FROM json_each(?)) AND pull_request NOT NULL
+        f"""SELECT pull_request FROM events WHERE id {AMONG} AND pull_request NOT NULL
            ORDER BY sort_key DESC""",
         (json.dumps([turn.row for turn in turns]),),
     ).fetchone()

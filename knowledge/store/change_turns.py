@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection
 
-from knowledge.store.database import Connection
+from knowledge.store.database import AMONG, Connection
 
 
 def of_session(db: Connection, project: str, session_id: str) -> list[int]:
@@ -55,9 +55,9 @@ def written_by_others(
 ) -> set[str]:
     """The files that any turn but these, given by event id, wrote in a checkout between two times."""
     rows = db.execute(
-        """SELECT DISTINCT path FROM events e CROSS JOIN event_files f ON f.event = e.id
+        f"""SELECT DISTINCT path FROM events e CROSS JOIN event_files f ON f.event = e.id
            WHERE project = ? AND checkout = ? AND sort_key BETWEEN ? AND ? AND evidence != 'disk'
-           AND event_id NOT IN (SELECT value FROM json_each(?))""",
+           AND event_id NOT {AMONG}""",
         (project, checkout, since, until, json.dumps(list(own))),
     )
     return {row[0] for row in rows}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from knowledge.store.database import Connection
+from knowledge.store.database import AMONG, Connection
 from platforms.shell.checks.run import CheckRun, covers
 from platforms.turns.check_history import Checked, CheckResult, Edited, same_place
 
@@ -64,7 +64,7 @@ def results_of(db: Connection, events: Collection[int]) -> list[StoredCheck]:
     """Each of these turns' own results, the oldest first."""
     rows = db.execute(
         f"""SELECT {_COLUMNS} FROM checks c CROSS JOIN events e ON e.id = c.event
-            WHERE c.event IN (SELECT value FROM json_each(?)) AND edited_since NOT NULL ORDER BY position""",
+            WHERE c.event {AMONG} AND edited_since NOT NULL ORDER BY position""",
         (json.dumps(list(events)),),
     )
     return list(map(_stored, rows))
@@ -142,18 +142,6 @@ def edits_after(db: Connection, project: str, stored: StoredCheck, before: str =
         yield [Edited(path, True, "", at, check.checkout, check.branch) for path, at in times if at >= check.at]
 
 
-def _stored(row: sqlite3.Row) -> StoredCheck:
-    run, *where = json.loads(row["entry"])
-    edited = tuple(json.loads(row["edited_since"] or "[]"))
-    result = CheckResult(Checked(CheckRun.from_json(run), *where), edited, row["event_id"])
-    return StoredCheck(row["position"], row["event"], result)
-
-
-@lru_cache(maxsize=4096)
-def _scope(run: str) -> CheckRun:
-    return CheckRun.from_json(json.loads(run))
-
-
 def failing_earlier(db: Connection, project: str, events: Collection[int]) -> dict[int, list[ShownCheck]]:
     """By row id, the failures of earlier turns in its session that a turn's passes of the same kind left standing."""
     own: dict[int, list[StoredCheck]] = {}
@@ -162,7 +150,7 @@ def failing_earlier(db: Connection, project: str, events: Collection[int]) -> di
     rows = db.execute(
         f"""SELECT {_COLUMNS}, session_id FROM events e CROSS JOIN checks c ON c.event = e.id
             WHERE project = ? AND +c.outcome = 'failed' AND edited_since NOT NULL AND session_id IN (
-                SELECT session_id FROM events WHERE id IN (SELECT value FROM json_each(?))) ORDER BY position""",
+                SELECT session_id FROM events WHERE id {AMONG}) ORDER BY position""",
         (project, json.dumps(list(own))),
     )
     failures = [(row["session_id"], _stored(row)) for row in rows]
@@ -182,3 +170,15 @@ def failing_earlier(db: Connection, project: str, events: Collection[int]) -> di
                     by_scope[check.run.scope] = ShownCheck.of(failure.result)
         left[event] = list(by_scope.values())
     return left
+
+
+def _stored(row: sqlite3.Row) -> StoredCheck:
+    run, *where = json.loads(row["entry"])
+    edited = tuple(json.loads(row["edited_since"] or "[]"))
+    result = CheckResult(Checked(CheckRun.from_json(run), *where), edited, row["event_id"])
+    return StoredCheck(row["position"], row["event"], result)
+
+
+@lru_cache(maxsize=4096)
+def _scope(run: str) -> CheckRun:
+    return CheckRun.from_json(json.loads(run))

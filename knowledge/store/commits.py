@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from knowledge.store import named_values
-from knowledge.store.database import Connection
+from knowledge.store.database import AMONG, Connection
 
 _SERIAL = "commits_serial"
 _INSERT = "REPLACE INTO event_commits (event, tied_by, position, sha, subject) VALUES (?, ?, ?, ?, ?)"
@@ -45,7 +45,7 @@ def put_logged(db: Connection, event: int, commits: Sequence[Sequence[str]]) -> 
 def commits_of(db: Connection, events: Collection[int]) -> dict[int, list[TurnCommit]]:
     """By row id, the oldest first. A logged commit that was amended or rebased has its new sha."""
     rows = db.execute(
-        """SELECT event, tied_by, sha, subject FROM event_commits WHERE event IN (SELECT value FROM json_each(?))
+        f"""SELECT event, tied_by, sha, subject FROM event_commits WHERE event {AMONG}
            ORDER BY tied_by != 'log', position""",
         (json.dumps(list(events)),),
     )
@@ -76,8 +76,8 @@ def logged(db: Connection, project: str) -> list[Logged]:
 def turns_changing(db: Connection, project: str, paths: Collection[str], until: str) -> dict[str, set[str]]:
     """For each of these files that turns begun by then changed, their event ids."""
     rows = db.execute(
-        """SELECT f.path, e.event_id FROM event_files f CROSS JOIN events e ON e.id = f.event
-           WHERE f.path IN (SELECT value FROM json_each(?)) AND f.evidence != 'disk'
+        f"""SELECT f.path, e.event_id FROM event_files f CROSS JOIN events e ON e.id = f.event
+           WHERE f.path {AMONG} AND f.evidence != 'disk'
              AND e.project = ? AND e.occurred_at <= ?""",
         (json.dumps(list(paths)), project, until),
     )
@@ -93,6 +93,7 @@ def first_turn_at(db: Connection, project: str) -> str | None:
 
 
 def last_ended_serial(db: Connection, project: str) -> int:
+    """Changes whenever a completed turn appears or changes."""
     query = "SELECT serial FROM events WHERE project = ? AND outcome NOT NULL ORDER BY serial DESC LIMIT 1"
     row = db.execute(query, (project,)).fetchone()
     return row[0] if row else 0

@@ -15,7 +15,7 @@ from snapshot.errors import UserError
 Connection = sqlite3.Connection
 
 AMONG = "IN (SELECT value FROM json_each(?))"  # its parameter is a JSON array, so a list may be of any length
-compact_json = json.JSONEncoder(separators=(",", ":")).encode
+compact_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 BUSY_SECONDS = 10.0
 _OLDEST_SQLITE = (3, 35)

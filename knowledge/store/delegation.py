@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Collection
 
-from knowledge.store.database import Connection
+from knowledge.store.database import AMONG, Connection
 
 _MAX_DEPTH = 16
 # The turns that could have given a task: those that name its sub-agent, and the earlier ones of its parent session.
@@ -22,9 +22,9 @@ _IN_OTHER_LOGS = _POSSIBLE_GIVERS.format(turns="other_turns", delegations="other
 def settle_owners(db: Connection, changed: Collection[int]) -> set[int]:
     """Bring the owners of all tasks around these turns up to date. Returns the human turns whose steps changed."""
     tasks = db.execute(
-        """
+        f"""
         WITH RECURSIVE around(id, session_id) AS (
-            SELECT id, session_id FROM turns WHERE id IN (SELECT value FROM json_each(?))
+            SELECT id, session_id FROM turns WHERE id {AMONG}
             UNION
             SELECT turns.id, turns.session_id FROM turns JOIN around ON turns.parent_session = around.session_id
         )

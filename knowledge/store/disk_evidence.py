@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from knowledge.store import events
-from knowledge.store.database import Connection
+from knowledge.store.database import AMONG, Connection
 
 _LATEST_TURNS = 50
 _SECONDS = "(julianday({}) - 2440587.5) * 86400"  # since 1970
@@ -70,8 +70,8 @@ def _deleted_in_a_log(db: Connection, project: str, path: str) -> bool:
     """Whether the last that any turn did to the file, or to a folder above it, was to delete it."""
     names = path.split("/")
     row = db.execute(
-        """SELECT status = 'deleted' FROM event_files f CROSS JOIN events e ON e.id = f.event
-           WHERE path IN (SELECT value FROM json_each(?)) AND project = ? ORDER BY sort_key DESC LIMIT 1""",
+        f"""SELECT status = 'deleted' FROM event_files f CROSS JOIN events e ON e.id = f.event
+           WHERE path {AMONG} AND project = ? ORDER BY sort_key DESC LIMIT 1""",
         (json.dumps(["/".join(names[: depth + 1]) for depth in range(len(names))]), project),
     ).fetchone()
     return bool(row and row[0])

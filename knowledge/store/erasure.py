@@ -40,14 +40,14 @@ def erase(db: Connection, project: str, others: Projects) -> dict[str, int]:
     events.rebuild(db, dict.fromkeys(its_turns), ContentBuilder(others), is_news=False)
     unwanted = f"SELECT id FROM turns WHERE id {_AMONG} AND NOT EXISTS (SELECT 1 FROM events WHERE turn = turns.id)"
     rows = db.execute(f"{unwanted} UNION SELECT id FROM turns WHERE owner IN ({unwanted})", (json.dumps(its_turns),))
-    doomed = (json.dumps([row[0] for row in rows]),)
+    erased = (json.dumps([row[0] for row in rows]),)
     db.execute(
         f"""INSERT OR IGNORE INTO thinned_logs (log) SELECT id FROM logs
             WHERE id IN (SELECT log FROM turns WHERE id {_AMONG} UNION SELECT log FROM steps WHERE turn {_AMONG})""",
-        doomed,
+        erased,
     )
-    db.execute(f"DELETE FROM delegations WHERE turn {_AMONG}", doomed)  # at once; the cascade would scan for each
-    db.execute(f"DELETE FROM turns WHERE id {_AMONG}", doomed)
+    db.execute(f"DELETE FROM delegations WHERE turn {_AMONG}", erased)  # at once; the cascade would scan for each
+    db.execute(f"DELETE FROM turns WHERE id {_AMONG}", erased)
     turn_locations.drop_touching(db, own)
     db.execute("DELETE FROM last_model_request")  # it may quote the project, and does not say so
     db.execute("INSERT INTO search_index (search_index) VALUES ('optimize')")  # until then, deleted words are kept

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from knowledge.store import check_writes, checks, commits, named_values, review_queue, turns
 from knowledge.store.database import Connection
 from knowledge.store.event_content import ContentBuilder, EventContent
+from knowledge.store.seen import EVENT_SERIAL, latest_serial
 from knowledge.store.turns import Turn
 from platforms.turns.trace import Trace
 
-_SERIAL = "event_serial"
 _PUT_FILE = "REPLACE INTO event_files (event, path, status, evidence, additions, deletions) VALUES (?, ?, ?, ?, ?, ?)"
 
 
@@ -47,15 +47,15 @@ def rebuild(db: Connection, touched: turns.Touched, builder: ContentBuilder, *, 
 
 
 def next_serial(db: Connection) -> int:
-    serial = named_values.get(db, _SERIAL, 0) + 1
-    named_values.put(db, _SERIAL, serial)
+    serial = latest_serial(db) + 1
+    named_values.put(db, EVENT_SERIAL, serial)
     return serial
 
 
 class _Writer:
     def __init__(self, db: Connection, is_news: bool) -> None:
         self._db, self._is_news = db, is_news
-        self._serial = self._first_serial = named_values.get(db, _SERIAL, 0)
+        self._serial = self._first_serial = latest_serial(db)
         self.rebuilt = Rebuilt()
 
     def write(self, turn: Turn, contents: list[EventContent], tracked: frozenset[str]) -> None:
@@ -75,7 +75,7 @@ class _Writer:
 
     def finish(self) -> Rebuilt:
         if self._serial != self._first_serial:
-            named_values.put(self._db, _SERIAL, self._serial)
+            named_values.put(self._db, EVENT_SERIAL, self._serial)
         return self.rebuilt
 
     def insert(self, turn: Turn, content: EventContent) -> None:

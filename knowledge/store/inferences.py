@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from knowledge.store.analyses import STILL_SECONDS
-from knowledge.store.database import Connection
+from knowledge.store.database import AMONG, Connection
 
 MOST_TERMS = 30
 
@@ -51,13 +51,6 @@ def pending_turns(db: Connection, project: str, now: float, limit: int = -1) -> 
     return dict(rows)
 
 
-def last_ending(db: Connection, project: str) -> int:
-    """Changes whenever a completed turn appears or changes. Unlike `pending_turns`, it reads no long history."""
-    query = "SELECT serial FROM events WHERE project = ? AND outcome IS NOT NULL ORDER BY serial DESC LIMIT 1"
-    row = db.execute(query, (project,)).fetchone()
-    return row[0] if row else 0
-
-
 def incorporate(db: Connection, project: str, turns: Mapping[str, str]) -> None:
     db.executemany(
         "REPLACE INTO incorporated_events (project, event_id, fingerprint) VALUES (?, ?, ?)",
@@ -68,9 +61,9 @@ def incorporate(db: Connection, project: str, turns: Mapping[str, str]) -> None:
 def files_of(db: Connection, project: str, event_ids: Iterable[str]) -> set[str]:
     """The paths that these turns changed."""
     rows = db.execute(
-        """
+        f"""
         SELECT path FROM events e JOIN event_files f ON f.event = e.id
-        WHERE e.project = ? AND e.event_id IN (SELECT value FROM json_each(?))
+        WHERE e.project = ? AND e.event_id {AMONG}
         """,
         (project, json.dumps(list(event_ids))),
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from knowledge import __version__
-from knowledge.store.database import Connection
+from knowledge.store.database import AMONG, Connection
 from platforms.base import Bookmark, Stamp
 from platforms.turns.tailer import Cursor
 
@@ -81,7 +81,7 @@ def save(db: Connection, log: LogState, unknown_types: dict[str, int] | None = N
 
 def mark_gone(db: Connection, paths: list[str]) -> None:
     """Note that these logs vanished. Their turns stay, and a log that was never read is forgotten."""
-    listed = "path IN (SELECT value FROM json_each(?))"
+    listed = f"path {AMONG}"
     db.execute(f"UPDATE logs SET gone = 1, stamp = '' WHERE {listed}", (json.dumps(paths),))
     db.execute(f"DELETE FROM logs WHERE {listed} AND skipped_for IS NOT NULL", (json.dumps(paths),))
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Iterable
 
 from knowledge import __version__
-from knowledge.store.database import Connection
+from knowledge.store.database import AMONG, Connection
 
 _QUEUE = "INSERT OR IGNORE INTO outdated_turns (turn, sort_key) SELECT id, sort_key FROM turns"
 
@@ -31,7 +31,7 @@ def finish_log(db: Connection, log: int | None) -> bool:
 
 
 def queue(db: Connection, turns: Iterable[int]) -> None:
-    db.execute(f"{_QUEUE} WHERE id IN (SELECT value FROM json_each(?))", (json.dumps(list(turns)),))
+    db.execute(f"{_QUEUE} WHERE id {AMONG}", (json.dumps(list(turns)),))
 
 
 def queue_all(db: Connection) -> None:

@@ -4,11 +4,10 @@ import json
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from knowledge.store.database import Connection
+from knowledge.store.database import AMONG, Connection
+from knowledge.store.seen import NOT_HIDDEN
 from knowledge.store.timeline import Filter, where
 from platforms.turns.titles import title_of
-
-_NOT_HIDDEN = "session_id NOT IN (SELECT session_id FROM hidden_sessions WHERE project = :project)"
 
 
 class Match(NamedTuple):
@@ -66,17 +65,17 @@ def places_of_work(db: Connection, project: str, wanted: Filter) -> list[tuple[s
 
 
 def count_with_open_findings(db: Connection, project: str) -> int:
-    query = f"SELECT count(DISTINCT event) FROM shown_findings WHERE project = :project AND is_open AND {_NOT_HIDDEN}"
+    query = f"SELECT count(DISTINCT event) FROM shown_findings WHERE project = :project AND is_open AND {NOT_HIDDEN}"
     return int(db.execute(query, {"project": project}).fetchone()[0])
 
 
 def turns(db: Connection, project: str, ids: list[str]) -> list[PeriodTurn]:
     """The oldest first."""
     rows = db.execute(
-        """
+        f"""
         SELECT event_id, agent, occurred_at, substr(request_text, 1, 600), outcome, tests,
             (SELECT json_group_array(path) FROM event_files WHERE event = e.id)
-        FROM events e WHERE project = ? AND event_id IN (SELECT value FROM json_each(?)) ORDER BY sort_key
+        FROM events e WHERE project = ? AND event_id {AMONG} ORDER BY sort_key
         """,
         (project, json.dumps(ids)),
     )
@@ -88,11 +87,11 @@ def turns(db: Connection, project: str, ids: list[str]) -> list[PeriodTurn]:
 def file_changes(db: Connection, rows: list[int]) -> list[FileChange]:
     """What these turns changed, from the oldest. In each turn, a folder comes before the files in it."""
     found = db.execute(
-        """
+        f"""
         SELECT f.path, component, status, evidence, additions, deletions
         FROM events e CROSS JOIN event_files f ON f.event = e.id
         LEFT JOIN placements p ON p.project = e.project AND p.path = f.path
-        WHERE e.id IN (SELECT value FROM json_each(?)) ORDER BY e.sort_key, f.path
+        WHERE e.id {AMONG} ORDER BY e.sort_key, f.path
         """,
         (json.dumps(rows),),
     )

@@ -33,10 +33,10 @@ def add(db: Connection, project: str, component_of: Mapping[str, str]) -> None:
 
 def missing(db: Connection, project: str, events: Collection[int] | None = None) -> list[str]:
     """The files without a place that these events changed, or any of the project's."""
-    which = "e.project = ?1" if events is None else "e.id IN (SELECT value FROM json_each(?2))"
+    which = "e.project = :project" if events is None else "e.id IN (SELECT value FROM json_each(:events))"
     rows = db.execute(
-        f"""SELECT DISTINCT path FROM events e CROSS JOIN event_files f ON f.event = e.id WHERE {which} AND ?2 NOT NULL
-            AND NOT EXISTS (SELECT 1 FROM placements p WHERE p.project = ?1 AND p.path = f.path)""",
-        (project, json.dumps(list(events or ()))),
+        f"""SELECT DISTINCT path FROM events e CROSS JOIN event_files f ON f.event = e.id WHERE {which}
+            AND NOT EXISTS (SELECT 1 FROM placements p WHERE p.project = :project AND p.path = f.path)""",
+        {"project": project, "events": json.dumps(list(events or ()))},
     )
     return [row[0] for row in rows]

@@ -104,15 +104,13 @@ def spellings_of(db: Connection, project: str) -> dict[str, str]:
 
 def newcomers(db: Connection) -> list[str]:
     """The projects that have been tracked since `mark_examined` was last called for them."""
-    return [project for project in tracked(db) if named_values.get(db, _EXAMINED, -1, project) < 0]
+    return [project for project, step in _examined_to(db).items() if step is None]
 
 
 def unexamined_steps(db: Connection) -> range:
     """The ids of the steps in which aliases have not been sought for every tracked project."""
     last = db.execute("SELECT coalesce(max(id), 0) FROM steps").fetchone()[0]
-    return range(
-        min((named_values.get(db, _EXAMINED, 0, project) for project in tracked(db)), default=last) + 1, last + 1
-    )
+    return range(min((step or 0 for step in _examined_to(db).values()), default=last) + 1, last + 1)
 
 
 def alias_leads(db: Connection, steps: range) -> list[tuple[str, str]]:
@@ -134,3 +132,9 @@ def alias_leads(db: Connection, steps: range) -> list[tuple[str, str]]:
 def mark_examined(db: Connection, projects: Iterable[str], step: int) -> None:
     for project in set(projects).intersection(tracked(db)):
         named_values.put(db, _EXAMINED, step, project)
+
+
+def _examined_to(db: Connection) -> dict[str, int | None]:
+    """For all tracked projects in one query, since this is asked while the server idles."""
+    query = "SELECT path, value FROM projects LEFT JOIN project_marks ON project = path AND name = ? WHERE tracked"
+    return dict(db.execute(query, (_EXAMINED,)).fetchall())

@@ -3,8 +3,8 @@
 import json
 from dataclasses import dataclass
 
-from knowledge.store.database import Connection
-from knowledge.store.seen import IS_NEW, LAST_ACTIVE
+from knowledge.store.database import AMONG, Connection
+from knowledge.store.seen import IS_NEW, LAST_ACTIVE, NOT_HIDDEN
 
 _MOST = 500
 
@@ -30,8 +30,7 @@ def since(db: Connection, project: str, moment: str) -> list[RecentTurn]:
                    {LAST_ACTIVE} AS active_at, {IS_NEW}, EXISTS (SELECT 1 FROM event_files WHERE event = e.id)
             FROM events e WHERE e.id IN (
                 SELECT id FROM events WHERE project = :project ORDER BY sort_key DESC LIMIT {_MOST}
-            ) AND NOT rewound AND active_at > :moment
-              AND session_id NOT IN (SELECT session_id FROM hidden_sessions WHERE project = :project)
+            ) AND NOT rewound AND active_at > :moment AND {NOT_HIDDEN}
             ORDER BY sort_key DESC""",
         {"project": project, "moment": moment},
     )
@@ -41,8 +40,8 @@ def since(db: Connection, project: str, moment: str) -> list[RecentTurn]:
 def places_with_failures(db: Connection, turns: list[RecentTurn]) -> list[tuple[str, str]]:
     """Each checkout and branch where one of these turns ended on a failed check. An unknown branch is empty."""
     rows = db.execute(
-        """SELECT DISTINCT checkout, branch FROM checks c CROSS JOIN check_scopes s ON s.id = c.scope
-           WHERE c.event IN (SELECT value FROM json_each(?)) AND +c.outcome = 'failed' AND edited_since NOT NULL""",
+        f"""SELECT DISTINCT checkout, branch FROM checks c CROSS JOIN check_scopes s ON s.id = c.scope
+           WHERE c.event {AMONG} AND +c.outcome = 'failed' AND edited_since NOT NULL""",
         (json.dumps([turn.row for turn in turns]),),
     )
     return [(checkout, branch) for checkout, branch in rows]

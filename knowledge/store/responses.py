@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from knowledge.store.database import Connection
+from knowledge.store.database import AMONG, Connection
 from knowledge.store.logs import LogState
 from platforms.turns.responses import Response
 
@@ -23,6 +23,19 @@ _TAKE_OVER = """
     UPDATE responses SET turn = ?1 WHERE key IN (SELECT value FROM json_each(?2)) AND turn != ?1
         AND (SELECT occurred_at, parent_session IS NOT NULL, event_id FROM turns WHERE id = ?1)
           < (SELECT occurred_at, parent_session IS NOT NULL, event_id FROM turns WHERE id = responses.turn)
+"""
+_BY_MODEL = f"""
+    SELECT event, NOT min(is_delegated), model, sum(input), sum(output), sum(cache_read), sum(cache_write),
+        sum(cache_write_hour), sum(cost)
+    FROM event_responses WHERE event {AMONG}
+    GROUP BY event, model, cost IS NULL ORDER BY sum(iif(is_delegated, 0, output)) DESC, sum(output) DESC, model
+"""
+_SPANS = f"""
+    SELECT e.id, e.occurred_at,
+        max(max(coalesce((SELECT max(at) FROM steps WHERE turn = t.id AND kind != 'prompt'), ''),
+                coalesce((SELECT max(at) FROM responses WHERE turn = t.id), '')))
+    FROM events e CROSS JOIN turns t ON t.id = e.turn OR t.owner = e.turn
+    WHERE e.id {AMONG} GROUP BY e.id
 """
 
 
@@ -79,21 +92,6 @@ def used_by(db: Connection, events: Iterable[int]) -> dict[int, Used]:
         if one.input or one.output or one.cache_read or one.cache_write or one.logged_cost:
             turn.models.append(one)
     return used
-
-
-_BY_MODEL = """
-    SELECT event, NOT min(is_delegated), model, sum(input), sum(output), sum(cache_read), sum(cache_write),
-        sum(cache_write_hour), sum(cost)
-    FROM event_responses WHERE event IN (SELECT value FROM json_each(?))
-    GROUP BY event, model, cost IS NULL ORDER BY sum(iif(is_delegated, 0, output)) DESC, sum(output) DESC, model
-"""
-_SPANS = """
-    SELECT e.id, e.occurred_at,
-        max(max(coalesce((SELECT max(at) FROM steps WHERE turn = t.id AND kind != 'prompt'), ''),
-                coalesce((SELECT max(at) FROM responses WHERE turn = t.id), '')))
-    FROM events e CROSS JOIN turns t ON t.id = e.turn OR t.owner = e.turn
-    WHERE e.id IN (SELECT value FROM json_each(?)) GROUP BY e.id
-"""
 
 
 def _seconds(began: str, ended: str) -> float | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Literal
 
-from knowledge.store.database import Connection
+from knowledge.store.database import AMONG, Connection
 
 MARK = "mark"  # the severity under which a mark is stored among the findings
 
@@ -23,8 +23,8 @@ def marks_of(db: Connection, events: Collection[int]) -> dict[int, list[TurnMark
     """By row id. One whose kind the user raised is here as well as among the findings."""
     marks: dict[int, list[TurnMark]] = {}
     rows = db.execute(
-        """SELECT event, kind, evidence FROM findings
-           WHERE event IN (SELECT value FROM json_each(?)) AND +severity = ? ORDER BY kind""",
+        f"""SELECT event, kind, evidence FROM findings
+           WHERE event {AMONG} AND +severity = ? ORDER BY kind""",
         (json.dumps(list(events)), MARK),
     )
     for event, kind, evidence in rows:
@@ -39,7 +39,7 @@ def turns_with_mark(db: Connection, project: str, is_wanted: Callable[[TurnMark]
     wanted = [kind + evidence for kind, evidence in alike if is_wanted(TurnMark(kind, **json.loads(evidence)))]
     if not wanted:
         return []
-    query = f"""SELECT DISTINCT event_id {stored} AND kind || evidence IN (SELECT value FROM json_each(?))
+    query = f"""SELECT DISTINCT event_id {stored} AND kind || evidence {AMONG}
                 ORDER BY sort_key DESC LIMIT ?"""
     return [row[0] for row in db.execute(query, (MARK, project, json.dumps(wanted), limit))]
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from knowledge.store import named_values, search_words
-from knowledge.store.database import Connection, Database
+from knowledge.store.database import AMONG, Connection, Database
 
 GLOBAL = ""
 EVENT = "event"  # the kind of a turn: its key is the event id, its title the prompt
@@ -70,11 +70,11 @@ def query(
     if not expression:
         return []
     rows = db.execute(
-        """
+        f"""
         SELECT namespace, kind, key, d.title, d.text, -bm25(search_index, 2, 1, 0.3) AS score
         FROM search_index CROSS JOIN search_documents d ON d.id = search_index.rowid
-        WHERE search_index MATCH ? AND namespace IN (SELECT value FROM json_each(?))
-            AND kind IN (SELECT value FROM json_each(?))
+        WHERE search_index MATCH ? AND namespace {AMONG}
+            AND kind {AMONG}
         ORDER BY score DESC, d.id DESC LIMIT ?
         """,
         (expression, json.dumps(list(namespaces)), json.dumps(list(kinds)), limit),

@@ -6,9 +6,11 @@ from dataclasses import asdict, dataclass
 from knowledge.store import named_values
 from knowledge.store.database import Connection
 
+EVENT_SERIAL = "event_serial"  # the named value that counts all changes to events
 LAST_ACTIVE = """max(e.occurred_at, coalesce((
     SELECT max(at) FROM steps WHERE turn IN (SELECT e.turn UNION ALL SELECT id FROM turns WHERE owner = e.turn)
 ), ''))"""
+NOT_HIDDEN = "session_id NOT IN (SELECT session_id FROM hidden_sessions WHERE project = :project)"
 _UNKNOWN_ROW = 2**62  # format 1 did not note the row
 _BEFORE = "before_last_look"
 
@@ -38,7 +40,7 @@ def last_look(db: Connection, project: str) -> Look:
 
 
 def latest_serial(db: Connection) -> int:
-    return named_values.get(db, "event_serial", 0)
+    return named_values.get(db, EVENT_SERIAL, 0)
 
 
 def mark(db: Connection, project: str, serial: int, now: str) -> set[str]:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 
-from knowledge.store.database import Connection
+from knowledge.store.database import AMONG, Connection
 from platforms.base import SessionStatus
 from platforms.turns.assembler import utc
 from platforms.turns.titles import MAX_TITLE_CHARS
@@ -53,5 +53,5 @@ def note_titles(db: Connection, agent: str, statuses: Mapping[str, SessionStatus
 
 
 def events_of(db: Connection, turns: list[int]) -> list[tuple[str, str]]:
-    query = "SELECT project, event_id FROM events WHERE turn IN (SELECT value FROM json_each(?))"
+    query = f"SELECT project, event_id FROM events WHERE turn {AMONG}"
     return [(row[0], row[1]) for row in db.execute(query, (json.dumps(turns),))]

@@ -85,8 +85,12 @@ def agents(db: Connection, project: str) -> list[str]:
 def set_hidden(db: Connection, project: str, session_id: str, hidden: bool) -> None:
     key = (project, session_id)
     if not db.execute("SELECT 1 FROM events WHERE project = ? AND session_id = ?", key).fetchone():
-        raise UserError("unknown_session", f"This project has no session with the id {session_id}.", 404)
+        raise unknown_session(session_id)
     if hidden:
         db.execute("REPLACE INTO hidden_sessions (project, session_id) VALUES (?, ?)", key)
     else:
         db.execute("DELETE FROM hidden_sessions WHERE project = ? AND session_id = ?", key)
+
+
+def unknown_session(session_id: str) -> UserError:
+    return UserError("unknown_session", f"This project has no session with the id {session_id}.", 404)

@@ -9,8 +9,8 @@ from typing import Any
 from knowledge.store import analyses, checks, commits, progress, responses, review_marks, reviews
 from knowledge.store.checks import ShownCheck
 from knowledge.store.commits import TurnCommit
-from knowledge.store.database import Connection
-from knowledge.store.seen import IS_NEW, LAST_ACTIVE
+from knowledge.store.database import AMONG, Connection
+from knowledge.store.seen import IS_NEW, LAST_ACTIVE, NOT_HIDDEN
 from knowledge.store.spending import Cost
 from platforms.turns.loose_ends import LooseEnd, loose_ends
 from platforms.turns.titles import title_of
@@ -108,7 +108,7 @@ _CONDITIONS = {
     "mark": "e.id IN (SELECT event FROM findings WHERE severity = 'mark' AND kind = :mark)",
     "with_changes": """(EXISTS (SELECT 1 FROM event_files WHERE event = e.id)
         OR EXISTS (SELECT 1 FROM event_commits WHERE event = e.id))""",
-    "visible_only": "e.session_id NOT IN (SELECT session_id FROM hidden_sessions WHERE project = :project)",
+    "visible_only": f"e.{NOT_HIDDEN}",
     "before": "e.sort_key < :before",
 }
 _SELECT = f"""SELECT e.*, turn_id, continued, gone, {progress.COLUMNS}, {IS_NEW} AS is_new
@@ -149,10 +149,12 @@ def require(db: Connection, project: str, event_id: str) -> Event:
 
 
 def _events(db: Connection, rows: Sequence[sqlite3.Row]) -> list[Event]:
-    events = {row["id"]: _event(row) for row in rows}
+    if not rows:
+        return []
+    project, events = rows[0]["project"], {row["id"]: _event(row) for row in rows}
     files = db.execute(
-        """SELECT event, path, status, evidence, additions, deletions FROM event_files
-        WHERE event IN (SELECT value FROM json_each(?))""",
+        f"""SELECT event, path, status, evidence, additions, deletions FROM event_files
+        WHERE event {AMONG}""",
         (json.dumps(list(events)),),
     )
     for event, *file in files:
@@ -166,9 +168,9 @@ def _events(db: Connection, rows: Sequence[sqlite3.Row]) -> list[Event]:
         events[event].findings = findings
     for event, marks in review_marks.marks_of(db, events).items():
         events[event].marks = marks
-    for event, shown in checks.shown_for(db, rows[0]["project"] if rows else "", events).items():
+    for event, shown in checks.shown_for(db, project, events).items():
         events[event].checks = shown
-    for event, shown in checks.failing_earlier(db, rows[0]["project"] if rows else "", events).items():
+    for event, shown in checks.failing_earlier(db, project, events).items():
         events[event].failing_earlier = shown
     for event, made in commits.commits_of(db, events).items():
         events[event].commits = made

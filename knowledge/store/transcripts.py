@@ -1,7 +1,7 @@
 """What a transcript needs to know beyond a turn's steps."""
 
 from knowledge.store.database import Connection
-from snapshot.errors import UserError
+from knowledge.store.sessions import unknown_session
 
 
 def delegated_steps(db: Connection, turn: int) -> set[int]:
@@ -22,5 +22,5 @@ def session_start(db: Connection, project: str, session_id: str) -> tuple[str, s
         (project, session_id),
     ).fetchone()
     if row is None:
-        raise UserError("unknown_session", f"This project has no session with the id {session_id}.", 404)
+        raise unknown_session(session_id)
     return row[0], row[1], bool(row[2])

@@ -3,12 +3,12 @@
 import json
 from collections.abc import Iterable, Mapping
 
-from knowledge.store.database import Connection
+from knowledge.store.database import AMONG, Connection
 
 
 def record(db: Connection, tried: Iterable[int], errors: Mapping[int, str]) -> None:
     """Of the turns that were tried, only those in `errors` have a fault from now on."""
-    db.execute("DELETE FROM turn_faults WHERE turn IN (SELECT value FROM json_each(?))", (json.dumps(list(tried)),))
+    db.execute(f"DELETE FROM turn_faults WHERE turn {AMONG}", (json.dumps(list(tried)),))
     db.executemany("REPLACE INTO turn_faults (turn, error) VALUES (?, ?)", errors.items())
 
 

@@ -11,14 +11,13 @@ from operator import attrgetter
 from typing import Any
 
 from knowledge.store import outdated, progress, responses
-from knowledge.store.database import Connection
+from knowledge.store.database import AMONG, Connection, compact_json
 from knowledge.store.logs import LogState
 from platforms.shell.branches import BranchNote
 from platforms.turns.assembler import Opening, TurnUpdate
 from platforms.turns.steps import Evidence, Step
 
 _other_evidence = attrgetter(*(Evidence.__dataclass_fields__.keys() - {"reads", "exit_code", "tests"}))
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 # A copy of a turn may settle a waiting call or add a step, but only the turn's own log may revise one.
 # An empty value stands for NULL, because `sqlite3` binds None slowly.
@@ -92,7 +91,7 @@ def apply(db: Connection, log: LogState, update: TurnUpdate, now: float, touched
             turn, step.key, step.number, step.kind, step.at, step.text, step.status,
             _evidence_json(step.evidence) if step.evidence else "",
             log.id, step.place, "" if step.result_place is None else step.result_place,
-            log.adapter_version, int(is_own), _encode(step.branches) if step.branches else "",
+            log.adapter_version, int(is_own), compact_json(step.branches) if step.branches else "",
         )
         for step in update.steps.values()
     ]  # fmt: skip
@@ -123,13 +122,13 @@ def _is_repeat(db: Connection, log: LogState, update: TurnUpdate, known: sqlite3
 
 def _evidence_json(found: Evidence) -> str:
     if any(_other_evidence(found)):
-        return _encode(found.to_json())
+        return compact_json(found.to_json())
     return _plain_evidence_json(tuple(found.reads), found.exit_code, found.tests)
 
 
 @lru_cache(maxsize=1024)  # agents read the same files and run the same tests again and again
 def _plain_evidence_json(reads: tuple[str, ...], exit_code: int | None, tests: str | None) -> str:
-    return _encode(Evidence(reads=list(reads), exit_code=exit_code, tests=tests).to_json())
+    return compact_json(Evidence(reads=list(reads), exit_code=exit_code, tests=tests).to_json())
 
 
 def _is_original(log: LogState, update: TurnUpdate, opening: Opening, known: sqlite3.Row) -> bool:
@@ -183,10 +182,10 @@ def drop_misread(db: Connection, log: LogState) -> None:
 def load(db: Connection, turn_ids: Iterable[int]) -> list[Turn]:
     """Those of these that are a human's turns, oldest first."""
     rows = db.execute(
-        """
+        f"""
         SELECT id, event_id, agent, session_id, occurred_at, sort_key, cwd, coalesce(outcome, presumed_outcome),
             rewound, continued
-        FROM turns WHERE id IN (SELECT value FROM json_each(?)) AND parent_session IS NULL ORDER BY sort_key
+        FROM turns WHERE id {AMONG} AND parent_session IS NULL ORDER BY sort_key
         """,
         (json.dumps(list(turn_ids)),),
     )

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection
 
 from knowledge.store import turns
-from knowledge.store.database import Connection
+from knowledge.store.database import AMONG, Connection
 from knowledge.store.turns import Turn
 
 _MOST_TURNS = 500
@@ -17,9 +17,9 @@ def turn_of(db: Connection, event_id: str) -> Turn:
 def turns_changing(db: Connection, project: str, paths: Collection[str]) -> list[Turn]:
     """The latest turns whose logs show a change to any of these files or folders, oldest first."""
     rows = db.execute(
-        """
+        f"""
         SELECT DISTINCT e.turn, e.sort_key FROM event_files f CROSS JOIN events e ON e.id = f.event
-        WHERE f.path IN (SELECT value FROM json_each(?)) AND f.evidence != 'disk' AND e.project = ?
+        WHERE f.path {AMONG} AND f.evidence != 'disk' AND e.project = ?
         ORDER BY e.sort_key DESC LIMIT ?
         """,
         (json.dumps(list(paths)), project, _MOST_TURNS),

@@ -13,7 +13,7 @@ from knowledge.pipeline.backoff import HELD_BACK_SECONDS, retry_wait
 from knowledge.pipeline.hub import Hub
 from knowledge.pipeline.scheduler import Busy, Pause
 from knowledge.revision import Mode, Reviser
-from knowledge.store import inferences, projects
+from knowledge.store import commits, inferences, projects
 from snapshot.errors import UserError
 
 _LEAST_DRIFT = 10  # source files that came or went; past this and half of them all, the description is out of date
@@ -100,7 +100,7 @@ class RevisionJob:
     def _has_pending_turns(self, project: str) -> bool:
         """A working agent wakes this job often, so a "no" holds until a turn ends or the minute does."""
         with self._maps.store.read() as db:
-            moment = (inferences.last_ending(db, project), time.monotonic() // HELD_BACK_SECONDS)
+            moment = (commits.last_ended_serial(db, project), time.monotonic() // HELD_BACK_SECONDS)
             if self._none_pending_at.get(project) != moment and inferences.pending_turns(db, project, time.time(), 1):
                 return True
         self._none_pending_at[project] = moment
