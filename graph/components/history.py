@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from graph.components.architecture import Component, Edge, Layer, Links, owners
 from graph.components.plan import Group, Plan
 
-_WITNESSES = 8
+_MOST_IMPORTERS = 8  # kept for each dependency
 
 Moves = Mapping[str, Sequence[str | None]]  # for a file, its component before and after; None where it was absent
 
@@ -91,7 +91,7 @@ def outline_of(plan: Plan, components: Sequence[Component], edges: Sequence[Edge
     return Outline(
         [Part(part.id, part.name, part.layer, len(part.files)) for part in components],
         [
-            Dependency(edge.source, edge.target, edge.weight, importers[edge.source, edge.target][:_WITNESSES])
+            Dependency(edge.source, edge.target, edge.weight, importers[edge.source, edge.target][:_MOST_IMPORTERS])
             for edge in edges
             if edge.source in main and edge.target in main
         ],

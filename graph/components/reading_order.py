@@ -18,7 +18,7 @@ SHORTEST, LONGEST = 4, 7
 _STARTS_COMPARED = 12
 _JUMPS_COMPARED = 100
 _PLATFORMS = ("windows", "darwin", "linux", "unix", "posix")
-_HEART = 4  # how much more a file is worth while the core has had no stop
+_CORE_BONUS = 4  # how much more a file is worth while the core has had no stop
 _JUMP = 0.1  # how near a file is that no stop imports
 
 Reason = Literal["entry_point", "public_api", "imports_many", "imported_by"]
@@ -50,7 +50,7 @@ def reading_route(survey: Survey, components: Sequence[Component]) -> list[Stop]
         visits = Counter(component_of[path] for path in route)
         merits = {
             path: _merit(path, survey, len(imports[path]), early=len(route) < 3)
-            * (_HEART if component_of[path] in core and not visits[component_of[path]] else 1)
+            * (_CORE_BONUS if component_of[path] in core and not visits[component_of[path]] else 1)
             * nearness.get(path, _JUMP)
             / (1 + 2 * visits[component_of[path]])
             for path in sorted({*nearness, *jumps}.difference(route))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any
+from typing import NotRequired, TypedDict
 
 from knowledge.store import turns
 from knowledge.store.database import Connection
@@ -25,6 +25,17 @@ _WORST_FIRST = ("failed", "unknown", "passed")
 _NO_EVIDENCE = Evidence()
 
 FileRow = tuple[str, str, str, int | None, int | None]  # path, status, evidence, additions, deletions
+
+
+class ShownCommand(TypedDict):
+    """Not a dataclass, because a command that ran no check lacks the last two fields."""
+
+    text: str
+    status: str
+    exit_code: int | None
+    tests: str | None
+    checks: NotRequired[list[dict[str, str]]]  # the kind and outcome of each
+    check: NotRequired[str]  # the worst of those outcomes
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,14 +160,8 @@ def _result(steps: Sequence[Step]) -> str:
     return answer
 
 
-def _command(step: Step, found: Evidence) -> dict[str, Any]:
-    """A command that ran no check has no fields about checks but `tests`."""
-    shown: dict[str, Any] = {
-        "text": step.text,
-        "status": step.status,
-        "exit_code": found.exit_code,
-        "tests": found.tests,
-    }
+def _command(step: Step, found: Evidence) -> ShownCommand:
+    shown: ShownCommand = {"text": step.text, "status": step.status, "exit_code": found.exit_code, "tests": found.tests}
     if found.checks:
         shown["checks"] = [{"kind": run.kind, "outcome": run.outcome} for run in found.checks]
         shown["check"] = min((run.outcome for run in found.checks), key=_WORST_FIRST.index)

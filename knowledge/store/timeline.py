@@ -4,12 +4,12 @@ import json
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from knowledge.store import analyses, checks, commits, progress, responses, review_marks, reviews
 from knowledge.store.checks import ShownCheck
 from knowledge.store.commits import TurnCommit
 from knowledge.store.database import AMONG, Connection
+from knowledge.store.event_content import ShownCommand
 from knowledge.store.seen import IS_NEW, LAST_ACTIVE, NOT_HIDDEN
 from knowledge.store.spending import Cost
 from platforms.turns.loose_ends import LooseEnd, loose_ends
@@ -40,7 +40,7 @@ class Event:
     request_text: str
     result_text: str
     tests: str
-    commands: list[dict[str, Any]]  # {text, status, exit_code, tests}, and {check, checks} if it ran any
+    commands: list[ShownCommand]
     log_gone: bool
     analysis_status: str
     title: str = ""

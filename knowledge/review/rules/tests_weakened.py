@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import TypedDict
 
 from knowledge.review.context import ReviewContext
 from knowledge.review.import_changes import old_paths
@@ -37,13 +37,19 @@ _NAME_PART = lazy(r"[A-Z]?[a-z]{3,}")
 _PLAIN_PARTS = frozenset({"test", "tests", "spec", "the", "and", "for", "with", "not", "should", "when", "get"})
 
 
+class LoosenedAssertion(TypedDict):
+    how: str
+    test: str
+    line: int | None
+
+
 @dataclass(frozen=True)
 class Evidence:
     file_deleted: bool
     removed: list[str]  # the first names
     removed_count: int
     skipped: int
-    loosened: list[dict[str, Any]] = field(default_factory=list)  # the first assertions, as `how`, `test` and `line`
+    loosened: list[LoosenedAssertion] = field(default_factory=list)  # the first ones
     line: int | None = None
     command: str | None = None  # of the run that failed before an assertion was loosened
     failed_at: str | None = None
@@ -120,7 +126,7 @@ def _was_wanted(edit: Loosened, turn: ReviewedTurn, context: ReviewContext) -> b
 
 
 def _with_assertion(evidence: Evidence, edit: Loosened, runs: Runs) -> Evidence:
-    loosened = [*evidence.loosened, {"how": edit.kind, "test": edit.name, "line": edit.line}][:_MOST_NAMES]
+    loosened = [*evidence.loosened, LoosenedAssertion(how=edit.kind, test=edit.name, line=edit.line)][:_MOST_NAMES]
     if evidence.loosened:
         return replace(evidence, loosened=loosened)
     return replace(
