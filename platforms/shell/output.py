@@ -83,7 +83,9 @@ class Output:
     def shows_echo(self, command: Command) -> bool:
         """Whether the words of this `echo` are a line of the output, which proves `tsc && echo ok`."""
         words = " ".join(command.argv[1:])
-        return bool(words) and f"\n{words}\n" in f"\n{self.text}\n" and not self.is_repeated(command)
+        if not words or f"\n{words}\n" not in f"\n{self.text}\n" or self.is_repeated(command):
+            return False
+        return all(self.check_passed(check) is not False for check in self.named_checks)  # it may print such a line
 
     @cached_property
     def says_no_tests(self) -> bool:

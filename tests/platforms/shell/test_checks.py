@@ -64,6 +64,7 @@ def runs(command, code=0, output=""):
         ("go build ./...", 1, "go: cannot find main module, but found .git/config", ""),
         ("tsc && echo 'types ok'; git status", 0, "types ok\nOn branch main", "types tsc passed"),
         ("tsc && echo ok; ./other && echo ok", 0, "ok", "types tsc unknown"),
+        ("./a.py; mypy && echo OK; ls", 0, "OK\na.py:1: error: No", "types mypy failed"),
         ("pytest -qq | tail", 0, "....   [100%]\n", "tests pytest passed"),
         ("pytest -qq | tail", 0, "....   [100%]\nFAILED tests/test_a.py::test_b", "tests pytest failed"),
         ("go test ./... | grep -v '^ok' | head", 0, "", "tests go passed"),
