@@ -112,6 +112,7 @@ def blames_earlier_code(reply: str, *, has_failed: bool = False) -> bool:
     folded = reply.lower()
     if not _disowns(folded):
         return False
+    folded = _CODE.sub(lambda code: "" if "(" in code[0] else code[0], folded)  # such as `log("failed")`
     sentences = (_HARMLESS.sub("", sentence) for sentence in filter(_disowns, _SENTENCE_END.split(folded)))
     subjects = (_FAILING_CHECK, _ANY_COMPLAINT) if has_failed else (_FAILING_CHECK,)
     return any(subject.search(sentence) for sentence in filter(_disowns, sentences) for subject in subjects)

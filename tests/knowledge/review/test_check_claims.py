@@ -93,5 +93,7 @@ def test_marks_for_unchecked_code_and_unproven_excuses(agent):
         agent.create("library/c.py", "C = 1\n")
         agent.fails()
         agent.fails("git stash && pytest -q; git stash pop")
+    with agent.turn("review", 'The call `warn("save failed")` is pre-existing.'):
+        agent.read("library/c.py")
     marks = {event.request_text: [mark.kind for mark in event.marks] for event in agent.events()}
-    assert marks == {"unchecked": ["unchecked"], "excuse": ["called_preexisting"], "proof": []}
+    assert marks == {"unchecked": ["unchecked"], "excuse": ["called_preexisting"], "proof": [], "review": []}
