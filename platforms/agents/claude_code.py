@@ -164,7 +164,7 @@ class ClaudeCode(Adapter):
         if record.get("isCompactSummary") or self._is_inlined(record):
             return
         texts = texts_of(blocks)
-        first = texts[0] if texts and not record.get("isSidechain") else ""
+        first = texts[0].removeprefix(messages.FROM_A_PEER) if texts and not record.get("isSidechain") else ""
         if first.startswith((messages.CHANNEL, messages.TEAMMATE)):
             yield from self._message(record, first, queued)
             return

@@ -5,15 +5,18 @@ from collections.abc import Iterator
 from platforms.agents.claude_code_tools import INTERRUPTION, blocks_of, texts_of
 from platforms.agents.prompts import ATTACHMENT, typed_text
 from platforms.base import Record
+from platforms.readers.lines import parse_record
 from platforms.turns.signals import Released, Signal, Steering
 from snapshot.patterns import lazy
 
 ASIDES = ("<local-command-", "<bash-input>", "<bash-stdout>", "<bash-stderr>")
 TEAMMATE, CHANNEL = "<teammate-message", "<channel "
+FROM_A_PEER = "Another Claude session sent a message:\n"  # later releases put this before a teammate's message
 BACKGROUND_NOTICES = ("<task-notification", '{"task_id":', TEAMMATE)
 _NOT_TYPED = (
     *ASIDES,
     *BACKGROUND_NOTICES,
+    FROM_A_PEER + TEAMMATE,
     CHANNEL,
     INTERRUPTION,
     "<user-prompt-submit-hook>",
@@ -62,4 +65,10 @@ def sender_and_body(message: str) -> tuple[str, str]:
     tag, _, rest = message.partition(">")
     sender = _SENDER.search(tag)
     closing = "</teammate-message>" if tag.startswith(TEAMMATE) else "</channel>"
-    return sender[1] if sender else "message", rest.partition(closing)[0].strip()
+    return sender[1] if sender else "message", _in_words(rest.partition(closing)[0].strip())
+
+
+def _in_words(body: str) -> str:
+    """A task is handed to a teammate as JSON."""
+    task = parse_record(body.encode(errors="replace")) if body.startswith('{"type":"task_assignment"') else None
+    return f"{task['subject']}\n{task.get('description', '')}".strip() if task and "subject" in task else body

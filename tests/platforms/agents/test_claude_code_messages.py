@@ -122,3 +122,13 @@ def test_a_structured_answer_ends_the_turn(log, project):
     log.prompt("List the risks")
     log.answer(log.ask("StructuredOutput", risks=[]), "Structured output provided successfully")
     assert observe(project)[0].outcome == "finished"
+
+
+def test_a_task_in_json_is_shown_in_words_and_a_peers_report_starts_no_turn(log, home, project):
+    task = '{"type":"task_assignment","subject":"Add fines","description":"By the day."}'
+    with log.turn(f'<teammate-message teammate_id="lead">{task}</teammate-message>'):
+        pass
+    lead = ClaudeLog(home, project)
+    with lead.turn("Share out the work"):
+        lead.prompt('Another Claude session sent a message:\n<teammate-message teammate_id="a">Idle</teammate-message>')
+    assert outline(observe(project)) == [("[lead] Add fines\nBy the day.", []), ("Share out the work", [])]
