@@ -62,7 +62,7 @@ def presumed_status(command: Command, output: Output) -> PresumedStatus:
         return PresumedStatus(not output.patch_failed, Basis.PRINTED)
     if output.names_failure_of(command):
         return PresumedStatus() if output.is_repeated(command) else PresumedStatus(False, Basis.PRINTED)
-    if not _is_dependable(command) or _hides_errors(command) or output.may_blame(command):
+    if not _is_dependable(command) or hides_errors(command) or output.may_blame(command):
         return PresumedStatus()
     return PresumedStatus(True)
 
@@ -130,7 +130,7 @@ def _is_dependable(command: Command) -> bool:
     return command.program in _DEPENDABLE
 
 
-def _hides_errors(command: Command) -> bool:
+def hides_errors(command: Command) -> bool:
     operators = [redirect.operator for redirect in command.redirects]
     if "2>&" in operators:
         return not {">", ">>", "1>"}.isdisjoint(operators[: operators.index("2>&")])

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from platforms.shell.actions.action import Action, ActionKind, Reader
 from platforms.shell.actions.files import path_of
 from platforms.shell.arguments import Arguments, names, split_arguments
+from platforms.shell.chain_status import hides_errors
 from platforms.shell.flow import LocatedCommand
 from platforms.shell.git_command import git_parts
 from platforms.shell.lexer import Word
@@ -60,6 +61,9 @@ def _read(step: LocatedCommand, output: Output) -> Iterator[Action]:
     skips_hooks = has_no_hooks or arguments.has("--no-verify") or (verb == "commit" and arguments.has("-n"))
     if skips_hooks and verb in ("commit", "push", "merge"):
         yield Action("no_verify", verb)
+    is_unproven = not step.status.ok and hides_errors(step.command) and all(word.text != "." for word in rest)
+    if is_unproven and verb in ("checkout", "restore"):
+        return  # git may not know the path
     if step.status.ok or verb in ("push", "status") or not _FAILED.search(output.text):
         yield from _VERBS[verb](_Git(arguments, folder, output, any(word.text == "--" for word in rest)))
 

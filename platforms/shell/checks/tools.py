@@ -117,6 +117,8 @@ def named_check(argv: tuple[str, ...]) -> NamedCheck | None:
     if name in PACKAGE_MANAGERS or name in TASK_RUNNERS or name in _BUILD_SYSTEMS or name == "deno":
         return _script(name, arguments, is_test_run)
     if is_test_run and is_suite_script(name):
+        if any(text.startswith("/tmp/") for text in argv[:2]):
+            return None  # an agent's experiment, whose failure no later run would end
         group = [text for text in operands[:1] if _GROUP.fullmatch(text)]
         return NamedCheck(("tests",), TASK, (), _suite(" ".join([name, *group])))
     if is_test_run:

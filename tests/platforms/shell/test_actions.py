@@ -96,3 +96,8 @@ def test_skipped_hooks():
 
 def test_steps_stored_without_actions_keep_their_packages():
     assert stored_packages("cd web && npm i left-pad") == [("package_added", "left-pad")]
+
+
+def test_a_restore_whose_error_is_hidden_proves_no_loss():
+    assert actions("git checkout -- shop 2>/dev/null; echo done", "done") == []
+    assert actions("git checkout -- . 2>/dev/null; echo done", "done") == ["changes_discarded /shop"]
