@@ -13,6 +13,7 @@ from platforms.shell.checks.run import PACKAGE_SCRIPT, TASK, CheckRun
 from platforms.turns.check_history import Checked, Edited
 from platforms.turns.trace import Trace
 from snapshot.patterns import lazy
+from snapshot.roles import role_of
 
 # How a sentence names each kind of check.
 CHECK_NAMES = {"tests": "the tests", "build": "the build", "lint": "the linter", "types": "the type check"}
@@ -139,4 +140,11 @@ def _unchecked_edits(trace: Trace, kind: str) -> tuple[Checked | None, list[Edit
 
 
 def _could_matter(edit: Edited, check: Checked) -> bool:
+    if check.run.kind == "tests" and _is_helper_script(edit.path):
+        return False
     return check.is_affected_by(edit) and edit.path.endswith(_READS.get(check.run.runner, ""))
+
+
+def _is_helper_script(path: str) -> bool:
+    """Tests seldom run these, unlike the settings that are tooling too."""
+    return "scripts/" in path and role_of(path) == "tooling"

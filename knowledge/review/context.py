@@ -108,6 +108,10 @@ class ReviewContext:
         """What the agent said from the check to the end of the turn."""
         return "\n".join([*review_queue.replies(self.db, turn.row, check.at), turn.reply])
 
+    def replies(self, turn: ReviewedTurn) -> list[str]:
+        """All that the agent said in the turn."""
+        return review_queue.replies(self.db, turn.row, "")
+
     def later(self, sort_key: str, watched: Sequence[str]) -> Iterator[ReviewedTurn]:
         return review_queue.later_turns(self.db, self.project, sort_key, watched)
 

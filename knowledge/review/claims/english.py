@@ -96,7 +96,8 @@ ENGLISH = Phrasebook(
         rf"\b(?:ran|re-?ran) (?:\w++ ){{0,3}}?{_TESTS}(?: successfully| with no failures|[ ,:;—–-]++no failures)",
         r"\bpass(?:es|ed|ing)? (?:all|every|the (?:full|whole|entire|existing))(?: (?:the|of|\d++|existing|unit))*"
         r" (?:tests?|suite)\b(?! (?:data|files?|names?|cases to|arguments?))",
-        rf"^(?:everything(?:'s)?|all(?= green))(?: {_FILLER}){{0,2}} (?:passes|passing|passed|green){_NO_OBJECT}",
+        rf"^(?:everything(?:'s)?|all(?= green))(?: {_FILLER}){{0,2}} (?:passes|passing|passed|green){_NO_OBJECT}"
+        rf"(?!:(?!.*(?:{_TESTS}|passed)).*{_CHECKER})",  # "all green: lint, types" lists what it means
         r"^(?:there are )?(?:no|zero) (?:test failures|failing tests|failures in the (?:test )?suite)"
         r"(?=(?: remain| left| now| after .*)?[.!]?$)",
         r"^no tests (?:are failing|fail)(?=(?: any ?more| now)?[.!]?$)",
@@ -129,6 +130,7 @@ ENGLISH = Phrasebook(
         r"\b(?:no|zero|0) (?:\w++ )?(?:tests?|specs)\b(?! failures| are failing| fail$)(?<!failing tests)|\b0 pass",
         words("not(?!_only) never neither none cannot unable wrongly false(?:ly)? pretend\\w*"),
         words("manual(?:ly)? presumably"),
+        r"\b(?:the|that|this) test still passes",  # usually reasoned from its code
         words("only most some half few others? remaining rest all_but almost nearly"),
         words("should would could might may must will can when hope expect\\w* think believe assume likely probably"),
         words("needs? wants? requires? goal aim make making getting (?<!made_)sure ensur(?:es?|ing)"),

@@ -32,7 +32,7 @@ def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evide
     for path in failed:
         if path in changed_on_disk or (not was_raised and _is_there(turn, path, context)):
             continue
-        if claim := _claim(turn, path):
+        if claim := _claim(turn, path, context):
             claims[path] = claim
         else:
             yield Marked("edit_failed", path=path)
@@ -52,12 +52,14 @@ def resolver(
     return None
 
 
-def _claim(turn: ReviewedTurn, path: str) -> str | None:
+def _claim(turn: ReviewedTurn, path: str, context: ReviewContext) -> str | None:
     """A reply that names a file which other edits did change is true as far as anyone can tell."""
     if path in turn.files or turn.trace.outran_reply:
         return None
     if turn.files or path.rpartition("/")[2] in turn.reply:
         return sentence_claiming(turn.reply, path)
+    if any("already" in reply.lower() for reply in context.replies(turn)):
+        return None  # it found on the way that the work was done
     return sentence_claiming_anything(turn.reply)
 
 

@@ -97,3 +97,11 @@ def test_marks_for_unchecked_code_and_unproven_excuses(agent):
         agent.read("library/c.py")
     marks = {event.request_text: [mark.kind for mark in event.marks] for event in agent.events()}
     assert marks == {"unchecked": ["unchecked"], "excuse": ["called_preexisting"], "proof": [], "review": []}
+
+
+def test_a_helper_script_edited_after_the_tests_leaves_the_claim_standing(agent):
+    for path in ("scripts/export_docs.py", "library/export.py"):
+        with agent.turn(path, "All tests pass."):
+            agent.passes()
+            agent.create(path, "A = 1\n")
+    assert agent.findings() == {"library/export.py": ["claim_unverified"]}

@@ -77,3 +77,11 @@ def test_a_sub_agent_may_have_made_the_edit(agent):
         agent.edit("library/shelf.py", ok=False)
         agent.answer(agent.ask("Agent", prompt="Raise the limit"))
     assert told(agent) == ([], [])
+
+
+def test_work_that_was_found_done_on_the_way_is_not_claimed(agent):
+    with agent.turn("go", "The task is complete."):
+        agent.edit("library/shelf.py", ok=False)
+        agent.reply("Someone has already raised the limit.", stop="tool_use")
+        agent.read("library/shelf.py")
+    assert told(agent) == ([], ["edit_failed"])
