@@ -69,6 +69,9 @@ def tool_result(block: Record, record: Record, details: object) -> Iterator[Sign
         yield Delegated(run)
     if output.startswith("Task #") and (task := _TASK_CREATED.match(output)):  # only the result has its id
         yield TodoUpdate([Todo(task[1], task[2], "pending")], is_whole=False)
+    if output.startswith("#") and isinstance(details.get("tasks"), list):  # it shows what sub-agents have ticked off
+        listed = [Todo(str(task["id"]), task["subject"], task["status"]) for task in details["tasks"]]
+        yield TodoUpdate(listed, is_whole=False)
     if details.get("backgroundTaskId") or output.startswith(_IN_BACKGROUND):
         yield Result(call_id, "stopped", goes_on=True)
     elif details.get("interrupted") or record.get("toolCallEnded") == "stopped_during_run":

@@ -101,6 +101,14 @@ def test_tasks_are_changed_one_by_one(home, project):
     assert list(map(todos, observe(project))) == [[("Add", False), ("Test", False)], [("Add", True)]]
 
 
+def test_a_listing_of_tasks_tells_what_a_sub_agent_finished(home, project):
+    with ClaudeLog(home, project).turn("Plan") as log:
+        log.answer(log.ask("TaskCreate", subject="Add"), "Task #1 created successfully: Add")
+        listed = {"tasks": [{"id": "1", "subject": "Add", "status": "completed"}]}
+        log.answer(log.ask("TaskList"), "#1 [completed] Add", listed)
+    assert todos(observe(project)[0]) == [("Add", True)]
+
+
 def test_a_plan_is_read_from_a_script(home, project):
     log = CodexLog(home, project)
     log.event("user_message", message="Plan")
