@@ -1,9 +1,12 @@
+import itertools
 import os
 import shutil
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from knowledge.store.database import Database
+from tests.support import logs
 from tests.support.product import LIBRARY, Product, lay_files
 
 AGENT_FOLDER_VARIABLES = (
@@ -41,6 +44,13 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("HOME", str(scratch))
     monkeypatch.setenv("USERPROFILE", str(scratch))
     return scratch
+
+
+@pytest.fixture(autouse=True)
+def recent_logs(monkeypatch):
+    """Made-up logs are equally old in every test, however long the run has taken."""
+    monkeypatch.setattr(logs, "_START", datetime.now(UTC) - timedelta(minutes=20))
+    monkeypatch.setattr(logs, "_ticks", itertools.count())
 
 
 @pytest.fixture(scope="session")

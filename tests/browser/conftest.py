@@ -1,16 +1,8 @@
 import os
-from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.support import logs
 from tests.support.browser import Browser, why_unavailable
-
-
-@pytest.fixture(autouse=True)
-def recent_logs(monkeypatch):
-    """The page takes only the last half hour's work for news, so made-up logs must not age while the tests run."""
-    monkeypatch.setattr(logs, "_START", datetime.now(UTC) - timedelta(minutes=20))
 
 
 @pytest.fixture(scope="session")
