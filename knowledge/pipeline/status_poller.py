@@ -1,5 +1,6 @@
 """Follows the status files that some agents keep beside their logs, and notes on turns what they say."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -59,7 +60,7 @@ def _read_again(source: _Source) -> bool:
 
 
 def _stamps(source: _Source) -> Iterator[tuple[Path, tuple[int, int]]]:
-    for folder in source.folders:
+    for folder in filter(os.path.isdir, source.folders):  # most agents are not installed
         with suppress(OSError):  # these files come and go with the agent's processes
             for path in folder.glob(source.files.pattern):
                 status = path.stat()

@@ -23,7 +23,8 @@ QUIET_PAUSE = 0.5
 _ACTIVE_SECONDS = 120
 _RECENT = 16
 _SLICE = 16
-_WANTED_SLICE = 40  # an old session that is resumed should soon show
+_WANTED_ROUND = 16  # in slices, so that an old session which is resumed soon shows
+_LARGEST_WANTED_SLICE = 40
 _BUSY_LOOKS = 6  # a database that keeps changing while its logs do not is opened at only one look in this many
 _ABSENT_LOOKS = 4  # most agents are not installed, so their folders are looked for at one look in this many
 _LONGEST_ROUND = 120  # in slices
@@ -64,15 +65,16 @@ class _Database:
 class _Round:
     """Goes through some logs and folders again and again, a slice at a time."""
 
-    def __init__(self, entries: Callable[[], Iterable[Log | _Folder]], smallest_slice: int) -> None:
-        self._entries, self._smallest_slice = entries, smallest_slice
+    def __init__(self, entries: Callable[[], Iterable[Log | _Folder]], slice_size: Callable[[int], int]) -> None:
+        """`slice_size` is given the number of entries."""
+        self._entries, self._slice_size = entries, slice_size
         self._left: deque[Log | _Folder] = deque()
-        self._size = smallest_slice
+        self._size = 0
 
     def slice(self) -> list[Log | _Folder]:
         if not self._left:
             self._left.extend(self._entries())
-            self._size = max(self._smallest_slice, len(self._left) // _LONGEST_ROUND)
+            self._size = self._slice_size(len(self._left))
         return [self._left.popleft() for _ in range(min(self._size, len(self._left)))]
 
 
@@ -87,8 +89,13 @@ class LogPoller:
         self._files: dict[str, Log] = {}  # the logs that are not in such a database
         self._real_folders: dict[tuple[int, int], str] = {}
         self._wanted_files: dict[str, Log] = {}
-        self._wanted_round = _Round(self._wanted_files.values, _WANTED_SLICE)
-        self._whole_round = _Round(lambda: [*self._present_folders(), *self._files.values()], _SLICE)
+        self._wanted_round = _Round(
+            self._wanted_files.values, lambda count: min(count // _WANTED_ROUND + 1, _LARGEST_WANTED_SLICE)
+        )
+        self._whole_round = _Round(
+            lambda: [*self._present_folders(), *self._files.values()],
+            lambda count: max(_SLICE, count // _LONGEST_ROUND),
+        )
         self._active: list[Log] = []
         self._recent: list[Log | _Folder] | None = None
         self._next_wide_look = 0.0

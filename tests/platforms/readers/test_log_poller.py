@@ -49,17 +49,17 @@ def test_an_idle_look_at_thousands_of_logs_opens_nothing_and_still_comes_round_t
 def test_an_old_log_of_a_tracked_project_does_not_wait_behind_the_others(home):
     folder = home / ".pi/agent/sessions/old"
     folder.mkdir(parents=True)
-    for number in range(500):
+    for number in range(1000):
         (folder / f"{number}.jsonl").touch()
     watch, now = LogPoller((agent, root) for agent in AGENTS for root in agent.roots({}, home)), time.time() + 600
     watch.look(now)
-    ours = [watch.logs[str(folder / f"{number}.jsonl")] for number in range(0, 500, 10)]
+    ours = [watch.logs[str(folder / f"{number}.jsonl")] for number in range(0, 1000, 20)]
     for log in ours:
         watch.want(log)
     watch.look(now + 1)
     for log in ours:
         Path(log.path).write_text("\n")
-    assert {*watch.look(now + 2), *watch.look(now + 3)} == set(ours)
+    assert {log for second in range(2, 18) for log in watch.look(now + second)} == set(ours)
 
 
 def test_the_working_folders_of_other_sessions_are_never_touched(home, project, monkeypatch):
