@@ -6,6 +6,7 @@ from dataclasses import replace
 from snapshot.frameworks.base import HTTP_METHODS, Framework, SourceFile
 from snapshot.frameworks.chains import UNKNOWN, Link
 from snapshot.frameworks.go.file import Function, GoFile, parsed
+from snapshot.frameworks.go.skippers import ANY_PATH, SETS_SKIPPER
 from snapshot.frameworks.go.values import Value, is_plain_path, is_router_type, url_path
 from snapshot.frameworks.go.walk import Scope, Walk
 from snapshot.patterns import lazy
@@ -48,7 +49,9 @@ def _read(source: SourceFile) -> Iterator[SystemFact]:
 
 
 def _demands_login(name: str, body: str) -> bool | None:
-    """True for middleware that answers 401, False for one that passes every request on, and None to go by its name."""
+    """True for middleware that answers 401, False for one that may pass a request on unchecked, else None."""
+    if "Skipper" in body and SETS_SKIPPER.search(body):
+        return False
     if _LETS_ANYONE_IN.search(name):
         return None
     if _REQUIRES.search(name) or (_REFUSES.search(body) and _PASSES_ON.search(body)):
@@ -88,7 +91,13 @@ class _RouteWalk(Walk):
         is_likely = on.is_router or (name in ("Use", "With") and bool(self._library))
         if name in ("Use", "Pre") and is_likely:
             in_order = on.ref.startswith(f"{self.function}.") and self._library != "gorilla/mux"
-            self.facts.append(Middleware(on.ref, _names(given), line, covers="later" if in_order else "all"))
+            sure = Middleware(on.ref, _names(given), line, covers="later" if in_order else "all")
+            self.facts.append(sure)
+            # A skipper's paths are whole ones, which cannot be compared with those below a group.
+            for each in given if on.is_root else ():
+                if each.middleware and each.skips not in ((), ANY_PATH):
+                    patterns = ("/**", *(f"!{path}" for path in each.skips))
+                    self.facts.append(sure._replace(guards=(each.middleware,), patterns=patterns))
             return on
         if name == "With" and on.is_router:
             return self._group(on, line, "", _names(given))
@@ -161,7 +170,7 @@ class _RouteWalk(Walk):
 
 
 def _names(middleware: Sequence[Value]) -> tuple[str, ...]:
-    return tuple(value.middleware for value in middleware if value.middleware)
+    return tuple(value.middleware for value in middleware if value.middleware and not value.skips)
 
 
 GO_ROUTES = Framework("Go routers", (".go",), ('"net/http"', ".Group(", '= "/', *_LIBRARIES), _read)

@@ -27,6 +27,8 @@ class Value:
     text: str | None = None  # if it is a string
     is_handler: bool = False  # known to be one, so whatever is called with it is middleware
     middleware: Ref = ""  # its name, should it be used as middleware
+    skips: tuple[UrlPath, ...] = ()  # the paths that middleware, or its configuration, may let pass unchecked
+    is_root: bool = False  # a router that is known to have no prefix
 
 
 def is_router_type(ref: Ref) -> bool:

@@ -7,10 +7,11 @@ from dataclasses import replace
 from snapshot.frameworks.base import HTTP_METHODS, constant
 from snapshot.frameworks.chains import MAX_DEPTH, UNKNOWN, Link, Tokens, built_string, chain_at, dotted, split
 from snapshot.frameworks.go.file import Field, Function, GoFile, assignment
+from snapshot.frameworks.go.skippers import ANY_PATH, SETS_SKIPPER, is_skipper_field, skipped_paths
 from snapshot.frameworks.go.values import Value, is_group_type, is_router_type, makes_router, url_path
 from snapshot.languages.braces import Token, text_at
 from snapshot.patterns import lazy
-from snapshot.system_facts import Alias, Middleware, Mount, Router, SystemFact
+from snapshot.system_facts import Alias, Middleware, Mount, Router, SystemFact, UrlPath
 
 Scope = dict[str, Value]
 
@@ -30,6 +31,7 @@ class Walk(ABC):
         self._file = file
         self._source = file.source
         self._routers = self._depth = 0
+        self._has_skipper = "Skipper" in file.source.text
         self._router_fields = {
             f"{struct.name}.{field.name}".rstrip(".")
             for struct in file.structs
@@ -48,6 +50,8 @@ class Walk(ABC):
             if variable[-1].text == "(" and (value := self._value(assignment(variable)[1], shared)).is_router:
                 self.facts.append(Alias(self.function, value.ref))
                 shared[self.function] = value
+            elif SETS_SKIPPER.search(self._source.text, variable[0].start, variable[-1].end):
+                shared[self.function] = Value(self.function, skips=ANY_PATH)
         for function in functions:
             self.function, self._routers = function.name, 0
             scope = dict(shared)
@@ -84,7 +88,7 @@ class Walk(ABC):
             is_handler = parameter.type.startswith("net/http:Handler")
             return Value(parameter.type, text=UNKNOWN, is_handler=is_handler, middleware=parameter.name)
         self.facts.append(Router(name, self._source.line_at(body.start), needs_mount=is_group_type(parameter.type)))
-        return Value(name, is_router=True)
+        return Value(name, is_router=True, is_root=not is_group_type(parameter.type))
 
     def _block(self, brace: Token, scope: Scope, *, returns: bool = False) -> None:
         if self._depth > MAX_DEPTH:
@@ -116,6 +120,8 @@ class Walk(ABC):
             if value.is_router or ":" in (token.text for token in statement) or not scope.get(name, value).is_router:
                 is_named = "auth" in name.lower() or not value.middleware
                 scope[name] = replace(value, middleware=name) if is_named else value
+        elif name in scope and is_skipper_field(target[-1].text, scope[name].ref):
+            scope[name] = replace(scope[name], skips=self._skipped_by(written))
         elif target[-1].text == "Handler":
             self._served(value, target[0])
         elif value.is_router:
@@ -165,13 +171,27 @@ class Walk(ABC):
         if not all(text_at(field, 1) == ":" and text_at(field, 2) != "=" for field in fields):
             self._block(brace, scope)
             return Value(kind.ref)
+        skips: tuple[UrlPath, ...] = ()
         for field in fields:
             value = self._value(field[2:], scope)
-            if field[0].text == "Handler":
+            if is_skipper_field(field[0].text, kind.ref):
+                skips = self._skipped_by(field[2:])
+            elif field[0].text == "Handler":
                 self._served(value, field[0])
             elif value.is_router:
                 self._store(f"{kind.ref}.{field[0].text}", value)
-        return Value(kind.ref)
+        return Value(kind.ref, skips=skips)
+
+    def _skipped_by(self, skipper: Tokens) -> tuple[UrlPath, ...]:
+        if not skipper or skipper[-1].text in ("nil", "DefaultSkipper"):
+            return ()
+        if skipper[0].text == "func":
+            return skipped_paths(self._source.text[skipper[-1].start : skipper[-1].end])
+        return skipped_paths(self._body_of(skipper[0].text)) if len(skipper) == 1 else ANY_PATH
+
+    def _body_of(self, name: str) -> str:
+        """Empty unless this file has such a function."""
+        return next((self._file.body_text(each) for each in self._file.functions if each.name == name), "")
 
     def _chain(self, links: Sequence[Link], scope: Scope, start: Value | None = None) -> Value:
         value = start or Value()
@@ -204,7 +224,7 @@ class Walk(ABC):
 
     def _called(self, owner: Value, function: Value, link: Link, given: list[Value]) -> Value:
         if makes_router(function.ref):
-            return self.new_router()
+            return replace(self.new_router(), is_root=True)
         if link.name in ("HandlerFunc", "WrapH", "WrapF", "WrapHandler") and given:
             return replace(given[0], is_handler=True)
         if function.ref in ("path:Join", "net/url:JoinPath"):
@@ -222,10 +242,19 @@ class Walk(ABC):
                 self.facts.append(Mount(value.ref, f"{function.ref}.{at}", self.line(link)))
         if [token.text for argument in link.arguments for token in argument] == ["false"]:
             return Value(function.ref)  # as in `Auth(false)`, which only looks whether there is a user
+        if skips := self._skips_of(owner, function, given):
+            handler = _wrapped(link, given) if function.skips else None  # such middleware is no sure guard of it
+            return handler or Value(function.ref, middleware=function.middleware, skips=skips)
         if inner := _wrapped(link, given):
             guards = (function.middleware, *inner.guards)[:_MOST_GUARDS]
             return replace(inner, guards=guards, text=None, middleware=function.middleware, is_handler=True)
         return Value(function.ref, text=UNKNOWN, middleware=function.middleware)
+
+    def _skips_of(self, owner: Value, function: Value, given: list[Value]) -> tuple[UrlPath, ...]:
+        """What is made from a configuration with a skipper has that skipper."""
+        if self._has_skipper and SETS_SKIPPER.search(self._body_of(function.ref)):
+            return ANY_PATH
+        return next((value.skips for value in (owner, function, *given) if value.skips), ())
 
 
 def _telling_name(links: Sequence[Link]) -> str:

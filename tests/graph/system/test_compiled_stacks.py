@@ -225,6 +225,49 @@ def test_routes_have_their_prefixes_and_guards(texts, guarded, unguarded):
     assert found == dict.fromkeys(guarded, True) | dict.fromkeys(unguarded, False)
 
 
+SKIPPING = """package main
+import ("github.com/labstack/echo/v4"; "github.com/labstack/echo/v4/middleware")
+func isOpen(c echo.Context) bool {
+    path := c.Request().URL.Path
+    if path == "/ping" { return true }
+    return strings.HasPrefix(path, "/doc")
+}
+func keyConfig() middleware.KeyAuthConfig { return middleware.KeyAuthConfig{Skipper: other.Skip} }
+func requireUser() echo.MiddlewareFunc { return middleware.KeyAuthWithConfig(middleware.KeyAuthConfig{Skipper: skip}) }
+func main() {
+    e := echo.New()
+    %s
+    e.GET("/ping", ping)
+    e.GET("/docs/:page", docs)
+    e.GET("/me", me)
+}
+"""
+WITH_SKIPPER = "e.Use(middleware.KeyAuthWithConfig(middleware.KeyAuthConfig{Skipper: %s, Validator: check}))"
+
+
+@pytest.mark.parametrize(
+    ("use", "guarded"),
+    [
+        (WITH_SKIPPER % "middleware.DefaultSkipper", "/docs/{page} /me /ping"),
+        (WITH_SKIPPER % 'func(c echo.Context) bool { return c.Path() == "/docs/:page" }', "/me /ping"),
+        (WITH_SKIPPER % "isOpen", "/me"),
+        (WITH_SKIPPER % 'func(c echo.Context) bool { return c.Path() != "/me" }', ""),
+        (WITH_SKIPPER % "other.Skip", ""),
+        ("c := middleware.KeyAuthConfig{}\nc.Skipper = isOpen\ne.Use(middleware.KeyAuthWithConfig(c))", "/me"),
+        ("e.Use(middleware.KeyAuthWithConfig(keyConfig()))", ""),
+        ("e.Use(requireUser())", ""),
+        (
+            "e.Use(middleware.GzipWithConfig(middleware.GzipConfig{Skipper: skip}), login.Auth)",
+            "/docs/{page} /me /ping",
+        ),
+    ],
+)
+def test_middleware_is_no_guard_of_what_its_skipper_may_let_pass(use, guarded):
+    routes = system_of({"main.go": SKIPPING % use}).routes
+    assert len(routes) == 3
+    assert sorted(route.path for route in routes if route.guards) == guarded.split()
+
+
 def test_a_group_that_nothing_hands_over_is_unresolved():
     assert [found.name for found in system_of(GIN).unresolved] == ["GET /lost"]
 
