@@ -152,6 +152,8 @@ def test_the_doctor_in_the_terminal_tracks_nothing_and_knows_worktrees(home, wor
     told = run_command("doctor", cwd=work / "zebra").stdout
     assert "but it is not tracked" in told
     assert f"  Claude Code: 1 log, 1 turn\n      found       {home / '.claude/projects'}\n" in told
+    assert ("missing" in told, "No folder of logs for Codex" in told) == (False, True)
+    assert f"missing     {home / '.codex/sessions'}\n" in run_command("doctor", "--all", cwd=work / "zebra").stdout
     assert "gram (1)" in told
     assert "\x1b" not in told
     found = json.loads(run_command("doctor", "--json", "--project", add_worktree(work / "api", home / "fix")).stdout)

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+import textwrap
 from collections.abc import Iterator
 from contextlib import closing
 
@@ -22,7 +23,10 @@ _VERDICTS: dict[Verdict, str] = {
         "If an agent keeps this project's logs elsewhere, as across WSL, add that folder to the log_folders setting."
     ),
     "no_turns": "Logs were found, but no turn could be read from them. See what was skipped or not understood.",
-    "no_logs": "No logs were found. If an agent keeps them elsewhere, add that folder to the log_folders setting.",
+    "no_logs": (
+        "No logs were found. Give an agent a prompt in this folder, and its turn will show.\n"
+        "If an agent keeps its logs elsewhere, add that folder to the log_folders setting."
+    ),
 }
 _CAUSES = {
     "damaged": "not a JSON object, as after a torn write",
@@ -32,6 +36,7 @@ _CAUSES = {
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--all", action="store_true", help="also list the folders that were looked for and are missing")
     add_common_options(parser)
 
 
@@ -45,7 +50,7 @@ def run(arguments: argparse.Namespace) -> None:
             observer.all_logs_job.step()
         _show_progress("")
         found = diagnose(observer, project)
-    show(arguments, found, "\n".join(_lines(found)))
+    show(arguments, found, "\n".join(_lines(found, arguments.all)))
 
 
 def _show_progress(text: str) -> None:
@@ -53,14 +58,21 @@ def _show_progress(text: str) -> None:
         print(f"\r{text:<50}\r", end="", file=sys.stderr, flush=True)
 
 
-def _lines(found: Diagnosis) -> Iterator[str]:
+def _lines(found: Diagnosis, with_missing: bool) -> Iterator[str]:
     yield from (f"TopoCode {found.version}, with its data in {found.data_folder}", f"Project: {found.project}", "")
     yield _VERDICTS[found.verdict]
     yield from (f"This folder does not exist: {folder}" for folder in found.missing_folders)
     yield from (f"Problem: {problem}" for problem in found.problems)
-    yield from ("", "Turns", *_turn_lines(found.turns), "", "Logs")
-    for agent in found.agents:
-        yield from _agent_lines(agent)
+    if found.verdict != "no_logs":
+        yield from ("", "Turns", *_turn_lines(found.turns))
+    yield from ("", "Logs")
+    absent = [] if with_missing else [agent for agent in found.agents if _is_absent(agent)]
+    for agent in sorted(found.agents, key=lambda agent: -agent.logs):
+        yield from () if agent in absent else _agent_lines(agent, with_missing)
+    if absent:
+        names = ", ".join(agent.name for agent in absent)
+        yield from textwrap.wrap(f"No folder of logs for {names}.", 100, initial_indent="  ", subsequent_indent="  ")
+        yield "  `doctor --all` lists the folders that were looked for."
     if found.skipped:
         yield from ("", "Skipped")
     for skip in found.skipped:
@@ -80,12 +92,17 @@ def _turn_lines(turns: Turns) -> Iterator[str]:
         yield f"  {place.turns:>12}  started in {place.path or 'an unknown folder'}"
 
 
-def _agent_lines(agent: AgentReport) -> Iterator[str]:
+def _is_absent(agent: AgentReport) -> bool:
+    return not agent.logs and all(folder.state == "missing" for folder in agent.folders)
+
+
+def _agent_lines(agent: AgentReport, with_missing: bool) -> Iterator[str]:
     counts = [counted(agent.logs, "log"), counted(agent.turns, "turn")] if agent.logs else ["no logs"]
     skips = ((agent.skipped_logs, "log"), (agent.skipped_lines, "line"))
     counts += [f"{counted(number, noun)} skipped" for number, noun in skips if number]
     yield f"  {agent.name}: {', '.join(counts)}"
-    yield from (f"      {folder.state:<10}  {folder.path}" for folder in agent.folders)
+    folders = (folder for folder in agent.folders if with_missing or folder.state != "missing")
+    yield from (f"      {folder.state:<10}  {folder.path}" for folder in folders)
     if agent.unknown_types:
         kinds = ", ".join(f"{kind} ({number})" for kind, number in agent.unknown_types.most_common())
         yield f"      Record types not understood, so its format may have changed: {kinds}"

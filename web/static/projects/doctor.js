@@ -35,7 +35,7 @@ export function openDoctor() {
       lacksLogs && h("div", button(t("doctor.add_log_folder"), addLogFolder)),
       answer.scan && scanProgress(answer.scan),
       answer.coded_problems.map((problem) => h("p", { key: problem.message, class: "notice bad" }, problemText(problem))),
-      section(t("doctor.turns"), turnCounts(answer)),
+      answer.verdict !== "no_logs" && section(t("doctor.turns"), turnCounts(answer)),
       section(t("doctor.logs"), agentList(answer.agents)),
       answer.skipped.length > 0 && section(t("doctor.skipped"), h("ul", { class: "stack" }, answer.skipped.map(skip))),
       h(
@@ -79,16 +79,15 @@ function turnCounts({ project, turns }) {
   );
 }
 
-/** Agents that left no trace are folded away. */
+/** Folders that do not exist are folded away, and so are the agents that have no other. */
 function agentList(agents) {
   const isAbsent = (agent) => agent.logs === 0 && agent.folders.every((folder) => folder.state === "missing");
   const absent = agents.filter(isAbsent);
-  const list = (some) => h("ul", { class: "stack" }, some.map(agentCard));
+  const present = agents.filter((agent) => !isAbsent(agent)).sort((a, b) => b.logs - a.logs);
+  const found = present.map((agent) => ({ ...agent, folders: agent.folders.filter(({ state }) => state !== "missing") }));
+  const list = (some) => some.length > 0 && h("ul", { class: "stack" }, some.map(agentCard));
   const summary = t("doctor.absent", { agents: absent.map((agent) => agent.name).join(t("timeline.separator")) });
-  return [
-    list(agents.filter((agent) => !isAbsent(agent))),
-    absent.length > 0 && fold({ key: "absent", open: absent.length === agents.length }, summary, () => list(absent)),
-  ];
+  return [list(found), absent.length > 0 && fold({ key: "absent" }, summary, () => list(absent))];
 }
 
 function agentCard(agent) {
