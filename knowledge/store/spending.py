@@ -1,10 +1,10 @@
 """The shapes of costs and totals, and the rows that totals over many turns are made from."""
 
 import json
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any
 
 from knowledge.store.database import Connection
 from knowledge.store.responses import ModelUsage
@@ -29,49 +29,54 @@ class Total:
     duration_seconds: float | None = None  # only for a session or a branch's card
 
 
-class Place(NamedTuple):
-    day: str  # on which it began, in this machine's time zone
-    session: str
-    branch: str | None
-    agent: str
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """Turns that are alike in all that they are grouped by, and what they used between them."""
 
-
-class CountedTurn(NamedTuple):
-    row: int
-    place: Place
+    keys: dict[str, Any]  # by grouping
+    turns: int
     models: list[ModelUsage]
+    users: dict[str | None, set[int]]  # the turns that used each model
 
 
-def turns(db: Connection, condition: str, values: Mapping[str, object]) -> list[CountedTurn]:
-    """The events that meet a condition from `timeline.where`."""
-    listed = f"SELECT id, date(occurred_at, 'localtime'), session_id, branch, agent FROM events e WHERE {condition}"
-    found = {row[0]: CountedTurn(row[0], Place(*row[1:]), []) for row in db.execute(listed, values)}
-    counted = """
-        SELECT event, model, sum(input), sum(output), sum(cache_read), sum(cache_write),
-            sum(cache_write_hour), sum(cost)
-        FROM event_responses
-        WHERE event IN (SELECT value FROM json_each(?)) AND (input OR output OR cache_read OR cache_write OR cost)
-        GROUP BY event, model, cost IS NULL
-    """
-    for event, *counts in db.execute(counted, (json.dumps(list(found)),)):
-        found[event].models.append(ModelUsage(*counts))
-    return list(found.values())
-
-
-def component_shares(
-    db: Connection, condition: str, values: Mapping[str, object]
-) -> dict[int, dict[str | None, float]]:
-    """For each event, the part of its changed files that each component holds. Files off the map do not count."""
-    query = f"""
-        SELECT e.id, p.component, count(*) FROM events e
-        CROSS JOIN event_files f ON f.event = e.id
+# A turn's "component" is a JSON list with the component of each file that it changed. Files off the map do not count.
+_KEYS = {
+    "day": "date(occurred_at, 'localtime')",
+    "session": "session_id",
+    "branch": "branch",
+    "agent": "agent",
+    "component": """(SELECT json_group_array(p.component) FROM event_files f
         CROSS JOIN placements p ON p.project = e.project AND p.path = f.path
-        WHERE {condition} AND f.evidence != 'disk' GROUP BY e.id, p.component
-    """
-    files: dict[int, dict[str, int]] = defaultdict(dict)
-    for event, component, count in db.execute(query, values):
-        files[event][component] = count
-    return {event: {name: count / sum(of.values()) for name, count in of.items()} for event, of in files.items()}
+        WHERE f.event = e.id AND f.evidence != 'disk')""",
+}
+_USED = """
+    SELECT json_group_array(j.value), model, sum(input), sum(output), sum(cache_read), sum(cache_write),
+        sum(cache_write_hour), sum(cost)
+    FROM json_each(?) j CROSS JOIN turns t ON t.id = j.value OR t.owner = j.value
+    CROSS JOIN responses r ON r.turn = t.id
+    WHERE input OR output OR cache_read OR cache_write OR cost GROUP BY model, cost IS NULL
+"""
+
+
+def batches(db: Connection, condition: str, values: Mapping[str, object], groupings: Sequence[str]) -> list[Batch]:
+    """Of the events that meet a condition from `timeline.where`. SQLite does the adding up, so no turn gets a row."""
+    columns = ", ".join(f"{_KEYS[by]} AS by_{by}" for by in groupings) or "NULL"
+    alike = ", ".join(f"by_{by}" for by in groupings) or "project"
+    query = f"SELECT count(*), json_group_array(turn), {columns} FROM events e WHERE {condition} GROUP BY {alike}"
+    found = []
+    for count, turns, *keys in db.execute(query, values).fetchall():
+        batch = Batch(dict(zip(groupings, keys, strict=False)), count, [], {})
+        for users, model, *counts in db.execute(_USED, (turns,)):
+            batch.models.append(ModelUsage(model, *counts))
+            batch.users.setdefault(model, set()).update(json.loads(users))
+        found.append(batch)
+    return found
+
+
+def component_shares(batch: Batch) -> dict[str | None, float]:
+    """The part of each turn's changed files that each component holds."""
+    holders = json.loads(batch.keys["component"]) or [None]
+    return {component: count / len(holders) for component, count in Counter(holders).items()}
 
 
 def rows_of_session(db: Connection, project: str, session_id: str) -> list[int]:

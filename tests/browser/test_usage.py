@@ -18,3 +18,5 @@ def test_a_card_shows_its_cost_and_the_plot_is_read_by_keyboard(home, project, s
     browser.click(".usage .chip", "Tokens")
     browser.press("Tab", "ArrowLeft")
     assert browser.run("return document.activeElement.ariaLabel").endswith("2025 · 1 turn · 1M tokens · ≈$3.00")
+    browser.click(".usage .chip", "Component")
+    browser.find(".usage tbody tr", "2M")

@@ -54,6 +54,20 @@ def test_turns_sessions_and_totals_say_what_is_estimated_and_what_is_unpriced(pr
     assert product.try_get("/api/usage", by="colour")[0] == 400
 
 
+def test_a_turn_counts_once_in_the_total_and_once_for_each_of_its_models(home, project, start):
+    log = ClaudeLog(home, project)
+    for models in (("large", "small", "large"), ("large",), ()):
+        log.prompt("Go on")
+        for model in models:
+            respond(log, model, input_tokens=10)
+    product = start(project)
+    for by in ("model", "model,component", "day,session,model"):
+        answer = product.get("/api/usage", by=by)
+        assert [answer["total"][name] for name in ("turns", "turns_without_usage", "input")] == [3, 1, 40]
+        rows = [(row["key"], row["turns"], row["input"]) for row in answer["by"]["model"]]
+        assert rows == [("large", 2, 30), ("small", 1, 10), (None, 1, 0)]
+
+
 @pytest.mark.parametrize(
     ("model", "price"),
     [

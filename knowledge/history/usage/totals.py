@@ -1,16 +1,14 @@
-"""A project's usage by day, session, branch, agent, model or component. All groupings come from one reading."""
+"""A project's usage by day, session, branch, agent, model or component."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from knowledge.history.usage import costs
 from knowledge.history.usage.prices import FILE_NAME, Prices, load_prices
 from knowledge.store import Store, spending, timeline
-from knowledge.store.spending import CountedTurn, Place, Total
+from knowledge.store.spending import Batch, Total
 
 GROUPINGS = ("day", "session", "branch", "agent", "model", "component")
-_OFF_THE_MAP: dict[str | None, float] = {None: 1}
 
 
 @dataclass(slots=True)
@@ -38,32 +36,28 @@ def totals(
 ) -> Totals:
     prices = load_prices(store.folder)
     condition, values = timeline.where(project, wanted)
+    places = [by for by in groupings if by not in ("model", "component")]
     with store.read() as db:
-        turns = spending.turns(db, condition, values)
-        shares = spending.component_shares(db, condition, values) if "component" in groupings else {}
+        # Components are read apart, since they would split each day into nearly as many batches as it has turns.
+        by_component = spending.batches(db, condition, values, ["component"]) if "component" in groupings else []
+        batches = by_component if by_component and not places else spending.batches(db, condition, values, places)
+    total = Total()
     groups: dict[str, dict[str | None, Group]] = {by: {} for by in groupings}
 
     def count_in(by: str, key: str | None, part: Total, share: float = 1) -> None:
-        if key not in groups[by]:
-            groups[by][key] = Group(key=key)
-        costs.add(groups[by][key], part, share)
+        costs.add(groups[by].setdefault(key, Group(key=key)), part, share)
 
-    # Many turns have the same place, so they are summed once for all the groupings that it decides.
-    by_place: dict[Place, Total] = defaultdict(Total)
-    for turn in turns:
-        whole = costs.of_turn(turn.models, prices)
-        costs.add(by_place[turn.place], whole)
-        if "model" in groups:
-            for model, part in _by_model(turn, whole, prices).items():
-                count_in("model", model, part)
-        if "component" in groups:
-            for component, share in shares.get(turn.row, _OFF_THE_MAP).items():
-                count_in("component", component, whole, share)
-    total = Total()
-    for place, summed in by_place.items():
-        costs.add(total, summed)
-        for by in groups.keys() & Place._fields:
-            count_in(by, getattr(place, by), summed)
+    for batch in batches:
+        whole = _whole(batch, prices)
+        costs.add(total, whole)
+        for by in groups.keys() & places:
+            count_in(by, batch.keys[by], whole)
+        for model, part in _by_model(batch, whole, prices) if "model" in groups else ():
+            count_in("model", model, part)
+    for batch in by_component:
+        whole = _whole(batch, prices)
+        for component, share in spending.component_shares(batch).items():
+            count_in("component", component, whole, share)
     for key, group in groups.get("component", {}).items():
         group.name = component_names.get(key, key) if key else None
         _round_tokens(group)
@@ -71,11 +65,17 @@ def totals(
     return Totals(total, ordered, PriceSource(prices.date, str(store.folder / FILE_NAME), prices.error))
 
 
-def _by_model(turn: CountedTurn, whole: Total, prices: Prices) -> dict[str | None, Total]:
-    models = {used.model for used in turn.models} or {None}
-    if len(models) == 1:
-        return {models.pop(): whole}
-    return {model: costs.of_turn((used for used in turn.models if used.model == model), prices) for model in models}
+def _whole(batch: Batch, prices: Prices) -> Total:
+    without = batch.turns - len(set().union(*batch.users.values()))
+    return replace(costs.of_turn(batch.models, prices), turns=batch.turns, turns_without_usage=without)
+
+
+def _by_model(batch: Batch, whole: Total, prices: Prices) -> Iterator[tuple[str | None, Total]]:
+    for model, users in batch.users.items():
+        used = (each for each in batch.models if each.model == model)
+        yield model, replace(costs.of_turn(used, prices), turns=len(users))
+    if without := whole.turns_without_usage:
+        yield None, Total(turns=without, turns_without_usage=without)
 
 
 def _round_tokens(group: Group) -> None:

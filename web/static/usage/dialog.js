@@ -10,6 +10,7 @@ import { breakdown, costText, details, gaps, shortCount, summary, tokensOf } fro
 import { dayPlot } from "./plot.js";
 
 const GROUPINGS = ["model", "agent", "branch", "component"];
+const AT_ONCE = GROUPINGS.filter((name) => name !== "component"); // which needs the map and a reading of its own
 const PERIODS = { week: 7, month: 30, all: null };
 const ROWS_AT_FIRST = 8;
 
@@ -35,11 +36,24 @@ class UsageDialog {
   async load(period, { widenIfEmpty = false } = {}) {
     this.change({ period, answer: null, error: null });
     try {
-      const answer = await this.newest(get("/api/usage", { by: ["day", ...GROUPINGS].join(), since: startOf(period) }));
+      const answer = await this.newest(get("/api/usage", { by: ["day", ...AT_ONCE].join(), since: startOf(period) }));
       if (widenIfEmpty && answer.total.turns === 0) this.load("all");
       else this.change({ answer });
     } catch (error) {
       this.change({ error });
+    }
+    if (this.answer) this.groupBy(this.grouping);
+  }
+
+  async groupBy(grouping) {
+    const { answer, period } = this;
+    this.change({ grouping, allRows: false });
+    if (grouping in answer.by) return;
+    try {
+      Object.assign(answer.by, (await get("/api/usage", { by: grouping, since: startOf(period) })).by);
+      this.panel.redraw();
+    } catch (error) {
+      if (answer === this.answer) this.change({ error });
     }
   }
 
@@ -70,8 +84,8 @@ class UsageDialog {
       h("p", { class: "small muted" }, breakdown(total)),
       gaps(total).length > 0 && h("p", { class: "usage-gaps small" }, gaps(total).join(" ")),
       dayPlot(by.day, measure, this.day, (day) => this.change({ day })),
-      chips("by", GROUPINGS, this.grouping, (grouping) => this.change({ grouping, allRows: false })),
-      this.table(by[this.grouping]),
+      chips("by", GROUPINGS, this.grouping, (grouping) => this.groupBy(grouping)),
+      by[this.grouping] ? this.table(by[this.grouping]) : loadingState(),
       this.grouping === "component" && h("p", { class: "usage-sharing small muted" }, t("usage.sharing")),
       h("p", { class: "usage-prices small muted" }, tNodes("usage.prices", { date: formatDay(prices.date), file: h("code", prices.file) })),
     ];
