@@ -3,11 +3,13 @@
 import io
 import json
 import sys
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
 from tests.support.logs import ClaudeLog
+from tests.support.repositories import add_worktree, make_repository
 from web import cli
 
 
@@ -110,3 +112,26 @@ def test_edit_takes_standard_input_or_runs_the_editor_after_a_snapshot(home, mem
     assert note.read_text() == "Rates are low.\n"
     monkeypatch.setenv("EDITOR", "no-such-editor")
     assert "no editor no-such-editor" in memory("edit", "topics/tax")[1]
+
+
+def test_what_is_left_takes_in_parallel_sessions_but_not_one_left_behind(home, project, start, monkeypatch):
+    def plan(log, text):
+        log.answer(log.ask("TodoWrite", todos=[{"content": text, "status": "pending"}]))
+
+    with monkeypatch.context() as earlier:
+        earlier.setattr("tests.support.logs._START", datetime(2001, 1, 1, tzinfo=UTC))
+        with ClaudeLog(home, project).turn("Paint the shed") as log:
+            plan(log, "Buy paint")
+    worktree = add_worktree(make_repository(project), home / "fines")
+    with ClaudeLog(home, worktree).turn("Cap the fines", "One test fails.") as log:
+        plan(log, "Round the cap")
+        log.run("pytest -q", "1 failed in 0.1s", exit_code=1)
+    with ClaudeLog(home, project).turn("Sort the shelves") as log:
+        plan(log, "Sort by year")
+        log.run("pytest -q", "9 passed in 0.1s")
+    [left] = start(project).post("/api/memory/ask", question="What is left to do?")[1]["references"]
+    assert left["text"].splitlines() == [
+        "- To do: Sort by year (claude-code: Sort the shelves)",
+        "- To do: Round the cap (claude-code: Cap the fines)",
+        "- Still failing: pytest -q (claude-code: Cap the fines)",
+    ]

@@ -1,16 +1,24 @@
-"""What is left to do in a project: the latest session's open to-dos, failing checks and open findings."""
+"""What is left to do in a project: the latest sessions' open to-dos, failing checks and open findings."""
 
+import os
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+
+from knowledge.history.catch_up import stored_time
 from knowledge.memory.notebook.folder import Notebook
 from knowledge.memory.notebook.names import TASK
 from knowledge.memory.notebook.retrieval import Result
 from knowledge.model import language_for
 from knowledge.review.checks.standing import standing
 from knowledge.review.rules import wording_of
-from knowledge.store import note_evidence, reviews
+from knowledge.store import note_evidence, progress, recent_turns, reviews
 from knowledge.store.database import Connection
+from platforms.turns.checkouts import OWN
+from platforms.turns.titles import title_of
 from snapshot.patterns import lazy
 
 _LISTED = 15  # of each kind
+_SIDE_BY_SIDE = timedelta(days=1)  # a session that stopped longer before the latest turn has been left behind
 _QUESTION = lazy(
     r"(?i)\bwhat(?:['’]?s| is| else is| work is)? (?:still )?(?:left|remain(?:s|ing)|next|open|outstanding|pending)"
     r"(?: to (?:do|be done|fix|finish))?(?: here| now)?\W*$|\b(?:left|remains|still needs?) to (?:do|be done)\b"
@@ -41,15 +49,45 @@ def open_work_for(notebook: Notebook, question: str, lang: str) -> list[Result]:
 def _left_to_do(db: Connection, project: str, language: str) -> tuple[str, str]:
     """A title, and a list under it."""
     title, *labels, more = _WORDS[language]
-    session = next((one.session_id for one in note_evidence.latest_requests(db, project, 1)), None)
-    results = [*standing(db, project), *(standing(db, project, session=session) if session else ())]
-    failures = [each.check.run.command for each in reversed(results) if each.check.run.outcome == "failed"]
+    sessions = _latest_sessions(db, project)
+    todos = [
+        todo.text + label
+        for session, label in sessions.items()
+        for todo in progress.session_todos(db, session)
+        if not todo.done
+    ]
     findings = [
         wording_of(one.kind) + (f" ({one.path})" if one.path else "") for one in reviews.open_findings(db, project)
     ]
     lines = []
-    for label, found in zip(labels, (note_evidence.open_todos(db, project), failures, findings), strict=True):
+    for label, found in zip(labels, (todos, _failures(db, project, sessions), findings), strict=True):
         texts = list(dict.fromkeys(found))
         shown = texts[:_LISTED] + [more.format(len(texts) - _LISTED)] * (len(texts) > _LISTED)
         lines += [f"- {label}: {text}" for text in shown]
     return title, "\n".join(lines) or _NOTHING[language]
+
+
+def _latest_sessions(db: Connection, project: str) -> dict[str, str]:
+    """The latest first. Where there are several, each has the words that tell its lines from the others'."""
+    latest = next(note_evidence.latest_requests(db, project, 1), None)
+    if latest is None:
+        return {}
+    moment = stored_time(datetime.fromisoformat(latest.occurred_at) - _SIDE_BY_SIDE)
+    earliest = {turn.session_id: turn for turn in recent_turns.since(db, project, moment)}
+    if len(earliest) == 1:
+        return dict.fromkeys(earliest, "")
+    return {
+        session: f" ({turn.agent_id}: {progress.session_title(db, session) or title_of(turn.prompt)})"
+        for session, turn in earliest.items()
+    }
+
+
+def _failures(db: Connection, project: str, sessions: Mapping[str, str]) -> list[str]:
+    """A failure in a worktree that is gone can never be mended, so it is left out."""
+    labels = {each.check: label for one, label in sessions.items() for each in standing(db, project, session=one)}
+    checks = {each.check for each in standing(db, project)}.union(labels)
+    return [
+        check.run.command + labels.get(check, "")
+        for check in sorted(checks, key=lambda check: (check.at, check.run.command), reverse=True)
+        if check.run.outcome == "failed" and (check.checkout == OWN or os.path.isdir(check.checkout))
+    ]
