@@ -81,6 +81,13 @@ def latest_in(db: Connection, project: str, span: SerialRange, limit: int) -> li
     return _turns(db, f"WHERE id IN ({ids}) ORDER BY sort_key DESC", project, *span, limit)
 
 
+def count_in(db: Connection, project: str, span: SerialRange, most: int) -> int:
+    """Counted up to `most`."""
+    query = f"""SELECT count(*) FROM (SELECT 1 FROM events INDEXED BY events_by_serial
+                WHERE {_ENDED} AND serial > ? AND serial <= ? AND sort_key < ? LIMIT ?)"""
+    return int(db.execute(query, (project, *span, most)).fetchone()[0])
+
+
 def latest_requests(db: Connection, project: str, limit: int) -> Iterator[TurnRequest]:
     """The newest first, without those of hidden sessions and rewound turns."""
     query = f"""SELECT request_text, event_id, session_id, agent, occurred_at FROM events e

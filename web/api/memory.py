@@ -9,7 +9,7 @@ from web.api.guard import MAX_BODY_BYTES
 def contents(request: Request) -> object:
     memory = _memory(request)
     problem = request.observer.decisions_job.model_problems.get(memory.notebook.namespace)
-    return fields_of(memory.contents()) | {
+    return fields_of(memory.contents(request.flag("whole"))) | {
         "problem": problem,
         "suggested_pins": suggested_pins.suggested(memory.notebook),
     }

@@ -5,6 +5,7 @@
         print(result.path, result.text)
 
 Every method first brings the notes up to date with the turns, so each works whether or not a server is running.
+A long history is archived only for those that need all of it, such as `search`.
 """
 
 import math
@@ -34,7 +35,7 @@ RESULTS = 8
 LONGEST_QUERY = 2000
 
 # How long a request may spend on indexing a history for the first time.
-_BROWSING_SECONDS, _SEARCHING_SECONDS = 1.0, 15.0
+_LISTING_SECONDS, _BROWSING_SECONDS, _SEARCHING_SECONDS = 0.1, 1.0, 15.0
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class Contents:
     snapshots: list[NoteSnapshot]
     global_pins: list[str]  # which apply to a project too
     deleted: list[str]
+    history_waits: bool  # older turns are not in the archive yet
 
 
 class ProjectMemory:
@@ -63,19 +65,22 @@ class ProjectMemory:
         self._searched = [self.notebook, Notebook(store, None)] if project else [self.notebook]
 
     def folder(self) -> Path:
-        with self._current():
+        with self._current(whole=True):
             return self.notebook.folder
 
-    def contents(self) -> Contents:
-        with self._current():
-            waiting = index.refresh(self.notebook, _BROWSING_SECONDS)
+    def contents(self, whole: bool = False) -> Contents:
+        with self._current(whole):
+            waiting = index.refresh(self.notebook, _LISTING_SECONDS)
+            project = self.notebook.project
+            history_waits = project is not None and Summariser(self.notebook, project).has_history()
         with self._store.read() as db:
             notes = note_index.notes(db, self.notebook.namespace).values()
             deleted = note_history.deleted(db, self.notebook.namespace)
         titles = {note.path: note.title for note in notes} | {path: Path(path).stem for path in waiting}
         listed = [{"path": path, "title": titles[path]} for path in sorted(titles)]
         global_pins = [pin for notebook in self._searched[1:] for pin in notebook.pins()]
-        return Contents(str(self.notebook.folder), listed, self.notebook.pins(), self.snapshots(), global_pins, deleted)
+        folder, pins = str(self.notebook.folder), self.notebook.pins()
+        return Contents(folder, listed, pins, self.snapshots(), global_pins, deleted, history_waits)
 
     def page(self, name: str) -> note_page.Page:
         with snapshots.opened(self.notebook):
@@ -92,7 +97,7 @@ class ProjectMemory:
     def search(self, query: str, limit: int = RESULTS) -> Found:
         if not query.strip() or len(query) > LONGEST_QUERY:
             raise UserError("bad_query", f"Give some words to look for, in at most {LONGEST_QUERY} characters.")
-        with self._current():
+        with self._current(whole=True):
             waiting = sum(len(index.refresh(notebook, _SEARCHING_SECONDS)) for notebook in self._searched)
         found = retrieve(self._store, self._models, self._searched, well_formed(query), limit)
         unfinished = f"The oldest {waiting} notes of the archive are not indexed yet. Search again to include more."
@@ -182,7 +187,7 @@ class ProjectMemory:
     def reindex(self) -> dict[str, int]:
         """Returns the number of notes, chunks and relations. Raises ModelError only once words can be found again."""
         namespace = self.notebook.namespace
-        with self._current():
+        with self._current(whole=True):
             with self._store.write() as db:
                 note_index.clear(db, namespace)
             index.refresh(self.notebook, math.inf)
@@ -195,15 +200,16 @@ class ProjectMemory:
         return markdown.items(self.notebook.read(PINNED) or "")
 
     @contextmanager
-    def _current(self) -> Iterator[None]:
-        """Hold the lock on notes that take in every ended turn."""
+    def _current(self, whole: bool = False) -> Iterator[None]:
+        """Hold the lock on notes that take in the ended turns. Of a long history, that is the latest unless `whole`."""
         with snapshots.opened(self.notebook):
             ensure_basics(self.notebook)
             if self.notebook.project:
                 summariser = Summariser(self.notebook, self.notebook.project)
                 can_update = summariser.is_outdated() and self._code() is not None  # relations come from the map
-                if summariser.buffered(1) or summariser.has_history() or can_update:
-                    summariser.summarise(self._code(), with_history=True)
+                with_history = whole or not summariser.has_long_history()
+                if summariser.buffered(1) or (with_history and summariser.has_history()) or can_update:
+                    summariser.summarise(self._code(), with_history=with_history)
                 else:
                     summariser.write_task()
             yield

@@ -17,9 +17,10 @@ from knowledge.store import named_values, note_evidence, outdated_notes, reviews
 from knowledge.store.note_evidence import NoteTurn, SerialRange
 from snapshot.errors import UserError
 
-TURNS_AT_ONCE = 100  # what a longer buffer holds besides is history, archived when the notebook is first used
+TURNS_AT_ONCE = 100  # what a longer buffer holds besides is history, archived when the notebook is used
 
 _HISTORY_AT_ONCE = 500
+_LONG_HISTORY = 1000  # turns, which would keep a reader waiting
 _REQUESTS_READ = 200  # in search of one that names a task
 _FINDINGS = 10
 
@@ -53,6 +54,14 @@ class Summariser:
 
     def has_history(self) -> bool:
         return bool(self._progress.history) and self._serial > self._held_at
+
+    def has_long_history(self) -> bool:
+        """Whether many turns are still to be archived, the buffer included."""
+        spans = [*self._progress.history, SerialRange(self._progress.serial, self._serial)]
+        with self._store.read() as db:
+            return (
+                sum(note_evidence.count_in(db, self._project, span, _LONG_HISTORY) for span in spans) >= _LONG_HISTORY
+            )
 
     def is_outdated(self) -> bool:
         """Whether the review of a summarised turn has changed. After a rollback that waits for another turn to end."""

@@ -45,6 +45,7 @@ class Drawer {
   contents = null;
   error = null;
   filter = "";
+  wantsHistory = false; // the reader asked for a long history to be archived
   newest = latest();
   reader = new Reader(this);
   question = new Question(this);
@@ -83,7 +84,7 @@ class Drawer {
 
   /** Comparing every snapshot with the notes takes a while, so only their tab asks for it. */
   async load(scope) {
-    const contents = await get("/api/memory", { scope }, PATIENT);
+    const contents = await get("/api/memory", { scope, whole: this.wantsHistory ? 1 : null }, PATIENT);
     return { ...contents, previews: this.tab === "snapshots" ? await loadSnapshots(scope) : null };
   }
 

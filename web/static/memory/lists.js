@@ -40,6 +40,7 @@ export function notesTab(drawer) {
     unsaved(drawer),
     problem && h("p", { class: "notice warn" }, t("memory.model_problem", { problem })),
     groups.map(([folder, own]) => (folder ? folderOf(drawer, folder, own) : noteList(drawer, own))),
+    drawer.contents.history_waits && waitingHistory(drawer),
     deleted.length > 0 && !drawer.filter && deletedNotes(drawer, deleted),
     groups.length === 0 && emptyState(t("memory.no_match"), t("memory.no_match_advice")),
     drawer.scope === "project" &&
@@ -52,6 +53,16 @@ export function notesTab(drawer) {
       h("button", { class: "link path", title: t("memory.copy_path"), onclick: () => copyText(path) }, path),
     ),
   ];
+}
+
+function waitingHistory(drawer) {
+  const onclick = () => {
+    drawer.wantsHistory = true;
+    drawer.redraw();
+    drawer.reload();
+  };
+  const add = drawer.wantsHistory ? t("memory.loading") : h("button", { class: "link", onclick }, t("memory.add_history"));
+  return h("p", { class: "memory-history muted small" }, t("memory.history_waits"), " ", add);
 }
 
 function unsaved(drawer) {

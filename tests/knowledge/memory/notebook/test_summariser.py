@@ -80,6 +80,17 @@ def test_a_long_history_is_archived_in_bulk_when_it_is_first_needed(desk, monkey
     assert len(desk.memory.snapshots()) == 2
 
 
+@pytest.mark.parametrize(("long_history", "archived", "waits"), [(4, 2, True), (5, 6, False)])
+def test_opening_the_notebook_archives_only_a_short_history(desk, monkeypatch, long_history, archived, waits):
+    monkeypatch.setattr("knowledge.memory.notebook.summariser.TURNS_AT_ONCE", 2)
+    monkeypatch.setattr("knowledge.memory.notebook.summariser._LONG_HISTORY", long_history)
+    for number in range(6):
+        desk.turn(f"request {number}")
+    desk.run_job()
+    assert (desk.memory.contents().history_waits, desk.archive().count("Request:")) == (waits, archived)
+    assert (desk.memory.contents(whole=True).history_waits, desk.archive().count("Request:")) == (False, 6)
+
+
 def test_fuller_evidence_replaces_an_entry_unless_it_was_edited(desk):
     desk.turn("Count books", "Counted.")
     desk.summarise()
