@@ -1,13 +1,14 @@
 """What a project uses outside itself, each with the lines that prove it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from graph.system.apps import app_holding, compose_files, package_prefixes
 from graph.system.index import FactIndex
 from graph.system.model import App, Place, Resource, Setting
 from snapshot import system_facts as facts
+from snapshot.facts import Import
 from snapshot.paths import folder_of
 from snapshot.patterns import lazy
 from snapshot.resources import BY_IMAGE, BY_PACKAGE, BY_SETTING_WORD, NAMES, SQL_DATABASES
@@ -44,6 +45,11 @@ def find_resources(index: FactIndex, apps: Sequence[App], settings: Sequence[Set
 
 def resource_in_image(image: str) -> str:
     return BY_IMAGE.get(image.rpartition("/")[2], "")
+
+
+def resources_imported(imports: Iterable[Import]) -> set[str]:
+    """Those whose drivers or SDKs these name. One may yet turn out to be a module of the project's own."""
+    return {_resource_in_package(each.module, each.names) for each in imports} - {""}
 
 
 def _imported(index: FactIndex) -> Iterator[tuple[str, Place]]:

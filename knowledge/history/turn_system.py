@@ -5,6 +5,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from graph.system.changes import SystemChange
+from graph.system.resources import resources_imported
 from knowledge.history.change.logged_edits import edits_reader, text_on_disk
 from knowledge.history.change.net_system import Files, Sides, may_matter, read_file, sides_of, system_changes
 from knowledge.history.change.replay import replay
@@ -106,6 +107,7 @@ class TurnSystems:
             or not file.language
             or path in turn.trace.imports_removed
             or any(not isinstance(fact, Alias) for fact in file.facts.system)
+            or bool(resources_imported(file.facts.imports))
             or bool(system_of(turn))
             or path in self._handler_files
         )

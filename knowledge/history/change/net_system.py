@@ -8,10 +8,11 @@ from typing import NamedTuple
 from graph.system import build_system
 from graph.system.changes import SystemChange, changes_between
 from graph.system.model import System
+from graph.system.resources import resources_imported
 from knowledge.map.project_map import ProjectMap
 from snapshot.facts import FileFacts, ProjectFile
 from snapshot.frameworks import concerns_a_framework, system_facts, with_system_facts
-from snapshot.languages import has_facts, language_of, read_facts
+from snapshot.languages import has_facts, language_of, read_facts, read_imports, traits_of
 from snapshot.roles import looks_minified, role_of
 from snapshot.system_facts import Table, TableChange
 from snapshot.take import MAX_PARSED_BYTES
@@ -46,7 +47,9 @@ def skim_file(path: str, text: str) -> ProjectFile:
     """Enough for `Sides.differ`, at a fraction of the cost of `read_file`."""
     if not (language := language_of(path)):
         return read_file(path, text)
-    return ProjectFile(path, len(text), 0, language, role_of(path), FileFacts(system=system_facts(path, text)))
+    syntax = traits_of(path).imports
+    facts = FileFacts(imports=tuple(read_imports(syntax, text)) if syntax else (), system=system_facts(path, text))
+    return ProjectFile(path, len(text), 0, language, role_of(path), facts)
 
 
 def sides_of(
@@ -94,7 +97,8 @@ def _substance(file: ProjectFile | None) -> list[object]:
     if file is None:
         return []
     facts = [(type(fact), fact._asdict() | {"line": 0}) for fact in file.facts.system]
-    return [*facts, *(file.facts.settings.items() if not file.language else ())]
+    resources = sorted(resources_imported(file.facts.imports))
+    return [*facts, *resources, *(file.facts.settings.items() if not file.language else ())]
 
 
 def _system(current: ProjectMap, instead: Files) -> System:

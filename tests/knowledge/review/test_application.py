@@ -63,6 +63,14 @@ def test_each_turn_is_told_with_the_prefixes_of_its_time(shop):
     assert (told(third), shop.findings()) == ([], {})
 
 
+def test_a_resource_that_only_an_import_shows_is_told(shop):
+    with shop.turn("Charge"):
+        shop.create("shop/charges.py", "import stripe\n")
+    with shop.turn("Comment"):
+        shop.replace("shop/notes.py", "router =", "# Notes\nrouter =")
+    assert told(shop.events()[0]) == [("added", "Stripe", "shop/charges.py:1")]
+
+
 def test_a_lost_guard_is_found_and_resolved_when_it_is_back(shop):
     with shop.turn("Simplify"):
         shop.replace("shop/notes.py", f"id: int, {GUARD}", "id: int")
