@@ -17,7 +17,7 @@ TONES = {
     **dict.fromkeys(("changed", "selected", "lit", "out"), "#64a4ff"),
     "in": "#bcc3cd",
     "new": "#e5b53f",
-    "breach": "#ff8178",
+    **dict.fromkeys(("breach", "gone"), "#ff8178"),
 }
 STYLE = """
 text { font-family: Helvetica, Arial, sans-serif; font-size: 12px; fill: #a4acb9 }

@@ -149,13 +149,14 @@ def test_a_turn_lights_its_components_and_its_new_dependency(page):
     }
     select_this_turn = """
         const [real, event] = [fetch, arguments[0]];
-        window.fetch = async (url, init) => (url.startsWith("/api/event?") ? Response.json(event) : real(url, init));
+        window.fetch = async (url, init) =>
+            url.startsWith("/api/event?") ? Response.json(event) : real(url.replace("&event_id=made-up", ""), init);
         (await import("/static/core/state.js")).navigate({ turn: "made-up" });
     """
     page.run(select_this_turn, event)
     page.find(".map-box.changed")
     assert page.texts(".map-box.changed .map-title") == ["Storage1 changed"]
-    assert edges(page, ".map-arrow.new") == ["web payments"]  # the other has since been removed
+    assert edges(page, ".map-arrow.new") == ["web payments"]  # the server knows nothing of the other
     assert page.texts(".map-new p, .map-new li, .map-impact summary") == [
         "New dependency Storage → Web",
         "storage/orders.py:4 imports web/routes.py",

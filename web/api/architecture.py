@@ -7,11 +7,13 @@ from graph.components.architecture import imports_behind
 from graph.layout import Layout, lay_out
 from graph.layout.export import Look, to_mermaid, to_svg
 from graph.layout.surroundings import Surroundings, surroundings
+from knowledge.history.change.shapes import Subject
 from knowledge.history.revisions import KEPT_REVISIONS, Revision, Revisions
 from knowledge.map.earlier import view_at
 from knowledge.map.layouts import forget_places, layout_of
 from knowledge.map.picture import captions, labels_at_rest
 from knowledge.map.project_map import ProjectMap, View
+from knowledge.map.sides import Sides, sides_of_change
 from knowledge.model import ModelError
 from snapshot.errors import UserError
 from snapshot.facts import Coverage
@@ -30,6 +32,7 @@ def whole(request: Request) -> object:
         return _not_yet(request)
     current = observer.maps.current(project)
     view = _view(request, current)
+    sides = _sides(request, view)
     is_plan = not view.trail and not view.earlier
     authored = {group.id for group in current.plan.groups if group.authored and is_plan}
     authored -= {label.id for label in current.plan.labels if label.name}
@@ -49,9 +52,10 @@ def whole(request: Request) -> object:
     return {
         "architecture": shown,
         "glossary": revisions.glossary(),
-        "layout": _layout(request, view),
+        "layout": _layout(request, view, sides),
         "shown": _show(request),
-        "captions": captions(current.system),
+        "captions": sides.after if sides else captions(current.system),
+        "sides": sides and {name: getattr(sides, name) for name in ("folders", "cut", "holders", "before")},
         "unread_languages": current.system.unread_languages,
         "trail": [{"id": part.id, "name": part.name} for part in view.trail],
         "used_from_outside": view.used_from_outside,
@@ -67,7 +71,8 @@ def whole(request: Request) -> object:
 def edge(request: Request) -> object:
     view = _view(request)
     ends = request.text("source"), request.text("target")
-    link = _surroundings(request, view).links.get(ends)
+    sides = _sides(request, view)
+    link = (sides.around if sides else _surroundings(request, view)).links.get(ends)
     if link and not any((edge.source, edge.target) == ends for edge in view.level.edges):
         return {"imports": [], "lines": link.lines[:_MOST_IMPORTS], "total": len(link.lines)}
     source, target = map(view.component, ends)
@@ -80,7 +85,8 @@ def export(request: Request) -> object:
     kind, view = request.choice("format", ("svg", "mermaid")), _view(request)
     stem = "-".join(["architecture", *(part.id for part in view.trail)])
     title = " / ".join([view.survey.snapshot.root.name, *(part.name for part in view.trail)])
-    layout, system = _layout(request, view), request.observer.maps.current(request.project).system
+    layout = _layout(request, view, _sides(request, view))
+    system = request.observer.maps.current(request.project).system
     labels = _labels(request) or labels_at_rest(title, layout, view.level.components, system)
     if kind == "mermaid":
         return Document("text/plain; charset=utf-8", to_mermaid(layout, labels).encode(), f"{stem}.mmd")
@@ -157,6 +163,7 @@ def _not_yet(request: Request) -> object:
         "layout": lay_out([], []),
         "shown": [],
         "captions": {},
+        "sides": None,
         "unread_languages": [],
         "trail": [],
         "used_from_outside": [],
@@ -202,9 +209,21 @@ def _surroundings(request: Request, view: View) -> Surroundings:
     return Surroundings(around.apps, around.app_of) if view.earlier else around
 
 
-def _layout(request: Request, view: View) -> Layout:
+def _sides(request: Request, view: View) -> Sides | None:
+    """Of the turn or branch that is asked for. Its impact speaks only of today's top level."""
+    event_id, branch = request.text("event_id", ""), request.text("branch", "")
+    if view.trail or view.earlier or not (event_id or branch):
+        return None
+    observer, project = request.observer, request.project
+    change = request.timeline.require(event_id) if event_id else observer.changes.of(project, Subject.of(branch, ""))
+    paths = [file.path for file in change.files]
+    return sides_of_change(observer.maps.current(project), _surroundings(request, view), paths, change.impact)
+
+
+def _layout(request: Request, view: View, sides: Sides | None) -> Layout:
     around, keep = _surroundings(request, view), not view.earlier
-    return layout_of(request.observer.store, request.project, view, around, _show(request), keep=keep)
+    today = layout_of(request.observer.store, request.project, view, around, _show(request), keep=keep)
+    return sides.laid_over(today, view.level) if sides and (sides.folders or sides.around != around) else today
 
 
 def _show(request: Request) -> list[str]:

@@ -16,7 +16,7 @@ const STRETCH = { x: [0.38, 1.4], y: [0.68, 1.1] }; // beyond the least, the pan
 const LARGEST_ZOOM = 1.25;
 const BEND_RADIUS = 6;
 const HEAD = { length: 8, halfWidth: 4 };
-const TONES_FROM_BACK = ["faint", "rest", "in", "out", "lit", "new", "breach"];
+const TONES_FROM_BACK = ["faint", "rest", "in", "out", "lit", "gone", "new", "breach"];
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /**
@@ -79,14 +79,15 @@ export function boxLabel(shape, scene) {
   const name = nameInFrame(shape, scene.components);
   const tones = {
     new: scene.added.has(id),
+    gone: scene.gone.has(id),
     changed: scene.changed.has(id),
     selected: state.component === id,
     dim: scene.isDim(id),
   };
   const note = tones.changed && !tones.new && !scene.before ? tally(shape, scene) : "";
   const about = summary?.replace(/[.。]$/, "") || (files.length > 0 ? t("common.files", { count: files.length }) : "");
-  const text = [scene.news(id), about].filter(Boolean).join(" · ");
-  return { name, note, text, about, tone: Object.keys(tones).find((tone) => tones[tone]) ?? "" };
+  // News takes the place of the description, which counts today's routes and tables and may contradict it.
+  return { name, note, text: scene.news(id) || about, tone: Object.keys(tones).find((tone) => tones[tone]) ?? "" };
 }
 
 /** The words on an arrow and how it stands out. */
@@ -103,7 +104,7 @@ function frame({ id, name, summary }) {
 
 function box(component, scene, attention) {
   const { id, kind, summary } = component;
-  const { name, note, about, tone } = boxLabel(component, scene);
+  const { name, note, text, tone } = boxLabel(component, scene);
   const selected = state.component === id;
   const marks = [tone, selected && "selected"];
   const face = h(
@@ -118,7 +119,7 @@ function box(component, scene, attention) {
       onblur: () => attention.point(null),
     },
     h("span", { class: "map-title" }, h("strong", name), note && h("small", note)),
-    h("span", { class: "map-summary" }, scene.news(id) && h("span", { class: "warn" }, scene.news(id), about && " · "), about),
+    h("span", { class: "map-summary" }, scene.news(id) ? h("span", { class: scene.before ? "bad" : "warn" }, text) : text),
   );
   const label = t("map.open_named", { name });
   return h(

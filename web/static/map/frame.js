@@ -8,7 +8,6 @@ import { languageName, projectName } from "../core/names.js";
 import { state } from "../core/state.js";
 import { openSystem } from "../system/dialog.js";
 import { tally } from "./blueprint.js";
-import { edgesOf, sameEdge } from "./scene.js";
 
 const MOST_LANGUAGES = 3;
 const LEFT_OUT_ON_PURPOSE = ["excluded", "sensitive"];
@@ -59,18 +58,15 @@ function flip(attention) {
   return h("span", { class: "map-time map-flip" }, button(true, t("map.before")), button(false, t("map.after")));
 }
 
-/** What was there before the turn and has no place in today's picture. */
-export function goneNote({ architecture: { components, edges } }, scene, { files, impact }) {
-  const name = (id) => scene.components.get(id).name;
-  const isGone = (each) => !edges.some((edge) => sameEdge(edge, each));
-  const cut = edgesOf(impact?.imports_removed ?? [], components).filter(isGone);
+/** What was there before the turn and has no box or arrow of its own. It takes room on both sides, or the boxes would move. */
+export function goneNote({ files, impact }, { before }) {
+  const removed = (impact?.system ?? []).filter(({ kind, change }) => change === "removed" && kind !== "resource");
   const gone = new Set([
-    ...cut.map(({ source, target }) => `${name(source)} → ${name(target)}`),
-    ...(impact?.system ?? []).filter(({ change }) => change === "removed").map((each) => each.name),
+    ...removed.map(({ name }) => name),
     ...files.filter(({ status }) => status === "deleted").map(({ path }) => path),
   ]);
   const names = [...gone].join(", ");
-  return names && h("p", { class: "map-gone small muted clip", title: names }, t("map.gone", { names }));
+  return names && h("p", { class: ["map-gone small muted clip", !before && "unseen"], title: names }, t("map.gone", { names }));
 }
 
 /** The components that have no box, and the key to the arrows that are drawn. */
@@ -82,6 +78,7 @@ export function footing({ layout }, scene, attention) {
     ...(pointing ? ["out", "in"] : [tones.some(Boolean) && "import"]),
     layout.arrows.some((arrow) => arrow.inferred) && "inferred",
     tones.includes("new") && "new",
+    tones.includes("gone") && "gone",
     tones.includes("breach") && "breach",
   ];
   return h(

@@ -4,6 +4,7 @@ import { t } from "../core/i18n.js";
 import { boxesOf, shapesOf } from "./shapes.js";
 
 const SIGNS = { added: "+", removed: "−", changed: "~" };
+const FILE_STATUS = { added: "added", removed: "deleted" };
 
 /**
  * @typedef {object} Scene
@@ -12,30 +13,35 @@ const SIGNS = { added: "+", removed: "−", changed: "~" };
  * @property {object[]} arrows  between those boxes, drawn or not
  * @property {Map<string, number>} changed  for each shape that the turn touched, how many of its present files
  * @property {Set<string>} added  the shapes that the turn brought
+ * @property {Set<string>} gone  those that it took away
  * @property {boolean} before
  * @property {?string} subject  the box that is pointed at or selected
- * @property {(id: string) => string} news  such as "+1 column"
+ * @property {(id: string) => string} news  such as "+1 column", or before the turn the names of what it removed
  * @property {(id: string) => boolean} isDim
- * @property {(arrow: object) => "new"|"breach"|"out"|"in"|"lit"|"rest"|"faint"|null} toneOf  null when it is not drawn
+ * @property {(arrow: object) => "new"|"gone"|"breach"|"out"|"in"|"lit"|"rest"|"faint"|null} toneOf  null when it is not drawn
  */
 
 /**
- * With `before`, what the turn brought is left out, and all else stays in its place.
+ * With `before`, what the turn brought is left out, and otherwise what it took away. All else stays in its place.
  * @param {object} data  the answer of /api/map
  * @param {{event: ?object, trace: ?object, before: boolean, spotlight: ?string, edge: ?object, breaches: object[]}} attention
  * @returns {Scene}
  */
 export function sceneOf(data, { event, trace, before, spotlight, edge, breaches }) {
-  const components = shapesOf(data);
+  const components = shapesOf(data, before);
   const paths = new Set(event?.files.map((file) => file.path));
   const impact = (data.trail.length === 0 && event?.impact) || {}; // it speaks of the top level only
-  const added = addedShapes(components, event?.files ?? [], impact);
+  const added = shapesOnOneSide(components, event?.files ?? [], impact, "added");
+  const gone = shapesOnOneSide(components, event?.files ?? [], impact, "removed");
   const changed = changedShapes(components, paths, impact);
   const isNew = (arrow) =>
     ends(arrow).some((id) => added.has(id)) ||
     (arrow.kind === "imports" && impact.dependencies_added?.some((each) => sameEdge(arrow, asEdge(each))));
-  const boxes = boxesOf(data.layout).filter(({ id }) => !(before && added.has(id)));
-  const arrows = [...data.layout.arrows, ...data.layout.links].filter((arrow) => !(before && isNew(arrow)));
+  const isGone = (arrow) =>
+    ends(arrow).some((id) => gone.has(id)) ||
+    (arrow.kind === "imports" && data.sides?.cut.some(([source, target]) => sameEdge(arrow, { source, target })));
+  const boxes = boxesOf(data.layout).filter(({ id }) => !(before ? added : gone).has(id));
+  const arrows = [...data.layout.arrows, ...data.layout.links].filter((arrow) => !(before ? isNew : isGone)(arrow));
   const forbidden = edgesOf(breaches, data.architecture.components);
   // Tests and docs have no arrows, so pointing at them leaves the picture as it is.
   const subject = boxes.some(({ id }) => id === spotlight && !(id in data.layout.members)) ? spotlight : null;
@@ -51,14 +57,16 @@ export function sceneOf(data, { event, trace, before, spotlight, edge, breaches 
     if (traced) return ends(arrow).every((id) => traced.has(id)) ? "lit" : (arrow.at_rest && "faint") || null;
     if (subject && !touching.includes(arrow) && !sameEdge(arrow, edge)) return arrow.at_rest ? "faint" : null;
     if (arrow.kind === "imports" && forbidden.some((each) => sameEdge(arrow, each))) return "breach";
-    if (isNew(arrow) && (arrow.at_rest || arrow.kind === "imports" || subject)) return "new";
+    const isTelling = arrow.at_rest || arrow.kind === "imports" || subject;
+    if (isTelling && isNew(arrow)) return "new";
+    if (isTelling && isGone(arrow)) return "gone";
     if (touching.includes(arrow)) return arrow.target === subject ? "in" : "out";
     if (sameEdge(arrow, edge)) return "lit";
     return arrow.at_rest ? "rest" : null;
   }
-  const news = (id) => (before ? "" : newsOf(components.get(id), impact.system ?? []));
+  const news = (id) => (before ? namesRemoved : newsOf)(changesIn(components.get(id), impact, data.sides));
   const isDim = (id) => bright !== null && !bright.has(id) && !changed.has(id);
-  return { components, boxes, arrows, changed, added, before, subject, news, toneOf, isDim };
+  return { components, boxes, arrows, changed, added, gone, before, subject, news, toneOf, isDim };
 }
 
 /** Whether two edges join the same components in the same direction. */
@@ -100,18 +108,28 @@ function changedShapes(shapes, paths, impact) {
   return changed;
 }
 
-function addedShapes(shapes, files, { system = [] }) {
-  const paths = new Set(files.filter(({ status }) => status === "added").map(({ path }) => path));
-  const resources = system.filter(({ kind, change }) => kind === "resource" && change === "added");
-  const isAdded = ({ id, kind, name, files }) =>
+/** @param {"added"|"removed"} how */
+function shapesOnOneSide(shapes, files, { system = [] }, how) {
+  const paths = new Set(files.filter(({ status }) => status === FILE_STATUS[how]).map(({ path }) => path));
+  const resources = system.filter(({ kind, change }) => kind === "resource" && change === how);
+  // A folder whose files were all replaced is there on both sides.
+  const holdsOthers = (home) => files.some(({ path }) => path.startsWith(`${home}/`) && !paths.has(path));
+  const isOneSided = ({ id, kind, name, files, home }) =>
     kind === "resource"
       ? resources.some((each) => each.name === name || `resource:${each.name}` === id)
-      : files.length > 0 && files.every((path) => paths.has(path));
-  return new Set([...shapes.values()].filter(isAdded).map(({ id }) => id));
+      : files.length > 0 && files.every((path) => paths.has(path)) && !holdsOthers(home);
+  return new Set([...shapes.values()].filter(isOneSided).map(({ id }) => id));
 }
 
-function newsOf({ files }, changes) {
-  const own = changes.filter(({ kind, file }) => kind !== "resource" && files.includes(file));
+function changesIn({ id, files }, { system = [] }, sides) {
+  return system.filter(({ kind, file }) => kind !== "resource" && (files.includes(file) || sides?.holders[file] === id));
+}
+
+function namesRemoved(own) {
+  return own.filter(({ change }) => change === "removed").map(({ name }) => name).join(", ");
+}
+
+function newsOf(own) {
   const alike = Map.groupBy(own, ({ kind, change }) => `${kind} ${change}`);
   const words = (same) => SIGNS[same[0].change] + t(`map.count.${same[0].kind}s`, { count: same.length });
   return [...alike.values()].map(words).join(" ");

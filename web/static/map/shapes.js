@@ -6,7 +6,7 @@ import { summaryOf } from "./describe.js";
 /**
  * @typedef {object} Shape
  * @property {string} id
- * @property {"component"|"app"|"resource"|"gathered"} kind
+ * @property {"component"|"folder"|"app"|"resource"|"gathered"} kind
  * @property {string} name
  * @property {string} summary
  * @property {string[]} files
@@ -14,12 +14,15 @@ import { summaryOf } from "./describe.js";
 
 /**
  * @param {object} data  the answer of /api/map
+ * @param {boolean} before  whether to count routes and tables as they were before the selected turn or branch
  * @returns {Map<string, Shape>} by id
  */
-export function shapesOf({ architecture, layout, captions }) {
+export function shapesOf({ architecture, layout, sides, captions: latest }, before = false) {
+  const captions = (before && sides?.before) || latest;
   const shapes = new Map();
   const add = (kind, shape) => shapes.set(shape.id, { files: [], ...shape, kind });
   for (const each of architecture.components) add("component", { ...each, name: nameOf(each), summary: summaryOf(each) });
+  for (const each of sides?.folders ?? []) add("folder", each);
   for (const { id } of layout.apps) add("app", { id, ...captions[id], summary: factsOf(captions[id]) });
   for (const { id } of layout.resources) add("resource", { id, ...captions[id], summary: factsOf(captions[id]) });
   for (const [id, ids] of Object.entries(layout.members)) {

@@ -31,7 +31,15 @@ export const trace = resource(["project", "trace"], () => state.trace && get("/a
 
 /** The parameters that say which picture is on show. */
 export function level() {
-  return { inside: state.inside, revision: state.revision, show: wanted().join(",") || null };
+  return { inside: state.inside, revision: state.revision, show: wanted().join(",") || null, ...compared() };
+}
+
+/** Names the selected turn or branch, if one of its sides may have something that today's picture lacks. */
+function compared() {
+  const { files, impact } = (!state.inside && !state.revision && turn.value.data) || {};
+  const lists = [impact?.system, impact?.imports_removed, impact?.dependencies_added];
+  if (!lists.some((list) => list?.length > 0) && !files?.some(({ status }) => status !== "modified")) return null;
+  return state.turn ? { event_id: state.turn } : { branch: state.branch };
 }
 
 /** The components that must have a box, however small: the selected one, and the ends of a new dependency. */
@@ -58,6 +66,16 @@ function followWanted() {
   for (const each of [turn, unfolded, map]) each.subscribe(check);
 }
 
+/** Asks for the picture again when it needs the sides of a turn or branch, or has those of another. */
+function followSides() {
+  let hadSides = false;
+  turn.subscribe(() => {
+    const hasSides = Boolean(compared());
+    if (hasSides || hadSides) map.reload();
+    hadSides = hasSides;
+  });
+}
+
 /** The latest turns in the selected component or, for a part, in the component that holds it. */
 export const recentTurns = resource(["project", "inside", "component"], async () => {
   if (!state.component || state.component.includes(":")) return null; // a colon marks what is no component
@@ -78,6 +96,7 @@ export function follow() {
   onLive("map", batched(() => state.trace && trace.reload(), 500));
   subscribe(["turn", "branch"], () => (state.turn || state.branch) && state.trace && navigate({ trace: null }, { replace: true }));
   followWanted();
+  followSides();
   onLive("turn", (event) => {
     if (event.event_id === state.turn) turn.reload();
     reloadRecent();

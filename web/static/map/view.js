@@ -118,7 +118,7 @@ function view(data, scale, attention, resizing) {
   const stage = h("div", { class: "map-stage", onclick }, blueprint(data.layout, scene, scale, attention));
   queueMicrotask(() => stage.isConnected && watchOnly(resizing, stage));
   const notice = staleNotice(map.value.error) ?? modelNotice(data.architecture_job.error, attention);
-  const gone = scene.before && turn.value.data && goneNote(data, scene, turn.value.data);
+  const gone = !state.revision && turn.value.data && goneNote(turn.value.data, scene);
   const notes = [notice, unreadNote(data), usedFromOutside(data, scene)];
   const canvas = [heading(data, attention), notes, stage, gone, footing(data, scene, attention)];
   return h(
