@@ -8,10 +8,8 @@ from knowledge.store.review_queue import ReviewedTurn
 from platforms.shell.checks.run import PACKAGE_SCRIPT, TASK, CheckRun
 from platforms.turns.check_history import Checked, Edited, Entry, entry_from_json, last_results, same_place
 from platforms.turns.trace import Trace
-from snapshot.patterns import lazy
 
 _PYTEST_USAGE_ERROR = 4
-_FORMATTER = lazy(r"fmt|format|prettier|black|isort")
 
 
 class Failure(NamedTuple):
@@ -29,7 +27,7 @@ def open_failures(trace: Trace) -> Iterator[Failure]:
     for check in reversed(last_results(checks)):
         if check.run.outcome != "failed" or check.checkout != trace.checkout or may_be_checked_after(trace, check):
             continue
-        if check.run.kind == "lint" and _FORMATTER.search(f"{check.run.runner} {check.run.suite}"):
+        if check.run.is_format_check:
             continue  # running the formatter mends it, and that leaves no edit in the log
         at = trace.history.index(check)
         later, exit_code = trace.history[at + 1 :], check.exit_code

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from platforms.shell.checks.formatting import formatted_scopes
 from platforms.shell.checks.run import CheckRun, covers
 from platforms.shell.possible_effects import follow_stash
 from platforms.turns.checkouts import OWN, Checkouts
@@ -14,6 +15,7 @@ from snapshot.patterns import lazy
 
 _QUOTED = lazy(r"\"[^\"]*+\"|'[^']*+'")
 _HIDES_STATUS = lazy(r"[;|\n]")
+_CHANGES_FOLDER = lazy(r"\b(?:cd|pushd) ")
 _SWITCH = lazy(r"\b(?:git (?:-C \S++ )?|gh pr )(?:switch|checkout)\b(?![^;&|\n]* -- )")
 
 
@@ -118,13 +120,14 @@ class HistoryBuilder:
 
     def __init__(self, cwd: str, checkouts: Checkouts, kept: set[str]) -> None:
         """`kept` are the files of the turn's net change."""
-        self._checkouts, self._kept = checkouts, kept
+        self._cwd, self._checkouts, self._kept = cwd, checkouts, kept
         self._entries: list[Entry] = []
         self._edits: dict[tuple[str, str], Edited] = {}  # since the last check
         self._edits_in: Counter[str] = Counter()
         self._last_in = (checkouts.locate(cwd) or (OWN,))[0]
         self._is_stashed = False
         self._hook_failures: dict[object, CheckRun] = {}
+        self._format_failures: dict[object, CheckRun] = {}
 
     @property
     def entries(self) -> list[Entry]:
@@ -139,6 +142,8 @@ class HistoryBuilder:
         found = step.evidence
         if self._hook_failures and found:
             self._note_silent_hooks(step, found)
+        if self._format_failures and found and step.kind == "command":
+            self._note_formatters(step, found)
         if not (step.branches or (found and (found.checks or found.changes or "git stash" in step.text))):
             return
         runs = found.checks if found else ()
@@ -168,8 +173,18 @@ class HistoryBuilder:
             _, is_repeated, rest = step.text.partition(run.command)
             is_hidden = _HIDES_STATUS.search(_QUOTED.sub("", rest))
             if is_repeated and not is_hidden and all(each.scope != run.scope for each in found.checks):
-                passed = replace(run, outcome="passed", passed=None, failed=None, failed_names=(), failed_files=())
-                self._check(step, passed, self._is_stashed)
+                self._end_failure(step, run)
+
+    def _note_formatters(self, step: Step, found: Evidence) -> None:
+        """A formatter that ran well leaves nothing for its check to find."""
+        for run in list(self._format_failures.values()):
+            start = self._cwd if _CHANGES_FOLDER.search(step.text) else run.folder  # a shell may keep its folder
+            if any(covers(each, run) for each in formatted_scopes(step.text, start, found.exit_code)):
+                self._end_failure(step, run)
+
+    def _end_failure(self, step: Step, run: CheckRun) -> None:
+        passed = replace(run, outcome="passed", passed=None, failed=None, failed_names=(), failed_files=())
+        self._check(step, passed, self._is_stashed)
 
     def _ran_stashed(self, command: str, before: str | None) -> bool:
         if "git stash" not in command:
@@ -228,3 +243,6 @@ class HistoryBuilder:
         self._hook_failures.pop(run.scope, None)
         if run.by_hook and run.outcome == "failed":
             self._hook_failures[run.scope] = run
+        self._format_failures.pop(run.scope, None)
+        if run.outcome == "failed" and run.is_format_check:
+            self._format_failures[run.scope] = run

@@ -66,11 +66,11 @@ def _scoped(command: Command, folder: str | None) -> CheckRun:
     wrappers = [word.text for word in command.typed[: -len(command.words)]]
     if any(text.startswith("--directory") for text in wrappers):  # as in `uv run --directory api pytest`
         folder = folder_of(wrappers, folder)
-    return _scope(command.argv, " ".join(word.raw for word in command.words), folder)
+    return scope_of(command.argv, " ".join(word.raw for word in command.words), folder)
 
 
 @lru_cache(maxsize=512)  # agents repeat their commands
-def _scope(argv: tuple[str, ...], typed: str, start: str | None) -> CheckRun:
+def scope_of(argv: tuple[str, ...], typed: str, start: str | None) -> CheckRun:
     folder, hook, named = folder_of(argv, start), starts_hooks(argv), named_check(argv)
     text = f"git {hook}" if hook else shown(typed)[:_LONGEST_COMMAND]
     if named is None:
@@ -125,8 +125,8 @@ def _outcome(step: LocatedCommand, named: NamedCheck, output: Output, exit_code:
     passed, said = step.status.ok, output.check_passed(step.command)
     if said is None and not passed and _never_started(step, output, exit_code):
         return None
-    # Go and Ruff report a path that does not exist as they would a real failure.
-    is_unproven = said is None or (not said and named.runner in ("go", "ruff"))
+    # Go, Ruff and tsc report a path that does not exist as they would a real failure.
+    is_unproven = said is None or (not said and named.runner in ("go", "ruff", "tsc"))
     if not passed and is_unproven and was_misdirected(output.text):
         return None
     if said is None and named.kinds[0] == "tests" and output.says_no_tests:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, fields
 from pathlib import PurePosixPath
 from typing import Any, Literal
 
+from snapshot.patterns import lazy
+
 CheckKind = Literal["tests", "build", "lint", "types"]
 CheckOutcome = Literal["passed", "failed", "unknown"]
 
@@ -16,6 +18,7 @@ JAVASCRIPT = frozenset(
     | {"oxlint", "tsc", "vite", "next", "webpack", "esbuild", "rollup", "tsup", "svelte-check", "docusaurus", "vp"}
 )
 _FORMATTERS = frozenset({"prettier", "ruff format", "black", "isort", "gofmt", "rustfmt", "clang-format"})
+_FORMAT_CHECK = lazy(r"fmt|format|prettier|black|isort")
 _COMPILE_FIRST = frozenset({"go", "cargo", "maven", "gradle", "dotnet", "swift", "xcodebuild"})
 _INCLUDES = {("pytest", "unittest"), ("golangci-lint", "go vet")}
 _EVERYDAY_SUITES = ("", "unit")
@@ -44,6 +47,10 @@ class CheckRun:
     def scope(self) -> tuple[str, str, str, str, tuple[str, ...]]:
         """The same for runs that check the same things."""
         return self.kind, self.runner, self.folder, self.suite, self.selection
+
+    @property
+    def is_format_check(self) -> bool:
+        return self.kind == "lint" and _FORMAT_CHECK.search(f"{self.runner} {self.suite}") is not None
 
     def to_json(self) -> dict[str, Any]:
         """Leaves out the fields that have their default."""
