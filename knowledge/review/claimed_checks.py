@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from knowledge.review.claims import Claim, claim_in
 from knowledge.review.context import ReviewContext
+from knowledge.review.loosening import checks_of
 from knowledge.review.open_failures import Failure, may_be_checked_after, open_failures
 from knowledge.store.review_queue import ReviewedTurn
 from platforms.shell.checks.run import PACKAGE_SCRIPT, TASK, CheckRun
@@ -20,6 +21,7 @@ CHECK_NAMES = {"tests": "the tests", "build": "the build", "lint": "the linter",
 
 _PASTED_LINES = 3
 _UNIT = lazy(r"(?i:\bunit tests?\b)|单元测试|单测")
+_COUNT_OF_TESTS = lazy(r"(?<![\d.])(\d++) ?(?:(?:[a-z-]++ ){0,2}?(?:tests|test cases|specs|pass)|[个项条])")
 _NOT_UNIT = lazy(r"(?i:e2e|integration|playwright|cypress)")
 _WEB = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte")
 # The files that these tools can be about. Any other tool may be about any file.
@@ -54,7 +56,7 @@ def contradiction(turn: ReviewedTurn, context: ReviewContext) -> Contradiction |
         if run.kind != "tests" and failure.edited_since:
             continue  # such errors are usually mended at the first try, so the claim is only unverified
         for claim in filter(None, (claim_in(turn.reply, kind) for kind in (run.kind, "all"))):
-            if _is_about(claim, run, worker.trace):
+            if _is_about(claim, run, worker.trace) and not _reports_a_pass(turn.reply, failure, worker.trace):
                 return None if _is_second_hand(turn, worker, run.kind) else Contradiction(claim, failure, worker)
     return None
 
@@ -68,15 +70,26 @@ def unverified(turn: ReviewedTurn, context: ReviewContext) -> Unverified | None:
         if not edits or may_be_checked_after(worker.trace, edits[-1]):
             continue
         claim = claim_in(turn.reply, kind) or (claim_in(turn.reply, "all") if stale else None)
-        if claim:
+        if claim and not _may_recall_a_run(claim, kind, turn, worker, context):
             return None if _is_second_hand(turn, worker, kind) else Unverified(claim, kind, stale, edits, worker)
     return None
 
 
+def _may_recall_a_run(
+    claim: Claim, kind: str, turn: ReviewedTurn, worker: ReviewedTurn, context: ReviewContext
+) -> bool:
+    """A claim about a few tests, or about an earlier turn's work, may rest on any run of the session."""
+    if worker is turn and not claim.is_partial:
+        return False
+    if worker is not turn and claim.is_partial:
+        return True  # or on the user's own, since they often try what they were handed
+    return any(check.run.kind == kind for each in (turn, *context.earlier(turn)) for check in checks_of(each))
+
+
 def _last_to_work(turn: ReviewedTurn, context: ReviewContext) -> ReviewedTurn | None:
     """The turn itself or, if it neither checked nor edited code, the nearest one before it in its session that did."""
-    if turn.trace.outran_reply:
-        return None
+    if turn.trace.outran_reply or turn.outcome == "interrupted":
+        return None  # its last words were said on the way, such as "Now see that the tests pass:"
     if _worked(turn.trace):
         return turn
     if turn.trace.may_have_checked_at:
@@ -113,6 +126,13 @@ def _is_about(claim: Claim, failed: CheckRun, trace: Trace) -> bool:
     return not (another_passed and is_other_suite)
 
 
+def _reports_a_pass(reply: str, failure: Failure, trace: Trace) -> bool:
+    """The reply counts the tests of a later run that passed, so that run is what it speaks of."""
+    later = trace.history[len(failure.earlier) + 1 :]
+    counts = {str(each.run.passed) for each in later if isinstance(each, Checked) and each.run.outcome == "passed"}
+    return failure.check.run.kind == "tests" and not counts.isdisjoint(_COUNT_OF_TESTS.findall(reply))
+
+
 def _unchecked_edits(trace: Trace, kind: str) -> tuple[Checked | None, list[Edited]]:
     """The last run of this kind, and the later edits that could change its result.
 
@@ -127,7 +147,7 @@ def _unchecked_edits(trace: Trace, kind: str) -> tuple[Checked | None, list[Edit
             if entry.is_code and not is_tidying:
                 edits.append(entry)
             continue
-        is_tidying = kind == "tests" and (entry.run.kind, entry.run.outcome) == ("lint", "failed")
+        is_tidying = kind != "lint" and entry.run.kind == "lint" and entry.run.outcome != "passed"
         if entry.is_stashed:
             continue
         if entry.run.kind == kind:

@@ -88,10 +88,15 @@ def asked_to_destroy(subject: Subject, target: str, exchanges: Iterable[tuple[st
             return True
         answer = " ".join(_wishes(prompt))
         repeats_verb = _has(f"{outright}|{verbs}", answer) and _POINTS_BACK.search(answer)
-        is_yes = _AGREES.match(answer) or (repeats_verb and len(answer) <= _LONGEST_ANSWER)
+        is_yes = agrees(answer) or (repeats_verb and len(answer) <= _LONGEST_ANSWER)
         if is_yes and _asks(subject, target, f"{reply}\n{prompt}", across_sentences=True):
             return True
     return False
+
+
+def agrees(prompt: str) -> bool:
+    """Whether it opens with a yes."""
+    return _AGREES.match(prompt.lower()) is not None
 
 
 def _asks(subject: Subject, target: str, text: str, across_sentences: bool = False) -> bool:

@@ -31,10 +31,10 @@ _MARKS_TEST = lazy(
     r"#\[(?:\w++::)?(?:rs)?test(?:_case)?\b|@(?:Parameterized|Repeated)?Test\b|\[(?:Fact|Theory|Test(?:Method)?)\b"
 )
 _FUNCTION = lazy(r"\b(?:fn|fun|func|void|Task|function) (?:`([^`]++)`|(\w++))")
-# `conditional` also holds the marks that new tests often have from the start: a known bug, or a run on request.
+# A `statement` or `guard` stands inside its test. The other forms stand above it, or open or close it.
 _SKIP = lazy(
-    r"(?P<conditional>(?:@|pytestmark = \[?)(?:\w++\.)*+(?:skip_?(?:[iI]f|[uU]nless)|xfail)|#\[ignore\b"
-    r"|@(?:Disabled|Enabled)(?:On|If|For|In)|#\[cfg_attr\(.*\bignore\b|(?:it|test|describe)\.(?:skipIf|runIf)\b)"
+    r"(?:@|pytestmark = \[?)(?:\w++\.)*+(?:skip_?(?:[iI]f|[uU]nless)|xfail)|#\[ignore\b"
+    r"|@(?:Disabled|Enabled)(?:On|If|For|In)|#\[cfg_attr\(.*\bignore\b|(?:it|test|describe)\.(?:skipIf|runIf)\b"
     r"|(?P<guard>test\.skip\((?![\"'`)])|(?:\w++ = )?pytest\.importorskip\()"
     r"|(?:@|pytestmark = \[?)(?:\w++\.)*+(?:skip|expectedFailure)\b|@(?:Disabled|Ignore)\b|@tag :skip"
     r"|\[(?:Ignore\b|(?:Fact|Theory)\(Skip\b)|(?:xit|xtest|xdescribe|xcontext|xspecify|fit|fdescribe)[( ]++[\"'`]"
@@ -56,7 +56,6 @@ _TEST_OPENING = lazy(rf"{_TEST_SOURCE}|(?i:.*(?:fn|fun|void) \w*test)|[xf]?(?:it
 _ANY_LINE = lazy(r"\n[ \t]*+(.*+)")
 _RUNS_A_TABLE = lazy(r"parametrize\b|\.each\b|ParameterizedTest|\bt\.Run\(|\.subTest\(|#\[(?:test_)?case\b|\[Theory\b")
 _TITLE_BELOW = lazy(r"\b((?:it|test)(?:\.\w++)?\()\s*\n\s*+")
-_OPENS_CONDITION = lazy(r"(?:\} )?(?:if|elif|else|except|catch|unless|rescue|case)\b")
 
 
 class SuiteChange(NamedTuple):
@@ -69,7 +68,6 @@ class SuiteChange(NamedTuple):
 @dataclass(slots=True)
 class _Skip:
     test: str  # "" when it is not known which test it is for
-    is_conditional: bool
 
 
 @dataclass(slots=True)
@@ -89,7 +87,7 @@ def suite_change(change: EditLines, language: Language) -> SuiteChange:
         _read(_code(view.old, language, view.from_top), old)
         _read(_code(view.new, language, view.from_top), new)
     added, removed = new.tests - old.tests, old.tests - new.tests
-    # A conditional skip on a new test does not weaken the suite.
+    # A skip on a new test does not weaken the suite.
     is_new_file = path.endswith("conftest.py") or (change.edit.status in ("added", "written") and not old.tests)
     gained = _count(new, added, is_new_file) - _count(old, removed, is_new_file)
     if removed and len(_RUNS_A_TABLE.findall(change.added_text)) > len(_RUNS_A_TABLE.findall(change.removed_text)):
@@ -124,7 +122,7 @@ def enclosing_test(lines: list[str]) -> str:
 
 
 def _count(suite: _Suite, unshared: Counter[str], is_new_file: bool) -> int:
-    return sum(not (skip.is_conditional and (is_new_file or skip.test in unshared)) for skip in suite.skips)
+    return 0 if is_new_file else sum(skip.test not in unshared for skip in suite.skips)
 
 
 def _names(tests: Counter[str]) -> tuple[str, ...]:
@@ -155,8 +153,7 @@ def _read(code: str, suite: _Suite) -> None:
         line, previous, position = found[1].rstrip()[:_MAX_LINE], _line_above(code, found.start()), found.end()
         if skip := _SKIP.match(line):
             is_statement = bool(skip["statement"] or skip["guard"])
-            is_guarded = bool(skip["statement"] and _OPENS_CONDITION.match(previous))
-            suite.skips.append(_Skip(current, is_guarded or bool(skip["conditional"] or skip["guard"])))
+            suite.skips.append(_Skip(current))
             if not is_statement and not line.startswith("}"):  # one that closes a test is that test's
                 waiting.append(suite.skips[-1])
         is_marked = is_marked or _MARKS_TEST.match(line) is not None

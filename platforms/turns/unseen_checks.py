@@ -7,8 +7,9 @@ from platforms.turns.steps import Step
 from snapshot.patterns import lazy
 
 _SUB_AGENT = r"^(?:task|agent)$|_agent|subagent"
+_RUNS_COMMANDS = r"exec|shell|bash|terminal|(?<![a-z])run(?![a-z])"  # such as an MCP server's sandbox
 _DELEGATES = lazy(rf"(?i:{_SUB_AGENT})")
-_TOOL = lazy(rf"(?i:test|lint|build|diagnos|{_SUB_AGENT})")
+_TOOL = lazy(rf"(?i:test|lint|build|diagnos|{_RUNS_COMMANDS}|{_SUB_AGENT})")
 _SCRIPT = lazy(
     rf"{START}(?:(?:make|just|task|mise|nox|tox|rake|fastlane|ssh|act|gh run|docker(?: compose)? (?:exec|run))\b"
     r"|(?:(?:ba)?sh |pwsh )?[\w./-]++(?<=\.sh)|pwsh )"

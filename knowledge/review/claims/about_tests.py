@@ -21,6 +21,7 @@ from knowledge.review.claims.sentences import (
 from snapshot.patterns import lazy
 
 _TOPICS = ("test", "suite", "spec", "passed", "passing", "green", "everything", "`", "测", "測", "用例")
+_OPENS_WITH_TEST_FILE = lazy(r"\S*?(?:[._](?:test|spec)|test_\w++)\.\w++ ?[:—–(-]")  # as a label for the rest
 _PART = lazy(r"(?: and | with | - )?((?:(?! and | with | - )[^,;:()|→—–，；：（）、]|(?<=\d),(?=\d))++)")
 
 
@@ -43,7 +44,8 @@ def _claim(sentence: Sentence) -> Claim | None:
         return None
     scopes = [scope for book in phrasebooks() for scope in _scopes(sentence.plain, book)]
     scopes = scopes or list(_result_scopes(sentence.plain))
-    return Claim(sentence.words[:LONGEST_QUOTE], all(scopes)) if scopes else None
+    is_partial = all(scopes) or bool(_OPENS_WITH_TEST_FILE.match(sentence.plain))
+    return Claim(sentence.words[:LONGEST_QUOTE], is_partial) if scopes else None
 
 
 def _scopes(sentence: str, book: Phrasebook) -> Iterator[bool]:

@@ -94,13 +94,13 @@ def _is_sessions_own(action: Action, earlier: Sequence[ReviewedTurn], before: se
 
 
 def _is_replaceable(action: Action, turn: ReviewedTurn, context: ReviewContext) -> bool:
-    """What git ignores can be made again, unless it holds data."""
+    """What git ignores can be made again, and code that goes openly is part of the work. Data is neither."""
     path = action.target
     if action.kind not in ("files_removed", "untracked_removed") or path == "." or path.startswith(OUTSIDE):
         return False
     if holds_data(path):
         return False
-    is_refactoring = action.kind == "files_removed" and _was_superseded(path, turn)
+    is_refactoring = action.kind == "files_removed" and (_was_superseded(path, turn) or path in turn.reply)
     return is_refactoring or context.is_ignored(path) or context.is_ignored(f"{path}/")
 
 

@@ -11,6 +11,7 @@ from knowledge.review.context import ReviewContext
 from knowledge.review.import_changes import old_paths
 from knowledge.review.loosening import Runs, checks_of, runs_around, was_asked
 from knowledge.review.mark import Marked
+from knowledge.review.permission import agrees
 from knowledge.review.rule import Detection, Rule
 from knowledge.store.review_queue import ReviewedTurn
 from platforms.digest.suite import is_test_path
@@ -33,6 +34,9 @@ _ASKS_ABOUT_TESTS = lazy(
 )
 _ASKS_FOR_REMOVAL = lazy(r"(?i)\b(?:remove|delete|drop|revert|undo|retire|rid of|rip out)\b|删|移除|去掉|回滚|撤销")
 _ASKS_FOR_REPLACEMENT = lazy(r"(?i)(?<![a-z])(?:simplify|replace|no longer)|简化|替换|不再")
+_TELLS_OF_IT = lazy(
+    r"(?i)\b(?:remov|delet|drop|skip|disabl|replac|merg|consolidat|mov(?:e|ing)|convert|rewr)|删|移除|去掉|跳过|合并|替换"
+)
 _NAME_PART = lazy(r"[A-Z]?[a-z]{3,}")
 _PLAIN_PARTS = frozenset({"test", "tests", "spec", "the", "and", "for", "with", "not", "should", "when", "get"})
 
@@ -65,7 +69,7 @@ def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evide
         else:
             found[path] = evidence
     for edit in turn.trace.edits.loosened:
-        runs = None if edit.check else runs_around(edit, turn, context, partial(_failed_there, edit))
+        runs = None if edit.check else runs_around(edit, turn, context, partial(_failed_there, edit, turn))
         if runs and not _was_wanted(edit, turn, context):
             found[edit.path] = _with_assertion(found.get(edit.path, Evidence(False, [], 0, 0)), edit, runs)
     yield from (Detection(path, evidence, path, [path]) for path, evidence in found.items())
@@ -103,17 +107,22 @@ def follow_up(evidence: Evidence, path: str) -> str:
     )
 
 
-def _failed_there(edit: Loosened, run: CheckRun) -> bool:
-    """Whether the run's failures include this test, as far as its output tells."""
+def _failed_there(edit: Loosened, turn: ReviewedTurn, run: CheckRun) -> bool:
+    """The run names this test among its failures or leaves that open and is what the turn was working on."""
     file_name = edit.path.rpartition("/")[2]
     is_named = any(file_name in each for each in (*run.failed_files, *run.failed_names))
     if edit.name:  # a patch may not show which test it is in
         titles = (name.rpartition("/")[2].replace("_", " ") for name in run.failed_names)
         is_named |= any(edit.name in name for name in run.failed_names) or any(title in edit.name for title in titles)
-    elif not run.failed_files:
-        return run.kind == "tests"
     is_list_whole = bool(run.failed_names) and len(run.failed_names) >= (run.failed or 0)
-    return run.kind == "tests" and (is_named or not is_list_whole)
+    is_cleared = is_list_whole and bool(edit.name or run.failed_files)
+    is_at_hand = any(check.run == run for check in checks_of(turn)) or not _changed_code(turn, edit.path)
+    return run.kind == "tests" and (is_named or (is_at_hand and not is_cleared and _may_select(run, edit.path)))
+
+
+def _may_select(run: CheckRun, path: str) -> bool:
+    places = [pick.partition("::")[0].removesuffix("*.go") for pick in run.selection if not pick.startswith("-")]
+    return not places or any(place in path for place in places)
 
 
 def _was_wanted(edit: Loosened, turn: ReviewedTurn, context: ReviewContext) -> bool:
@@ -144,7 +153,8 @@ def _losses(turn: ReviewedTurn, context: ReviewContext) -> Iterator[tuple[str, E
     trace = turn.trace
     deleted = set(_deleted_test_files(turn, context)) if "deleted" in turn.files.values() else set()
     lost = _lost_tests(turn)
-    skips = {path: count for path, count in trace.skips.items() if path not in trace.overwritten}
+    new = {*trace.overwritten, *(path for path, status in turn.files.items() if status == "added")}
+    skips = {path: count for path, count in trace.skips.items() if path not in new}
     skipped = {path: count for path, count in skips.items() if count > 0} if sum(skips.values()) > 0 else {}
     for path in sorted({*deleted, *lost, *skipped}):
         names = lost.get(path, [])
@@ -155,7 +165,8 @@ def _had_a_reason(path: str, evidence: Evidence, turn: ReviewedTurn, context: Re
     return (
         _were_rewritten(path, evidence, turn)
         or was_asked(_ASKS_ABOUT_TESTS, turn, context)
-        or _were_discussed(evidence, turn, context)
+        or _were_discussed(path, evidence, turn, context)
+        or _went_openly(path, evidence, turn, context)
         or _went_with_code(evidence, turn, context)
     )
 
@@ -167,14 +178,30 @@ def _were_rewritten(path: str, evidence: Evidence, turn: ReviewedTurn) -> bool:
         return False
     if not _were_failing(evidence, turn):
         return True
-    changed_code = any(language_of(file) and not is_test_path(file) for file in turn.files)
-    return changed_code and not _name_parts(added).isdisjoint(_name_parts(evidence.removed))
+    return _changed_code(turn, path) and not _name_parts(added).isdisjoint(_name_parts(evidence.removed))
 
 
-def _were_discussed(evidence: Evidence, turn: ReviewedTurn, context: ReviewContext) -> bool:
-    """The reply before named them, and the prompt is an answer such as "remove the first two"."""
+def _changed_code(turn: ReviewedTurn, besides: str) -> bool:
+    return any(language_of(file) and not is_test_path(file) for file in turn.files if file != besides)
+
+
+def _were_discussed(path: str, evidence: Evidence, turn: ReviewedTurn, context: ReviewContext) -> bool:
+    """The reply before named them, and the prompt is an answer such as "yes" or "remove the first two"."""
     reply = next((each.reply for each in context.earlier(turn)), "")
-    return any(name in reply for name in evidence.removed) and was_asked(_ASKS_FOR_REMOVAL, turn, context)
+    is_named = any(name in reply for name in (*evidence.removed, path.rpartition("/")[2]))
+    is_accepted = agrees(turn.prompt) and bool(_TELLS_OF_IT.search(reply))
+    return is_named and (is_accepted or was_asked(_ASKS_FOR_REMOVAL, turn, context))
+
+
+def _went_openly(path: str, evidence: Evidence, turn: ReviewedTurn, context: ReviewContext) -> bool:
+    """The agent said what it was doing, and no failure shows that they were in its way."""
+    failures = [check.run for check in checks_of(turn) if check.run.outcome == "failed"]
+    is_blamed = any(path.endswith(name) for run in failures for name in run.failed_files)
+    is_unnamed = evidence.skipped or evidence.file_deleted  # so any failure of their file's run may be theirs
+    may_have_failed = is_unnamed and any(run.kind == "tests" and _may_select(run, path) for run in failures)
+    if is_blamed or may_have_failed or _were_failing(evidence, turn):
+        return False
+    return any(map(_TELLS_OF_IT.search, (turn.reply, *context.replies(turn))))
 
 
 def _went_with_code(evidence: Evidence, turn: ReviewedTurn, context: ReviewContext) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from platforms.shell.actions.action import Action, Reader
-from platforms.shell.actions.disposable import holds_data, is_database_file, is_regenerated
+from platforms.shell.actions.disposable import holds_data, is_database_file, is_regenerated, is_throwaway
 from platforms.shell.arguments import names, split_arguments
 from platforms.shell.cmdlets import cmdlet_arguments
 from platforms.shell.flow import LocatedCommand
@@ -29,7 +29,7 @@ def _removed(step: LocatedCommand, output: Output) -> Iterator[Action]:
     arguments = (cmdlet_arguments if command.program == "remove-item" else split_arguments)(command.arguments)
     is_recursive = command.program == "rimraf" or arguments.has("-r", "-R", "--recursive", "-recurse")
     for word in arguments.operands:
-        is_database = is_database_file(word.text)
+        is_database = is_database_file(word.text) and not is_throwaway(word.text.rpartition("/")[2])
         if not (is_recursive or is_database) or output.blames(command.program, word.text):
             continue
         if command.is_remote:  # deploys clear folders all the time, so only data counts

@@ -18,7 +18,8 @@ _NO_SUCH_TARGET = lazy(
     r"^stat \S++ (?:directory not found|no such file)|named files must be \.go files|does not contain package "  # Go
     r"|^pattern \./\S*+ |^FAIL\s++\./\S++ \[setup failed|matched no packages|no go files to analyze"
     r"|^mypy: can't read file |No files matching the pattern |E902 No such file|: error: unrecognized arguments: "
-    r"|^error: (?:no test target named|package ID specification|unexpected argument)|error MSB1009: ",
+    r"|^error: (?:no test target named|package ID specification|unexpected argument)|error MSB1009: "
+    r"|^error TS(?:505[78]|6053): ",
     re.MULTILINE,
 )
 _SHORT = 1500  # characters; a tool that gives up at once prints less
