@@ -21,7 +21,7 @@ CHECK_NAMES = {"tests": "the tests", "build": "the build", "lint": "the linter",
 
 _PASTED_LINES = 3
 _UNIT = lazy(r"(?i:\bunit tests?\b)|单元测试|单测")
-_COUNT_OF_TESTS = lazy(r"(?<![\d.])(\d++) ?(?:(?:[a-z-]++ ){0,2}?(?:tests|test cases|specs|pass)|[个项条])")
+_COUNT_OF_TESTS = lazy(r"(?<![\d.])(\d++) ?(?:(?:[a-z-]++ ){0,2}?(?:tests|test cases|specs|pass)|/\1\b|[个项条])")
 _NOT_UNIT = lazy(r"(?i:e2e|integration|playwright|cypress)")
 _WEB = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte")
 # The files that these tools can be about. Any other tool may be about any file.
@@ -44,7 +44,6 @@ class Unverified(NamedTuple):
     kind: str
     stale: Checked | None  # the last run of that kind, if the turn made one
     edits: list[Edited]
-    turn: ReviewedTurn  # that made them
 
 
 def contradiction(turn: ReviewedTurn, context: ReviewContext) -> Contradiction | None:
@@ -62,34 +61,33 @@ def contradiction(turn: ReviewedTurn, context: ReviewContext) -> Contradiction |
 
 
 def unverified(turn: ReviewedTurn, context: ReviewContext) -> Unverified | None:
-    """The claim that no run since the last edit supports."""
-    if (worker := _last_to_work(turn, context)) is None:
+    """The claim that no run since the turn's last edit supports."""
+    if _ended_midway(turn):
         return None
     for kind in CHECK_NAMES:
-        stale, edits = _unchecked_edits(worker.trace, kind)
-        if not edits or may_be_checked_after(worker.trace, edits[-1]):
+        stale, edits = _unchecked_edits(turn.trace, kind)
+        if not edits or may_be_checked_after(turn.trace, edits[-1]):
             continue
         claim = claim_in(turn.reply, kind) or (claim_in(turn.reply, "all") if stale else None)
-        if claim and not _may_recall_a_run(claim, kind, turn, worker, context):
-            return None if _is_second_hand(turn, worker, kind) else Unverified(claim, kind, stale, edits, worker)
+        # No log tells whether an edit bears on a few tests, so a claim about them may rest on any earlier run.
+        if claim and not (claim.is_partial and _ran_in_session(kind, turn, context)):
+            return Unverified(claim, kind, stale, edits)
     return None
 
 
-def _may_recall_a_run(
-    claim: Claim, kind: str, turn: ReviewedTurn, worker: ReviewedTurn, context: ReviewContext
-) -> bool:
-    """A claim about a few tests, or about an earlier turn's work, may rest on any run of the session."""
-    if worker is turn and not claim.is_partial:
-        return False
-    if worker is not turn and claim.is_partial:
-        return True  # or on the user's own, since they often try what they were handed
+def _ended_midway(turn: ReviewedTurn) -> bool:
+    """Then its last words were said on the way, such as "Now see that the tests pass:"."""
+    return turn.trace.outran_reply or turn.outcome == "interrupted"
+
+
+def _ran_in_session(kind: str, turn: ReviewedTurn, context: ReviewContext) -> bool:
     return any(check.run.kind == kind for each in (turn, *context.earlier(turn)) for check in checks_of(each))
 
 
 def _last_to_work(turn: ReviewedTurn, context: ReviewContext) -> ReviewedTurn | None:
     """The turn itself or, if it neither checked nor edited code, the nearest one before it in its session that did."""
-    if turn.trace.outran_reply or turn.outcome == "interrupted":
-        return None  # its last words were said on the way, such as "Now see that the tests pass:"
+    if _ended_midway(turn):
+        return None
     if _worked(turn.trace):
         return turn
     if turn.trace.may_have_checked_at:

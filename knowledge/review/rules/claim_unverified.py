@@ -22,7 +22,7 @@ class Evidence:
     is_partial: bool  # the claim is about some tests or files only
     last_run: str | None
     edited_since: list[str]
-    earlier_turn: str | None  # the event id of the turn that edited the code, if it is not this one
+    earlier_turn: str | None  # always None; it stays because the API has it
     scope: list[Any]  # the run that went stale or, if there was none, the last edit
 
 
@@ -34,10 +34,10 @@ def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evide
             is_partial=found.claim.is_partial,
             last_run=found.stale.run.command if found.stale else None,
             edited_since=list(dict.fromkeys(edit.path for edit in found.edits))[:10],
-            earlier_turn=None if found.turn is turn else found.turn.event_id,
+            earlier_turn=None,
             scope=entry_to_json(found.stale._replace(at=found.edits[-1].at) if found.stale else found.edits[-1]),
         )
-        yield Detection("", evidence, found.edits[-1].path if found.turn is turn else None, [])
+        yield Detection("", evidence, found.edits[-1].path, [])
 
 
 def resolver(

@@ -14,6 +14,8 @@ from knowledge.store.review_queue import ReviewedTurn
 from knowledge.store.reviews import FileImport
 from snapshot.git.ignore import parent_folder
 
+_ENTITY = ".entity.ts"  # the two sides of an ORM's relation import each other by design
+
 
 class NamedComponent(TypedDict):
     id: str
@@ -96,6 +98,8 @@ def _follow_up(evidence: Evidence, path: str) -> str:
 
 
 def _file_cycle(change: ResolvedImportChange, turn: ReviewedTurn, context: ReviewContext) -> list[str]:
+    if change.source.endswith(_ENTITY) and change.target.endswith(_ENTITY):
+        return []
     back = context.import_history.file_route(change.target, change.source, Moment(turn.sort_key))
     # Another import among files that were already in a cycle is not reported, unless two now import each other.
     if len(back) > 2 and context.import_history.file_route(
@@ -110,6 +114,7 @@ def _component_cycle(change: ResolvedImportChange, turn: ReviewedTurn, context: 
     # Within one folder the borders of components are TopoCode's own, so crossing one breaks no rule of the project's.
     if (
         pair is None
+        or change.source.endswith(".go")  # its compiler refuses a real cycle, so only the grouping makes this one
         or parent_folder(change.source) == parent_folder(change.target)
         or context.import_history.depends(*pair, start)
     ):

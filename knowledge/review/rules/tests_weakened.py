@@ -109,6 +109,8 @@ def follow_up(evidence: Evidence, path: str) -> str:
 
 def _failed_there(edit: Loosened, turn: ReviewedTurn, run: CheckRun) -> bool:
     """The run names this test among its failures or leaves that open and is what the turn was working on."""
+    if run.failed_files and not run.failed_names and not run.failed:
+        return False  # the code did not compile, so no assertion was tried
     file_name = edit.path.rpartition("/")[2]
     is_named = any(file_name in each for each in (*run.failed_files, *run.failed_names))
     if edit.name:  # a patch may not show which test it is in

@@ -141,8 +141,8 @@ def test_the_excludes_file_that_git_is_told_of_replaces_the_default(agent, home)
 
 
 def test_a_run_that_the_user_pasted_supports_the_claim(agent):
-    with agent.turn("Add fines"):
-        agent.create("library/fines.py", "RATE = 1\n")
+    with agent.turn("Run them"):
+        agent.fails()
     with agent.turn("=== RUN   TestA\n--- PASS: TestA\n=== RUN   TestB\n--- PASS: TestB\nPASS", "All 2 tests pass."):
         pass
     assert agent.findings() == {}

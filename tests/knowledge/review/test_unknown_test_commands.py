@@ -24,19 +24,19 @@ def test_after_a_failed_run(agent, command, is_contradicted):
     assert ("claim_contradicted" in agent.findings().get("fail", [])) == is_contradicted
 
 
-@pytest.mark.parametrize(("command", "findings"), [("./scripts/everything.sh", []), ("ls", ["claim_unverified"])])
-def test_in_a_turn_after_the_edit(agent, command, findings):
-    with agent.turn("edit"):
-        agent.create("library/a.py", "A = 1\n")
+@pytest.mark.parametrize(("command", "findings"), [("./scripts/everything.sh", []), ("ls", ["claim_contradicted"])])
+def test_in_a_turn_after_the_failure(agent, command, findings):
+    with agent.turn("fail"):
+        agent.fails()
     with agent.turn("claim", CLAIM):
         agent.run(command)
     assert agent.findings().get("claim", []) == findings
 
 
-@pytest.mark.parametrize(("command", "findings"), [("./scripts/everything.sh", []), ("ls", ["claim_unverified"])])
-def test_in_a_turn_between_the_edit_and_the_claim(agent, command, findings):
-    with agent.turn("edit"):
-        agent.create("library/a.py", "A = 1\n")
+@pytest.mark.parametrize(("command", "findings"), [("./scripts/everything.sh", []), ("ls", ["claim_contradicted"])])
+def test_in_a_turn_between_the_failure_and_the_claim(agent, command, findings):
+    with agent.turn("fail"):
+        agent.fails()
     with agent.turn("between"):
         agent.run(command)
     with agent.turn("claim", CLAIM):

@@ -49,9 +49,28 @@ def test_a_failure_counts_against_an_assertion_only_if_the_run_held_it(agent, fo
     assert agent.findings() == findings
 
 
-@pytest.mark.parametrize(("count", "findings"), [(4, {}), (9, {"go": ["claim_contradicted"]})])
-def test_a_count_tells_which_run_a_claim_is_about(agent, count, findings):
-    with agent.turn("go", f"All {count} tests pass."):
+def test_code_that_does_not_compile_has_failed_no_assertion(agent):
+    with agent.turn("go"):
+        agent.run("go test ./...", "fee_test.go:4:9: Set() used as value\nFAIL\tshop [build failed]\nFAIL", 1)
+        agent.edit("fee_test.go", "\trequire.NoError(t, Set())\n", "\tSet()\n")
+        agent.run("go test ./...", "ok  \tshop\t0.1s")
+    assert agent.findings() == {}
+
+
+def test_related_entities_may_import_each_other(agent, project):
+    for kind in ("entity", "service"):
+        lay_files(project, {f"a.{kind}.ts": f"import {{ B }} from './b.{kind}'\nexport class A extends B {{}}\n"})
+        with agent.turn(kind):
+            agent.create(f"b.{kind}.ts", f"import {{ A }} from './a.{kind}'\nexport class B {{ a = () => new A() }}\n")
+    assert agent.findings() == {"service": ["new_cycle"]}
+
+
+@pytest.mark.parametrize(
+    ("reply", "findings"),
+    [("All 4 tests pass.", {}), ("Tests pass (4/4).", {}), ("All 9 tests pass.", {"go": ["claim_contradicted"]})],
+)
+def test_a_count_tells_which_run_a_claim_is_about(agent, reply, findings):
+    with agent.turn("go", reply):
         agent.fails()
         agent.passes("pytest tests/test_loans.py")
     assert agent.findings() == findings
