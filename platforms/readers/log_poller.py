@@ -21,10 +21,10 @@ from snapshot.text import well_formed
 ACTIVE_PAUSE = 0.05
 QUIET_PAUSE = 0.5
 _ACTIVE_SECONDS = 120
-_RECENT = 16
-_SLICE = 16
+_RECENT = 12
+_SLICE = 12
 _WANTED_ROUND = 16  # in slices, so that an old session which is resumed soon shows
-_LARGEST_WANTED_SLICE = 40
+_LARGEST_WANTED_SLICE = 28
 _BUSY_LOOKS = 6  # a database that keeps changing while its logs do not is opened at only one look in this many
 _ABSENT_LOOKS = 4  # most agents are not installed, so their folders are looked for at one look in this many
 _LONGEST_ROUND = 120  # in slices

@@ -22,8 +22,8 @@ _REST_FACTOR = 4  # after a scan, rest this many times as long, so that a busy a
 _LONGEST_REST = 3.0
 _RETRY_SECONDS = 20.0
 # Besides the projects on show, each step probes this many that were used last, and this many that have waited longest.
-_RECENTLY_USED = 3
-_IN_ROTATION = 2
+_RECENTLY_USED = 2
+_IN_ROTATION = 1
 
 
 @dataclass

@@ -80,8 +80,8 @@ def test_of_many_projects_a_step_probes_those_on_show_and_a_few_others_in_rotati
         observer.map_job.step()
         monkeypatch.setattr(map.DiskPoller, "changed", lambda poller: probed[-1].append(poller._base[:-1]))
         with observer.hub.subscribe(names[5]):
-            for _ in range(4):
+            for _ in range(9):
                 probed.append([])
                 observer.map_job.step()
-    assert [(len(step), names[5] in step) for step in probed] == [(6, True)] * 4
+    assert [(len(step), names[5] in step) for step in probed] == [(4, True)] * 9
     assert {name for step in probed for name in step} == set(names)
