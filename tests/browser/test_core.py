@@ -47,3 +47,24 @@ def test_render_latest_the_cache_and_syntax_colour(project, start, browser):
             .filter(({ kind }) => kind && kind !== "name").map(({ kind, text }) => `${kind}:${text}`)"""
     for name, source, coloured in cases:
         assert browser.run(script, source, name) == coloured
+
+
+def test_a_key_that_follows_a_closing_at_once_is_the_pages_own(project, start, browser):
+    browser.open(start(project).url)
+    seen = browser.run(
+        """
+        const { openDialog, openDrawer } = await import("/static/core/dialog.js");
+        const { isShortcut } = await import("/static/core/dom.js");
+        const seen = [];
+        for (const open of [openDialog, openDrawer]) {
+            const panel = open({ title: () => "Title", body: () => "Text", onClose: () => seen.push("closed") });
+            await null;
+            panel.close();
+            panel.close();
+            seen.push(isShortcut({ target: document.activeElement }));
+        }
+        await new Promise((go) => requestAnimationFrame(() => setTimeout(go)));
+        return seen;
+        """
+    )
+    assert seen == ["closed", True, "closed", True]

@@ -9,6 +9,8 @@ const LOWEST_DRAWER = 10; // its z-index
 
 /** The open drawers, from back to front. */
 const drawers = new Set();
+/** The Panel of each <dialog>. */
+const panels = new WeakMap();
 
 /**
  * @typedef {object} PanelOptions
@@ -27,6 +29,7 @@ const drawers = new Set();
 export function openDialog(options) {
   const panel = createPanel("dialog", options);
   panel.element.addEventListener("mousedown", (event) => event.target === panel.element && panel.close());
+  panel.element.addEventListener("cancel", panel.close);
   panel.element.showModal();
   return panel;
 }
@@ -37,18 +40,19 @@ export function openDialog(options) {
  * @returns {Panel & {raise(): void}}  `raise` brings it to the front again
  */
 export function openDrawer(options) {
-  const panel = createPanel("drawer", options);
+  const onClose = () => {
+    drawers.delete(panel.element);
+    document.removeEventListener("keydown", closeOnEscape);
+    options.onClose?.();
+  };
+  const panel = createPanel("drawer", { ...options, onClose });
   const closeOnEscape = (event) => {
-    const inFront = frontDialog() ?? [...drawers].findLast((drawer) => drawer.open);
+    const inFront = frontDialog() ?? [...drawers].pop();
     if (event.key !== "Escape" || event.defaultPrevented || inFront !== panel.element) return;
     event.preventDefault();
     panel.close();
   };
   document.addEventListener("keydown", closeOnEscape);
-  panel.element.addEventListener("close", () => {
-    drawers.delete(panel.element);
-    document.removeEventListener("keydown", closeOnEscape);
-  });
   panel.raise = () => {
     drawers.delete(panel.element);
     for (const [index, drawer] of [...drawers.add(panel.element)].entries()) {
@@ -153,24 +157,29 @@ export async function copyText(text) {
 
 function createPanel(kind, { title, body, name, onClose }) {
   const element = h("dialog", { class: [kind, name] });
-  const panel = { element, redraw, close: () => element.close() };
+  const panel = { element, redraw, close };
   function redraw() {
-    const close = h("button", { class: "icon-button", "aria-label": t("common.close"), onclick: panel.close }, "×");
+    const cross = h("button", { class: "icon-button", "aria-label": t("common.close"), onclick: close }, "×");
     const children = body(panel);
     render(
       element,
-      h("header", { class: "panel-head" }, h("h2", title()), close),
+      h("header", { class: "panel-head" }, h("h2", title()), cross),
       h("div", { class: "panel-body", tabindex: -1 }, children),
       [...element.querySelectorAll(":scope > [popover]")], // a toast or menu outlasts the redraw
     );
     element.setAttribute("aria-label", element.querySelector("h2").textContent);
   }
-  const unsubscribe = language.subscribe(redraw);
-  element.addEventListener("close", () => {
-    unsubscribe();
+  // The "close" event comes a frame late. Until then the closed panel would keep the focus, and swallow a key.
+  function close() {
+    if (!element.isConnected) return;
+    element.close();
     element.remove();
+    unsubscribe();
     onClose?.();
-  });
+  }
+  const unsubscribe = language.subscribe(redraw);
+  element.addEventListener("close", close);
+  panels.set(element, panel);
   document.body.append(element);
   redraw();
   // Start in the body, where the arrow keys scroll, unless something there asks for the focus.
@@ -198,5 +207,5 @@ function placeUnder(menu, box) {
 /** Close the dialogs when a link is followed, since they would cover its target. */
 export function closeDialogsOnLink(event) {
   if (!event.defaultPrevented || !event.target.closest("a")) return;
-  for (const dialog of document.querySelectorAll("dialog:modal")) dialog.close();
+  for (const dialog of document.querySelectorAll("dialog:modal")) panels.get(dialog).close();
 }

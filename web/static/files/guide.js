@@ -40,8 +40,9 @@ export function followGuide() {
 function showFile() {
   content = loadingState;
   if (!state.file) {
-    drawer?.close();
+    const closing = drawer;
     drawer = null;
+    closing?.close();
     return;
   }
   drawer ??= open();
