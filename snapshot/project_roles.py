@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from snapshot.facts import ProjectFile, Role
 from snapshot.git.ignore import parent_folder
-from snapshot.languages import language_of
+from snapshot.languages import language_of, traits_of
 from snapshot.patterns import lazy
 from snapshot.roles import role_of
 
@@ -38,7 +38,7 @@ def roles_of(paths: Collection[str]) -> dict[str, Role]:
             roles[path] = "docs"
         elif path.startswith(runners):
             roles[path] = "tooling"
-        elif _is_python_test(path, packages):
+        elif _is_test_outside_package(path, packages):
             roles[path] = "test"
         elif member := _member_of(path, members):
             roles[path] = _role_in_member(path, member, packages)
@@ -98,10 +98,10 @@ def _role_in_member(path: str, member: str, packages: set[str]) -> Role:
     return "source" if member + within.partition("/")[0] in packages else role_of(within)
 
 
-def _is_python_test(path: str, packages: set[str]) -> bool:
+def _is_test_outside_package(path: str, packages: set[str]) -> bool:
     """A nested `test` folder is a library for the tests of others only inside a package."""
     above, nested, _ = path.partition("/test/")
-    return bool(nested) and path.endswith(".py") and above not in packages
+    return bool(nested) and traits_of(path).has_package_files and above not in packages
 
 
 def _is_plain_code(path: str) -> bool:

@@ -84,12 +84,13 @@ def suite_change(change: EditLines, language: Language) -> SuiteChange:
         return SuiteChange()
     old, new = _Suite(), _Suite()
     for view in change.local_views(language):
-        _read(_code(view.old, language, view.from_top), old)
-        _read(_code(view.new, language, view.from_top), new)
+        _read(_code(view.old, language, view.from_top), language, old)
+        _read(_code(view.new, language, view.from_top), language, new)
     added, removed = new.tests - old.tests, old.tests - new.tests
     # A skip on a new test does not weaken the suite.
-    is_new_file = path.endswith("conftest.py") or (change.edit.status in ("added", "written") and not old.tests)
-    gained = _count(new, added, is_new_file) - _count(old, removed, is_new_file)
+    is_new_file = change.edit.status in ("added", "written") and not old.tests
+    counts_skips = not is_new_file and not path.endswith(language.test_setup_files)
+    gained = _skips_outside(added, new) - _skips_outside(removed, old) if counts_skips else 0
     if removed and len(_RUNS_A_TABLE.findall(change.added_text)) > len(_RUNS_A_TABLE.findall(change.removed_text)):
         removed.clear()  # they may live on as the rows of a table
     return SuiteChange(_names(added), _names(removed), max(gained, 0), max(-gained, 0))
@@ -121,8 +122,8 @@ def enclosing_test(lines: list[str]) -> str:
     return ""
 
 
-def _count(suite: _Suite, unshared: Counter[str], is_new_file: bool) -> int:
-    return 0 if is_new_file else sum(skip.test not in unshared for skip in suite.skips)
+def _skips_outside(tests: Counter[str], suite: _Suite) -> int:
+    return sum(skip.test not in tests for skip in suite.skips)
 
 
 def _names(tests: Counter[str]) -> tuple[str, ...]:
@@ -145,7 +146,7 @@ def _line_above(code: str, position: int) -> str:
     return code[max(0, position - _MAX_LINE) : position].rstrip().rpartition("\n")[2].lstrip()
 
 
-def _read(code: str, suite: _Suite) -> None:
+def _read(code: str, language: Language, suite: _Suite) -> None:
     current, is_marked = "", False
     waiting: list[_Skip] = []  # decorators, until the test they stand above
     position = 0
@@ -158,7 +159,7 @@ def _read(code: str, suite: _Suite) -> None:
                 waiting.append(suite.skips[-1])
         is_marked = is_marked or _MARKS_TEST.match(line) is not None
         test = (_FUNCTION.search(line) if is_marked else None) or _TEST.match(line)
-        if test and test.lastindex and not previous.startswith(("@pytest.fixture", "@fixture")):
+        if test and test.lastindex and not previous.startswith(language.fixture_marks):
             current, is_marked = test[test.lastindex], False
             suite.tests[current] += 1
             for decorator in waiting:

@@ -42,6 +42,9 @@ class Language:
     heads_its_folder: bool = False  # `store.rs` is the top of the folder `store/` beside it
     has_inline_tests: bool = False  # tests stand in the same files as the code
     has_test_libraries: bool = False  # a nested `test` folder is usually a library for the tests of others
+    has_package_files: bool = False  # a file marks a folder as a package, and a library lies only inside one
+    test_setup_files: tuple[str, ...] = ()  # these hold no tests, so a skip in one switches off none in particular
+    fixture_marks: tuple[str, ...] = ()  # the function below such a line is no test, whatever its name
     has_implicit_this: bool = False  # a bare name may mean a method of the same class
     has_scripts: bool = False  # a start-up block is common in files that are not programs
     library_depth: int = 0  # how many folders below the root or `src/` a library's public file may lie

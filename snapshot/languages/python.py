@@ -218,6 +218,9 @@ PYTHON = Language(
     indents_blocks=True,
     has_docstrings=True,
     has_test_libraries=True,
+    has_package_files=True,
+    test_setup_files=("conftest.py",),
+    fixture_marks=("@pytest.fixture", "@fixture"),
     has_scripts=True,
     library_depth=1,
 )
