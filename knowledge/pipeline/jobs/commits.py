@@ -1,16 +1,16 @@
 """The "commits" job: ties the repository's commits to turns. Git is asked only when a branch moved or a turn ended."""
 
-import heapq
 import logging
 import os
-import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from knowledge.pipeline.hub import Hub
 from knowledge.pipeline.jobs.logs import tracked_projects
+from knowledge.pipeline.rotation import Rotation
 from knowledge.pipeline.scheduler import Busy, Pause
 from knowledge.store import Store, commits, projects
 from snapshot.git.folders import common_folder, git_folder
@@ -24,21 +24,26 @@ _IN_ROTATION = 4
 _log = logging.getLogger("topocode")
 
 
+class _Stamp(NamedTuple):
+    serial: int  # of the last turn that ended
+    branches: list[int]  # empty outside a repository
+
+
 class CommitsJob:
     def __init__(self, store: Store, hub: Hub, logs_are_read: Callable[[], bool]) -> None:
         self._store, self._hub, self._logs_are_read = store, hub, logs_are_read
-        self._done: dict[str, tuple[int, list[int]]] = {}
-        self._visited_at: dict[str, float] = {}
+        self._done: dict[str, _Stamp] = {}
+        self._rotation = Rotation(hub, _IN_ROTATION)
 
     def step(self) -> Pause:
         if not self._logs_are_read():
             return Busy()
         with self._store.read() as db:
             serials = {project: commits.last_ended_serial(db, project) for project in projects.tracked(db)}
-        for project in self._projects_to_visit(serials):
-            serial, self._visited_at[project] = serials[project], time.monotonic()
-            stamp = serial, list(_branch_stamps(Path(project)))
-            if serial and stamp[1] and self._done.get(project) != stamp:
+        done_up_to = {project: stamp.serial for project, stamp in self._done.items()}
+        for project in self._rotation.visit(serials, lambda project: done_up_to.get(project) != serials[project]):
+            stamp = _Stamp(serials[project], list(_branch_stamps(Path(project))))
+            if stamp.serial and stamp.branches and self._done.get(project) != stamp:
                 try:
                     if self._tie_some(project):
                         self._done.pop(project, None)  # so that the next step comes back to it
@@ -47,13 +52,6 @@ class CommitsJob:
                     _log.debug("Commits were not tied to turns: %s", error)
             self._done[project] = stamp
         return POLL_SECONDS
-
-    def _projects_to_visit(self, serials: dict[str, int]) -> list[str]:
-        """Those on show or with a new turn, and a few more, so that idling costs no more with many projects."""
-        chosen = self._hub.projects_on_show()
-        chosen.update(heapq.nsmallest(_IN_ROTATION, serials, lambda project: self._visited_at.get(project, 0)))
-        visited = {project: serial for project, (serial, _) in self._done.items()}
-        return [project for project, serial in serials.items() if project in chosen or visited.get(project) != serial]
 
     def _tie_some(self, project: str) -> bool:
         """True if more are waiting."""

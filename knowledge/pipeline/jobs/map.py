@@ -8,6 +8,7 @@ from pathlib import Path
 
 from knowledge.map.cache import MapCache, ProjectMap
 from knowledge.pipeline.hub import Hub
+from knowledge.pipeline.rotation import Rotation
 from knowledge.pipeline.scheduler import Busy, Pause, describe
 from knowledge.revision import Reviser
 from knowledge.store import projects
@@ -31,7 +32,6 @@ class _ProjectState:
     due: bool = True  # a scan is needed
     not_before: float = 0
     probe_at: float = 0
-    visited_at: float = 0
     poller: DiskPoller | None = None
     announced: ProjectMap | None = None
     revised_version: int = 0
@@ -42,6 +42,7 @@ class MapJob:
     def __init__(self, maps: MapCache, reviser: Reviser, hub: Hub, on_change: OnChange | None = None) -> None:
         self._maps, self._reviser, self._hub, self.on_change = maps, reviser, hub, on_change
         self._states: dict[str, _ProjectState] = {}
+        self._rotation = Rotation(hub, _IN_ROTATION)
         self._exclude: list[str] = []
         self._starting_over = False
 
@@ -74,9 +75,9 @@ class MapJob:
 
     def step(self) -> Pause:
         self._read_projects()
-        for project in self._projects_to_visit():
+        recent = heapq.nlargest(_RECENTLY_USED, self._states, self._maps.used_at)
+        for project in self._rotation.visit(self._states, lambda project: project in recent or self.pending(project)):
             state = self._states[project]
-            state.visited_at = time.monotonic()
             try:
                 self._update(project, state)
             except Exception as error:  # noqa: BLE001 - shown on the page, and the other projects go on
@@ -96,13 +97,6 @@ class MapJob:
             self._exclude = exclude
             for project in tracked:
                 self.expect_change(project)
-
-    def _projects_to_visit(self) -> list[str]:
-        """Those with work to do and a few more, so that the cost of idling does not grow with their number."""
-        chosen = self._hub.projects_on_show() | set(heapq.nlargest(_RECENTLY_USED, self._states, self._maps.used_at))
-        others = [project for project in self._states if project not in chosen]
-        chosen.update(heapq.nsmallest(_IN_ROTATION, others, lambda project: self._states[project].visited_at))
-        return [project for project in self._states if project in chosen or self.pending(project)]
 
     def _update(self, project: str, state: _ProjectState) -> None:
         if not Path(project).is_dir():  # the observer reports this; the last map stays on show
