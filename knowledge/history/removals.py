@@ -1,14 +1,12 @@
 """Which symbols and files a turn removed or renamed, from its files' texts before and after."""
 
-import os
 import re
-from collections.abc import Callable
-from pathlib import Path
 
 from graph.uses import Definition, Uses
 from graph.uses.parsed import last_part
 from knowledge.history.turn_system import TurnSystems
 from knowledge.map.project_map import ProjectMap
+from knowledge.review.context import ReviewContext
 from knowledge.store.review_queue import ReviewedTurn
 from platforms.turns.checkouts import OWN
 from snapshot.languages import language_of, traits_of
@@ -23,20 +21,17 @@ _WORD = re.compile(r"[\w$]+")
 
 
 def removals_of(
-    turn: ReviewedTurn, folder_of: Callable[[ReviewedTurn], Path], texts: TurnSystems, current: ProjectMap
+    turn: ReviewedTurn, context: ReviewContext, texts: TurnSystems, current: ProjectMap
 ) -> dict[str, list[Definition]]:
-    """By file. A deleted file is listed even when what it held is unknown.
-
-    A file that has since come back to the turn's checkout, or has since gone, is left out.
-    """
+    """By file. A deleted file is listed even when what it held is unknown."""
     age = texts.age_of(turn)
     if age is None or age >= _LATEST_TURNS:
         return {}
-    found, folder = {}, folder_of(turn)
+    found = {}
     paths = [path for path in turn.files if language_of(path) and role_of(path) in ("source", "test")]
     for path in paths[:_MOST_FILES]:
         is_deleted = turn.files[path] == "deleted"
-        if os.path.lexists(folder / path) == is_deleted:
+        if not context.is_as_left(turn, path, is_deleted):
             continue
         if is_deleted or (turn.files[path] != "added" and (age < _ALWAYS_READ or _may_have_lost(turn, path, current))):
             old, new = texts.texts_of(turn, path) or (None, None)

@@ -41,7 +41,7 @@ def review_batch(
         if current and systems:
             context.checkout = cache(lambda folder: read_checkout(folder, current, store))
             if not is_preview:
-                context.removals = lambda turn: removals_of(turn, context.folder_of, systems, current)
+                context.removals = lambda turn: removals_of(turn, context, systems, current)
         batch = Reviewer(context, systems.changes_of if systems and not is_preview else None)
         results = batch.review(turns)
     with store.write() as db:

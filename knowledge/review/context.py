@@ -1,5 +1,6 @@
 """What a rule may look at besides the turn itself."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
@@ -46,6 +47,10 @@ class ReviewContext:
         """The checkout that it worked in. Once its worktree is gone, its work can only be in the project's own."""
         folder = Path(turn.trace.checkout or self.root)
         return folder if folder.is_dir() else self.root
+
+    def is_as_left(self, turn: ReviewedTurn, path: str, is_gone: bool) -> bool:
+        """False for a file that has since come back to the turn's checkout, or has since gone."""
+        return os.path.lexists(self.folder_of(turn) / path) != is_gone
 
     def text_today(self, turn: ReviewedTurn, path: str) -> str | None:
         """A file of the turn's checkout. It is "" if the file has gone, and None if it is never opened, like `.env`."""

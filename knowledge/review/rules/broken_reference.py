@@ -1,6 +1,5 @@
 """A turn removed or renamed a symbol or a file, and the code in its checkout still uses it."""
 
-import os
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -50,7 +49,10 @@ def resolver(
     """Once no use is left: the last turn to change one of the files or, after the user's own edit, the turn itself."""
     turn = review_queue.by_event_id(context.db, context.project, evidence.turn)
     gone = [Definition(path, name, kind, 1, 1) for name, kind in zip(evidence.names, evidence.kinds, strict=True)]
-    if turn is None or not context.root.is_dir() or _broken(turn, path, gone, evidence.is_file_gone, context):
+    if turn is None or not context.root.is_dir():
+        return None
+    is_file_gone = evidence.is_file_gone
+    if context.is_as_left(turn, path, is_file_gone) and _broken(turn, path, gone, is_file_gone, context):
         return None
     same = (other for other in later if other.trace.checkout == turn.trace.checkout)
     return next(iter(deque(same, maxlen=1)), turn)
@@ -59,11 +61,9 @@ def resolver(
 def _broken(
     turn: ReviewedTurn, path: str, gone: list[Definition], is_file_gone: bool, context: ReviewContext
 ) -> list[BrokenUse]:
-    """A file that has since come back, or has since gone, is no longer this turn's doing."""
-    folder = context.folder_of(turn)
-    if os.path.lexists(folder / path) == is_file_gone or (is_file_gone and context.is_ignored(path)):
+    if is_file_gone and context.is_ignored(path):
         return []
-    checkout = context.checkout(folder)
+    checkout = context.checkout(context.folder_of(turn))
     return checkout.broken_uses(path, gone) if checkout else []
 
 
