@@ -2,7 +2,7 @@
 
 import logging
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from graph.imports import Resolver
@@ -12,7 +12,7 @@ from knowledge.map.checkout import read_checkout
 from knowledge.map.project_map import ProjectMap
 from knowledge.pipeline.jobs.logs import tracked_projects
 from knowledge.pipeline.scheduler import describe
-from knowledge.review.context import ReviewContext
+from knowledge.review.context import ReviewContext, Sources
 from knowledge.review.current_code import CurrentCode
 from knowledge.review.reviewer import Reviewer
 from knowledge.store import Store, placements, review_queue, review_results
@@ -32,17 +32,9 @@ class BatchOutcome:
 def review_batch(
     store: Store, project: str, current: ProjectMap | None, turns: list[ReviewedTurn], is_preview: bool
 ) -> BatchOutcome:
-    """A preview leaves out what needs a turn's patches, which are read from its log again."""
-    rows = [turn.row for turn in turns]
     with store.read() as db:
-        context = ReviewContext(db, project, lambda: _current_code(store, project, current))
-        context.stored = review_results.findings_of(db, rows)
-        systems = current and TurnSystems(db, lambda: tracked_projects(store), project, current)
-        if current and systems:
-            context.checkout = cache(lambda folder: read_checkout(folder, current, store))
-            if not is_preview:
-                context.removals = lambda turn: removals_of(turn, context, systems, current)
-        batch = Reviewer(context, systems.changes_of if systems and not is_preview else None)
+        context = ReviewContext(db, project, turns, _sources(store, db, project, current, is_preview))
+        batch = Reviewer(context)
         results = batch.review(turns)
     with store.write() as db:
         for result in results:
@@ -50,11 +42,23 @@ def review_batch(
         context.db = db
         resolved = _resolve(db, project, turns, batch)
         failures = [(row, part, describe(error)) for row, part, error in batch.failures]
-        has_failures = review_results.replace_failures(db, rows, failures)
+        has_failures = review_results.replace_failures(db, [turn.row for turn in turns], failures)
     for part, error in dict.fromkeys((part, error) for _, part, error in failures):
         _log.error("The review left out %s: %s", part, error)
     has_findings = bool(resolved or context.stored) or any(result.findings for result in results)
     return BatchOutcome([*(result.turn.event_id for result in results), *resolved], has_failures or has_findings)
+
+
+def _sources(store: Store, db: Connection, project: str, current: ProjectMap | None, is_preview: bool) -> Sources:
+    """A preview leaves out what needs a turn's patches, which are read from its log again."""
+    code = partial(_current_code, store, project, current)
+    if current is None:
+        return Sources(code)
+    checkout = cache(lambda folder: read_checkout(folder, current, store))
+    if is_preview:
+        return Sources(code, checkout)
+    systems = TurnSystems(db, lambda: tracked_projects(store), project, current)
+    return Sources(code, checkout, partial(removals_of, texts=systems, current=current), systems.changes_of)
 
 
 def _current_code(store: Store, project: str, current: ProjectMap | None) -> CurrentCode:

@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
 from graph.system import build_system
+from graph.system.changes import SystemChange
 from graph.system.model import System
 from graph.uses import Definition
 from graph.uses.broken import Checkout
@@ -18,7 +20,7 @@ from knowledge.review.import_history import ImportHistory
 from knowledge.store import checks, import_rules, review_queue
 from knowledge.store.database import Connection
 from knowledge.store.review_queue import ReviewedTurn
-from knowledge.store.review_results import StoredFinding
+from knowledge.store.review_results import StoredFinding, findings_of
 from platforms.turns.check_history import Checked
 from snapshot.errors import UserError
 from snapshot.git.ignore import IgnoreRules, Patterns
@@ -26,21 +28,29 @@ from snapshot.paths import safe_path
 from snapshot.source import read_unredacted
 
 
+@dataclass(frozen=True, slots=True)
+class Sources:
+    """How a review reads the project's code and the turns' patches. The defaults are for a batch that cannot."""
+
+    code: Callable[[], CurrentCode]
+    checkout: Callable[[Path], Checkout | None] = lambda folder: None
+    removals: Callable[[ReviewedTurn, "ReviewContext"], Mapping[str, list[Definition]]] = lambda turn, context: {}
+    # What a turn did to the application. None means that it cannot tell, and then the turn keeps what it had.
+    system_changes: Callable[[ReviewedTurn], list[SystemChange] | None] = lambda turn: None
+
+
 class ReviewContext:
     """What the reviews of one batch share. The costly parts are made on first use, since most turns need none."""
 
-    def __init__(self, db: Connection, project: str, load_code: Callable[[], CurrentCode]) -> None:
+    def __init__(self, db: Connection, project: str, turns: Sequence[ReviewedTurn], sources: Sources) -> None:
         self.db = db  # of the transaction that is open
-        self.project, self._load_code = project, load_code
+        self.project, self.sources = project, sources
         self.root = Path(project)
         # These are by the row id of a turn, and complete before a rule runs.
-        self.turns: dict[int, ReviewedTurn] = {}  # the batch, and the earlier turns that were looked up
-        self.stored: dict[int, list[StoredFinding]] = {}  # as the last review left them
+        self.turns = {turn.row: turn for turn in turns}  # the batch, and the earlier turns that were looked up
+        self.stored = findings_of(db, list(self.turns))  # as the last review left them
         self.import_changes: dict[int, list[ResolvedImportChange]] = {}
         self.import_errors: dict[int, Exception] = {}
-        # These two need the logs and the map, so the job supplies them when it has both.
-        self.removals: Callable[[ReviewedTurn], Mapping[str, list[Definition]]] = lambda turn: {}
-        self.checkout: Callable[[Path], Checkout | None] = lambda folder: None
         self._texts: dict[tuple[str, str], str | None] = {}
 
     def folder_of(self, turn: ReviewedTurn) -> Path:
@@ -74,7 +84,7 @@ class ReviewContext:
 
     @cached_property
     def code(self) -> CurrentCode:
-        return self._load_code()
+        return self.sources.code()
 
     @cached_property
     def system(self) -> System:

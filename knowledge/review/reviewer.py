@@ -4,13 +4,12 @@ An exception in one part of one turn's review is recorded as a failure. That par
 """
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
-from graph.system.changes import SystemChange
 from knowledge.review.context import ReviewContext
 from knowledge.review.impact import structure_of, system_of
 from knowledge.review.import_changes import baseline_of, import_changes_of, touches_imports
@@ -29,9 +28,6 @@ _MOST_FINDINGS = 10  # of one kind in one turn
 _MOST_DETAILS = 12  # of one mark
 _IMPACT = "the impact"
 
-# What a turn did to the application. None means that it cannot tell, and then the turn keeps what it had.
-SystemReader = Callable[[ReviewedTurn], list[SystemChange] | None]
-
 
 class Failure(NamedTuple):
     row: int  # of the turn
@@ -46,13 +42,12 @@ def version() -> str:
 
 
 class Reviewer:
-    def __init__(self, context: ReviewContext, system_changes: SystemReader | None = None) -> None:
-        self._context, self._system_changes = context, system_changes
+    def __init__(self, context: ReviewContext) -> None:
+        self._context = context
         self.failures: list[Failure] = []
 
     def review(self, turns: Sequence[ReviewedTurn]) -> list[ReviewResult]:
         """The results that need saving. Most turns have no import changes or findings, and had none before."""
-        self._context.turns = {turn.row: turn for turn in turns}
         for turn in turns:
             if touches_imports(turn) or turn.structure != "{}":
                 self._resolve_imports(turn)
@@ -100,7 +95,7 @@ class Reviewer:
                     structure_of(changes, turn.sort_key, context.code, context.import_history) if changes else {}
                 )
         with self._isolated(turn.row, "the changes to routes, tables and settings"):
-            found = self._system_changes(turn) if self._system_changes else None
+            found = context.sources.system_changes(turn)
             system = system if found is None else found
         turn.structure = json.dumps(structure | ({"system": list(map(asdict, system))} if system else {}))
 

@@ -32,7 +32,7 @@ class Evidence:
 def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evidence]]:
     stored = context.raised_before(turn, RULE.kind)
     found = {each.path or "": evidence for each in stored if (evidence := RULE.read_evidence(each.evidence))}
-    for path, gone in context.removals(turn).items():
+    for path, gone in context.sources.removals(turn, context).items():
         is_file_gone = turn.files[path] == "deleted"
         if uses := _broken(turn, path, gone, is_file_gone, context):
             used = [one for one in gone if any(use.name == one.name for use in uses)]
@@ -63,7 +63,7 @@ def _broken(
 ) -> list[BrokenUse]:
     if is_file_gone and context.is_ignored(path):
         return []
-    checkout = context.checkout(context.folder_of(turn))
+    checkout = context.sources.checkout(context.folder_of(turn))
     return checkout.broken_uses(path, gone) if checkout else []
 
 
