@@ -11,8 +11,8 @@ from knowledge.store.logs import LogState
 from knowledge.store.silent_stores import SilentStore
 from platforms.base import Bookmark, Stamp
 from platforms.readers.formats import UnknownFormatError
-from platforms.readers.log_poller import Log
 from platforms.readers.mentions import Mentions
+from platforms.readers.polled_log import Log
 from platforms.turns.tailer import Cursor, Reading, read_on
 from platforms.turns.versions import reading_version
 from snapshot.errors import UserError

@@ -5,7 +5,7 @@ from knowledge.pipeline.problem import Problem
 from knowledge.store import Store, silent_stores
 from knowledge.store.silent_stores import Cause, SilentStore
 from platforms.agents.registry import agent_named
-from platforms.readers.log_poller import LogPoller
+from platforms.readers.database_poller import DatabasePoller
 
 _SENTENCES: dict[Cause, str] = {
     "no_turns": "{path} has grown, but no turn could be read from what was added.",
@@ -20,7 +20,7 @@ class SilenceWatch:
         self._databases: list[SilentStore] | None = None
         self._announced: list[Problem] = []
 
-    def look(self, poller: LogPoller, logs_went_on: bool) -> None:
+    def look(self, poller: DatabasePoller, logs_went_on: bool) -> None:
         """Store what the poller has found in databases, and tell the page if the warnings have changed."""
         databases = [SilentStore(path, agent.id, "tables", why) for path, (agent, why) in poller.unknown_tables.items()]
         if has_changed := databases != self._databases:

@@ -2,7 +2,6 @@
 
 File-system watchers differ on every system and miss appends to files that are held open. So each look checks the
 few logs that are being written; twice a second, also the recent logs and their folders, and one slice of all the rest.
-A database that holds many logs is watched as one file, and asked for their stamps only when it has changed.
 """
 
 import heapq
@@ -10,12 +9,12 @@ import os
 import stat
 from collections import deque
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
-from platforms.base import Agent, Stamp
-from platforms.readers.formats import UnknownFormatError
-from snapshot.errors import UserError
+from platforms.base import Agent
+from platforms.readers.database_poller import DatabasePoller
+from platforms.readers.polled_log import UNSETTLED_NS, Log
 from snapshot.text import well_formed
 
 ACTIVE_PAUSE = 0.05
@@ -25,22 +24,8 @@ _RECENT = 12
 _SLICE = 12
 _WANTED_ROUND = 16  # in slices, so that an old session which is resumed soon shows
 _LARGEST_WANTED_SLICE = 28
-_BUSY_LOOKS = 6  # a database that keeps changing while its logs do not is opened at only one look in this many
 _ABSENT_LOOKS = 4  # most agents are not installed, so their folders are looked for at one look in this many
 _LONGEST_ROUND = 120  # in slices
-_UNSETTLED_NS = 2 * 10**9  # a folder this fresh could change again within the same tick of its clock
-
-
-@dataclass(eq=False, slots=True)
-class Log:
-    path: str
-    agent: Agent
-    stamp: Stamp | None  # None once it is gone
-    wanted: bool = False  # it concerns a tracked project, so it is watched more closely
-
-    @property
-    def modified_at(self) -> float:
-        return self.stamp.modified_ns / 1e9 if self.stamp else 0.0
 
 
 @dataclass(eq=False, slots=True)
@@ -50,16 +35,6 @@ class _Folder:
     inside: str  # the way from its root, with a trailing "/"
     modified_ns: int = 0
     listed_ns: int = 0
-
-
-@dataclass(eq=False, slots=True)
-class _Database:
-    path: str
-    agent: Agent
-    stamp: Stamp | None = None
-    listed_ns: int = 0
-    logs: dict[str, Stamp] = field(default_factory=dict)
-    other_writes: int = 0  # the looks that found it changed since one of its logs last did
 
 
 class _Round:
@@ -82,11 +57,10 @@ class LogPoller:
     def __init__(self, roots: Iterable[tuple[Agent, Path]]) -> None:
         self.logs: dict[str, Log] = {}
         self.unreadable: dict[str, str] = {}  # folders, databases and badly named logs, with the cause
-        self.unknown_tables: dict[str, tuple[Agent, str]] = {}  # databases, with a sentence on what is unknown
+        self.databases = DatabasePoller(self.logs, self.unreadable)
         self._roots = [_Folder(str(root), agent, "") for agent, root in roots]
         self._folders = {folder.path: folder for folder in self._roots}
-        self._databases: dict[str, _Database] = {}  # by real path
-        self._files: dict[str, Log] = {}  # the logs that are not in such a database
+        self._files: dict[str, Log] = {}  # the logs that are not in a database with others
         self._real_folders: dict[tuple[int, int], str] = {}
         self._wanted_files: dict[str, Log] = {}
         self._wanted_round = _Round(
@@ -131,9 +105,7 @@ class LogPoller:
         if any(log not in self._active for log in changed):
             self._recent = None
             self._active += [log for log in changed if log.wanted]
-        for database in self._databases.values() if is_wide else ():
-            self._check_database(database, int(now * 1e9), changed)
-        return changed
+        return changed + self.databases.look(int(now * 1e9)) if is_wide else changed
 
     def _absent_roots(self) -> list[_Folder]:
         is_due, self._wide_looks = self._wide_looks % _ABSENT_LOOKS == 0, self._wide_looks + 1
@@ -167,44 +139,10 @@ class LogPoller:
         changed, log.stamp = stamp != log.stamp, stamp
         return changed
 
-    def _check_database(self, database: _Database, now_ns: int, changed: list[Log]) -> None:
-        reader = database.agent.reader
-        try:
-            stamp = reader.stamp(database.path)
-            if stamp == database.stamp and abs(database.listed_ns - stamp.modified_ns) >= _UNSETTLED_NS:
-                return
-            database.other_writes += stamp != database.stamp
-            if stamp != database.stamp and database.other_writes > _BUSY_LOOKS and database.other_writes % _BUSY_LOOKS:
-                return
-            database.stamp, database.listed_ns = stamp, now_ns
-            stamps, tables = reader.logs_in(database.path), reader.unknown_tables(database.path)
-        except FileNotFoundError:
-            database.stamp, stamps, tables = None, {}, []
-        except (OSError, UserError) as error:
-            if isinstance(error, UnknownFormatError) and stamp.size:  # an empty file is still being set up
-                self.unknown_tables[database.path] = database.agent, error.message
-            self.unreadable[database.path] = getattr(error, "strerror", None) or str(error)
-            return
-        self.unreadable.pop(database.path, None)
-        if tables:
-            self.unknown_tables[database.path] = database.agent, f"They are: {', '.join(tables)}."
-        else:
-            self.unknown_tables.pop(database.path, None)
-        if stamps == database.logs:  # most writes to an editor's database concern no chat
-            return
-        for path in database.logs | stamps:
-            log = self.logs.setdefault(path, Log(path, database.agent, None))
-            if log.stamp != stamps.get(path):
-                log.stamp = stamps.get(path)
-                changed.append(log)
-            if log.stamp is None:
-                del self.logs[path]
-        database.logs, database.other_writes = stamps, 0
-
     def _check_folder(self, folder: _Folder, now_ns: int, changed: list[Log]) -> None:
         try:
             status = os.stat(folder.path)
-            unsettled = abs(folder.listed_ns - status.st_mtime_ns) < _UNSETTLED_NS
+            unsettled = abs(folder.listed_ns - status.st_mtime_ns) < UNSETTLED_NS
             if status.st_mtime_ns == folder.modified_ns and not unsettled:
                 return
             if self._is_second_spelling(folder, status):
@@ -218,7 +156,7 @@ class LogPoller:
             if folder.inside:
                 self._folders.pop(folder.path, None)
             elif folder.agent.reader.holds_many and os.path.isfile(folder.path):  # a root may be the database itself
-                self._adopt_database(folder.path, folder.agent)
+                self.databases.adopt(folder.path, folder.agent)
             return
         except OSError as error:
             self.unreadable[folder.path] = error.strerror or type(error).__name__
@@ -239,16 +177,13 @@ class LogPoller:
         self._real_folders[status.st_dev, status.st_ino] = folder.path
         return False
 
-    def _adopt_database(self, path: str, agent: Agent) -> None:
-        self._databases.setdefault(os.path.realpath(path), _Database(path, agent))
-
     def _adopt(self, entry: os.DirEntry[str], parent: _Folder, now_ns: int, changed: list[Log]) -> None:
         inside = parent.inside + entry.name
         is_log = parent.agent.is_log(inside) and os.path.isfile(entry)
         if is_log and (storable := well_formed(entry.path)) != entry.path:
             self.unreadable[storable] = "Its path is not valid UTF-8. Rename it to have it read."
         elif is_log and parent.agent.reader.holds_many:
-            self._adopt_database(entry.path, parent.agent)
+            self.databases.adopt(entry.path, parent.agent)
         elif is_log:
             log = self.logs[entry.path] = self._files[entry.path] = Log(entry.path, parent.agent, None)
             if self._check_log(log):

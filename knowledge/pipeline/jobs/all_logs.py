@@ -13,8 +13,9 @@ from knowledge.pipeline import log_visit
 from knowledge.pipeline.jobs.logs import Progress, log_roots, tracked_projects
 from knowledge.store import Store, logs, turn_locations
 from knowledge.store.logs import LogState
-from platforms.readers.log_poller import Log, LogPoller
+from platforms.readers.log_poller import LogPoller
 from platforms.readers.mentions import Mentions
+from platforms.readers.polled_log import Log
 from platforms.turns.discovery import Nominator
 from platforms.turns.versions import reading_version
 

@@ -22,8 +22,9 @@ from knowledge.store.locks import FileLock
 from platforms.agents.log_folders import own_folder, roots_in, typed_folder
 from platforms.agents.registry import AGENTS
 from platforms.base import Agent
-from platforms.readers.log_poller import Log, LogPoller
+from platforms.readers.log_poller import LogPoller
 from platforms.readers.mentions import Mentions
+from platforms.readers.polled_log import Log
 from platforms.turns import versions
 from platforms.turns.attribution import Projects
 from snapshot.text import counted
@@ -120,7 +121,7 @@ class LogsJob:
         logs_went_on = bool(self._unread)
         if logs_went_on or time.time() >= self._next_ending:
             self._read_some(scope)
-        self._silence.look(scope.watch, logs_went_on)
+        self._silence.look(scope.watch.databases, logs_went_on)
         for project, event_id in scope.statuses.look(time.time(), logs_went_on):
             self._hub.publish(project, "turn", event_id)
         if self._rebuilding and not self._unread:  # a turn's steps may be in any of the logs that are read again
