@@ -42,14 +42,25 @@ def test_a_turn_brings_a_scan_without_waiting_for_the_probe(monkeypatch, start, 
     assert has_fines(product.settle(), project)
 
 
-def test_a_vanished_project_stops_no_other_and_is_followed_again_when_it_returns(quick_probe, start, project, home):
+def test_a_vanished_project_stops_no_other_and_is_followed_again_when_it_returns(quick_probe, project, home):
+    """The job runs on this thread, since Windows cannot delete a folder in the moment that a scan lists it."""
+
+    def has_fines_after_step(folder):
+        observer.map_job.step()
+        assert observer.map_job.problems == []
+        return "library/fines.py" in observer.maps.current(str(folder)).component_of
+
     other = lay_files(home / "other", LIBRARY)
-    product = start(project, other)
-    shutil.rmtree(project)
-    lay_files(other, FINES)
-    wait_for(lambda: has_fines(product, other))
-    lay_files(project, LIBRARY | FINES)
-    assert wait_for(lambda: has_fines(product, project))
+    with closing(Store()) as store:
+        observer = Observer(store)
+        for folder in (other, project):
+            observer.track(str(folder))
+        observer.scheduler.drain("map")
+        shutil.rmtree(project)
+        lay_files(other, FINES)
+        wait_for(lambda: has_fines_after_step(other))
+        lay_files(project, LIBRARY | FINES)
+        assert wait_for(lambda: has_fines_after_step(project))
 
 
 def test_a_failed_scan_is_reported_and_tried_again(quick_probe, start, project):
