@@ -60,7 +60,8 @@ class DiskPoller:
                 return file.mtime_ns != UNREAD and (status.st_size, status.st_mtime_ns) != (file.size, file.mtime_ns)
             if status.st_mtime_ns == self._folder_times[path]:
                 return False
-            self._folder_times[path] = status.st_mtime_ns
+            if abs(time.time_ns() - status.st_mtime_ns) > _CLOCK_TICK_NS:  # or a next file could leave the same time
+                self._folder_times[path] = status.st_mtime_ns
             return self._holds_something_new(path, max(status.st_mtime_ns, status.st_ctime_ns) >= self._since_ns)
         except PermissionError:  # a new snapshot could not read it either
             return False

@@ -1,3 +1,4 @@
+import os
 import shutil
 import time
 
@@ -94,6 +95,15 @@ def test_the_watch_notices_a_file_in_a_folder_that_was_empty(root):
     disk_watch = watch(root)
     assert not notices(disk_watch)
     lay_files(root, ["new/deep/a.py"])
+    assert notices(disk_watch)
+
+
+def test_the_watch_notices_a_file_made_in_the_same_tick_as_its_last_look(root, monkeypatch):
+    disk_watch, folder = watch(root), root / "shop"
+    tick = lay_files(folder, ["run.log"]).stat().st_mtime_ns
+    monkeypatch.setattr(time, "time_ns", lambda: tick)
+    assert not notices(disk_watch)
+    os.utime(lay_files(folder, ["new.py"]), ns=(tick, tick))
     assert notices(disk_watch)
 
 
