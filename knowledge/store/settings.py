@@ -1,6 +1,7 @@
 """The user's settings: one table of names and limits, kept in a JSON file that may also be edited by hand."""
 
 import json
+import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -63,12 +64,14 @@ class Settings:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.problem: str | None = None
+        self._lock = threading.Lock()  # or a slow reader could leave old values under a new stamp
         self._stamp: tuple[int, int, int] | None = None
         self._values: dict[str, Any] = {}
 
     def __getitem__(self, name: str) -> Any:
-        self._refresh()
-        return self._values.get(name, SETTINGS[name].default)
+        with self._lock:
+            self._refresh()
+            return self._values.get(name, SETTINGS[name].default)
 
     def all(self) -> dict[str, Any]:
         return {name: self[name] for name in SETTINGS}
@@ -82,6 +85,8 @@ class Settings:
         with locked(self.path.with_suffix(".lock")):
             text = json.dumps({**self._read(), **changes}, indent=2, ensure_ascii=False)
             write_atomically(self.path, f"{text}\n".encode(errors="replace"))
+        with self._lock:
+            self._stamp = None  # within one tick of the clock, the new file may have an earlier one's stamp
 
     def _refresh(self) -> None:
         try:
