@@ -54,7 +54,7 @@ def test_the_command_is_labelled_goes_live_and_leaves_nothing(home):
     with Launched("demo") as demo:
         status = demo.get("/api/status")
         (project,) = status["projects"]
-        wait_for(lambda: len(demo.get("/api/events", project=project)["events"]) == 2)
+        wait_for(lambda: len(demo.get("/api/events", project=project)["events"]) > 1)
         demo.terminate()
         assert demo.wait(30) == 0
     assert status["demo"] is True

@@ -59,14 +59,15 @@ def test_history_says_what_changed_and_which_turn_did_it(start, project, home, m
     log = ClaudeLog(home, project)
     with log.turn("Write the loans"):
         log.write("library/loans.py")
-    product = start(project)
+    start(project).stop()  # a scan between the two files below would make a revision of each
     time.sleep(0.005)
     monkeypatch.setattr(logs, "next_time", lambda: datetime.now(UTC).isoformat(timespec="milliseconds")[:-6] + "Z")
     with log.turn("Charge fines"):
         log.write("library/fines.py")
         log.edit("library/loans.py")
     lay_files(project, {"library/fines.py": "def charge(): ...\n", "library/loans.py": "import library.fines\n"})
-    assert product.settle().post("/api/architecture/revise", mode="incremental") == (
+    product = start(project)
+    assert product.post("/api/architecture/revise", mode="incremental") == (
         200,
         {"revision": 2, "changed": False, "model_error": None},
     )

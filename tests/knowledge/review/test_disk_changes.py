@@ -2,9 +2,16 @@ import pytest
 
 from knowledge.review.disk_changes import sole_turn
 from knowledge.store.disk_evidence import TurnTime
+from snapshot.disk_poller import DiskPoller
 from tests.support.checkouts import git, init_repository, needs_git
 from tests.support.logs import ClaudeLog
-from tests.support.product import lay_files
+from tests.support.product import age, lay_files
+
+
+@pytest.fixture(autouse=True)
+def no_probe(monkeypatch):
+    """The tests ask for each scan. One that came by itself while git is at work would leave the changes out."""
+    monkeypatch.setattr(DiskPoller, "changed", lambda _: False)
 
 
 @pytest.fixture
@@ -70,6 +77,7 @@ def test_a_branch_switch_is_not_the_agents_work_but_a_commit_hides_nothing(agent
     lay_files(project, {"library/other.py": "", "library/shelf.py": ""})
     git(project, "add", ".")
     git(project, "commit", "-m", "Two")
+    age(project / ".git/logs/refs", 60)  # made within a tick of the first scan, it would count as a use of the stash
     agent.prompt("work")
     product = start(project)
     lay_files(project, {"README.md": "Formatted\n"})

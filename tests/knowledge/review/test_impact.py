@@ -1,9 +1,12 @@
+from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
 
+from knowledge.pipeline.observer import Observer
+from knowledge.store import Store
 from tests.support.logs import ClaudeLog
-from tests.support.product import lay_files, observe
+from tests.support.product import age, lay_files, observe
 
 PARTS = {"web": "checkout", "checkout": "storage", "payments": "storage", "storage": None}
 
@@ -73,20 +76,27 @@ def test_symbols_packages_and_the_component_of_a_deleted_file(agent):
     assert {"payments", "web"} <= set(impact.components)
 
 
-def test_an_import_in_an_overwritten_file_is_unsure_in_history_and_sure_when_watched(
-    agent, project, start, monkeypatch
-):
+def test_an_import_in_an_overwritten_file_is_unsure_in_history_and_sure_when_watched(agent, project, monkeypatch):
+    """The jobs run on this thread, since the outcome rests on the review coming before the next scan."""
     with agent.turn("before"):
         agent.overwrite("web/b.py", "import payments.b\n")
-    product = start(project)
-    monkeypatch.setattr("tests.support.logs.next_time", lambda: datetime.now(UTC).isoformat())
-    with agent.turn("watched"):
-        agent.run("cat > checkout/a.py <<'END'\nimport checkout.b\nEND")
-    before, watched = (event["impact"] for event in product.settle().events())
-    assert before["imports_added"] == [{"from": "web/b.py", "to": "payments/b.py", "line": 1, "unsure": True}]
-    assert before["dependencies_added"] == []
-    assert watched["imports_added"] == [{"from": "checkout/a.py", "to": "checkout/b.py", "line": 1}]
-    assert pairs(watched["imports_removed"]) == [("checkout/a.py", "storage/a.py")]
+    with closing(Store()) as store:
+        observer = Observer(store)
+        name = observer.track(str(project))
+        observer.scheduler.drain("map")
+        observer.catch_up()
+        monkeypatch.setattr("tests.support.logs.next_time", lambda: datetime.now(UTC).isoformat())
+        with agent.turn("watched"):
+            agent.overwrite("checkout/a.py", "import checkout.b\n")
+        age(agent.path, -1)  # file times lag the clock, and this one must be later than the scan
+        observer.catch_up()
+        observer.scheduler.drain("map", "review")
+        assert observer.maps.current(name).graph.imports["checkout/a.py"] == ("checkout/b.py",)
+    before, watched = (event.impact for event in agent.events())
+    assert before.imports_added == [{"from": "web/b.py", "to": "payments/b.py", "line": 1, "unsure": True}]
+    assert before.dependencies_added == []
+    assert watched.imports_added == [{"from": "checkout/a.py", "to": "checkout/b.py", "line": 1}]
+    assert pairs(watched.imports_removed) == [("checkout/a.py", "storage/a.py")]
 
 
 def test_reach_and_the_history_of_the_architecture_name_the_right_turn(agent, project, start, monkeypatch):

@@ -14,6 +14,7 @@ from tests.support.product import wait_for
 @pytest.fixture
 def endpoint(monkeypatch):
     monkeypatch.setattr(gate, "RETRY_WAITS", ())
+    monkeypatch.setattr(backoff, "RETRY_SECONDS", (3600,))  # a retry in mid-test would add to the calls
     with ScriptedModel(analyst()) as endpoint:
         yield endpoint
 

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from knowledge.pipeline import backoff
 from tests.support.logs import ClaudeLog
 from tests.support.maps import STORE, module, package
 from tests.support.model import ANALYSIS, ARCHITECTURE_PROMPT, Raw, ScriptedModel, analyst
@@ -24,7 +25,8 @@ def project(home):
 
 
 @pytest.fixture
-def endpoint():
+def endpoint(monkeypatch):
+    monkeypatch.setattr(backoff, "RETRY_SECONDS", (3600,))  # a retry in mid-test would add to the calls
     with ScriptedModel(analyst(ANALYSIS, DESCRIBED)) as endpoint:
         yield endpoint
 
