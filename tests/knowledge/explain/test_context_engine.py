@@ -1,5 +1,6 @@
 from contextlib import closing
 from datetime import date, timedelta
+from types import SimpleNamespace
 
 import pytest
 
@@ -27,7 +28,8 @@ def rows(store):
         return [tuple(row) for row in db.execute("SELECT * FROM context_metrics")]
 
 
-def test_nothing_is_counted_until_the_switch_is_on(store, engine):
+def test_nothing_is_counted_until_the_switch_is_on(store, engine, monkeypatch):
+    monkeypatch.setattr("knowledge.explain.context_engine.date", SimpleNamespace(today=lambda: date(2026, 1, 1)))
     request = Request("text", text="tick\n" * 100, origin="Claude Code")
     engine.run(request)
     assert rows(store) == []
@@ -35,7 +37,7 @@ def test_nothing_is_counted_until_the_switch_is_on(store, engine):
     store.settings.update({"context.persist_metrics": True})
     engine.run(request)
     engine.run(request)
-    assert rows(store) == [(date.today().isoformat(), "text", "claude-code", 2, 300, 22)]
+    assert rows(store) == [("2026-01-01", "text", "claude-code", 2, 300, 22)]
     assert engine.stats().saved_today == 278
 
 

@@ -1,9 +1,11 @@
 from contextlib import closing
+from datetime import date
+from types import SimpleNamespace
 
 import pytest
 
 from knowledge.model import Models, gate
-from knowledge.store import Store
+from knowledge.store import Store, model_calls
 from tests.support.model import ScriptedModel
 
 
@@ -16,6 +18,7 @@ def store():
 @pytest.fixture
 def models(store, monkeypatch):
     monkeypatch.setattr(gate, "RETRY_WAITS", (0, 0))
+    monkeypatch.setattr(model_calls, "date", SimpleNamespace(today=lambda: date(2026, 1, 1)))  # midnight lifts the cap
     return Models(store)
 
 

@@ -85,6 +85,11 @@ def test_only_new_bytes_are_parsed(log, project, monkeypatch):
 
 @pytest.mark.skipif(os.name == "nt", reason="there `stat` gives no time of the last change")
 def test_a_rewrite_of_the_same_size_and_time_is_noticed(log, project):
+    def set_time_back():
+        """True once the file system's clock has ticked, without which nothing could show the rewrite."""
+        os.utime(log.path, ns=(before.st_atime_ns, before.st_mtime_ns))
+        return log.path.stat().st_ctime_ns != before.st_ctime_ns
+
     with log.turn("Go"):
         log.run("ls", "x" * 9000)
         log.run("echo AAAA")
@@ -92,7 +97,7 @@ def test_a_rewrite_of_the_same_size_and_time_is_noticed(log, project):
     observe(project)
     before = log.path.stat()
     log.path.write_bytes(log.path.read_bytes().replace(b"AAAA", b"BBBB"))
-    os.utime(log.path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    wait_for(set_time_back)
     assert [command["text"] for command in observe(project)[0].commands] == ["ls", "echo BBBB", "ls"]
 
 
