@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from knowledge.history.usage import costs
 from knowledge.history.usage.prices import load_prices
-from knowledge.store import Store, file_history, search, sessions, spending, timeline
+from knowledge.store import Store, change_turns, file_history, search, sessions, timeline
 from knowledge.store.file_history import FileTurn
 from knowledge.store.sessions import Session
 from knowledge.store.timeline import Event, Filter
@@ -59,7 +59,7 @@ class Timeline:
             if limit:
                 prices = load_prices(self.store.folder)
                 for index, session in enumerate(found):
-                    rows = spending.rows_of_session(db, self.project, session.session_id)
+                    rows = change_turns.of_session(db, self.project, session.session_id)
                     found[index] = replace(session, usage=costs.of_rows(db, rows, prices))
             return SessionPage(found, following, sessions.agents(db, self.project))
 

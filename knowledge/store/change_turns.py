@@ -61,9 +61,3 @@ def written_by_others(
         (project, checkout, since, until, json.dumps(list(own))),
     )
     return {row[0] for row in rows}
-
-
-def latest_session(db: Connection, project: str, checkout: str) -> str | None:
-    query = "SELECT session_id FROM events WHERE project = ? AND checkout = ? ORDER BY sort_key DESC LIMIT 1"
-    row = db.execute(query, (project, checkout)).fetchone()
-    return row[0] if row else None

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from knowledge.store import analyses, checks, progress
 from knowledge.store.checks import ShownCheck
-from knowledge.store.database import Connection
+from knowledge.store.database import AMONG, Connection
+from knowledge.store.seen import NOT_HIDDEN
 
 _TURNS = """
     SELECT id, event_id, sort_key, occurred_at, agent, outcome, rewound, request_text, result_text,
@@ -15,7 +16,6 @@ _TURNS = """
     FROM events e
 """
 _ENDED = "project = ? AND outcome IS NOT NULL"
-_SHOWN = "session_id NOT IN (SELECT session_id FROM hidden_sessions h WHERE h.project = e.project)"
 
 
 class ChangedFile(NamedTuple):
@@ -91,8 +91,8 @@ def count_in(db: Connection, project: str, span: SerialRange, most: int) -> int:
 def latest_requests(db: Connection, project: str, limit: int) -> Iterator[TurnRequest]:
     """The newest first, without those of hidden sessions and rewound turns."""
     query = f"""SELECT request_text, event_id, session_id, agent, occurred_at FROM events e
-                WHERE project = ? AND NOT rewound AND {_SHOWN} ORDER BY sort_key DESC LIMIT ?"""
-    return (TurnRequest(*row) for row in db.execute(query, (project, limit)).fetchall())
+                WHERE project = :project AND NOT rewound AND {NOT_HIDDEN} ORDER BY sort_key DESC LIMIT :limit"""
+    return (TurnRequest(*row) for row in db.execute(query, {"project": project, "limit": limit}).fetchall())
 
 
 def open_todos(db: Connection, project: str) -> list[str]:
@@ -133,7 +133,7 @@ def following(db: Connection, project: str, event_id: str) -> str | None:
 
 
 def named(db: Connection, project: str, event_ids: Collection[str]) -> list[NoteTurn]:
-    where = "WHERE project = ? AND event_id IN (SELECT value FROM json_each(?)) ORDER BY sort_key DESC"
+    where = f"WHERE project = ? AND event_id {AMONG} ORDER BY sort_key DESC"
     return _turns(db, where, project, json.dumps(list(event_ids)))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from knowledge.store.database import Connection
+from knowledge.store.database import AMONG, Connection
 from knowledge.store.responses import ModelUsage
 
 
@@ -79,11 +79,6 @@ def component_shares(batch: Batch) -> dict[str | None, float]:
     return {component: count / len(holders) for component, count in Counter(holders).items()}
 
 
-def rows_of_session(db: Connection, project: str, session_id: str) -> list[int]:
-    query = "SELECT id FROM events WHERE project = ? AND session_id = ?"
-    return [row[0] for row in db.execute(query, (project, session_id))]
-
-
 def rows_of_events(db: Connection, project: str, event_ids: Iterable[str]) -> list[int]:
-    query = "SELECT id FROM events WHERE project = ? AND event_id IN (SELECT value FROM json_each(?))"
+    query = f"SELECT id FROM events WHERE project = ? AND event_id {AMONG}"
     return [row[0] for row in db.execute(query, (project, json.dumps(list(event_ids))))]

@@ -12,7 +12,6 @@ def record(db: Connection, tried: Iterable[int], errors: Mapping[int, str]) -> N
     db.executemany("REPLACE INTO turn_faults (turn, error) VALUES (?, ?)", errors.items())
 
 
-def listed(db: Connection) -> list[tuple[str, str]]:
-    """The event id and the error of each such turn, the newest first."""
-    rows = db.execute("SELECT event_id, error FROM turn_faults CROSS JOIN turns ON id = turn ORDER BY sort_key DESC")
-    return [(event_id, error) for event_id, error in rows]
+def counts(db: Connection) -> dict[str, int]:
+    """How many turns met each error."""
+    return dict(db.execute("SELECT error, count(*) FROM turn_faults GROUP BY error").fetchall())

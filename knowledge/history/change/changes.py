@@ -19,7 +19,7 @@ from knowledge.history.change.shapes import BranchEntry, Change, ChangeDiff, Sub
 from knowledge.history.change.system_cache import SystemCache
 from knowledge.history.diffs import MAX_FILE_LINES
 from knowledge.map.cache import MapCache
-from knowledge.store import change_turns, timeline
+from knowledge.store import change_turns, checkouts, timeline
 from platforms.turns.attribution import Projects
 from snapshot.errors import UserError
 from snapshot.git.cache import GitCache
@@ -103,7 +103,7 @@ class Changes:
             return Subject("branch", worktree.branch)
         checkout = worktree.folder.as_posix() if git and worktree and worktree.top != git.repository.top else ""
         with self._store.read() as db:
-            session = change_turns.latest_session(db, project, checkout)
+            session = checkouts.latest_session(db, project, checkouts.Place(checkout, None))
         return Subject("session", session) if session else None
 
     def shown_lines(self, project: str, subject: Subject, path: str) -> list[str]:

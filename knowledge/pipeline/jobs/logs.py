@@ -4,7 +4,6 @@ import heapq
 import json
 import os
 import time
-from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -102,7 +101,7 @@ class LogsJob:
     def problems(self) -> list[Problem]:
         """A sentence on each bug of ours that kept events from being built, and on each store that cannot be read."""
         with self._store.read() as db:
-            counts = Counter(error for _, error in turn_faults.listed(db))
+            counts = turn_faults.counts(db)
         faults = [
             f"The timeline lacks the latest evidence of {counted(count, 'turn')}: {error} "
             "Such turns are tried again at each start."
