@@ -37,6 +37,10 @@ class LogSummary:
     skipped_for: str | None
     gone: bool
 
+    def holds_for(self, stamp: Stamp | None, version: int, searched_for: str) -> bool:
+        """Whether the log is as this version left it, and was either read or searched for the same projects."""
+        return (self.stamp, self.adapter_version) == (stamp, version) and self.skipped_for in (None, searched_for)
+
 
 def summaries(db: Connection, table: Table = "logs") -> dict[str, LogSummary]:
     """A log in which another release met a bug has no stamp here, so that it is visited again."""

@@ -80,8 +80,7 @@ class AllLogsJob:
 
         def is_read(log: Log) -> bool:
             old = known.get(log.path)
-            unchanged = old and (old.stamp, old.adapter_version) == (log.stamp, reading_version(log.agent))
-            return bool(old and unchanged and old.skipped_for in (None, mentions.fingerprint))
+            return old is not None and old.holds_for(log.stamp, reading_version(log.agent), mentions.fingerprint)
 
         unread = [log for log in poller.logs.values() if log.path in others and not is_read(log)]
         for log in unread:

@@ -145,8 +145,7 @@ class LogsJob:
             old = known.get(path)
             if old and old.skipped_for is None:
                 scope.watch.want(log)
-            unchanged = old and (old.stamp, old.adapter_version) == (log.stamp, versions.reading_version(log.agent))
-            if not (old and unchanged and old.skipped_for in (None, scope.mentions.fingerprint)):
+            if not (old and old.holds_for(log.stamp, versions.reading_version(log.agent), scope.mentions.fingerprint)):
                 self._unread[path] = log
         self._total = len(self._unread)
         self.progress = Progress(0, self._total)
