@@ -28,17 +28,22 @@ def add_common_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
-def project_holding(folder: str, tracked: list[str]) -> Path:
-    """The most specific tracked project that holds a folder, or else the folder itself."""
-    real = real_path(os.path.expanduser(folder))
+def real_folder(typed: str) -> Path:
+    real = real_path(os.path.expanduser(typed))
     if not real.is_dir():
         raise UserError("no_such_folder", f"There is no folder at {real}.", 404)
+    return real
+
+
+def project_holding(folder: str, tracked: list[str]) -> Path:
+    """The most specific tracked project that holds a folder, or else the folder itself."""
+    real = real_folder(folder)
     return next((path for path in (real, *real.parents) if str(path) in tracked), real)
 
 
 def checkout_of(folder: str, tracked: list[str]) -> Path:
     """As `project_holding`, but within a worktree it is the project's folder there."""
-    return checkout_holding(project_holding(folder, []), tracked)
+    return checkout_holding(real_folder(folder), tracked)
 
 
 @contextmanager

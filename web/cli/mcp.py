@@ -11,7 +11,7 @@ from knowledge.history.checkouts import latest_session
 from knowledge.store.folder import data_folder
 from platforms.agents.mcp_setup import CLIENTS, Launch
 from snapshot.errors import UserError
-from web.cli.common import caught_up, checkout_of, project_holding
+from web.cli.common import caught_up, checkout_of, real_folder
 from web.cli.context import opened_engine
 from web.mcp.context_tools import CONTEXT_TOOLS, run_tool
 from web.mcp.knowledge_tools import KNOWLEDGE_TOOLS
@@ -31,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    folder = project_holding(arguments.project or ".", [])
+    folder = real_folder(arguments.project or ".")
     if arguments.setup:
         print(_setup(arguments.setup, folder))
         return

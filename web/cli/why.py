@@ -3,6 +3,7 @@
 import argparse
 import re
 import textwrap
+from collections.abc import Collection
 from contextlib import closing
 from datetime import datetime
 from pathlib import Path
@@ -29,8 +30,11 @@ def run(arguments: argparse.Namespace) -> None:
     place = _PLACE.fullmatch(arguments.place)
     if not place:
         raise UserError("usage", f"Give a file and a line, such as src/app.py:12, not {arguments.place}.")
-    file, line = _find(place[1], arguments.project), int(place[2])
-    with caught_up(_tracked_project_of(file) or arguments.project) as (observer, project):
+    with closing(Store()) as store:
+        known = tracked_projects(store)
+    file, line = _find(place[1], arguments.project, known.names), int(place[2])
+    holder = known.locate(file.as_posix())
+    with caught_up(holder[0] if holder else arguments.project) as (observer, project):
         projects = tracked_projects(observer.store)
         if not (relative := projects.relative(project, file.as_posix())):
             raise UserError("outside_project", f"{file} is not in {project}; name its project with --project.")
@@ -41,21 +45,13 @@ def run(arguments: argparse.Namespace) -> None:
     show(arguments, data, _told(f"{path.relative}:{line}", author))
 
 
-def _find(name: str, project: str) -> Path:
+def _find(name: str, project: str, tracked: Collection[str]) -> Path:
     """Look for the file in the named project, the current folder, and then the top of the checkout above."""
     named, given = real_path(Path(project).expanduser()), Path(name).expanduser()
-    with closing(Store()) as store:
-        above = checkout_holding(named, tracked_projects(store).names)
-    for folder in (named, Path.cwd(), above):
+    for folder in (named, Path.cwd(), checkout_holding(named, tracked)):
         if (folder / given).exists():
             return real_path(folder / given)
     raise UserError("file_not_found", f"There is no file at {named / given}.", 404)
-
-
-def _tracked_project_of(path: Path) -> str | None:
-    with closing(Store()) as store:
-        found = tracked_projects(store).locate(path.as_posix())
-    return found[0] if found else None
 
 
 def _told(place: str, author: Author | None) -> str:
