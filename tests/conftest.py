@@ -48,8 +48,8 @@ def home(tmp_path_factory, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def recent_logs(monkeypatch):
-    """Made-up logs are equally old in every test, however long the run has taken."""
-    monkeypatch.setattr(logs, "_START", datetime.now(UTC) - timedelta(minutes=20))
+    """Made-up logs are about equally old in every test. They start on a whole minute, so that none spans midnight."""
+    monkeypatch.setattr(logs, "_START", datetime.now(UTC).replace(second=0, microsecond=0) - timedelta(minutes=20))
     monkeypatch.setattr(logs, "_ticks", itertools.count())
 
 

@@ -148,7 +148,6 @@ def test_the_model_is_called_only_on_ask_and_its_answer_is_kept(product, model, 
     assert (browser.texts(".ask-general .prose"), browser.texts(".ask-project")) == ([ANSWER["general"]], [])
     assert len(model.asked("The selected text")) == 3
     browser.press("Escape")
-    browser.wait_for("return !document.querySelector('dialog')")  # until then its field may take the key
 
     browser.press("e")
     browser.fill(".ask [name=text]", "idempotent")

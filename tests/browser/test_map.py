@@ -87,11 +87,12 @@ def test_the_picture_counts_hidden_edges_is_exported_and_fits_any_window(page, t
     fits = """
         const stage = document.querySelector(".map-stage"), picture = stage.firstChild;
         return picture.offsetWidth <= stage.clientWidth && picture.offsetWidth > 0.6 * stage.clientWidth
-            && parseFloat(getComputedStyle(picture.querySelector("strong")).fontSize);
+            && parseFloat(getComputedStyle(picture).fontSize);
     """
-    for size in ((800, 700), (2560, 1440)):
-        page.resize(*size)
-        assert page.wait_for(fits) >= 14
+    page.resize(800, 700)
+    page.wait_for(lambda: page.run(fits) == 14, "a narrow picture with text of the usual size")
+    page.resize(2560, 1440)
+    page.wait_for(lambda: page.run(fits) == 17.5, "a zoomed picture")
 
 
 def test_an_arrow_and_a_component_list_their_imports_as_they_are_on_disk(page, shop):

@@ -53,6 +53,25 @@ _UNTIL = """
 _STEADY = "if (document.querySelector('#timeline [aria-busy=true]')) return null;"
 
 
+# Runs before the page's own scripts. An answer that came between two steps of a test would make it unsteady, so
+# each step waits for the reads under way. Writes are left out, because tests hold some of them back on purpose.
+_TRACK_READS = """{
+    const [send, reads] = [fetch, new Set()];
+    window.fetch = (url, init) => {
+        const answer = send(url, init);
+        if (init?.method === "POST") return answer;
+        const read = Promise.allSettled([answer.then((response) => response.clone().blob())])
+            .then(() => new Promise((go) => setTimeout(go)))
+            .then(() => reads.delete(read));
+        reads.add(read);
+        return answer;
+    };
+    window.readsDone = async () => { while (reads.size > 0) await Promise.all(reads); };
+}"""
+# The driver's words for a click that it did not make, because the page was redrawn since the element was found.
+_NOT_CLICKED = ("stale element", "element click intercepted", "element not interactable")
+
+
 class BrowserError(Exception):
     pass
 
@@ -84,6 +103,7 @@ class Browser:
             self._port = int(started[1])
             session = self._call("POST", "/session", {"capabilities": {"alwaysMatch": _capabilities(scratch)}})
             self._session = f"/session/{session['sessionId']}"
+            self.devtools("Page.addScriptToEvaluateOnNewDocument", {"source": _TRACK_READS})
             self.resize(1440, 900)
         except BaseException:
             self.quit()
@@ -118,8 +138,8 @@ class Browser:
         return self._call("POST", "/goog/cdp/execute", {"cmd": command, "params": parameters})
 
     def run(self, script, *arguments):
-        """Run the body of a function in the page. It may use `await`."""
-        wrapped = f"return (async function () {{ {script} }}).apply(null, arguments)"
+        """Run the body of a function in the page, once its reads are answered. It may use `await`."""
+        wrapped = f"return (async function () {{ await window.readsDone?.(); {script} }}).apply(null, arguments)"
         return self._call("POST", "/execute/sync", {"script": wrapped, "args": arguments})
 
     def wait_for(self, condition, what="the condition"):
@@ -140,15 +160,21 @@ class Browser:
         self._until(f"{_VISIBLE}.length === 0", selector, text, "the end of ")
 
     def text(self, selector, text=""):
-        return self.run("return arguments[0].innerText ?? arguments[0].textContent", self.find(selector, text))
+        return self._until(f"{_VISIBLE}.map((found) => [found.innerText ?? found.textContent])[0]", selector, text)[0]
 
     def texts(self, selector):
         """The text of every visible match, right now."""
         return self.run(f"{_VISIBLE}.map((element) => element.textContent)", selector, "")
 
     def click(self, selector, text=""):
-        element = self._until(f"{_STEADY}{_VISIBLE}[0]", selector, text)
-        self._call("POST", f"/element/{element[_ELEMENT]}/click", {})
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while True:
+            element = self._until(f"{_STEADY}{_VISIBLE}.find((found) => !found.disabled)", selector, text)
+            try:
+                return self._call("POST", f"/element/{element[_ELEMENT]}/click", {})
+            except BrowserError as error:
+                if not str(error).startswith(_NOT_CLICKED) or time.monotonic() > deadline:
+                    raise
 
     def choose(self, selector, item):
         """Open the menu of a button, and click one of its items."""
@@ -167,6 +193,7 @@ class Browser:
 
     def press(self, *chords):
         """Press keys in turn, such as "ArrowDown", "j" or "Control+k"."""
+        self.run("")  # keys are for the page as it is once its reads are answered
         actions = []
         for chord in chords:
             keys = [KEYS.get(name, name) for name in chord.split("+")]

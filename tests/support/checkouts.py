@@ -12,9 +12,11 @@ needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not insta
 
 
 def git(folder, *words, date=None):
-    identity = ("-c", "user.name=Tester", "-c", "user.email=tester@example.com")
+    # Maintenance would go on writing in `.git` after the command has ended.
+    settings = ("user.name=Tester", "user.email=tester@example.com", "maintenance.auto=false", "gc.auto=0")
+    options = [word for setting in settings for word in ("-c", setting)]
     environment = command_environment() | {"GIT_CONFIG_NOSYSTEM": "1"} | ({"GIT_COMMITTER_DATE": date} if date else {})
-    done = subprocess.run(["git", *identity, *words], cwd=folder, env=environment, capture_output=True, check=True)
+    done = subprocess.run(["git", *options, *words], cwd=folder, env=environment, capture_output=True, check=True)
     return done.stdout.decode()
 
 
