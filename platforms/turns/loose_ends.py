@@ -3,6 +3,7 @@
 They are quoted on a card, so a missed one costs less than a polite closer or a description that only sounds like one.
 """
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,6 +13,8 @@ from snapshot.text import shorten
 
 MOST_QUOTED = 3
 _LONGEST_QUOTE = 260
+_LONGEST_BARE_QUESTION = 28  # in bytes, since a Chinese character says about as much as three letters
+_QUESTION_MARKS = ("?", "？")
 
 _LIST_MARK = lazy(r"\s*+(?:[-*+•] |\d{1,2}[.)] |\d{1,2}、)\s*+")
 _SENTENCE_END = lazy(r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<=[.!?])\s++(?!Or\b)|(?<=[。！？])(?!还是)")
@@ -90,10 +93,10 @@ def loose_ends(reply: str) -> tuple[LooseEnd, ...]:
 
 
 def _all_of(reply: str) -> Iterator[LooseEnd]:
+    lines = deque(line for line in map(str.strip, reply.replace("**", "").split("\n")) if line and line[0] not in "|>")
     listed_as = None
-    for line in reply.replace("**", "").split("\n"):
-        if not line.strip() or line.lstrip().startswith(("|", ">")):
-            continue
+    while lines:
+        line = lines.popleft()
         if mark := _LIST_MARK.match(line):
             line = line[mark.end() :]
         else:
@@ -101,9 +104,28 @@ def _all_of(reply: str) -> Iterator[LooseEnd]:
             listed_as = "request" if _USERS_LIST.match(heading) else "undone" if _UNDONE_LIST.match(heading) else None
             if listed_as or line.startswith("#"):
                 continue
-        for number, (words, own) in enumerate(_sentences(line.strip())):
-            if kind := (listed_as if number == 0 else None) or _kind_of(own, words.endswith(("?", "？")), bool(mark)):
-                yield LooseEnd(kind, shorten(words, _LONGEST_QUOTE))
+        before = ""  # the sentence before, unless it is quoted itself
+        for number, (words, own) in enumerate(_sentences(line)):
+            kind = (listed_as if number == 0 else None) or _kind_of(own, words.endswith(_QUESTION_MARKS), bool(mark))
+            if kind:
+                if words.endswith((":", "：")):
+                    words = f"{words} {_take_introduced(lines, is_listed=bool(mark))}"
+                yield LooseEnd(kind, shorten(_with_subject(words, before), _LONGEST_QUOTE))
+            before = "" if kind else words
+
+
+def _take_introduced(lines: deque[str], is_listed: bool) -> str:
+    """The list that a colon leads into, taken off `lines`. Anything else is left to the transcript."""
+    items = []
+    while lines and not is_listed and (mark := _LIST_MARK.match(lines[0])):
+        items.append(lines.popleft()[mark.end() :].rstrip(".;:。；："))
+    return "; ".join(items) or "…"
+
+
+def _with_subject(words: str, before: str) -> str:
+    """A question as short as "Shall I go ahead?" says nothing without the sentence before it."""
+    is_bare = words.endswith(_QUESTION_MARKS) and len(words.encode()) <= _LONGEST_BARE_QUESTION
+    return f"{before} {words}".lstrip() if is_bare and len(before) + len(words) < _LONGEST_QUOTE else words
 
 
 def _sentences(line: str) -> Iterator[tuple[str, str]]:

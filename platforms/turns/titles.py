@@ -17,6 +17,7 @@ _GENERIC = lazy(
 _PLAN_LABEL = lazy(r"(?:(?:Implementation )?[Pp]lan|(?:实施|实现)?计划) ?(?:[:：]|[-–—] ) *(?=\S)")
 _ATTACHED = lazy(r"(?:\[(?:Image|Pasted) [^\]\n]{1,30}\]\s*+)++(?=\S)")
 _SAYS_NOTHING = lazy(rf">|{re.escape(OMITTED)}$|[\W\d]*+$")  # a quotation, pasted code, or no word at all
+_ONLY_INTRODUCES = lazy(r"/[\w:-]++|.{1,30}[:：]")  # a slash command with no arguments, or a few words and a colon
 
 
 def title_of(prompt: str) -> str:
@@ -28,7 +29,10 @@ def title_of(prompt: str) -> str:
         text = text[heading.end() :]
         if label := _GENERIC.match(text) or _PLAN_LABEL.match(text):
             text = text[label.end() :]
-    title = text.partition("\n")[0].strip()
-    if _SAYS_NOTHING.match(title):
-        title = next((line for line in map(str.strip, text.split("\n")) if not _SAYS_NOTHING.match(line)), title)
+    first = text.partition("\n")[0].strip()
+    worded = (line for line in map(str.strip, text.split("\n")) if not _SAYS_NOTHING.match(line))
+    title = next(worded, first)
+    if _ONLY_INTRODUCES.fullmatch(title):
+        introduced = next((line for line in worded if not line.startswith("#")), "")
+        title = f"{title} {introduced.lstrip('-* ')}".rstrip()
     return shorten(title, MAX_TITLE_CHARS)

@@ -48,3 +48,17 @@ def test_closers_and_descriptions_are_not_quoted(reply):
 def test_a_heading_speaks_for_its_list_only():
     reply = "**Manual steps:**\n1. Create the bucket\n\nChanges:\n- Added fines"
     assert quoted(reply) == [("request", "Create the bucket")]
+
+
+@pytest.mark.parametrize(
+    ("reply", "quote"),
+    [
+        ("You need to set:\n\n- `RATE`.\n- `CAP`\n\nThat is all.", "You need to set: `RATE`; `CAP`"),
+        ("Please rerun:\n[code omitted]", "Please rerun: …"),
+        ("1. Please rerun:\n2. Fines are daily", "Please rerun: …"),
+        ("Fines work. The old column can go. Shall I go ahead?", "The old column can go. Shall I go ahead?"),
+        ("The old column can go.\n\nShall I go ahead?", "Shall I go ahead?"),
+    ],
+)
+def test_a_quote_that_cannot_stand_alone_brings_its_subject(reply, quote):
+    assert quoted(reply) == [("request", quote)]
