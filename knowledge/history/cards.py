@@ -21,6 +21,8 @@ class Card:
     kind: str
     name: str
     title: str
+    branch: str | None
+    merged: bool
     agent_id: str | None  # of its last turn, as is the time
     last_at: str | None
     turns: int
@@ -75,6 +77,8 @@ def _card(store: Store, project: str, change: Change, overlaps: list[Overlap]) -
         kind=change.kind,
         name=change.name,
         title=change.title,
+        branch=change.branch,
+        merged=change.merged,
         agent_id=last.agent_id if last else None,
         last_at=last.occurred_at if last else None,
         turns=len(change.turns),

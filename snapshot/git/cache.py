@@ -52,5 +52,6 @@ class GitCache:
     trees: Kept[dict[str, Entry]] = field(default_factory=lambda: Kept(16))
     indexes: Kept[Index] = field(default_factory=lambda: Kept(16))
     merge_bases: Kept[str] = field(default_factory=lambda: Kept(2000))
+    squashed: Kept[bool] = field(default_factory=lambda: Kept(2000))
     blob_ids: Kept[str] = field(default_factory=lambda: Kept(100_000))
     counts: Kept[Counts] = field(default_factory=lambda: Kept(100_000))

@@ -125,12 +125,18 @@ class Repository:
         output = run_git(self.top, "merge-base", *map(checked, (commit, *others)), may_find_nothing=True)
         return output.decode().strip() or None
 
-    def commits(self, *tips: str, exclude: Sequence[str] = (), since: float = 0, limit: int = 1000) -> list[Commit]:
-        """Commits that lead to a tip and to nothing in `exclude`, the newest first. No tips mean all local branches."""
+    def commits(
+        self, *tips: str, exclude: Sequence[str] = (), since: float = 0, limit: int = 1000, changing: Sequence[str] = ()
+    ) -> list[Commit]:
+        """Commits that lead to a tip and to nothing in `exclude`, the newest first. No tips mean all local branches.
+
+        With `changing`, only those that change one of these files.
+        """
         options = [f"--max-count={limit}", "--encoding=UTF-8", "--format=%H%x00%P%x00%at%x00%ct%x00%s"]
         options += [f"--max-age={int(since)}"] if since > 0 else []
         revisions = [*(map(checked, tips) if tips else ["--branches"]), *(f"^{checked(each)}" for each in exclude)]
-        lines = run_git(self.top, "rev-list", *options, *revisions, "--").decode(errors="replace").split("\n")
+        paths = [self.prefix + path for path in changing]
+        lines = run_git(self.top, "rev-list", *options, *revisions, "--", *paths).decode(errors="replace").split("\n")
         return [
             Commit(sha, tuple(parents.split()), int(authored or 0), int(committed or 0), subject)
             for sha, parents, authored, committed, subject in (line.split("\0", 4) for line in lines if "\0" in line)

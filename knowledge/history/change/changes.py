@@ -164,7 +164,8 @@ class Changes:
             else:
                 rows = change_turns.of_session(db, project, name)
             events = timeline.by_rows(db, project, rows)
-            if live and not any(event.commits for event in events):
+            has_commits = any(event.commits for event in events)
+            if live and not has_commits:
                 live.change.merged = False  # it has no work yet, or all of that was undone
                 return live
             if not events:
@@ -172,7 +173,8 @@ class Changes:
                 cause = ", and no repository that git can read" if is_branch and git is None else ""
                 raise UserError(f"unknown_{subject.kind}", f"This project has {what}{cause}.", 404)
             branch = name if is_branch else events[-1].branch
-            change = Change(subject.kind, name, title=name, source="logs", branch=branch, merged=bool(live))
+            merged = bool(git and branch and has_commits and of_branch.is_merged(git, branch))
+            change = Change(subject.kind, name, title=name, source="logs", branch=branch, merged=merged)
             read_logs = partial(self._logged_files.of, db, self._projects(), project, events)
             return compare_turns(db, project, git, change, events, read_logs)
 

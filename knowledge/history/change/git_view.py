@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Container, Hashable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from knowledge.history.change.compared import Compared
@@ -12,6 +12,7 @@ from platforms.paths.spelling import path_key
 from snapshot.git.cache import GitCache
 from snapshot.git.comparison import ChangedFile, Comparison
 from snapshot.git.repository import Commit, Repository, Worktree
+from snapshot.git.squashes import was_squashed
 from snapshot.paths import is_sensitive
 from snapshot.redact.redactor import redact
 from snapshot.text import well_formed
@@ -46,6 +47,19 @@ class GitView:
         if (base, target) not in self._comparisons:
             self._comparisons[base, target] = Comparison(self.repository, base, target, self._cache)
         return self._comparisons[base, target]
+
+    def is_on_default(self, base: str, target: str | Worktree, since: int) -> bool:
+        """Whether the default branch holds all that `target` changed. `since` is the time of its last commit."""
+        own, tips = self.compare(base, target), tuple(tip for tip in self.refs.default_tips if tip != base)
+        landed = [self.compare(base, tip).entries for tip in tips]
+        if any(own.entries.items() <= entries.items() for entries in landed):
+            return True
+        if not any(own.entries.keys() <= entries.keys() for entries in landed):
+            return False
+        key = (self.repository.top, base, tips, since, *own.entries.items())
+        return self._cache.squashed.get_or_make(
+            key, lambda: was_squashed(self.repository, own, since, tips, partial(self.compare, base))
+        )
 
     def compared(
         self, change: Change, events: list[Event], target: str | Worktree, only: Container[str] | None = None

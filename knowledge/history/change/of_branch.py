@@ -35,11 +35,9 @@ def is_merged(git: GitView, name: str) -> bool:
     """Whether the default branch holds all of its work, as it does after a squash too, or it has none."""
     if name == git.refs.default or name not in git.refs.branches or not git.refs.default_tips:
         return False
-    target = git.worktree_on(name) or git.refs.branches[name].tip
-    base = _base(git, git.refs.branches[name].tip)
-    own = git.compare(base, target).entries
-    landed = (git.compare(base, tip).entries for tip in git.refs.default_tips if tip != base)
-    return not own or any(own.items() <= entries.items() for entries in landed)
+    branch = git.refs.branches[name]
+    target, base = git.worktree_on(name) or branch.tip, git.base_of(branch.tip) or branch.tip
+    return not git.compare(base, target).entries or git.is_on_default(base, target, branch.committed_at)
 
 
 def branch_entries(git: GitView) -> list[BranchEntry]:

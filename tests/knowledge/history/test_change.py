@@ -94,6 +94,31 @@ def test_a_merged_branch_is_told_by_its_turns(home, project, start):
 
 
 @needs_git
+def test_a_squashed_branch_is_merged_whatever_else_happens_to_its_files(home, project, start):
+    work, rival = branch_off(home, init_repository(project), "fines"), branch_off(home, project, "rival")
+    for worker, ending in ((work, " or None"), (rival, " or 0")):
+        with worker.turn("Check the book"):
+            worker.change("library/shelf.py", "    return book", f"    return book{ending}")
+            worker.commit("Check the book")
+    user = Worker(home, project, "main")
+    user.change("library/shelf.py", "Keeps the books", "Holds the books")
+    user.commit("Reword")
+    git(project, "merge", "--squash", "fines")
+    git(project, "commit", "-m", "Check the book (#1)")
+    user.change("library/shelf.py", "book or None", "book or False")
+    user.commit("Rewrite the same line")
+    product = start(project)
+    branches = {each["name"]: each for each in product.get("/api/branches")["branches"]}
+    assert (branches["fines"]["merged"], branches["rival"]["merged"], branches["rival"]["overlaps"]) == (
+        True,
+        False,
+        [],
+    )
+    cards = product.get("/api/catch_up/cards")["cards"]
+    assert [(card["kind"], card["merged"]) for card in cards if card["branch"] == "fines"] == [("session", True)]
+
+
+@needs_git
 def test_work_begun_before_the_branch_was_belongs_to_it(home, project, start):
     work = Worker(home, init_repository(project), "main")
     with work.turn("Add fines"):
