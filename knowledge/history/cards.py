@@ -29,6 +29,7 @@ class Card:
     commits: int
     pull_request: str | None
     files: int
+    viewed: int
     additions: int
     deletions: int
     checks: list[ShownCheck]
@@ -84,7 +85,8 @@ def _card(store: Store, project: str, change: Change, overlaps: list[Overlap]) -
         turns=len(change.turns),
         commits=len(change.commits),
         pull_request=change.pull_request,
-        files=len(change.files),
+        files=len(change.shown_files),
+        viewed=sum(file.viewed for file in change.shown_files),
         additions=change.additions,
         deletions=change.deletions,
         checks=change.checks,

@@ -40,7 +40,7 @@ def describe(change: Change) -> Description:
         _section("Effects", _effects(change)),
         _section("Checks", [f"In all: {coverage(change.checks)}", *check_lines(change.checks)]),
         _section("Open findings", list(map(finding_line, change.findings))),
-        section("Files", list(map(_file, change.files[:_MOST_FILES])), len(change.files)),
+        section("Files", list(map(_file, change.shown_files[:_MOST_FILES])), len(change.shown_files)),
         _LIMITS,
     ]
     return Description(title, "\n\n".join(filter(None, parts)))
@@ -48,7 +48,8 @@ def describe(change: Change) -> Description:
 
 def _headline(change: Change) -> str:
     against = f" against {code(change.base)}" if change.kind == "branch" and change.base else ""
-    sentences = [f"{count(len(change.files), 'file')} changed{against}, +{change.additions} -{change.deletions}."]
+    files = count(len(change.shown_files), "file")
+    sentences = [f"{files} changed{against}, +{change.additions} -{change.deletions}."]
     if change.uncommitted:
         sentences.append(f"{count(change.uncommitted, 'file')} not committed yet.")
     if change.partial:
@@ -64,8 +65,10 @@ def _effects(change: Change) -> list[str]:
 
 
 def _file(file: ChangeFile) -> str:
-    counts = [f"{sign}{number}" for sign, number in (("+", file.additions), ("-", file.deletions)) if number]
-    notes = [file.status] * (file.status != "modified") + ["generated"] * file.generated + ["binary"] * file.binary
+    lines = file.as_moved or file
+    counts = [f"{sign}{number}" for sign, number in (("+", lines.additions), ("-", lines.deletions)) if number]
+    status = f"moved from {code(file.moved_from)}" if file.as_moved and file.moved_from else file.status
+    notes = [status] * (status != "modified") + ["generated"] * file.generated + ["binary"] * file.binary
     return " ".join([code(file.path), *counts, *([f"({', '.join(notes)})"] if notes else [])])
 
 

@@ -85,7 +85,7 @@ class ChangeRemarks:
 
     @cached_property
     def _compared(self) -> Compared:
-        return self.changes.compare(self.project, self.subject)
+        return self.changes.compare(self.project, self.subject).across_moves()
 
     @cached_property
     def _began(self) -> int:

@@ -14,7 +14,7 @@ from knowledge.history.change.git_view import GitView
 from knowledge.history.change.net_facts import net_facts
 from knowledge.history.change.net_impact import net_impact
 from knowledge.history.change.of_session import compare_turns
-from knowledge.history.change.renames import follow_renames
+from knowledge.history.change.renames import count_as_moved, follow_renames
 from knowledge.history.change.shapes import BranchEntry, Change, ChangeDiff, Subject
 from knowledge.history.change.system_cache import SystemCache
 from knowledge.history.diffs import MAX_FILE_LINES
@@ -36,6 +36,7 @@ class Changes:
         self._maps, self._store, self._projects = maps, maps.store, projects
         self._git_cache, self._logged_files = GitCache(), LoggedFiles()
         self._facts, self._systems = FileCache(net_facts), SystemCache()
+        self._moves = FileCache(count_as_moved)
 
     def of(self, project: str, subject: Subject) -> Change:
         git = self._git(project)
@@ -61,12 +62,15 @@ class Changes:
         change, marked = compared.change, viewed.viewed_files(self._store, project, subject.key)
         with self._store.read() as db:
             evidence.add_evidence(db, project, change, compared.events)
+        moves = self._moves.of(compared.across_moves(), (file for file in change.files if file.moved_from))
         for file in change.files:
+            file.as_moved = moves.get(file.path)
             file.generated = reading_order.is_generated(file.path)
             file.viewed = marked.get(file.path) == file.content_hash
             file.changed_since_viewed = file.path in marked and not file.viewed
-            change.additions += file.additions or 0
-            change.deletions += file.deletions or 0
+        for file in change.shown_files:
+            change.additions += (file.as_moved or file).additions or 0
+            change.deletions += (file.as_moved or file).deletions or 0
             change.uncommitted += file.uncommitted
             change.partial |= file.partial
         return change
@@ -114,7 +118,7 @@ class Changes:
         self, project: str, subject: Subject, paths: Sequence[str], context: int, whole: bool = False
     ) -> list[ChangeDiff]:
         """A path that has left the change gets a gap, so that it does not fail the others."""
-        compared = self.compare(project, subject)
+        compared = self.compare(project, subject).across_moves()
         files = {file.path: file for file in compared.change.files}
         lines = compared.read_lines([path for path in paths if path in files])
         marked = viewed.viewed_files(self._store, project, subject.key)

@@ -38,9 +38,10 @@ def put_in_order(change: Change, current: ProjectMap, adding_packages: set[str])
     weakened.update(path for mark in change.marks if mark.kind == "tests_removed" for path in mark.paths)
     for file in change.files:
         path, is_written = file.path, not file.generated
+        names = (path, file.moved_from or path)
         applies = (
-            path in found,
-            path in weakened,
+            not found.isdisjoint(names),
+            not weakened.isdisjoint(names),
             _MIGRATION.search(path) is not None and role_of(path) not in ("vendored", "test"),
             is_written and path in adding_packages,
             is_written and is_ci_path(path),

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from knowledge.history.change.compared import Compared
+from knowledge.history.change.shapes import ChangeFile, FileLines, LineCounts
 from knowledge.store import turns, writes
 from knowledge.store.database import Connection
 from platforms.turns.attribution import Projects
+from snapshot.line_diff import line_marks
 from snapshot.paths import is_sensitive
 
 
@@ -21,6 +23,12 @@ def follow_renames(db: Connection, projects: Projects, project: str, compared: C
                 file.moved_from, origin.moved_to = name, file.path
             elif is_sensitive(name):  # this is what keeps its lines hidden
                 file.moved_from = name
+
+
+def count_as_moved(_: ChangeFile, lines: FileLines) -> LineCounts | None:
+    """`lines` are read across moves."""
+    marks = line_marks(lines.old, lines.new) if lines.is_moved else None
+    return None if marks is None else LineCounts(marks.count("+"), marks.count("-"))
 
 
 def _logged_renames(db: Connection, projects: Projects, project: str, compared: Compared) -> Iterator[tuple[str, str]]:

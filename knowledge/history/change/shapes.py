@@ -30,6 +30,12 @@ class Subject:
         return f"{self.kind}:{self.name}"
 
 
+@dataclass(frozen=True, slots=True)
+class LineCounts:
+    additions: int
+    deletions: int
+
+
 @dataclass(slots=True)
 class ChangeFile:
     path: str
@@ -48,6 +54,7 @@ class ChangeFile:
     partial: bool = False  # the logs tell only part of what happened to it
     moved_from: str | None = None  # on the added half of a rename
     moved_to: str | None = None  # on the deleted half
+    as_moved: LineCounts | None = None  # on the added half, against the deleted one, when both can be read
     viewed: bool = False
     changed_since_viewed: bool = False
 
@@ -99,7 +106,7 @@ class Change:
     head: str | None = None  # the last commit
     worktree: str | None = None  # the folder that is compared, if one is
     merged: bool = False
-    uncommitted: int = 0  # files
+    uncommitted: int = 0  # of `shown_files`, as are the next two
     additions: int = 0
     deletions: int = 0
     partial: bool = False  # some file is
@@ -112,6 +119,12 @@ class Change:
     marks: list[ChangeMark] = field(default_factory=list)
     impact: Impact = field(default_factory=Impact)
     overlaps: list[Overlap] = field(default_factory=list)
+
+    @property
+    def shown_files(self) -> list[ChangeFile]:
+        """A rename is one file here, as it is for git."""
+        origins = {file.moved_from for file in self.files if file.as_moved}
+        return [file for file in self.files if file.path not in origins]
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,6 +146,7 @@ class FileLines:
     gap: str | None = None  # why there are no lines: one of `net_diff.GAPS`
     is_whole: bool = True  # otherwise they are only the pieces that patches in the logs show
     marks: str | None = None  # of each line of the diff, where git's comparison gave them
+    is_moved: bool = False  # the old side is that of the file that it was renamed from
 
     def marked(self) -> list[str]:
         """All lines of both sides, each starting with "+", "-" or " "."""

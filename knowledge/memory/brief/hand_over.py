@@ -58,11 +58,9 @@ def _delivered(db: Connection, turns: Sequence[SessionTurn]) -> Iterator[Item]:
 def _review(store: Store, changes: Changes, project: str, session_id: str, branch: str | None) -> Iterator[Item]:
     subject = changes.subject_for(project, session_id, branch)
     if subject.kind == "branch":
-        change = changes.compare(project, subject).change
-        added = sum(file.additions or 0 for file in change.files)
-        removed = sum(file.deletions or 0 for file in change.files)
-        uncommitted = sum(file.uncommitted for file in change.files)
-        size = f"files changed: {len(change.files)} (+{added} -{removed}), uncommitted: {uncommitted}"
+        change = changes.summarise(project, subject, changes.compare(project, subject))
+        lines = f"+{change.additions} -{change.deletions}"
+        size = f"files changed: {len(change.shown_files)} ({lines}), uncommitted: {change.uncommitted}"
         yield state_line("branch", "Branch:", f"{change.name}, against {change.base}; {size}")
     for each in dict.fromkeys((subject, Subject("session", session_id))):
         for remark in ChangeRemarks(store, changes, project, each).open():

@@ -119,6 +119,27 @@ def test_a_squashed_branch_is_merged_whatever_else_happens_to_its_files(home, pr
 
 
 @needs_git
+def test_a_renamed_file_is_compared_with_what_it_held_before(home, project, start):
+    work = branch_off(home, init_repository(project), "names")
+    with work.turn("Call it a stack"):
+        work.run(
+            "git mv library/shelf.py library/stack.py", git(work.folder, "mv", "library/shelf.py", "library/stack.py")
+        )
+        work.change("library/stack.py", "    return book", "    return book or None")
+    product = start(project)
+    [turn] = (event["event_id"] for event in product.events())
+    change = product.get("/api/change", branch="names")
+    assert counts(change) == [("library/shelf.py", "deleted", 0, 5), ("library/stack.py", "added", 5, 0)]
+    assert (change["additions"], change["deletions"], change["uncommitted"]) == (1, 1, 1)
+    diff = product.get("/api/change/diff", branch="names", file="library/stack.py")
+    assert changed_lines(diff) == [("-    return book", turn), ("+    return book or None", turn)]
+    product.post("/api/comments", branch="names", file="library/stack.py", side="old", line=5, text="Keep this")
+    assert "```\n    return book\n```\nKeep this" in product.get("/api/comments", branch="names")["prompt"]
+    told = product.get("/api/change/description", branch="names")["markdown"]
+    assert "### Files\n\n- `library/stack.py` +1 -1 (moved from `library/shelf.py`)\n\n" in told
+
+
+@needs_git
 def test_work_begun_before_the_branch_was_belongs_to_it(home, project, start):
     work = Worker(home, init_repository(project), "main")
     with work.turn("Add fines"):

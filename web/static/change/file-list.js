@@ -66,7 +66,6 @@ export class FileList {
     const { change, error, remarks } = review;
     if (!change) return error ? errorState(error, () => review.load()) : loadingState();
     const paths = change.files.map(({ path }) => path);
-    const general = change.findings.filter(({ path }) => !paths.includes(path));
     const turns = change.turns.map((turn) => turn.event_id).join();
     const section = (file) => {
       const near = this.#near.has(file.path);
@@ -78,7 +77,7 @@ export class FileList {
       h(
         "div",
         { class: "change-general stack" },
-        general.map(findingAtHand),
+        review.generalFindings.map(findingAtHand),
         remarks.elsewhere(paths),
       ),
       change.files.map(section),

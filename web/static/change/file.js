@@ -101,7 +101,7 @@ function diffBody(review, file, diff) {
   const drawPart = (part, index) =>
     Array.isArray(part) ? drawLines(part, hooks) : foldRow(review, path, part, index > 0, index < diff.parts.length - 1);
   const whole = h("button", { class: "link", onclick: () => review.reloadDiff(path, true) }, t("change.show_whole"));
-  const why = gap ? tOr(`change.gap.${gap}`, tOr(`diff.gap.${gap}`, message)) : t("diff.no_lines");
+  const why = gap ? tOr(`change.gap.${gap}`, tOr(`diff.gap.${gap}`, message)) : t(file.as_moved ? "change.only_moved" : "diff.no_lines");
   return h(
     "div",
     { key: "diff", class: "change-diff" },

@@ -14,6 +14,7 @@ export class Review {
   error = null;
   sideBySide = recall("side_by_side", false, null);
   #entries = new Map();
+  #present = new Map(); // from each name that a file has or had to the one that it has
   #newest = latest();
 
   /**
@@ -44,10 +45,13 @@ export class Review {
   async load() {
     try {
       const change = await this.#newest(get("/api/change", this.subject));
+      change.files = withRenamesAsOne(change.files);
       for (const file of change.files) {
         const before = this.file(file.path);
         if (before?.viewed && !file.viewed) delete this.entry(file.path).folded;
       }
+      const renamed = change.files.filter((file) => file.as_moved).map((file) => [file.moved_from, file.path]);
+      this.#present = new Map([...change.files.map(({ path }) => [path, path]), ...renamed]);
       [this.change, this.error] = [change, null];
       this.remarks.load();
     } catch (error) {
@@ -66,8 +70,14 @@ export class Review {
     return index < 0 ? null : { ...this.change.turns[index], number: index + 1 };
   }
 
+  /** Those about the file under this name, or under the one that it had. */
   findingsIn(path) {
-    return this.change.findings.filter((finding) => finding.path === path);
+    return this.change.findings.filter((finding) => this.#present.get(finding.path) === path);
+  }
+
+  /** Those about no file of the change. */
+  get generalFindings() {
+    return this.change.findings.filter(({ path }) => !this.#present.has(path));
   }
 
   isFolded(file) {
@@ -161,4 +171,11 @@ export class Review {
       for (const path of paths) settle(path, { error });
     }
   }
+}
+
+/** The server lists a rename as a deletion and an addition, and gives the addition's diff against the deleted file. */
+function withRenamesAsOne(files) {
+  const origins = new Set(files.filter((file) => file.as_moved).map((file) => file.moved_from));
+  const asOne = (file) => (file.as_moved ? { ...file, ...file.as_moved, status: "modified" } : file);
+  return files.filter(({ path }) => !origins.has(path)).map(asOne);
 }
