@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from knowledge.history.change.changes import Changes
 from knowledge.history.checkouts import place_of
 from knowledge.review.checks.standing import standing
 from knowledge.store import Store, checkouts, reviews
@@ -22,12 +23,13 @@ class Verdict:
     findings: list[Finding]
 
 
-def verdict(store: Store, project: str, root: Path) -> Verdict:
+def verdict(store: Store, changes: Changes, project: str, root: Path) -> Verdict:
     """`root` is the project's folder, or its like in a worktree."""
     place = place_of(store, project, root)
     with store.read() as db:
         turns = checkouts.turns_in(db, project, place)
-        checks = list(map(ShownCheck.of, standing(db, project, checkout=place.checkout, branch=place.branch)))
+        results = standing(db, project, checkout=place.checkout, branch=place.branch)
         findings = [finding for finding in reviews.open_findings(db, project) if finding.event_id in turns]
+    checks = list(map(ShownCheck.of, changes.checks_now(project, root, results)))
     ok = not findings and all(check.outcome != "failed" for check in checks)
     return Verdict(ok, str(root), place.branch, len(turns), checks, findings)

@@ -3,6 +3,7 @@
 import os
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from snapshot.git.folders import common_folder, git_folder, read_small
 from snapshot.git.ignore import enclosing_repository
@@ -10,6 +11,14 @@ from snapshot.git.repository import Repository
 
 _REFLOG_ENTRY = re.compile(r"^(\w++) (\w++) [^\t\n]* (\d++) [-+]\d++\t(\w++)", re.MULTILINE)
 _SAME_COMMAND = 2.0  # seconds between two files that one git command writes
+
+
+class Merge(NamedTuple):
+    """A branch's tips before and after it took in other commits."""
+
+    before: str
+    after: str
+    seconds: int
 
 
 def last_git_move(root: Path) -> float:
@@ -49,9 +58,21 @@ def branch_created_at(root: Path, branch: str) -> int:
     top = enclosing_repository(root)
     if top is None:
         return 0
-    log = (common_folder(top) or git_folder(top)) / "logs/refs/heads" / branch
-    first = _REFLOG_ENTRY.match(read_small(log))
+    first = _REFLOG_ENTRY.match(read_small(_branch_log(top, branch)))
     return int(first[3]) if first and not first[1].strip("0") and first[4] == "branch" else 0
+
+
+def merges_into(root: Path, branch: str) -> list[Merge]:
+    """The latest merges, pulls and rebases that the branch's log holds, the oldest first."""
+    top = enclosing_repository(root)
+    if top is None:
+        return []
+    entries = _REFLOG_ENTRY.findall(read_small(_branch_log(top, branch), from_end=True))
+    return [Merge(old, new, int(at)) for old, new, at, action in entries if action in ("merge", "pull", "rebase")]
+
+
+def _branch_log(top: Path, branch: str) -> Path:
+    return (common_folder(top) or git_folder(top)) / "logs/refs/heads" / branch
 
 
 def _last_head_move(folder: Path) -> float:

@@ -17,7 +17,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     with caught_up(arguments.project) as (observer, project):
-        found = verdict(observer.store, project, checkout_of(arguments.project, observer.projects()))
+        root = checkout_of(arguments.project, observer.projects())
+        found = verdict(observer.store, observer.changes, project, root)
     show(arguments, found, _told(found))
     return 0 if found.ok else 1
 

@@ -11,6 +11,7 @@ from knowledge.history.change.compared import Compared
 from knowledge.history.change.file_cache import FileCache
 from knowledge.history.change.from_logs import LoggedFiles
 from knowledge.history.change.git_view import GitView
+from knowledge.history.change.later_edits import with_later_edits
 from knowledge.history.change.net_facts import net_facts
 from knowledge.history.change.net_impact import net_impact
 from knowledge.history.change.of_session import compare_turns
@@ -21,6 +22,7 @@ from knowledge.history.diffs import MAX_FILE_LINES
 from knowledge.map.cache import MapCache
 from knowledge.store import change_turns, checkouts, timeline
 from platforms.turns.attribution import Projects
+from platforms.turns.check_history import CheckResult
 from snapshot.errors import UserError
 from snapshot.git.cache import GitCache
 from snapshot.git.repository import Repository
@@ -61,7 +63,7 @@ class Changes:
         """Adds what the store knows to a comparison, once. Left out are the files' order, the impact and overlaps."""
         change, marked = compared.change, viewed.viewed_files(self._store, project, subject.key)
         with self._store.read() as db:
-            evidence.add_evidence(db, project, change, compared.events)
+            evidence.add_evidence(db, self._projects(), project, compared)
         moves = self._moves.of(compared.across_moves(), (file for file in change.files if file.moved_from))
         for file in change.files:
             file.as_moved = moves.get(file.path)
@@ -109,6 +111,14 @@ class Changes:
         with self._store.read() as db:
             session = checkouts.latest_session(db, project, checkouts.Place(checkout, None))
         return Subject("session", session) if session else None
+
+    def checks_now(self, project: str, folder: Path, results: Sequence[CheckResult]) -> list[CheckResult]:
+        """The results of a checkout, stale too where its change was edited in ways that no log shows."""
+        if not results or (subject := self.of_checkout(project, folder)) is None:
+            return list(results)
+        compared = self.compare(project, subject)
+        with self._store.read() as db:
+            return with_later_edits(db, self._projects(), project, compared, results)
 
     def shown_lines(self, project: str, subject: Subject, path: str) -> list[str]:
         """The file's new lines, redacted."""

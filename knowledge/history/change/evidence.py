@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from knowledge.history.change.compared import Compared
+from knowledge.history.change.later_edits import with_later_edits
 from knowledge.history.change.net_facts import NetFacts
 from knowledge.history.change.shapes import Change, ChangeMark, ChangeTurn
 from knowledge.review.checks.standing import standing
@@ -25,7 +27,8 @@ _ABOUT_CONTENTS = (
 )
 
 
-def add_evidence(db: Connection, project: str, change: Change, events: Sequence[Event]) -> None:
+def add_evidence(db: Connection, projects: Projects, project: str, compared: Compared) -> None:
+    change, events = compared.change, compared.events
     files = {file.path: file for file in change.files}
     for event in events:
         left = list(dict.fromkeys(_files_left(event, files)))
@@ -40,9 +43,8 @@ def add_evidence(db: Connection, project: str, change: Change, events: Sequence[
     change.title = (opening or next((commit.subject for commit in change.commits), change.name))[:_LONGEST_TITLE]
     change.pull_request = next((event.pull_request for event in reversed(events) if event.pull_request), None)
     branch, session = (change.name, None) if change.kind == "branch" else (None, change.name)
-    change.checks = (
-        [ShownCheck.of(result) for result in standing(db, project, branch=branch, session=session)] if events else []
-    )
+    results = standing(db, project, branch=branch, session=session) if events else []
+    change.checks = list(map(ShownCheck.of, with_later_edits(db, projects, project, compared, results)))
     findings = [finding for event in reversed(events) for finding in event.findings if finding.is_open]
     change.findings = [
         each for each in findings if each.kind not in _ABOUT_CONTENTS or not each.path or each.path in files

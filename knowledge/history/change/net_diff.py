@@ -41,7 +41,7 @@ class DiffReader:
             diff.gap, diff.message = lines.gap, GAPS[lines.gap]
             return diff
         marked = lines.marked()
-        authors = self._authors(file, marked)
+        authors = self.authors(file, marked)
         marked = _redacted(marked, lines)
         room, definition = most_lines, traits_of(file.path).definition
         for span in spans_of(marked, context):
@@ -53,7 +53,8 @@ class DiffReader:
             room -= end - span.start
         return diff
 
-    def _authors(self, file: ChangeFile, marked: list[str]) -> list[str | None]:
+    def authors(self, file: ChangeFile, marked: list[str]) -> list[str | None]:
+        """For each line of the whole diff, the turn that added or removed it."""
         if file.status == "deleted":
             deleting = (
                 event.event_id

@@ -1,6 +1,6 @@
 from knowledge.history.change import from_logs, logged_edits
 from tests.support.checkouts import Worker, branch_off, git, init_repository, needs_git
-from tests.support.product import lay_files
+from tests.support.product import lay_files, run_command
 
 TOKEN = "ghp_" + "Ab3Xv8Lk2Mn7Bc4Rt6Yw1Hd5Gf9Js0Pa8Ue2"
 
@@ -137,6 +137,31 @@ def test_a_renamed_file_is_compared_with_what_it_held_before(home, project, star
     assert "```\n    return book\n```\nKeep this" in product.get("/api/comments", branch="names")["prompt"]
     told = product.get("/api/change/description", branch="names")["markdown"]
     assert "### Files\n\n- `library/stack.py` +1 -1 (moved from `library/shelf.py`)\n\n" in told
+
+
+@needs_git
+def test_a_check_goes_stale_after_the_users_own_edit_or_a_rebase(home, project, start):
+    edited, rebased = branch_off(home, init_repository(project), "edited"), branch_off(home, project, "rebased")
+    for work in (edited, rebased):
+        with work.turn("Charge fines"):
+            work.create("library/fines.py", "DAILY_FINE = 2\n")
+            work.run("pytest -q", "2 passed in 0.1s")
+            work.commit("Charge fines")
+    product = start(project)
+
+    def stale():
+        return [product.get("/api/change", branch=name)["checks"][0]["stale"] for name in ("edited", "rebased")]
+
+    lay_files(edited.folder, {"NOTES.md": "Not code\n", "library/fines.py": "DAILY_FINE = 2\n"})
+    assert stale() == [False, False]
+    lay_files(edited.folder, {"library/fines.py": "DAILY_FINE = 3\n"})
+    user = Worker(home, project, "main")
+    user.change("library/shelf.py", "    return book", "    return None")
+    user.commit("Lend nothing")
+    assert stale() == [True, False]
+    git(rebased.folder, "rebase", "main")
+    assert stale() == [True, True]
+    assert "tests passed (stale)" in run_command("check", cwd=edited.folder).stdout
 
 
 @needs_git
