@@ -37,10 +37,10 @@ class Item:
     session_id: str
     at: str  # when its turn was last at work
     outcome: str | None
+    branch: str | None  # of its turn; for finished changes, only if they are reviewed as that branch
     finding: Finding | None = None
     checks: tuple[ShownCheck, ...] = ()
-    turns: int = 0  # this and the next two are of finished work
-    branch: str | None = None  # if the work is reviewed as a branch
+    turns: int = 0  # this and the next are of finished work
     has_changes: bool = False
 
 
@@ -48,6 +48,7 @@ class Item:
 class ProjectInbox:
     items: list[Item]
     working: set[str]  # the event ids of running turns that wait for nobody
+    worktrees: set[str]  # those of its turns that are on disk; a failure goes with its worktree
 
 
 def inbox_of(store: Store, project: str, now: datetime, has_own_work: Callable[[str], bool]) -> ProjectInbox:
@@ -67,8 +68,12 @@ def inbox_of(store: Store, project: str, now: datetime, has_own_work: Callable[[
         for session, turn in latest.items()
         if (wait := waits.get(turn.event_id)) and turn.active_at > asked_after
     }
+    worktrees = set(filter(os.path.isdir, {turn.checkout for turn in turns}))
     flagged = [
-        _finding(project, turn, finding) for turn in turns for finding in findings.get(turn.row, ()) if finding.is_open
+        _finding(project, turn, finding)
+        for turn in turns
+        for finding in findings.get(turn.row, ())
+        if finding.is_open and not (_is_about_a_failure(finding) and turn.checkout and turn.checkout not in worktrees)
     ]
     new = [turn for turn in ended if turn.is_new and turn.active_at > new_after and turn.session_id not in waiting]
     urgent = [*waiting.values(), *flagged, *failing]
@@ -77,11 +82,12 @@ def inbox_of(store: Store, project: str, now: datetime, has_own_work: Callable[[
     return ProjectInbox(
         [*urgent, *finished],
         {turn.event_id for turn in latest.values() if not turn.outcome and turn.event_id not in waits},
+        worktrees,
     )
 
 
 def _item(project: str, turn: RecentTurn, kind: str, text: str, subject: str = "") -> Item:
-    origin = title_of(turn.prompt), turn.agent_id, turn.session_id, turn.active_at, turn.outcome
+    origin = title_of(turn.prompt), turn.agent_id, turn.session_id, turn.active_at, turn.outcome, turn.branch
     return Item(f"{kind}:{turn.event_id}:{subject}", project, turn.event_id, kind, text, *origin)
 
 
@@ -90,16 +96,20 @@ def _finding(project: str, turn: RecentTurn, finding: Finding) -> Item:
     return replace(_item(project, turn, "finding", text, finding.id), finding=finding)
 
 
+def _is_about_a_failure(finding: Finding) -> bool:
+    return "scope" in finding.evidence
+
+
 def _failing(
     db: Connection, project: str, turns: list[RecentTurn], findings: dict[int, list[Finding]]
 ) -> Iterator[Item]:
     """One item for each session, at the last turn that left a check failing."""
-    # A finding that holds a check's scope is about its failure. Dismissing the finding does not bring it back here.
+    # Dismissing a finding about a failure does not bring the failure back here.
     told = {
         (turn.session_id, each.evidence.get("command"))
         for turn in turns
         for each in findings.get(turn.row, ())
-        if "scope" in each.evidence and not each.resolved_by
+        if _is_about_a_failure(each) and not each.resolved_by
     }
     by_id = {turn.event_id: turn for turn in turns}
     results = [
@@ -140,4 +150,6 @@ def _finished(
         has_changes = any(turn.has_files for turn in group)
         if has_changes or group[0].outcome in ("finished", "failed"):
             item = _item(project, group[0], "finished", titles[group[-1].session_id] or title_of(group[-1].prompt))
-            yield replace(item, turns=len(group), branch=branch, has_changes=has_changes)
+            yield replace(
+                item, turns=len(group), branch=branch if has_changes else item.branch, has_changes=has_changes
+            )

@@ -1,5 +1,6 @@
 """The inbox of all tracked projects. A project's part is worked out again only after its turns have changed."""
 
+import os
 import threading
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -47,7 +48,8 @@ class Inbox:
 
     def _current(self, project: str) -> _Kept:
         kept, version, now = self._kept.get(project), self._hub.turns_version(project), datetime.now(UTC)
-        if kept and kept.version == version and abs(now - kept.at) < _KEPT_FOR:
+        is_recent = kept and kept.version == version and abs(now - kept.at) < _KEPT_FOR
+        if kept and is_recent and all(map(os.path.isdir, kept.inbox.worktrees)):
             return kept
         inbox = inbox_of(self._store, project, now, lambda branch: self._changes.has_own_work(project, branch))
         return _Kept(version, now, inbox)

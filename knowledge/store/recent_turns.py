@@ -16,6 +16,7 @@ class RecentTurn:
     agent_id: str
     session_id: str
     branch: str | None
+    checkout: str  # empty for the project's own
     outcome: str | None  # None while it runs
     prompt: str  # its start
     active_at: str
@@ -26,7 +27,7 @@ class RecentTurn:
 def since(db: Connection, project: str, moment: str) -> list[RecentTurn]:
     """Those at work after a moment, the newest first. Hidden sessions and rewound turns are left out."""
     rows = db.execute(
-        f"""SELECT e.id, event_id, agent, session_id, branch, outcome, substr(request_text, 1, 2000),
+        f"""SELECT e.id, event_id, agent, session_id, branch, checkout, outcome, substr(request_text, 1, 2000),
                    {LAST_ACTIVE} AS active_at, {IS_NEW}, EXISTS (SELECT 1 FROM event_files WHERE event = e.id)
             FROM events e WHERE e.id IN (
                 SELECT id FROM events WHERE project = :project ORDER BY sort_key DESC LIMIT {_MOST}

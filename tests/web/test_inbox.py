@@ -5,7 +5,7 @@ import pytest
 from knowledge.pipeline.hub import Notice
 from tests.support import logs
 from tests.support.agent_logs import CopilotLog
-from tests.support.checkouts import Worker, branch_off, init_repository, needs_git
+from tests.support.checkouts import Worker, branch_off, git, init_repository, needs_git
 from tests.support.logs import ClaudeLog
 from tests.support.product import lay_files
 
@@ -112,3 +112,16 @@ def test_sessions_on_one_branch_are_one_item(home, project, start):
             work.create(f"library/fine{number}.py", "RATE = 2\n")
     [item] = start(project).settle().get("/api/inbox")["items"]
     assert (item["text"], item["branch"], item["turns"], item["has_changes"]) == ("Add fine 0", "fines", 2, True)
+
+
+@needs_git
+@pytest.mark.parametrize(("reply", "kind"), [("One test fails.", "failing"), ("All tests pass.", "finding")])
+def test_a_failure_names_its_branch_and_goes_with_its_worktree(home, project, start, reply, kind):
+    work = branch_off(home, init_repository(project), "fines")
+    with work.turn("Add fines", reply):
+        work.create("library/fines.py", "RATE = 2\n")
+        work.run("pytest -q", "1 failed in 0.1s", 1)
+    product = start(project).settle()
+    assert [(item["kind"], item["branch"]) for item in product.get("/api/inbox")["items"]] == [(kind, "fines")]
+    git(project, "worktree", "remove", "--force", str(work.folder))
+    assert [item["kind"] for item in product.get("/api/inbox")["items"]] == ["finished"]

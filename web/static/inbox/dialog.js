@@ -67,10 +67,10 @@ function row(item, panel) {
     postWithUndo("/api/findings/dismiss", { project, id: finding.id }, "dismissed", true, t("review.dismissed"));
   const origin = [
     status.value.projects.length > 1 && projectName(project),
-    finding && item.title,
     item.branch,
     item.turns > 1 && t("common.turns", { count: item.turns }),
     agentAndTime(item.agent_id, item.at),
+    item.kind !== "finished" && item.title,
   ];
   return h(
     "div",

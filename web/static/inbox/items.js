@@ -23,6 +23,7 @@ export function followInbox() {
   for (const name of ["inbox", "turn", "removed", "resync", "sessions", "catch_up", "poll"]) onLive(name, refresh);
   status.subscribe(refresh); // it names the tracked projects
   document.addEventListener("visibilitychange", soon);
+  addEventListener("focus", soon); // the reader may have removed a worktree in a terminal
   setInterval(soon, DELAY_MILLISECONDS.ageing);
   loadInbox();
 }
