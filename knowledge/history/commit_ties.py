@@ -15,6 +15,7 @@ from snapshot.git.repository import Commit, Repository
 
 _SHORTEST_SHA = 7
 _MOST_FILES = 100
+_MOST_NAMESAKES = 10
 
 
 class CommitTies:
@@ -33,17 +34,24 @@ class CommitTies:
     def of(self, commit: Commit) -> Ties:
         # Git drops the fraction of a second.
         ties = Ties(commit.sha, subject_of(commit.subject), commit.committed_at, utc(commit.committed_at + 1) or "")
-        if commit.sha[:_SHORTEST_SHA] in self._shown:
-            return ties
-        authored = utc(commit.authored_at + 1) or ""  # a rebase or an amend keeps this time
-        makers = [each for each in self._unplaced if each.subject == ties.subject and each.occurred_at <= authored]
+        namesakes = [each for each in self._unplaced if each.subject == ties.subject][-_MOST_NAMESAKES:]
+        # A rebase or an amend keeps the author's time, so each turn that made an earlier form of it leads here.
+        rewritten = [each for each in namesakes if self._authored_at(each.sha) == commit.authored_at]
+        is_shown = commit.sha[:_SHORTEST_SHA] in self._shown
+        authored = utc(commit.authored_at + 1) or ""
+        makers = rewritten or [each for each in namesakes if each.occurred_at <= authored and not is_shown][-1:]
         was_only_quiet = makers and not makers[-1].sha and commit.authored_at == commit.committed_at
-        if len(commit.parents) < 2 and not was_only_quiet:
+        if len(commit.parents) < 2 and not was_only_quiet and (rewritten or not is_shown):
             ties.turns.update(dict.fromkeys(self._by_lines(commit, ties.until), "lines"))
-        if makers:
-            self._unplaced.remove(makers[-1])
-            ties.turns[makers[-1].event_id] = "subject"
+        for maker in makers:
+            self._unplaced.remove(maker)
+            ties.turns[maker.event_id] = "subject"
         return ties
+
+    def _authored_at(self, logged_sha: str) -> int | None:
+        """None once git has pruned the commit."""
+        sha = self._repository.resolve(logged_sha)
+        return self._repository.commits(sha, limit=1)[0].authored_at if sha else None
 
     def _by_lines(self, commit: Commit, until: str) -> set[str]:
         comparison = Comparison(self._repository, next(iter(commit.parents), None), commit.sha, GitCache())

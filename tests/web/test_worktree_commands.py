@@ -82,3 +82,16 @@ def test_the_users_commits_and_squashes_lead_to_their_turns(home, project, produ
     git(project, "reset", "--soft", "HEAD~2")
     git(project, "commit", "-m", "Both")
     assert commits() == [[("Both", "lines")], [("Limits", "log"), ("Both", "lines")]]
+
+
+def test_every_turn_that_amended_a_commit_leads_to_its_last_form(home, project, product):
+    work = Worker(home, project)
+    with work.turn("Limit loans"):
+        work.create("library/limits.py", "MOST_LOANS = 3\n")
+        work.commit("Limits")
+    with work.turn("Allow four"):
+        work.change("library/limits.py", "3", "4")
+        work.run("git commit -a --amend --no-edit", git(project, "commit", "-a", "--amend", "--no-edit"))
+    git(project, "commit", "--amend", "-m", "Limits", "-m", "With a body")
+    head = git(project, "rev-parse", "HEAD").strip()
+    assert [[one["sha"] for one in event["commits"]] for event in product.settle().events()] == [[head], [head]]
