@@ -58,7 +58,7 @@ def test_what_is_left_comes_from_checks_and_findings(home, project, start):
     [left] = product.post("/api/memory/ask", question="What is left to do?")[1]["references"]
     assert left["text"].splitlines() == [
         "- Still failing: pytest -q",
-        "- Open finding: the reply says a check passes, but its last run failed",
+        "- Open finding: the reply says a check passes, but its last run failed (pytest -q)",
     ]
     assert "仍未通过: pytest -q" in product.post("/api/memory/ask", question="还有什么没做？", lang="zh")[1]["answer"]
 
@@ -131,7 +131,7 @@ def test_what_is_left_takes_in_parallel_sessions_but_not_one_left_behind(home, p
         log.run("pytest -q", "9 passed in 0.1s")
     [left] = start(project).post("/api/memory/ask", question="What is left to do?")[1]["references"]
     assert left["text"].splitlines() == [
-        "- To do: Sort by year (claude-code: Sort the shelves)",
-        "- To do: Round the cap (claude-code: Cap the fines)",
-        "- Still failing: pytest -q (claude-code: Cap the fines)",
+        "- To do: Sort by year (Claude Code: Sort the shelves)",
+        "- To do: Round the cap (Claude Code: Cap the fines)",
+        "- Still failing: pytest -q (Claude Code: Cap the fines)",
     ]

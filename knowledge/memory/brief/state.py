@@ -8,7 +8,7 @@ from knowledge.memory.brief.session_items import Item, Transcript, one_line
 from knowledge.memory.corrections import corrections_in, is_bare_command, names_a_task
 from knowledge.review.checks.standing import standing
 from knowledge.review.coverage import coverage
-from knowledge.review.rules import wording_of
+from knowledge.review.rules import detail_of, wording_of
 from knowledge.store import briefs, periods, reviews, timeline
 from knowledge.store.briefs import Prompt
 from knowledge.store.checks import ShownCheck
@@ -78,7 +78,7 @@ def _findings(db: Connection, project: str, session_id: str, tags: dict[str, int
     told: dict[str, int] = {}
     for finding in reviews.open_findings(db, project, session_id):
         if finding.event_id in tags:
-            where = f" ({finding.path})" if finding.path else ""
+            where = f" ({detail})" if (detail := detail_of(finding)) else ""
             told.setdefault(wording_of(finding.kind) + where, tags[finding.event_id])
     return (state_line("finding", "Open finding:", text, tag) for text, tag in told.items())
 

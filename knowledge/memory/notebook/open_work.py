@@ -10,9 +10,10 @@ from knowledge.memory.notebook.names import TASK
 from knowledge.memory.notebook.retrieval import Result
 from knowledge.model import language_for
 from knowledge.review.checks.standing import standing
-from knowledge.review.rules import wording_of
+from knowledge.review.rules import detail_of, wording_of
 from knowledge.store import note_evidence, progress, recent_turns, reviews
 from knowledge.store.database import Connection
+from platforms.agents.registry import agent_named
 from platforms.turns.checkouts import OWN
 from platforms.turns.titles import title_of
 from snapshot.patterns import lazy
@@ -57,7 +58,8 @@ def _left_to_do(db: Connection, project: str, language: str) -> tuple[str, str]:
         if not todo.done
     ]
     findings = [
-        wording_of(one.kind) + (f" ({one.path})" if one.path else "") for one in reviews.open_findings(db, project)
+        wording_of(one.kind) + (f" ({detail})" if (detail := detail_of(one)) else "")
+        for one in reviews.open_findings(db, project)
     ]
     lines = []
     for label, found in zip(labels, (todos, _failures(db, project, sessions), findings), strict=True):
@@ -77,7 +79,7 @@ def _latest_sessions(db: Connection, project: str) -> dict[str, str]:
     if len(earliest) == 1:
         return dict.fromkeys(earliest, "")
     return {
-        session: f" ({turn.agent_id}: {progress.session_title(db, session) or title_of(turn.prompt)})"
+        session: f" ({agent_named(turn.agent_id).name}: {progress.session_title(db, session) or title_of(turn.prompt)})"
         for session, turn in earliest.items()
     }
 
