@@ -1,12 +1,13 @@
 """A change as the description of a pull request. It tells what is there now, and no work that was undone."""
 
 from dataclasses import dataclass
+from typing import get_args
 
 from knowledge.history.change.shapes import Change, ChangeFile
 from knowledge.history.markdown import code, count, section, text
 from knowledge.history.report_lines import check_lines, finding_line, system_line
-from knowledge.review.coverage import coverage
 from knowledge.review.marks import mark_wording
+from platforms.shell.checks.run import CheckKind
 from snapshot.text import shorten
 
 _LONGEST_TITLE = 100
@@ -38,7 +39,7 @@ def describe(change: Change) -> Description:
         _section("What it does", [_item(line) for line in told]),
         _section("In the application", list(map(system_line, change.impact.system))),
         _section("Effects", _effects(change)),
-        _section("Checks", [f"In all: {coverage(change.checks)}", *check_lines(change.checks)]),
+        _section("Checks", _checks(change)),
         _section("Open findings", list(map(finding_line, change.findings))),
         section("Files", list(map(_file, change.shown_files[:_MOST_FILES])), len(change.shown_files)),
         _LIMITS,
@@ -55,6 +56,11 @@ def _headline(change: Change) -> str:
     if change.partial:
         sentences.append("The logs tell only part of this change.")
     return " ".join(sentences)
+
+
+def _checks(change: Change) -> list[str]:
+    missing = [kind for kind in get_args(CheckKind) if all(check.kind != kind for check in change.checks)]
+    return check_lines(change.checks) + ([f"Not run: {', '.join(missing)}"] if missing else [])
 
 
 def _effects(change: Change) -> list[str]:

@@ -43,7 +43,7 @@ def test_commands_mean_the_worktree_that_they_run_in(home, project):
     report = run_command("report", cwd=inside).stdout
     assert report == run_command("report", "--branch", "fines", cwd=project).stdout
     assert report.startswith("## Charge fines\n\n1 file changed against `main`, +1 -0. 1 file not committed yet.")
-    assert "tests passed; not run: build, lint, types" in report
+    assert "- Tests passed: `pytest -q`\n- Not run: build, lint, types\n" in report
     assert "scratch" not in report
     in_hook = command_environment() | {"GIT_DIR": str(project / ".git"), "GIT_WORK_TREE": str(project)}
     hook = subprocess.run([sys.executable, ROOT / "server.py", "check"], cwd=bad.folder, env=in_hook, check=False)

@@ -44,7 +44,7 @@ class Changes:
         git = self._git(project)
         compared = self._compare(project, subject, git)
         change, current = self.summarise(project, subject, compared), self._maps.current(project)
-        facts = self._facts.of(compared, (file for file in change.files if not file.generated))
+        facts = self._facts.of(compared.across_moves(), (file for file in change.shown_files if not file.generated))
         for file in change.files:
             file.generated |= file.path in facts and facts[file.path].is_generated
         with self._store.read() as db:

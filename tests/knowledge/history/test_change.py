@@ -131,6 +131,7 @@ def test_a_renamed_file_is_compared_with_what_it_held_before(home, project, star
     change = product.get("/api/change", branch="names")
     assert counts(change) == [("library/shelf.py", "deleted", 0, 5), ("library/stack.py", "added", 5, 0)]
     assert (change["additions"], change["deletions"], change["uncommitted"]) == (1, 1, 1)
+    assert change["impact"]["symbols"] == {"library/stack.py": ["take"]}
     diff = product.get("/api/change/diff", branch="names", file="library/stack.py")
     assert changed_lines(diff) == [("-    return book", turn), ("+    return book or None", turn)]
     product.post("/api/comments", branch="names", file="library/stack.py", side="old", line=5, text="Keep this")
