@@ -10,7 +10,7 @@ def test_a_card_shows_its_cost_and_the_plot_is_read_by_keyboard(home, project, s
         log.record("assistant", message=message, timestamp=f"{day}T12:03:00.000Z")
     browser.open(start(project).url)
     assert browser.text(".turn .usage-figures", "$") == "3 min · 1M tokens · ≈$3.00"
-    assert browser.text(".session-facts") == "6 min · 2M tokens · ≈$3.00+"
+    assert browser.text(".session-facts .usage-figures") == "≈$3.00+"
 
     browser.click("#header button", "Usage")
     assert browser.text(".usage-gaps") == "1M tokens have no price and are not in the cost."

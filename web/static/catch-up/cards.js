@@ -8,7 +8,7 @@ import { t } from "../core/i18n.js";
 import { link, pullRequestLink } from "../core/links.js";
 import { agentAndTime, projectName } from "../core/names.js";
 import { signal } from "../core/signal.js";
-import { navigate } from "../core/state.js";
+import { navigate, state } from "../core/state.js";
 import { checkChips } from "../review/checks.js";
 import { chipRow, detailedChip } from "../review/chip.js";
 import { describe, titleOf } from "../review/kinds.js";
@@ -73,13 +73,15 @@ function workCard(card, index) {
   const review = { class: ["button small", index === 0 && "primary"], onclick: () => openReview({ [kind]: name }) };
   const telling = marks.filter((mark) => mark.kind !== "unchecked"); // the chips of the checks say that
   const rest = findings.length - MOST.findings;
+  const isLit = kind === "branch" && state.branch === name && !state.turn;
   return h(
     "article",
-    { key: `${kind} ${name}`, class: "work card" },
-    h("header", h("h3", { class: "clip grow", title }, title), h("button", review, t("catch_up.review"))),
-    h("p", { class: "work-facts small muted" }, facts(card)),
+    { key: `${kind} ${name}`, class: ["work card", isLit && "selected"] },
+    h("header", h("h3", { class: "grow", title }, title), h("button", review, t("catch_up.review"))),
+    h("div", { class: "work-facts small muted" }, origin(card), h("p", size(card))),
     systemLine(card),
     chipRow(
+      viewedChip(card),
       checkChips(checks, { notRun: card.files > 0 }),
       markChips(telling, findings).slice(0, MOST.marks),
       overlaps.slice(0, MOST.overlaps).map(overlapChip),
@@ -89,26 +91,44 @@ function workCard(card, index) {
   );
 }
 
-/** A branch's sentence leads to the map, where the branch is lit. */
-function systemLine({ kind, name, system }) {
-  const sentence = systemSentence(system);
-  const props = { class: "system-sentence", title: t("application.show_on_map") };
-  const onMap = { view: "architecture", branch: name, turn: null };
-  return sentence && h("p", kind === "branch" ? link(onMap, props, sentence) : sentence);
+/** For a branch it leads to the map, where the branch is lit. */
+function onMap({ kind, name }, className, content) {
+  const props = { class: className, title: t("application.show_on_map") };
+  return kind === "branch" ? link({ view: "architecture", branch: name, turn: null }, props, content) : content;
 }
 
-function facts(card) {
-  const { kind, name, turns, commits, files } = card;
+function systemLine(card) {
+  const sentence = systemSentence(card.system);
+  return sentence && h("p", onMap(card, "system-sentence", sentence));
+}
+
+function origin(card) {
+  return h(
+    "p",
+    { class: "origin" },
+    card.branch && h("code", { class: "clip" }, onMap(card, null, card.branch)),
+    card.merged && h("span", { class: "good" }, t("change.merged")),
+    h("span", { class: "clip grow" }, card.agent_id && agentAndTime(card.agent_id, card.last_at)),
+    totalFigures(card.usage),
+  );
+}
+
+function size(card) {
+  const { turns, commits, files } = card;
   const counts = lineCounts(card).map((count) => [" ", count]);
   const parts = [
-    kind === "branch" ? h("code", name) : card.agent_id && agentAndTime(card.agent_id, card.last_at),
+    files > 0 ? [t("common.files", { count: files }), counts] : t("catch_up.no_net_change"),
     t("common.turns", { count: turns }),
     commits > 0 && t("catch_up.commits", { count: commits }),
     card.pull_request && pullRequestLink(card.pull_request),
-    files > 0 ? [t("common.files", { count: files }), counts] : t("catch_up.no_net_change"),
-    totalFigures(card.usage),
   ];
   return parts.filter(Boolean).map((part, index) => [index > 0 && " · ", h("span", part)]);
+}
+
+/** How far the reader has come with it. */
+function viewedChip({ viewed, files: total }) {
+  const props = { key: "viewed", class: ["chip", viewed === total && "good"] };
+  return viewed > 0 && h("span", props, t("change.viewed_count", { viewed, total }));
 }
 
 function overlapChip({ branch, paths }) {
@@ -120,8 +140,8 @@ function overlapChip({ branch, paths }) {
 function findingLine(finding) {
   const props = {
     key: finding.id,
-    class: ["work-finding notice clip", finding.severity === "high" ? "bad" : "warn"],
+    class: ["work-finding notice", finding.severity === "high" ? "bad" : "warn"],
     onclick: () => navigate({ turn: finding.event_id }),
   };
-  return h("button", props, h("strong", titleOf(finding)), " ", describe(finding).gist);
+  return h("button", props, h("span", h("strong", titleOf(finding)), " ", describe(finding).gist));
 }

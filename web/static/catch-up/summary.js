@@ -8,7 +8,7 @@ import { t } from "../core/i18n.js";
 import { lazy } from "../core/lazy.js";
 import { isTracked, onLive, status } from "../core/live.js";
 import { signal } from "../core/signal.js";
-import { FILTER_FIELDS, recall, remember, subscribe } from "../core/state.js";
+import { FILTER_FIELDS, recall, remember, state, subscribe } from "../core/state.js";
 import { forgetCards, loadCards } from "./cards.js";
 
 const { openTour } = lazy(() => import("./diff.js"));
@@ -34,6 +34,7 @@ export function followSummary() {
     loadSummary();
   });
   subscribe(FILTER_FIELDS, loadSummary);
+  subscribe(["review_branch", "review_session"], () => state.review_branch || state.review_session || soon()); // viewed marks
   loadSummary();
 }
 

@@ -90,11 +90,12 @@ function diffBody(review, file, diff) {
   const { gap, message, numbered, truncated } = diff.answer;
   const findings = Map.groupBy(review.findingsIn(path), (finding) => lineOf(finding, lines));
   const drawFindings = (line) => findings.get(line)?.map(findingAtHand);
+  const repeats = repeatedAuthors(diff);
   const hooks = {
     ...review.linksOf(diff),
     sideBySide: review.sideBySide && file.status === "modified",
     props: (line) => lineProps(review, path, diff, line),
-    beside: (line) => line.startsRun && author(review, line.author, path),
+    beside: (line) => line.startsRun && author(review, line.author, path, repeats.has(line)),
     under: (line) => notes(`under ${line.key}`, drawFindings(line), remarks.under(path, ...placeOf(line))),
   };
   const isShown = (side, number) => lines.some((line) => placeOf(line)[0] === side && line[side] === number);
@@ -132,9 +133,15 @@ function lineProps(review, path, diff, line) {
   };
 }
 
-function author(review, eventId, path) {
+/** The runs whose turn is that of the run just above. A number is enough for them. */
+function repeatedAuthors({ parts }) {
+  const runs = parts.filter(Array.isArray).map((lines) => lines.filter((line) => line.startsRun));
+  return new Set(runs.flatMap((starts) => starts.filter((line, index) => line.author === starts[index - 1]?.author)));
+}
+
+function author(review, eventId, path, isRepeated) {
   const turn = review.turn(eventId);
-  if (turn) return turnButton(turn, { class: "line-author clip", tabindex: -1 }, path);
+  if (turn) return turnButton(turn, { class: ["line-author clip", isRepeated && "repeated"], tabindex: -1 }, path);
   return h("span", { class: "line-author muted" }, t(eventId ? "change.other_turn" : "change.no_turn"));
 }
 

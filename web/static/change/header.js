@@ -16,8 +16,12 @@ export function header(review) {
   const icon = (label, sign, onclick) =>
     h("button", { key: sign, class: "icon-button", title: label, "aria-label": label, onclick }, sign);
   return [
-    h("h1", { class: "clip", title }, title),
-    h("span", { class: "change-about clip muted small" }, change && about(change)),
+    h(
+      "div",
+      { class: "change-name" },
+      h("h1", { class: "clip", title }, title),
+      h("p", { class: "change-about clip muted small" }, change && about(change)),
+    ),
     change && error && h("span", { class: "tag bad", role: "alert", title: error.message }, t("change.out_of_date")),
     change && actions(review),
     icon(t("change.keys"), "?", showKeys),
@@ -26,10 +30,11 @@ export function header(review) {
 }
 
 function about(change) {
-  const { kind, name, base, commits, uncommitted, merged, source, pull_request: url } = change;
+  const { kind, name, branch, base, commits, uncommitted, merged, source, pull_request: url } = change;
   const names = { branch: h("code", name), base: h("code", base) };
   const facts = [
-    kind === "session" ? t("change.session") : base ? tNodes("change.against", names) : names.branch,
+    kind === "session" && t("change.session"),
+    kind === "session" ? branch && h("code", branch) : base ? tNodes("change.against", names) : names.branch,
     merged && t("change.merged"),
     source === "logs" && t("change.from_logs"),
     commits.length > 0 && t("change.commit_count", { count: commits.length }),

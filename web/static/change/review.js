@@ -70,9 +70,14 @@ export class Review {
     return index < 0 ? null : { ...this.change.turns[index], number: index + 1 };
   }
 
+  /** The name that a file of the change has now. */
+  presentPath(path) {
+    return this.#present.get(path);
+  }
+
   /** Those about the file under this name, or under the one that it had. */
   findingsIn(path) {
-    return this.change.findings.filter((finding) => this.#present.get(finding.path) === path);
+    return this.change.findings.filter((finding) => this.presentPath(finding.path) === path);
   }
 
   /** Those about no file of the change. */

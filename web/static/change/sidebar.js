@@ -1,4 +1,4 @@
-// The review's sidebar: checks, files in reading order, turns, commits, impact and overlaps.
+// The review's sidebar: checks, files in reading order, impact, turns, overlaps and commits.
 
 import { h, memo } from "../core/dom.js";
 import { lineCounts } from "../core/file-marks.js";
@@ -29,20 +29,17 @@ export function sidebar(review, list) {
   const inReview = (path) => h("button", { class: "link mono", onclick: () => list.show(path) }, path.split("/").at(-1));
   const place = (path) => change.files.some((file) => file.path === path) && inReview(path);
   const systemRows = change.impact.system.map((item) => h("li", { class: "system-changes" }, systemRow(item, place)));
+  const marks = change.marks.filter(({ kind }) => kind !== "unchecked"); // the checks say that
   const hasSymbols = Object.keys(change.impact.symbols).length > 0;
   return [
     part("checks", t("change.checks"), checkRows(change.checks)),
     h("div", { class: "change-groups" }, fileGroups.map(fileGroup)),
     part("system", t("application.title"), systemRows),
-    part("reach", t("reach.title"), hasSymbols ? [h("li", reachLists({ [change.kind]: change.name }, change))] : []),
     part("turns", t("change.turns"), change.turns.map(turnRow)),
+    part("marks", t("change.marks"), [...marks.map(markRow), ...(impact ? [h("li", impact)] : [])]),
+    part("overlaps", t("change.overlaps"), change.overlaps.map((overlap) => overlapRow(overlap, list))),
     part("commits", t("change.commits"), change.commits.map(commitRow)),
-    part("marks", t("change.marks"), [...change.marks.map(markRow), ...(impact ? [h("li", impact)] : [])]),
-    part(
-      "overlaps",
-      t("change.overlaps"),
-      change.overlaps.map((overlap) => overlapRow(overlap, list)),
-    ),
+    part("reach", t("reach.title"), hasSymbols ? [h("li", reachLists({ [change.kind]: change.name }, change))] : []),
   ];
 }
 
@@ -69,10 +66,9 @@ function fileRow(review, list, file) {
       h(
         "button",
         { class: "row grow", title: file.path, tabindex: current ? 0 : -1, onclick: () => list.show(file.path) },
-        h("span", { class: "mono clip" }, name),
+        h("span", { class: "change-file-label grow" }, h("span", { class: "mono clip" }, name), h("small", { class: "muted" }, folder)),
         severities.length > 0 && dot(severities.includes("high") ? "bad" : "warn", t("change.reason.finding")),
         file.changed_since_viewed && dot("", t("change.changed_since")),
-        h("small", { class: "muted clip grow" }, folder),
         remarks > 0 && h("small", { class: "tag", title: t("change.remarks", { count: remarks }) }, remarks),
         lineCounts(file),
       ),
@@ -92,6 +88,6 @@ function markRow({ kind, details, paths }) {
 }
 
 function overlapRow({ branch, paths }, list) {
-  const file = (path) => h("button", { class: "mono muted clip change-overlap", onclick: () => list.show(path) }, path);
+  const file = (path) => h("button", { class: "mono muted clip change-overlap", onclick: () => list.show(list.review.presentPath(path)) }, path);
   return h("li", link(reviewPlace({ branch }), { class: "mono" }, branch), paths.map(file));
 }

@@ -17,7 +17,7 @@ export function turnButton(turn, props, file) {
     "button",
     { ...props, title, onclick: () => openTurn(turn, file) },
     h("span", { class: "turn-number" }, turn.number),
-    title,
+    h("span", title),
     turn.undone && ` ${t("change.undone")}`,
   );
 }

@@ -33,7 +33,7 @@ const STATE_COLOURS = { interrupted: "warn", failed: "bad", abandoned: "muted", 
 
 /**
  * The card.
- * @param {{time?: string, branch?: string}} [above]  the date and branch that its session shows, which it does not repeat
+ * @param {{time?: string, branch?: string, todos?: boolean}} [above]  what its session shows, which it does not repeat
  */
 export function turnCard(event, above = {}) {
   const onclick = (click) => {

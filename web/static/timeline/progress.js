@@ -38,10 +38,10 @@ export function activityLine({ activity, waiting }) {
   );
 }
 
-/** A running turn shows its list. One that has ended only counts what it left open. */
-export function todoList({ todos, is_completed: completed }) {
+/** A running turn shows its list. One that has ended counts what it left open, unless a later turn tells that. */
+export function todoList({ todos, is_completed: completed }, above) {
   const open = todos.filter(({ done }) => !done);
-  if (open.length === 0) return null;
+  if (open.length === 0 || (completed && above.todos)) return null;
   const label = t("timeline.todos_open", { count: open.length, total: todos.length });
   if (completed) return fold({ key: "todos", class: "more-files" }, label, () => list(todos));
   if (todos.length <= TODOS_SHOWN) return list(todos);

@@ -7,7 +7,7 @@ import { copyText, openMenu, toast, toastError } from "../core/dialog.js";
 import { h, memo } from "../core/dom.js";
 import { formatFullTime, language, t } from "../core/i18n.js";
 import { lazy } from "../core/lazy.js";
-import { agentAndTime, agentName, titleOf } from "../core/names.js";
+import { agentAndTime, titleOf } from "../core/names.js";
 import { state } from "../core/state.js";
 import { errorState, loadingState } from "../core/states.js";
 import { modelState } from "../models/analysis-status.js";
@@ -62,7 +62,7 @@ function heading({ session, open }, history) {
       { class: "session-toggle", "aria-expanded": open, onclick: toggle },
       h("span", { class: ["caret", open && "down"] }),
       h("span", { class: "session-title clip", title }, title),
-      h("small", { title: [details, used].filter(Boolean).join(" · ") }, origin(session)),
+      h("small", { title: [details, used].filter(Boolean).join(" · ") }, besideTitle(session, open)),
     ),
     h(
       "button",
@@ -72,21 +72,34 @@ function heading({ session, open }, history) {
   );
 }
 
-/** The branch of its newest turn, and its totals. With one turn, the card gives those. */
+/** The branch of its newest turn, its agent and time, and its cost. With one turn, the card gives that. */
 function factsLine({ session, events }) {
-  const branch = events[0]?.branch && h("code", { class: "clip", title: t("review.branch") }, events[0].branch);
-  const figures = session.turns > 1 && totalFigures(session.usage);
-  return (branch || figures) && h("p", { key: "facts", class: "session-facts" }, branch, figures);
+  const branch = events[0]?.branch;
+  const review = { class: "link", onclick: () => reviewWork(session, branch).catch(toastError) };
+  return h(
+    "p",
+    { key: "facts", class: "session-facts origin" },
+    branch && h("code", { class: "clip", title: `${t("review.branch")}: ${branch}` }, branch),
+    h("span", { class: "clip grow" }, sessionOrigin(session)),
+    session.turns > 1 && totalFigures(session.usage),
+    events.some(({ files }) => files.length > 0) && h("button", review, t("catch_up.review")),
+  );
 }
 
-/** The counts take the place of the time, so that the title keeps its room. */
-function origin(session) {
+/** As on the cards above the timeline: its branch while that has work of its own, and else the session. */
+async function reviewWork({ session_id: session }, branch) {
+  const { branches } = await get("/api/branches");
+  openReview(branches.some(({ name, base, merged }) => name === branch && base && !merged) ? { branch } : { session });
+}
+
+/** A closed session has no line of facts, so without counts it gives its origin here. */
+function besideTitle(session, open) {
   const { new_turns: fresh, open_findings: findings } = session;
   const counts = [
     hasLooked() && fresh > 0 && h("span", { class: "session-new" }, t("catch_up.new_turns", { count: fresh })),
     findings > 0 && h("span", { class: "bad" }, t("catch_up.findings", { count: findings })),
   ].filter(Boolean);
-  return counts.length > 0 ? [counts.map((count) => [count, " · "]), agentName(session.agent_id)] : sessionOrigin(session);
+  return counts.length > 0 ? counts.map((count, index) => [index > 0 && " · ", count]) : !open && sessionOrigin(session);
 }
 
 function menuItems(session, history) {
@@ -106,9 +119,9 @@ function menuItems(session, history) {
 
 /** Cards and fold buttons are all siblings, so that a card keeps its node whichever side of a fold it is on. */
 function turns({ session, events }, history, folds) {
-  const above = { time: session.started_at, branch: events[0]?.branch };
   const card = (event) => {
-    const inputs = [event, state.turn === event.event_id, above.time, above.branch, wording()];
+    const above = { time: session.started_at, branch: events[0].branch, todos: event !== events[0] };
+    const inputs = [event, state.turn === event.event_id, ...Object.values(above), wording()];
     return memo(event.event_id, inputs, () => turnCard(event, above));
   };
   return runs(events, folds).map((run) => {

@@ -38,6 +38,7 @@ export function mountTimeline(root) {
     timeline.history.project === state.project ? timeline.history.setFilters(activeFilters()) : timeline.start(),
   );
   subscribe(["turn"], () => timeline.reveal());
+  subscribe(["branch"], timeline.drawSoon);
   for (const source of [language, status, summary, work, inbox, components]) source.subscribe(timeline.drawSoon);
   onLive("turn", (event) => timeline.put(event.event_id, event));
   onLive("removed", ({ key }) => timeline.put(key, null));

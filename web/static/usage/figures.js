@@ -56,10 +56,10 @@ export function details(total) {
   return [tokensOf(total) && breakdown(total), source, ...gaps(total)].filter(Boolean).join("\n");
 }
 
-/** The figures of a session or a branch, or nothing if none is known. */
+/** The cost of a session or a branch, or without one what else is known. The tooltip has all of it. */
 export function totalFigures(total) {
-  const text = total && summary(total);
-  return text && h("span", { class: "usage-figures", title: details(total) }, text);
+  const text = total && (costText(total.cost) ?? summary(total));
+  return text && h("span", { class: "usage-figures", title: `${summary(total)}\n${details(total)}` }, text);
 }
 
 /** The figures of one turn. The tooltip names its models. */
