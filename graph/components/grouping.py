@@ -18,6 +18,7 @@ from snapshot.languages import traits_of
 from snapshot.paths import folder_of, stem_of
 
 _DOMINANT = 0.55  # of an app's code; such a folder is the app's real top
+_ONE_SIDE = 0.2
 _NEARLY_ALL = 0.8
 _MANY_SMALL = 0.15  # when no subfolder has this share, the folder is a collection and stays whole
 _FEW_MODULES = 8  # an app this small shows every module
@@ -27,6 +28,7 @@ _LARGE_FILE = 0.04  # of an app's code
 _JVM_ROOT = re.compile(r"(?:^|/)src/\w+/(?:java|kotlin|scala)$")
 # The `app` folders of Rails and Laravel.
 _APP_FOLDER_MARKERS = ("controllers/application_controller.rb", "Providers/AppServiceProvider.php")
+_SIDES = frozenset(("server", "backend", "client", "frontend"))  # of an app that has both under one manifest
 _COLLECTIONS = frozenset(("components", "pages", "routes", "views", "widgets"))
 
 
@@ -80,6 +82,8 @@ class _Divider:
     def _is_top(self, home: str, files: Sequence[str], app: Sequence[str], is_alone: bool) -> bool:
         """Whether the folder is where most of an app's code really starts."""
         weight, total = self._survey.weight(files), self._survey.weight(app)
+        if home.rpartition("/")[2] in _SIDES and weight >= _ONE_SIDE * total and len(_contents(home, files)[0]) > 2:
+            return True
         if weight < _DOMINANT * total or home in self._above_apps:
             return False
         if is_alone:

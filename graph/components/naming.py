@@ -20,9 +20,14 @@ def names_for(places: Sequence[Place], survey: Survey, taken: Sequence[str] = ()
         if place.home in survey.files and place.home.rpartition(".")[0] in folders:  # `Helpers.php` beside `Helpers/`
             plain[index] += " file"
     uses = Counter(name.lower() for name in [*plain, *taken])
+    wheres = [
+        _where(place, survey) if uses[name.lower()] > 1 else "" for place, name in zip(places, plain, strict=True)
+    ]
+    namesakes = Counter(zip(plain, wheres, strict=True))
     names = list(taken)
-    for place, name in zip(places, plain, strict=True):
-        where = _where(place, survey) if uses[name.lower()] > 1 else ""
+    for place, name, in_app in zip(places, plain, wheres, strict=True):
+        is_ambiguous = in_app and namesakes[name, in_app] > 1  # two in one app are told apart by their folders
+        where = (is_ambiguous and redact(_telling_folder(folder_of(place.home)))) or in_app
         names.append(unique_name(f"{name} ({where})" if where else name, names))
     return names[len(taken) :]
 

@@ -18,6 +18,7 @@ from snapshot.languages.manifests import manifest_reader
 from snapshot.paths import folder_of, stem_of
 
 _VERSION = re.compile(r"/v\d+$|[-_]v?\d+(?:\.\d+)+$")
+_SMALL_TOOL = 0.05  # of the project's code
 
 
 class Survey:
@@ -46,8 +47,17 @@ class Survey:
 
     @cached_property
     def app_roots(self) -> frozenset[str]:
-        """The folders below the root that hold something that is run. A workspace's library does not count."""
-        return frozenset(app.root for app in self.apps if app.root and app.kind != "library")
+        """The folders below the root that hold something that is run, less a workspace's libraries and small tools."""
+
+        def is_small_tool(app: App) -> bool:
+            return (
+                app.kind == "cli"
+                and has_server
+                and self.folder_weights[app.root] < _SMALL_TOOL * self.folder_weights[""]
+            )
+
+        has_server = any(app.kind in ("web", "service") for app in self.apps)
+        return frozenset(app.root for app in self.apps if app.root and app.kind != "library" and not is_small_tool(app))
 
     def app_id_of(self, files: Sequence[str]) -> str | None:
         app = app_holding(common_folder(files), self.apps)

@@ -135,7 +135,9 @@ def _members(
     parts: Sequence[Component], around: Surroundings, before: Places, show: Collection[str]
 ) -> dict[str, list[str]]:
     linked = {end for ends in main_links(around.weights, around.app_of) for end in ends}
-    ranked = best_first(parts, linked, before)
+    tables = {part.id: fact.count for part in parts for fact in part.facts if fact.kind == "tables"}
+    schema = sorted(tables, key=lambda name: (-tables[name], name))[:1]  # what the database holds is defined there
+    ranked = best_first(parts, linked.union(schema), before)
     section_of = {name: around.app_of.get(name, "") for name in ranked}
     room = min(MOST_PARTS, MOST_BOXES - len(around.resources)) if around.apps or around.resources else MOST_BOXES
     gathered = gather(ranked, section_of, room)

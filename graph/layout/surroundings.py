@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from graph.components.architecture import Component, owners
 from graph.layout.placement import Link
 from graph.system.apps import app_holding
-from graph.system.model import App, Resource, System
+from graph.system.model import App, Call, Resource, System
 from snapshot.resources import SQL_DATABASES
 
 # Prefixes of the ids of shapes that are no components. A component's id holds no colon.
@@ -74,7 +74,7 @@ def surroundings(system: System, components: Sequence[Component]) -> Surrounding
     generated = (path for part in components if part.id == "generated" for path in part.files)
     callers = owner | {path: APP + app.id for path in generated if (app := app_holding(path, framed))}
     for call in system.calls:
-        source, target = callers.get(call.file), owner.get(call.route_file)
+        source, target = callers.get(call.file), owner.get(_serving_file(call, system))
         if source and target and source not in (target, app_of.get(target)):
             route = f"{call.method} {call.path}"
             lines.setdefault((source, target, "http"), set()).add(Line(call.file, call.line, route))
@@ -107,6 +107,12 @@ def with_one_database(system: System) -> System:
         resources=(any_of, *(resource for resource in system.resources if resource not in databases)),
         links=tuple(replace(link, target=ANY_SQL) if link.target in SQL_DATABASES else link for link in system.links),
     )
+
+
+def _serving_file(call: Call, system: System) -> str:
+    """That of the handler, since Rails, Laravel and Django list their routes apart from what serves them."""
+    is_same_app = app_holding(call.handler_file, system.apps) == app_holding(call.route_file, system.apps)
+    return call.handler_file if call.handler_file and is_same_app else call.route_file
 
 
 def _importance(resource: Resource) -> tuple[bool, int, str]:

@@ -73,6 +73,7 @@ class Call:
     method: str
     path: str  # that of the route it reaches
     route_file: str = ""
+    handler_file: str = ""  # "" when it is not known
 
 
 @dataclass(frozen=True, slots=True)

@@ -216,3 +216,22 @@ def test_the_common_folder_is_made_of_whole_names():
     assert common_folder(["a/b/x.py", "a/bc/y.py", "a/b-c/z.py"]) == "a"
     assert common_folder(["a/b/x.py", "a/b/c/y.py"]) == "a/b"
     assert common_folder(["x.py", "a/y.py"]) == ""
+
+
+def test_the_server_of_an_app_with_both_sides_is_opened():
+    server = package("server/routes", 3) | package("server/jobs", 3) | package("server/store", 3)
+    texts = server | package("src/pages", 9) | package("src/widgets", 9)
+    assert set(components_of(texts)) == {"Routes", "Jobs", "Store", "Pages", "Widgets"}
+
+
+def test_namesakes_in_one_app_are_named_after_their_folders():
+    texts = {"ui/pyproject.toml": "", "ui/manage.py": module("django")}
+    for folder in ("ui/src/views", "ui/src/store", "ui/src/next/views", "ui/src/next/forms"):
+        texts |= package(folder, 20 if "next" in folder else 3)
+    assert {"Views (ui)", "Views (next)"} <= set(components_of(texts))
+
+
+def test_a_small_tool_beside_a_server_is_one_part():
+    texts = {"api/pyproject.toml": "", "api/manage.py": module("django"), **package("api/shop", 70)}
+    texts["mover/pyproject.toml"] = '[project]\nname = "mover"\n[project.scripts]\nmove = "part0:work"\n'
+    assert sizes(texts | package("mover", 3))["Mover"] == 3

@@ -7,7 +7,7 @@ from itertools import combinations, pairwise, permutations
 
 import pytest
 
-from graph.components.architecture import Component, Edge
+from graph.components.architecture import Component, Edge, Fact
 from graph.layout import CELL, lay_out
 from graph.layout.surroundings import surroundings
 from graph.system.model import App, Call, Link, Place, Resource, System
@@ -177,6 +177,19 @@ def test_apps_frame_their_components_and_resources_lie_below():
         ("pages", "routes", "http", 1),
         ("routes", "resource:redis", "uses", 1),
     ]
+
+
+def test_a_call_points_at_the_handler_and_not_at_the_list_of_routes():
+    parts = [Component(name, "", "entry", files=(f"{name}/a",)) for name in ("scripts", "config", "controllers")]
+    call = Call("scripts/a", 1, "GET", "/items", "config/a", "controllers/a")
+    system = System(apps=(App("shop", "Shop", "", "web"),), calls=(call,))
+    assert list(surroundings(system, parts).links) == [("scripts", "controllers")]
+
+
+def test_the_part_that_defines_the_tables_keeps_its_box():
+    parts = [replace(component(f"p{rank:02}", "base"), rank=rank) for rank in range(23)]
+    parts[-1] = replace(parts[-1], facts=(Fact("tables", 4),))
+    assert lay_out(parts, []).members == {"smaller:": ["p18", "p19", "p20", "p21"]}
 
 
 def test_a_library_has_no_frame():
