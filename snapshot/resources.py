@@ -13,6 +13,7 @@ class Known(NamedTuple):
     drivers: str = ""  # dependencies that a framework loads, so that no import shows them
     images: str = ""  # of containers
     hosts: str = ""
+    sites: str = ""  # hosts that count only in a call, since pages link to them too
     settings: str = ""  # a word in the names of its settings
 
 
@@ -122,7 +123,7 @@ KNOWN = (
         "software.amazon.awssdk.services.s3 com.amazonaws.services.s3 io.minio aws_sdk_s3",
         dialects="s3",
         images="minio",
-        hosts="s3.amazonaws.com",
+        sites="s3.amazonaws.com",
         settings="S3",
     ),
     Known(
@@ -180,7 +181,13 @@ KNOWN = (
     ),
     Known("discord", "Discord", "discord discord.js github.com/bwmarrin/discordgo", hosts="discord.com/api"),
     Known("telegram", "Telegram", "telegram aiogram telegraf grammy", hosts="api.telegram.org"),
-    Known("github", "GitHub", "@octokit octokit github.com/google/go-github octocrab", hosts="api.github.com"),
+    Known(
+        "github",
+        "GitHub",
+        "@octokit octokit github.com/google/go-github octocrab",
+        hosts="api.github.com",
+        sites="github.com raw.githubusercontent.com",
+    ),
     Known("twilio", "Twilio", "twilio com.twilio", hosts="api.twilio.com"),
     Known("sendgrid", "SendGrid", "sendgrid @sendgrid com.sendgrid", hosts="api.sendgrid.com"),
     Known("resend", "Resend", "resend", hosts="api.resend.com"),
@@ -200,6 +207,7 @@ BY_DIALECT = {sign: known.id for known in KNOWN for sign in known.dialects.split
 BY_DRIVER = {sign: known.id for known in KNOWN for sign in known.drivers.split()}
 BY_IMAGE = {sign: known.id for known in KNOWN for sign in known.images.split()}
 BY_SETTING_WORD = {sign: known.id for known in KNOWN for sign in known.settings.split()}
+BY_SITE = {sign: known.id for known in KNOWN for sign in known.sites.split()}
 _BY_HOST = {sign: known.id for known in KNOWN for sign in known.hosts.split()}
 
 

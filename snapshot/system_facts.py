@@ -19,6 +19,10 @@ TableAction = Literal["create", "drop", "rename", "add_columns", "drop_columns",
 ONLY_IF_KNOWN = "?"
 # The `Constant` that holds an HTTP client's base: "client.base_url", or "base_url" for all the clients of a file.
 BASE_URL = "base_url"
+# Stands in the path of a `Route` for the `base` of its `Operation`.
+OPERATION_BASE = "[base]"
+# The guard of an `Operation` that asks for a login, named as its file does. That file has a `Handler` for it.
+OPENAPI_GUARD = "security"
 
 
 class Constant(NamedTuple):
@@ -69,6 +73,26 @@ class Route(NamedTuple):
     is_public: bool = False  # marked as exempt from the guards that it would inherit
     action: str = ""  # the route exists only if the handler, a class, has a member of this name
     package: str = ""  # the route exists only if its app's package.json depends on this
+    operation: str = ""  # its method, and the rest of its path, are those of the `Operation` of this name
+
+
+class Operation(NamedTuple):
+    """What an OpenAPI file describes. It is a route only where code serves it, since clients keep such files too."""
+
+    name: str  # its `operationId`, or ""
+    method: str
+    path: UrlPath
+    line: int
+    base: UrlPath = ""  # the path in the file's first server
+    is_secured: bool = False
+
+
+class ServedOperations(NamedTuple):
+    """A library makes a route of every operation in an OpenAPI file."""
+
+    file_name: str  # "" when it is not known
+    line: int
+    prefix: UrlPath | None = None  # None leaves it to the file
 
 
 class Middleware(NamedTuple):
@@ -205,6 +229,8 @@ SystemFact = (
     | Router
     | Mount
     | Route
+    | Operation
+    | ServedOperations
     | Middleware
     | Handler
     | ActionFilter

@@ -57,6 +57,8 @@ TEMPLATE_ENDINGS = (
     ".cshtml",
 )
 
+CLIENT_MODULES = frozenset({"hono/client"})  # parts of a server's framework that its clients import
+
 # The first that an app uses names it, so a framework stands before those it is built on.
 STACKS = (
     Stack("Next.js", "web", ("next",), needs_no_import=True),

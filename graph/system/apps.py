@@ -7,7 +7,7 @@ from typing import Any
 
 from graph.imports import RESOLVERS
 from graph.imports.base import folders_above, join
-from graph.system.app_kinds import MANIFEST_ENDINGS, MANIFESTS, STACKS, TEMPLATE_ENDINGS, Stack
+from graph.system.app_kinds import CLIENT_MODULES, MANIFEST_ENDINGS, MANIFESTS, STACKS, TEMPLATE_ENDINGS, Stack
 from graph.system.model import App, AppKind
 from snapshot.facts import ProjectFile, Snapshot
 from snapshot.paths import folder_of, stem_of
@@ -77,10 +77,10 @@ def built_folder(compose_path: str, service: dict[str, str]) -> str:
 
 def _is_manifest(path: str, snapshot: Snapshot) -> bool:
     name, facts = path.rpartition("/")[2], snapshot.files[path].facts
+    if name in ("manage.py", "setup.py", "package.json") and join(folder_of(path), "__init__.py") in snapshot.files:
+        return False  # inside a Python package it is a file like any other
     if name == "package.json":  # one that only sets the type of its modules declares nothing
         return bool(facts.package or facts.settings)
-    if name in ("manage.py", "setup.py"):  # inside a package it is a module like any other
-        return join(folder_of(path), "__init__.py") not in snapshot.files
     return name in MANIFESTS or path.endswith(MANIFEST_ENDINGS)
 
 
@@ -112,7 +112,9 @@ def _kind(
     has_command = package.get("has_command") or any(
         manifests[name].settings.get("entries") for name in ("pyproject.toml", "setup.cfg") if name in manifests
     )
-    is_published = bool(package.get("peers") or package.get("exports"))
+    # A workspace's server exports its types for its clients, and is no library for that.
+    is_deployed = bool(root) and package.get("starts") and (in_container or root.startswith("apps/"))
+    is_published = bool(package.get("peers") or (package.get("exports") and not is_deployed))
     stack = _stack(snapshot, root, sources, () if is_published else package.get("dependencies", ()))
     if stack and stack.needs_main and not has_main:
         stack = None
@@ -137,9 +139,16 @@ def _kind(
 
 
 def _stack(snapshot: Snapshot, root: str, sources: list[ProjectFile], dependencies: Iterable[str]) -> Stack | None:
-    modules = {each.module for file in sources if file.language not in ("c", "cpp") for each in file.facts.imports}
-    used = {name for module in modules for name in package_prefixes(module)}
-    used |= {name for stack in STACKS if stack.needs_no_import for name in stack.packages} & set(dependencies)
+    imports = [each for file in sources if file.language not in ("c", "cpp") for each in file.facts.imports]
+    listed = {name for stack in STACKS if stack.needs_no_import for name in stack.packages} & set(dependencies)
+    loaded = {each.module for each in imports if not each.deferred}  # a client imports its server's types
+    return _first_stack(snapshot, root, loaded | listed) or _first_stack(
+        snapshot, root, {each.module for each in imports}
+    )
+
+
+def _first_stack(snapshot: Snapshot, root: str, modules: set[str]) -> Stack | None:
+    used = {name for module in modules - CLIENT_MODULES for name in package_prefixes(module)}
     for stack in STACKS:
         # A framework's own repository is no app of it.
         own = (join(root, top, stack.packages[0], "__init__.py") for top in ("", "src"))

@@ -1,7 +1,8 @@
 """Match HTTP calls, in any language, to the routes that they reach."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from graph.system.index import FactIndex, Name
 from graph.system.model import Call, Route, Unresolved
@@ -11,50 +12,100 @@ from snapshot.system_facts import BASE_URL, Constant, HttpCall
 _UNKNOWN = "{}"
 _PARAMETER = lazy(r"\$?\{[^}]*\}")
 _UNKNOWN_START = lazy(r"^(?:/?\{\})+(?=/)|^\{\}")
+_AGREEING = 0.8  # the share of a client's calls that must show the same base
+
+_ByLength = dict[int, list[tuple[list[str], Route]]]  # the routes with their segments
+
+
+@dataclass(frozen=True, slots=True)
+class _Request:
+    file: str
+    call: HttpCall
+    path: str  # with its constants filled in
+    client: Name | None
+    tries: list[str]  # the whole paths that it may have, the likeliest first
 
 
 def join_calls(index: FactIndex, routes: Sequence[Route]) -> tuple[list[Call], list[Unresolved]]:
     """A call that fits no route, or fits several equally, is unresolved. One to another host is neither."""
-    by_length = defaultdict(list)
-    for route in routes:
-        if route.kind == "api":
-            segments = _segments(route.path)
-            by_length[len(segments)].append((segments, route))
+    by_length = _by_length(routes)
+    requests = list(_requests(index))
+    reached = [_first_reached(index, request, request.tries, by_length) for request in requests]
+    bases = _likely_bases(zip(requests, reached, strict=True))
     calls: dict[Call, None] = {}
     missed: dict[tuple[str, int], Unresolved] = {}
-    for file, call in index.all(HttpCall):
-        path = index.text(file, call.path)
-        base = _base(index, file, call)
-        if call.host or path.startswith("//") or (base or "").startswith("//"):
-            continue
-        path = _PARAMETER.sub(_UNKNOWN, path)
-        tries = [f"{_PARAMETER.sub(_UNKNOWN, base)}/{path}", path] if base else [path]
-        if call.client:
-            tries.append(f"{_UNKNOWN}/{path}")  # its base may be set where it cannot be seen
-        reached = next(filter(None, (_reached(index, file, call.method, each, by_length) for each in tries)), None)
-        if reached:
-            method = call.method if reached.method == "ANY" else reached.method
-            calls[Call(file, call.line, method, reached.path, reached.file)] = None
+    for request, route in zip(requests, reached, strict=True):
+        file, call, path = request.file, request.call, request.path
+        if route is None and request.client in bases:
+            route = _first_reached(index, request, [f"{bases[request.client]}/{_known_part(path)}"], by_length)
+        if route:
+            method = call.method if route.method == "ANY" else route.method
+            calls[Call(file, call.line, method, route.path, route.file, route.handler_file)] = None
         else:
             missed[file, call.line] = Unresolved("call", f"{call.method} {path}", file, call.line)
     matched = {(call.file, call.line) for call in calls}
     return list(calls), [each for place, each in missed.items() if place not in matched]
 
 
-def _base(index: FactIndex, file: str, call: HttpCall) -> str | None:
-    if not call.client:
-        return None
-    client = index.resolve(file, call.client)
+def _by_length(routes: Sequence[Route]) -> _ByLength:
+    found = defaultdict(list)
+    for route in routes:
+        if route.kind == "api":
+            segments = _segments(route.path)
+            found[len(segments)].append((segments, route))
+    return found
+
+
+def _requests(index: FactIndex) -> Iterator[_Request]:
+    for file, call in index.all(HttpCall):
+        path = index.text(file, call.path)
+        client = index.resolve(file, call.client) if call.client else None
+        base = _base(index, client) if client else ""
+        if call.host or path.startswith("//") or base.startswith("//"):
+            continue
+        path = _PARAMETER.sub(_UNKNOWN, path)
+        tries = [f"{_PARAMETER.sub(_UNKNOWN, base)}/{path}", path] if base else [path]
+        if client:
+            tries.append(f"{_UNKNOWN}/{path}")  # its base may be set where it cannot be seen
+        yield _Request(file, call, path, client, tries)
+
+
+def _likely_bases(reached: Iterable[tuple[_Request, Route | None]]) -> dict[Name, str]:
+    """The prefix that a client's certain calls have in common, by which its other calls can be told."""
+    prefixes: dict[Name, Counter[str]] = defaultdict(Counter)
+    for request, route in reached:
+        if request.client and route:
+            segments = _segments(route.path)
+            prefixes[request.client][
+                "".join(f"/{each}" for each in segments[: -len(_segments(_known_part(request.path)))])
+            ] += 1
+    return {
+        client: prefix
+        for client, found in prefixes.items()
+        for prefix, count in found.most_common(1)
+        if prefix and count > max(1, _AGREEING * found.total())
+    }
+
+
+def _base(index: FactIndex, client: Name) -> str:
     for name in (f"{client.name}.{BASE_URL}", BASE_URL):
         if found := index.definition(Name(client.file, name), Constant):
             return index.text(client.file, found.text)
-    return None
+    return ""
 
 
-def _reached(
-    index: FactIndex, file: str, method: str, path: str, by_length: dict[int, list[tuple[list[str], Route]]]
-) -> Route | None:
-    known = path if path.startswith("/") else _UNKNOWN_START.sub("", path)
+def _first_reached(index: FactIndex, request: _Request, paths: list[str], by_length: _ByLength) -> Route | None:
+    return next(
+        filter(None, (_reached(index, request.file, request.call.method, path, by_length) for path in paths)), None
+    )
+
+
+def _known_part(path: str) -> str:
+    return path if path.startswith("/") else _UNKNOWN_START.sub("", path)
+
+
+def _reached(index: FactIndex, file: str, method: str, path: str, by_length: _ByLength) -> Route | None:
+    known = _known_part(path)
     wanted = _segments(known)
     if all(segment == _UNKNOWN for segment in wanted):
         return None
@@ -64,11 +115,18 @@ def _reached(
         for length in range(len(wanted), longest + 1)
         for segments, route in by_length.get(length, ())
         if method == "ANY" or route.method in (method, "ANY")
-        if _UNKNOWN not in segments[: length - len(wanted)] and (score := _fit(wanted, segments[-len(wanted) :]))
+        if _is_base(segments, length - len(wanted), wanted) and (score := _fit(wanted, segments[-len(wanted) :]))
     ]
     best = max((rank for rank, _ in fits), default=None)
     found = {(route.method, route.path): route for rank, route in fits if rank == best}
+    if method == "ANY" and len(found) > 1 and len({path for _, path in found}) == 1:
+        return replace(found.popitem()[1], method="ANY")  # the path is certain, and the method stays unknown
     return next(iter(found.values())) if len(found) == 1 else None
+
+
+def _is_base(segments: list[str], length: int, wanted: list[str]) -> bool:
+    """Whether a route's first segments can be a base that the call leaves out. A parameter would fit anything."""
+    return not length or _UNKNOWN not in segments[: length + (wanted[0] != _UNKNOWN)]
 
 
 def _fit(wanted: list[str], segments: list[str]) -> int:

@@ -18,7 +18,9 @@ _LOGIN = lazy(
     r"(?:login|sign in|user|admin|staff|superuser|roles?|permissions?|token|session|api key|scopes?)"
     r"|validate (?:\w+ )?(?:token|session|api key)|roles allowed)\b"
 )
-_LETS_ANYONE_IN = lazy(r"\b(?:optional\w*|maybe|loose|or none|anonymous|guest|public|skip|exempt|no|not|without|try)\b")
+_LETS_ANYONE_IN = lazy(
+    r"\b(?:optional\w*|maybe|loose|or none|anonymous|guest|public|skip|exempt|no|not|(?<!auth )without|try)\b"
+)
 _SOMETHING_ELSE = lazy(
     r"\b(?:limit\w*|throttl\w+|csrf|xsrf|cors|captcha|log|logger|service|repository|form|schema|config|settings)\b"
 )
@@ -51,14 +53,21 @@ class Guards:
     def _filtered(self, owner: Name, action: str, method: str) -> list[str]:
         """The guards among the filters that are left for an action, from the furthest base down."""
         files: dict[Ref, str] = {}
-        for name, _ in reversed(list(self.lineage(owner))):
+        lineage = [name for name, _ in self.lineage(owner)]
+        for name in reversed(lineage):
             for each in self._filters.get(name, ()):
                 applies = action in (each.only or (action,)) and action not in each.excepted
                 if applies and not each.skips:
                     files[each.guard] = name.file
                 elif applies or not each.skips:  # setting a filter again replaces it
                     files.pop(each.guard, None)
-        return [guard for ref, file in files.items() for guard in self.among(file, (ref,), method)]
+        stopping = {ref: file for ref, file in files.items() if not self._only_looks(lineage, ref)}
+        return [guard for ref, file in stopping.items() for guard in self.among(file, (ref,), method)]
+
+    def _only_looks(self, lineage: list[Name], member: str) -> bool:
+        """Whether one of these classes defines the member, as a filter that turns nobody away."""
+        found = (self._index.definition(Name(file, f"{name}.{member}"), Handler) for file, name in lineage)
+        return any(handler and handler.demands_login is False for handler in found)
 
     def lineage(self, name: Name, seen: frozenset[Name] = frozenset()) -> Iterator[tuple[Name, Handler]]:
         """A handler and its bases, the nearest first."""

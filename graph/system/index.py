@@ -21,7 +21,8 @@ _MANIFESTS = (
     *("package.json", "pyproject.toml", "manage.py", "go.mod", "Cargo.toml", "pom.xml", "build.gradle"),
     *("build.gradle.kts", "Gemfile", "composer.json", ".csproj"),
 )
-_MOST_STEPS = 12  # ends a circle of names
+_MOST_STEPS = 24  # ends a circle of names
+_MOST_CONSTANTS = 12
 
 
 class Name(NamedTuple):
@@ -42,6 +43,7 @@ class FactIndex:
         self._files_defining: dict[str, list[str]] = defaultdict(list)
         self._passed_on: dict[str, list[Ref]] = defaultdict(list)
         self._resolved: dict[tuple[str, Ref], Name] = {}
+        self._searched: set[Name] = set()  # by the `resolve` at hand, through modules that pass on all their names
         self._homes = {folder_of(path) for path in snapshot.files if path.endswith(_MANIFESTS)}
         for path in sorted(path for path, file in snapshot.files.items() if file.facts.system):
             if snapshot.files[path].role not in ("test", "docs", "vendored"):
@@ -59,11 +61,11 @@ class FactIndex:
     def resolve(self, path: str, ref: Ref) -> Name:
         """Follows imports and aliases. Two references to one thing give the same name, whether it has facts or not."""
         if (path, ref) not in self._resolved:
-            self._resolved[path, ref] = Name(path, ref)
+            self._searched.clear()
             self._resolved[path, ref] = self._follow(path, ref, _MOST_STEPS)
         return self._resolved[path, ref]
 
-    def text(self, path: str, text: UrlPath, steps: int = _MOST_STEPS) -> UrlPath:
+    def text(self, path: str, text: UrlPath, steps: int = _MOST_CONSTANTS) -> UrlPath:
         """With its constants filled in. One that is not found stays as "${ref}"."""
 
         def filled(written: str) -> str:
@@ -109,7 +111,8 @@ class FactIndex:
             return self._in_module(path, Import(module), name, steps - 1) or Name("", name or module)
         if ref[0] == "@":
             files = [file for file in self._files_defining.get(ref, ()) if self.home(file) == self.home(path)]
-            return self._in_file(files[0], ref, steps - 1) if files else Name(self.home(path), ref)
+            main = min(files, key=lambda file: file.count("/"), default="")  # a second program lies deeper
+            return self._in_file(main, ref, steps - 1) if main else Name(self.home(path), ref)
         return self._in_file(path, ref, steps - 1)
 
     def _in_file(self, path: str, name: str, steps: int) -> Name:
@@ -129,14 +132,23 @@ class FactIndex:
                 names_it = first in imported.names or imported.module.endswith(f".{first}")
                 if names_it and (found := self._in_module(path, imported, name, steps)):
                     return found
-            starred = [each.module for each in file.facts.imports if "*" in each.names and file.language == "python"]
-            for module in (*self._passed_on.get(path, ()), *starred):
-                found = self._follow(path, f"{module.removesuffix(':')}:{name}", steps // 2)
-                if found in self._defined or (found.file and self._declares(found.file, first)):
-                    return found
+            if found := self._passed_through(path, name, steps):
+                return found
             if shares_folder:
                 path = next((other for other in self._by_folder[folder_of(path)] if self._declares(other, first)), path)
         return Name(path, name)
+
+    def _passed_through(self, path: str, name: str, steps: int) -> Name | None:
+        """Looks in the modules all of whose names the file takes over. Each is searched once."""
+        if Name(path, name) in self._searched:
+            return None
+        self._searched.add(Name(path, name))
+        imports = self.snapshot.files[path].facts.imports if traits_of(path).imports_are_members else ()
+        for module in (*self._passed_on.get(path, ()), *(each.module for each in imports if "*" in each.names)):
+            found = self._follow(path, f"{module.removesuffix(':')}:{name}", steps)
+            if found in self._defined or (found.file and self._declares(found.file, name.partition(".")[0])):
+                return found
+        return None
 
     def _in_module(self, path: str, imported: Import, name: str, steps: int) -> Name | None:
         resolver = self.resolver.for_file(path)
@@ -149,7 +161,7 @@ class FactIndex:
         files = resolver.linked_files(path, imported, targets)
         if not files:
             return None
-        if targets != whole and self.snapshot.files[files[0]].language == "python":  # `first` is a module in a package
+        if targets != whole and traits_of(files[0]).imports_are_members:  # `first` is a module in a package
             module = f"{imported.module}{'' if imported.module.endswith('.') else '.'}{first}"
             return self._in_module(path, Import(module), rest, steps - 1)
         return self._in_file(next((file for file in files if self._declares(file, first)), files[0]), name, steps - 1)

@@ -1,7 +1,7 @@
 """The tables that are left when a project's migrations and schema scripts are applied in order."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
@@ -16,7 +16,7 @@ _NUMBER = lazy(r"\d+")
 _RAILS_DUMPS = ("schema.rb", "db/structure.sql")  # what all the migrations come to
 
 
-def migrated_tables(index: FactIndex) -> Iterator[Table]:
+def migrated_tables(index: FactIndex) -> list[Table]:
     """A table comes once for each app and dialect that makes it."""
     histories: dict[tuple[str, str], list[tuple[str, TableChange]]] = defaultdict(list)
     depths = _depths(index)
@@ -26,12 +26,19 @@ def migrated_tables(index: FactIndex) -> Iterator[Table]:
         is_step = path in depths or _NUMBER.search(name[:2])
         named = _DIALECT.search(folder) or (not is_step and _DIALECT.search(name))
         histories[index.home(path), named[1] if named else ""].append((path, change))
+    tables: list[tuple[str, Table]] = []
+    gone: set[tuple[str, str]] = set()
     for (home, dialect), history in histories.items():
         shared = histories.get((home, ""), []) if dialect else []
         if shared and not any(change.action == "create" for _, change in history):
             history = shared + history
         dumped = [step for step in history if step[0].endswith(_RAILS_DUMPS)]
-        yield from _applied(dumped or history)
+        left = _applied(dumped or history)
+        tables += ((home, table) for table in left.values())
+        # The dialects of an app mirror each other, and the step that removes a table may be legible in only one.
+        made = {change.table.lower() for _, change in history if dialect and change.action == "create"}
+        gone |= {(home, name) for name in made - left.keys()}
+    return [table for home, table in tables if (home, table.name.lower()) not in gone]
 
 
 def with_columns(table: Table, columns: Iterable[str]) -> Table:
@@ -46,7 +53,7 @@ def spelling(name: str) -> str:
     return name.lower().replace("_", "")
 
 
-def _applied(history: list[tuple[str, TableChange]]) -> Iterable[Table]:
+def _applied(history: list[tuple[str, TableChange]]) -> dict[str, Table]:
     tables: dict[str, Table] = {}
     for path, change in history:
         key, named = change.table.lower(), {column.lower() for column in change.columns}
@@ -65,7 +72,7 @@ def _applied(history: list[tuple[str, TableChange]]) -> Iterable[Table]:
             del tables[key]
             if change.action == "rename":
                 tables[change.new_name.lower()] = replace(table, name=change.new_name)
-    return tables.values()
+    return tables
 
 
 def _depths(index: FactIndex) -> dict[str, int]:

@@ -9,6 +9,7 @@ from functools import lru_cache
 from graph.system.guards import Guards
 from graph.system.index import FactIndex, Name
 from graph.system.model import Route, Unresolved
+from graph.system.operations import declared_routes
 from snapshot import system_facts as facts
 from snapshot.frameworks.base import BASE_PATH, constant
 from snapshot.system_facts import Middleware, Mount, Router
@@ -34,10 +35,12 @@ def join_routes(index: FactIndex) -> tuple[tuple[Route, ...], list[Unresolved]]:
     join = _Join(index)
     routes: dict[tuple[str, str, str], Route] = {}
     unresolved = []
-    for path, fact in index.all(facts.Route):
+    for path, fact in declared_routes(index):
         if fact.package and not _depends_on(index, path, fact.package):
             continue
         for route, is_whole in join.routes(path, fact):
+            if fact.operation and any(key[:2] == (route.path, route.method) for key in routes):
+                continue  # the generated interface is in the project too
             if is_whole:
                 routes.setdefault((route.path, route.method, path), route)
             else:

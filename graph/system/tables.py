@@ -23,9 +23,12 @@ def join_tables(index: FactIndex) -> tuple[Table, ...]:
     models: dict[Name, str] = {}
     placed = set()
     generated = {path for path, _ in index.all(facts.Migration)}
+    with_schema = {index.home(table.file) for table in tables.values()}
     for path, model, declared in _modelled_tables(index):
         table = replace(declared, name=index.text(declared.file, declared.name))
         key = spelling(table.name)
+        if not table.columns and key not in tables and index.home(path) in with_schema:
+            continue  # its name is only a guess from the class, and the schema has no such table
         known = tables[key] if key in tables and tables[key].file not in generated else replace(table, columns=())
         if key not in placed:
             known = replace(known, file=table.file, line=table.line)
@@ -47,7 +50,10 @@ def _modelled_tables(index: FactIndex) -> Iterator[tuple[str, facts.Table, Table
         home: Model | None = path, model
         root = next((base for base in reversed(ancestors) if base[1].name and base[1].subclasses), None)
         naming = next((base.names_subclasses for _, base in ancestors if base.names_subclasses), "")
-        if model.needs_base and all(base.needs_base for _, base in ancestors):
+        # A base that another ORM reads does not make it a model of this one.
+        if model.needs_base and all(
+            base.needs_base or base.links_to_parent != model.links_to_parent for _, base in ancestors
+        ):
             continue
         if model.links_to_parent:
             columns = _columns_with_key([model, *(base for _, base in ancestors)])
@@ -60,7 +66,10 @@ def _modelled_tables(index: FactIndex) -> Iterator[tuple[str, facts.Table, Table
         elif root and model.name:
             columns = ["id", *model.columns]
         elif model.needs and Name(path, model.model) not in used:
-            home = home if model.needs == "key" and "id" in columns and home not in bases else None
+            # One that adds fields to a queried model only holds the rows of a join.
+            extends_a_table = any(Name(file, base.model) in used for file, base in ancestors)
+            is_table = model.needs == "key" and "id" in columns and home not in bases and not extends_a_table
+            home = home if is_table else None
         if home and home[1].name:
             yield path, model, Table(home[1].name, tuple(filter(None, columns)), home[0], home[1].line)
 

@@ -14,7 +14,9 @@ _LAYERS = ("layer", "route_layer")
 _BUILDS = ("route", "api_route", "nest", "nest_service", "merge")
 _NOT_GUARDS = ("State", "Path", "Query", "Json", "Form", "Option", "Result", "AuthSession", "AuthManagerLayerBuilder")
 _CONSTANT = lazy(r'\b(?:const|static) (\w+): &(?:\'static )?str = "(/[\w/{}:*.-]*)"')
-_REFUSES = lazy(r"UNAUTHORIZED|Unauthorized|Unauthenticated")
+_REFUSES = lazy(
+    r"UNAUTHORIZED|Unauthorized|Unauthenticated|Authorization<(?:Bearer|Basic)>>>\(\)\s*+\.await\s*+(?:\?|\.map_err)"
+)
 
 
 def _read(file: SourceFile) -> Iterator[SystemFact]:
@@ -56,7 +58,13 @@ class _Reader:
             self.facts.append(Handler(name, self._line(item[0]), guards))
         if "Router" in self.source.code[item[0].start : item[-1].end]:
             self._function, self._routers = name, 0
-            if returned := self._block(item[-1], {}, 0):
+            given = {
+                part[position_of(part, ":") - 1].text: f"{name}.{at}"
+                for at, part in enumerate(parameters)
+                if any(token.text == "Router" for token in types[at])
+            }
+            self.facts += (Router(parameter, self._line(item[0])) for parameter in given.values())
+            if returned := self._block(item[-1], given, 0):
                 self.facts.append(Alias(name, returned))
 
     def _add_if_refusing(self, name: str, body: Token) -> None:
@@ -95,6 +103,9 @@ class _Reader:
         given = [self._router(argument, scope, depth + 1) for argument in links[size - 1].arguments]
         if links[0].name in ("Ok", "Some") and given:
             return given[0]
+        for at, argument in enumerate(links[size - 1].arguments):  # the function builds on the router that it is given
+            if given[at] and ("#" in given[at] or (len(argument) == 1 and argument[0].text in scope)):
+                self.facts.append(Mount(f"{current}.{at}", given[at], self._line(links[0].token)))
         is_open = False  # whether routes may be added to `current` itself
         for link in links[size:]:
             if link.name in _LAYERS and link.arguments:

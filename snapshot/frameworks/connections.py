@@ -8,7 +8,7 @@ from snapshot.frameworks.base import Framework, SourceFile
 from snapshot.frameworks.environment import SPRING_ENDINGS, is_spring_configuration
 from snapshot.frameworks.matches import in_code
 from snapshot.patterns import lazy
-from snapshot.resources import BY_DIALECT, BY_DRIVER, resource_at
+from snapshot.resources import BY_DIALECT, BY_DRIVER, BY_SITE, resource_at
 from snapshot.system_facts import ResourceUse
 
 _CODE = (".py", ".js", ".mjs", ".cjs", ".ts", ".tsx", ".jsx", ".go", ".rs", ".java", ".kt", ".rb", ".php", ".cs")
@@ -17,7 +17,7 @@ _MANIFESTS = ("package.json", "pyproject.toml", "requirements.txt", "pom.xml", "
 _SCHEME = lazy(r"""["'`](?:jdbc:)?(\w++)(?:\+\w++)?(?:://|::memory:)""")
 _DIALECT = lazy(
     r"""(?:dialect|provider|client|type)\s*+[:=]\s*+["']([\w-]++)["']"""
-    r"""|django\.(?:contrib\.gis\.)?db\.backends\.(\w++)["']"""
+    r"""|django\.(?:contrib\.gis\.)?db\.backends\.(\w++)["']|django\.core\.mail\.backends\.(smtp)\."""
 )
 _GO_DRIVER = lazy(r'(?:sqlx?|gorm|ent)\.(?:Must)?(?:Open|Connect)\("(\w++)"')
 _AWS_CLIENT = lazy(r"""\.(?:client|resource)\(\s*+(?:service_name=)?["'](\w++)["']""")
@@ -26,7 +26,7 @@ _CONFIGURED = lazy(r"^[^#\n]*?(?:(?:jdbc|r2dbc):(\w++):|\b(\w++)(?:\+srv)?://)",
 _ADDRESS = lazy(r"""["'`]https://([a-z0-9.-]++)(/[\w/-]*+)?""")
 _IS_CALLED = lazy(
     r"(?:(?:requests|httpx|axios|ky|got|http|reqwest|[cC]lient|session)(?:\.|::)(?i:get|post|put|patch|delete)"
-    r"|fetch|urlopen|NewRequest\w*+\([^()\n]*+|base_?(?i:url)\s*+[:=])\s*+\(?\s*+f?\Z"
+    r"|fetch|urlopen|\bsuper(?=\()|NewRequest\w*+\([^()\n]*+|base_?(?i:url)\s*+[:=])\s*+\(?\s*+f?\Z"
 )
 _NO_REAL_HOST = lazy(r"(?:^|\.)(?:example\.\w+|test|local|localhost|invalid)$|^[\d.]++$|^[^.]*+$|[.-]$")
 _LISTED = lazy(r"""(?:^|["'>:])([A-Za-z][\w-]*+)(?=["'<:\[=>~ ]|$)""", re.MULTILINE)
@@ -60,7 +60,8 @@ def _resource_of(address: re.Match[str]) -> str:
         return known
     is_whole = not address.string.startswith((":", "@", "$", "{"), address.end(1))  # it could be a user's name
     is_called = is_whole and _IS_CALLED.search(address.string, max(start - _LOOK_BACK, 0), start)
-    return host if is_called and not _NO_REAL_HOST.search(host) else ""
+    site = host.removeprefix("www.")
+    return BY_SITE.get(site, site) if is_called and not _NO_REAL_HOST.search(host) else ""
 
 
 def _is_a_choice(address: re.Match[str]) -> bool:
@@ -79,7 +80,7 @@ def _read_drivers(source: SourceFile) -> Iterator[ResourceUse]:
 CONNECTIONS = (
     Framework("connections", _CODE, ("://",), partial(_named, _SCHEME)),
     Framework("hosts", (*_CODE, ".vue", ".svelte"), ("https://",), _read_hosts),
-    Framework("Django", (".py",), ('"ENGINE"', "'ENGINE'"), partial(_named, _DIALECT)),
+    Framework("Django", (".py",), ('"ENGINE"', "'ENGINE'", "backends.smtp"), partial(_named, _DIALECT)),
     Framework("Go drivers", (".go",), ('Open("', 'Connect("'), partial(_named, _GO_DRIVER)),
     Framework("boto3", (".py",), ("boto",), partial(_named, _AWS_CLIENT)),
     Framework(

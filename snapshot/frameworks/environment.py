@@ -31,7 +31,9 @@ _GO = lazy(
     rf"""(?:Getenv|LookupEnv)\({_QUOTED}|{_WRAPPER}|env(?:config)?:"{_NAME}|mapstructure:"{_CAPITALS}["," ]"""
     rf'|viper\.Get\w*+\("{_CAPITALS}"'
 )
-_JVM = lazy(rf'getenv\({_QUOTED}|@Value\(\s*+"\\?\$\{{([\w.-]++)|nv\w*+\.get(?:Required)?Property\("([\w.-]++)"')
+_JVM = lazy(
+    rf'getenv\({_QUOTED}|@Value\(\s*+(?:value ?= ?)?"\\?\$\{{([\w.-]++)|nv\w*+\.get(?:Required)?Property\("([\w.-]++)"'
+)
 _RUST = lazy(rf'env::var(?:_os)?\({_QUOTED}|dotenvy?::var\({_QUOTED}|\benv = "{_CAPITALS}"')
 _OTHERS = lazy(rf"(?:ENV\[|ENV\.fetch\(|getenv\(|\benv\(|GetEnvironmentVariable\(|get_env\(|fetch_env!\(){_QUOTED}")
 _SWIFT_AND_DART = lazy(rf"(?:\.environment\[|\.fromEnvironment\(|Environment\.get\(|dotenv\.(?:env\[|get\()){_QUOTED}")

@@ -5,6 +5,7 @@ from functools import lru_cache
 from snapshot.frameworks.base import Framework
 from snapshot.frameworks.connections import CONNECTIONS
 from snapshot.frameworks.environment import ENVIRONMENT
+from snapshot.frameworks.openapi import OPENAPI
 from snapshot.frameworks.sql import SQL_SCRIPTS, SQL_STRINGS
 from snapshot.loading import load
 
@@ -32,7 +33,7 @@ STACKS: dict[str, tuple[str, ...]] = {
     "laravel.registry": (".php",),
     "dotnet.registry": (".cs", ".cshtml", ".razor"),
 }
-_OF_ANY_STACK = [SQL_SCRIPTS, SQL_STRINGS, *ENVIRONMENT, *CONNECTIONS]
+_OF_ANY_STACK = [SQL_SCRIPTS, SQL_STRINGS, *ENVIRONMENT, *CONNECTIONS, *OPENAPI]
 
 
 def frameworks_for(path: str) -> list[Framework]:

@@ -39,6 +39,7 @@ class Language:
     asserts_with_if: bool = False  # a test has no assertions, and reports a failure inside an `if`
     shares_folder: bool = False  # the files of a folder are one package, and see each other's names with no import
     is_imported_by_folder: bool = False  # an import names a folder, so no file can stand apart from it
+    imports_are_members: bool = False  # what a module imports, and a package's modules, can be imported from it
     heads_its_folder: bool = False  # `store.rs` is the top of the folder `store/` beside it
     has_inline_tests: bool = False  # tests stand in the same files as the code
     has_test_libraries: bool = False  # a nested `test` folder is usually a library for the tests of others

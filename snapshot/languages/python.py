@@ -217,6 +217,7 @@ PYTHON = Language(
     directive=r"^#!|^# *(?:-\*- *)?(?:(?:en)?coding[:=] *[\w.-]+ *(?:-\*-|$)|(?:type|cython|distutils|vim):)",
     indents_blocks=True,
     has_docstrings=True,
+    imports_are_members=True,
     has_test_libraries=True,
     has_package_files=True,
     test_setup_files=("conftest.py",),

@@ -62,11 +62,16 @@ def _is_controller(source: Source, owner: Class, marks: set[str]) -> bool:
 def _controller(source: Source, owner: Class, marks: Attributes) -> Iterator[SystemFact]:
     area = next((first_string(source, first_argument(given)) for name, _, given in marks if name == "Area"), "")
     prefixes = [path_of(source, first_argument(given), owner) for name, _, given in marks if name == "Route"]
-    yield Handler(owner.name, owner.line, guards_among(marks), bases=owner.bases[:1])
+    bases, main_part = owner.bases[:1], f"@partial_{owner.name}"
+    if "partial" in owner.declared.modifiers and (marks or bases):
+        yield from (Alias(main_part, owner.name), Alias(f"{main_part}.[route]", f"{owner.name}.[route]"))
+    elif "partial" in owner.declared.modifiers:
+        bases = (main_part,)  # the attributes of one part hold for them all
+    yield Handler(owner.name, owner.line, guards_among(marks), bases=bases)
     if prefixes:
         yield Constant(f"{owner.name}.[route]", prefixes[0])
-    elif owner.bases:
-        yield Alias(f"{owner.name}.[route]", f"{owner.bases[0]}.[route]")
+    elif bases:
+        yield Alias(f"{owner.name}.[route]", f"{bases[0]}.[route]")
     for member in owner.members if "abstract" not in owner.declared.modifiers else ():
         own = attributes_in(source, member.attributes)
         if not _is_action(member, own):

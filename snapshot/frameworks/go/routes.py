@@ -29,10 +29,19 @@ _ROUTING = lazy(
 )
 _PASSES_ON = lazy(r"\.Next\(\)|\.Abort\w*\(|\b(?:next|h|handler)(?:\.ServeHTTP)?\(")
 _REFUSES = lazy(r"Unauthorized|\(401\b")
+_NEXT = r"(?:return next\(|\w+\.Next\(\)|next\.ServeHTTP\()"
+_PASSES_WITHOUT_TOKEN = lazy(rf'(\w+) := [\w.()]+\("Authorization"\)\s+if \1 == "" \{{\s+{_NEXT}')
+_STOPS_WITHOUT_USER = lazy(
+    r"if [\w.]*[uU]ser == nil(?: \|\| [^\n{]*)? \{\s+"
+    r"(?:return [\w.]+\((?<! next\()(?<!\.Next\()|[\w.]+\.(?:Redirect|Abort))"
+    r"|if [\w.]*[uU]ser != nil \{\s+return next\(\w+\)\s+\}\s+return (?!next\()"
+)
 _MAY_STOP = lazy(r"\breturn\b(?! (?:http\.HandlerFunc|func|next)\b)|\belse\b|Abort|panic")
 _REQUIRES = lazy(r"(?i)auth\w*\.require")
 _LETS_ANYONE_IN = lazy(r"(?i)csrf|cors|optional|limit|recover|error|logg(?:er|ing)")
 _CONSTRUCTOR = lazy(r"\nfunc (New\w*)\([^()]*\) \(?\*([A-Z]\w*)[, ]")
+# What a project's own wrapper of a router, or a less common library, calls the making of a group.
+_MAKES_A_GROUP = lazy(r"\w+Group|Sub(?:[rR]outer?)?|(?:With)?Prefix|Party|Namespace")
 _PATTERN = lazy(r"(?s)(?:([A-Z]+)\s+)?(.*)")
 
 
@@ -42,10 +51,13 @@ def _read(source: SourceFile) -> Iterator[SystemFact]:
     walk.run([function for function in file.functions if _may_route(file, function)])
     yield from walk.facts
     yield from (Constant(name, url_path(text)) for name, text in file.strings.items() if is_plain_path(text))
-    yield from _types(file)
-    for function in file.functions:
-        if (demands := _demands_login(function.name, file.body_text(function))) is not None:
-            yield Handler(function.name, file.source.line_at(function.body.start), demands_login=demands)
+    middleware = {
+        function.name: Handler(function.name, file.source.line_at(function.body.start), demands_login=demands)
+        for function in file.functions
+        if (demands := _demands_login(function.name, file.body_text(function))) is not None
+    }
+    yield from middleware.values()
+    yield from (alias for alias in _types(file) if alias.name not in middleware)  # its type would hide what it does
 
 
 def _demands_login(name: str, body: str) -> bool | None:
@@ -54,9 +66,15 @@ def _demands_login(name: str, body: str) -> bool | None:
         return False
     if _LETS_ANYONE_IN.search(name):
         return None
-    if _REQUIRES.search(name) or (_REFUSES.search(body) and _PASSES_ON.search(body)):
+    if _REQUIRES.search(name):
         return True
-    return False if "context.WithValue(" in body and _PASSES_ON.search(body) and not _MAY_STOP.search(body) else None
+    if not _PASSES_ON.search(body):
+        return None
+    if '"Authorization"' in body and _PASSES_WITHOUT_TOKEN.search(body):
+        return False
+    if _REFUSES.search(body) or _STOPS_WITHOUT_USER.search(body):
+        return True
+    return False if "context.WithValue(" in body and not _MAY_STOP.search(body) else None
 
 
 def _read_constructors(source: SourceFile) -> Iterator[Alias]:
@@ -101,6 +119,9 @@ class _RouteWalk(Walk):
             return on
         if name == "With" and on.is_router:
             return self._group(on, line, "", _names(given))
+        has_prefix = (text or "").startswith("/") or (text == "" and on.is_router)
+        if has_prefix and _MAKES_A_GROUP.fullmatch(name) and not on.ref.endswith(":"):
+            return self._grouped(on, links, given, scope)
         if name in ("Subrouter", "NewRoute", "Methods", "Name", "Host", "StrictSlash") and on.is_router:
             return on
         if name in ("Group", "Route", "PathPrefix", "Path") and (on.is_router or (text or "").startswith("/")):
@@ -147,6 +168,8 @@ class _RouteWalk(Walk):
         pattern = _PATTERN.fullmatch(given[0].text or "") if len(given) > 1 else None
         if not pattern or not self._is_routing(on, link, pattern[2]):
             return None
+        if pattern[2] == UNKNOWN and self.function.rpartition(".")[2] in (*_VERBS, *_HANDLES):
+            return Value()  # a wrapper of the router, whose callers give the paths
         bound = (each.arguments for each in self.chain if each.name == "Methods")
         methods = methods or [method for arguments in bound for method in self.methods_in(arguments)]
         handler, *others = given[1:] if "echo" in self._library else [given[-1], *given[1:-1]]
@@ -170,7 +193,7 @@ class _RouteWalk(Walk):
 
 
 def _names(middleware: Sequence[Value]) -> tuple[str, ...]:
-    return tuple(value.middleware for value in middleware if value.middleware and not value.skips)
+    return tuple(name for value in middleware for name in value.as_middleware)
 
 
 GO_ROUTES = Framework("Go routers", (".go",), ('"net/http"', ".Group(", '= "/', *_LIBRARIES), _read)

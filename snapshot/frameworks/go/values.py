@@ -29,6 +29,12 @@ class Value:
     middleware: Ref = ""  # its name, should it be used as middleware
     skips: tuple[UrlPath, ...] = ()  # the paths that middleware, or its configuration, may let pass unchecked
     is_root: bool = False  # a router that is known to have no prefix
+    listed: tuple[Ref, ...] = ()  # the middleware in a slice
+
+    @property
+    def as_middleware(self) -> tuple[Ref, ...]:
+        """The names of what is sure to run, should it be used as middleware."""
+        return self.listed or ((self.middleware,) if self.middleware and not self.skips else ())
 
 
 def is_router_type(ref: Ref) -> bool:

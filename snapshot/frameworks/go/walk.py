@@ -18,7 +18,10 @@ Scope = dict[str, Value]
 _BRANCHES = ("if", "else", "for", "switch", "select")
 _NAMES_A_ROUTER = lazy(r"(?i)(?:router|mux|engine|echo|routergroup)$")
 _MAKES_A_HANDLER = lazy(r"(?i)^(?:handle.|new|make|serve)|(?<=.)handler$|^log(?:in|out)$|callback")
-_SAYS_NOTHING = lazy(r"(?i)(?:new|middleware|handler?|required|wrap|withconfig)(?:func)?")
+_SAYS_NOTHING = lazy(r"(?i)(?:new|middleware|handler?|required|wrap|withconfig|add|build)(?:func)?")
+_CHAINS = lazy(
+    r"(?i)chain\w*|adapt|(?:apply|with|use|add|wrap|multiple)middlewares?"
+)  # `Chain(handler, first, second)`
 _METHOD = lazy(rf'(?i)(?:"|\bMethod|\becho\.)({"|".join(HTTP_METHODS)})\b(?![ /])')
 _MOST_GUARDS = 16
 
@@ -146,6 +149,8 @@ class Walk(ABC):
             if tokens[-1].text == "(" and text_at(tokens, len(tokens) - 2) == "{":
                 self._block(tokens[-2], dict(scope))
             return Value(is_handler=True)
+        if tokens[0].text == "[" and tokens[-1].text == "{":
+            return _slice(self.values(split(self._source.inside(tokens[-1])), scope))
         links, end = chain_at(self._source, tokens)
         if tokens[0].is_string or text_at(tokens, end) == "+" or (links and links[-1].name == "Sprintf"):
             return Value(text=self._text(tokens, scope))
@@ -233,6 +238,8 @@ class Walk(ABC):
             return replace(given[1], stripped=url_path(given[0].text or ""))
         if link.name.startswith(("ListenAndServe", "Serve")) and owner.ref == "net/http:" and given:
             return self._served(given[-1], link.token)
+        if function.ref == "append" and any(value.listed for value in given):
+            return _slice(given)
         if link.name == "Append" or function.ref.endswith("/alice:New"):
             return Value(guards=(*owner.guards, *(value.middleware for value in given))[:_MOST_GUARDS])
         if link.name in ("Then", "ThenFunc") and given:
@@ -240,6 +247,12 @@ class Walk(ABC):
         for at, value in enumerate(given):
             if value.is_router and function.ref:
                 self.facts.append(Mount(value.ref, f"{function.ref}.{at}", self.line(link)))
+        if link.name.endswith(("Router", "Group")) and len(given) == 1 and given[0].is_router:
+            return given[0]  # wrapped in a type of the project's own
+        is_chained = given[1:] and (given[-1].listed or _CHAINS.fullmatch(link.name))
+        if is_chained and not any(value.is_router or value.is_handler for value in given[1:]):
+            guards = (*_slice(given[1:]).listed, *given[0].guards)[:_MOST_GUARDS]
+            return replace(given[0], guards=guards, text=None, is_handler=True)
         if [token.text for argument in link.arguments for token in argument] == ["false"]:
             return Value(function.ref)  # as in `Auth(false)`, which only looks whether there is a user
         if skips := self._skips_of(owner, function, given):
@@ -255,6 +268,10 @@ class Walk(ABC):
         if self._has_skipper and SETS_SKIPPER.search(self._body_of(function.ref)):
             return ANY_PATH
         return next((value.skips for value in (owner, function, *given) if value.skips), ())
+
+
+def _slice(items: Sequence[Value]) -> Value:
+    return Value(listed=tuple(name for item in items for name in item.as_middleware)[:_MOST_GUARDS])
 
 
 def _telling_name(links: Sequence[Link]) -> str:

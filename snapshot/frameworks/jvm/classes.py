@@ -38,6 +38,7 @@ class Annotation:
 @dataclass(frozen=True, slots=True)
 class Member:
     name: str
+    line: int
     annotations: dict[str, Annotation]
     is_method: bool
     words: tuple[str, ...]  # its modifiers and types, in order
@@ -129,4 +130,11 @@ def _member(source: Source, declaration: Tokens, is_kotlin: bool) -> Member | No
         return None
     words = tuple(token.text for token in head if token.is_word and token != head[at])
     value = plain[position_of(plain, "=") + 1 :]
-    return Member(head[at].text, annotations_in(source, declaration), opened < len(head), words, value)
+    return Member(
+        head[at].text,
+        source.line_at(head[at].start),
+        annotations_in(source, declaration),
+        opened < len(head),
+        words,
+        value,
+    )

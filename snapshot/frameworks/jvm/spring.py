@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from snapshot.frameworks.base import HTTP_METHODS, Framework, SourceFile, constant, in_braces
 from snapshot.frameworks.chains import Tokens, split, string_of
-from snapshot.frameworks.jvm.classes import Annotation, Class, list_items, parsed
+from snapshot.frameworks.jvm.classes import Annotation, Class, Member, list_items, parsed
 from snapshot.frameworks.table_names import snake_case
 from snapshot.languages.braces import Source
 from snapshot.patterns import lazy
-from snapshot.system_facts import Constant, Handler, Mount, Route, Router, Setting, SystemFact, UrlPath
+from snapshot.system_facts import OPERATION_BASE, Constant, Handler, Mount, Route, Router, Setting, SystemFact, UrlPath
 
 CONTROLLERS = "@spring_controllers"  # the router that holds them all, below the context path
 
@@ -61,6 +61,10 @@ def _controller(owner: Class) -> Iterator[SystemFact]:
     routes = list(_routes(owner))
     mapping = owner.annotations.get("RequestMapping")
     is_served = any(name.endswith("Controller") for name in owner.annotations) or (routes and not owner.is_abstract)
+    is_delegate = any(base.endswith("ApiDelegate") for base in owner.bases) and not owner.is_abstract
+    if is_delegate or (is_served and any(base.endswith("Api") for base in owner.bases)):
+        is_served = True
+        routes += _operations(owner, OPERATION_BASE if is_delegate else "")
     if not (is_served or routes):
         return
     yield from routes
@@ -79,11 +83,23 @@ def _routes(owner: Class) -> Iterator[Route]:
         for name in sorted(member.annotations.keys() & _MAPPINGS.keys()):
             mapping = member.annotations[name]
             methods = [item[-1].text for item in mapping.items("method")] or [_MAPPINGS[name]]
-            overrides = member.annotations.keys() & {*_GUARDS, "PermitAll"}
-            guards = (*(() if overrides else _guards(owner.annotations)), *_guards(member.annotations))
-            handler = f"{owner.name}.{member.name}"
+            handler, guards = f"{owner.name}.{member.name}", _member_guards(owner, member)
             for path in _paths(mapping, owner):
                 yield from (Route(method, path, mapping.line, owner.name, handler, guards) for method in methods)
+
+
+def _operations(owner: Class, path: UrlPath) -> Iterator[Route]:
+    """OpenAPI Generator writes the interface at build time, with a method named after each operation."""
+    for member in owner.members:
+        overrides = "Override" in member.annotations or "override" in member.words
+        if member.is_method and overrides and member.annotations.keys().isdisjoint(_MAPPINGS):
+            handler, guards = f"{owner.name}.{member.name}", _member_guards(owner, member)
+            yield Route("ANY", path, member.line, owner.name, handler, guards, operation=member.name)
+
+
+def _member_guards(owner: Class, member: Member) -> tuple[str, ...]:
+    overrides = member.annotations.keys() & {*_GUARDS, "PermitAll"}
+    return (*(() if overrides else _guards(owner.annotations)), *_guards(member.annotations))
 
 
 def _paths(mapping: Annotation, owner: Class) -> list[UrlPath]:
@@ -123,7 +139,7 @@ def _read_properties(file: SourceFile) -> Iterator[Setting]:
 
 
 SPRING_PROPERTIES = Framework("Spring properties", (".java", ".kt"), ("@ConfigurationProperties",), _read_properties)
-SPRING = Framework("Spring", (".java", ".kt"), ("Mapping", "Controller", '= "/'), _read)
+SPRING = Framework("Spring", (".java", ".kt"), ("Mapping", "Controller", "ApiDelegate", '= "/'), _read)
 SPRING_SETTINGS = Framework(
     "Spring settings", ("application.properties", "application.yml", "application.yaml"), ("ath",), _read_settings
 )

@@ -19,6 +19,7 @@ _EXPORTED = lazy(
     rf"\bexport\s++(?:(?:async\s++)?function\s++|const\s++)({_ANY_METHOD}|fallback)\b|\bexport\s*+(?:const\s*+)?(\{{[^{{}}]*+\}})"
 )
 _COMPARED_METHOD = lazy(rf"""(?:method\s*+[!=]==?|case)\s*+["']({_ANY_METHOD})["']""")
+_ALLOWED_METHODS = lazy(r"""(?:[mM]ethods:|["']Allow["'],) \[([^\]]*+)\]""")
 _ACTIONS = lazy(r"\bexport const actions\b")
 _PAGE_MIDDLEWARE = lazy(r"(?<=\bmiddleware:)")
 _BASE_PATH = lazy(r"(?<=\bbasePath:)|\bbasePath(?=\s*+[,}])")
@@ -39,7 +40,8 @@ def read(source: SourceFile) -> Iterator[SystemFact]:
     elif "pages/" in path and (found := _NEXT_PAGES.fullmatch(path)):
         yield from _needing("next", _next_page(source, _without_index(found[1])))
     elif "pages/" in path and (found := _NUXT_PAGE.fullmatch(path)):
-        url = _without_index(f"/{found[1]}".replace("/_", "/:"))  # Nuxt 2 writes a parameter as `_id`
+        # An `index` folder holds the children of an index page. Nuxt 2 writes a parameter as `_id`.
+        url = _url_of("".join(f"/{name}" for name in found[1].split("/") if name != "index").replace("/_", "/:"))
         yield Route("GET", url, 1, guards=_page_middleware(source), kind="page", package="nuxt")
     elif "server/" in path and "ventHandler" in source.text and (found := _NUXT_SERVER.fullmatch(path)):
         yield from _checked(script_of(source), Route((found[2] or "any").upper(), _without_index(found[1]), 1))
@@ -76,7 +78,12 @@ def _next_page(source: SourceFile, url: str) -> Iterator[SystemFact]:
     if "default" not in source.text:
         return
     if f"{url}/".startswith("/api/"):
-        for method in dict.fromkeys(_COMPARED_METHOD.findall(source.text)) or ["ANY"]:
+        allowed = _ALLOWED_METHODS.search(source.text)
+        named = [
+            *_COMPARED_METHOD.findall(source.text),
+            *(each for each in HTTP_METHODS if allowed and each in allowed[1]),
+        ]
+        for method in dict.fromkeys(named) or ["ANY"]:
             yield from _checked(script_of(source), Route(method, url, 1))
     else:
         yield from _checked(script_of(source), Route("GET", url, 1, kind="page"))

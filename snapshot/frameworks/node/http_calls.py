@@ -15,6 +15,7 @@ _VERBS = {spelling: method for method in HTTP_METHODS for spelling in (method, m
 _STANDARD = r"\$?fetch|ofetch|axios|ky|got|use(?:Lazy)?Fetch|useSWR(?:Infinite|Immutable)?|EventSource"
 _WRAPPER = r"(?i)[\w$]*(?:fetch|request|api|http|client|ChatTransport|ajax)\w*|(?:get|post|put|patch|delete)json"
 _IS_STANDARD, _IS_WRAPPER = lazy(_STANDARD), lazy(_WRAPPER)
+_ONLY_BUILDS_URL = lazy(r"(?!fetch|request)\w*(?:Url|URL|Uri|Path)")
 _CALLED = lazy(r"(?<![\w$])([\w$]++)(?:\(|<(?=[\w\s{]))")
 _RECEIVER = lazy(r"(?:[\w$]++\s*+\??\.\s*+)*+\Z")
 # Each starts with a fixed text, so that a file with no call is passed over quickly.
@@ -29,6 +30,7 @@ _CUES = (
     ),
 )
 _BASE_OPTION = lazy(r"\b(?:baseURL|baseUrl|prefixUrl|OpenAPI\.BASE)\s*+[:=](?!=)")
+_GIVEN_TO_BASE = lazy(r"""\bsuper\(\s*+["'](https://[\w.-]++)""")
 _MADE = lazy(r"([\w$]++)(?:: \w++)? = [\w$. ]++(?:<[^()]*>)?\(\{[^;]*\Z")
 _SERVES_OR_MOCKS = ("headers", "cookies", "searchParams", "cy", "page", "nock")
 _INLINE_SCRIPT = lazy(r"(?s)<script[^<>]*+>(.*?)(?:</script>|\Z)")
@@ -41,7 +43,7 @@ def read(source: SourceFile) -> Iterator[SystemFact]:
     if not any(mark in source.text for mark in _MARKS) and not any(cue.search(source.text) for cue in _CUES):
         return
     script = script_of(source)
-    found = list(_bases(script))
+    found = [*_bases(script), *_inherited_base(script)]
     for call in _CALLED.finditer(script.code):
         if _may_request(call[1]):
             found += _call(script, call.start())
@@ -73,7 +75,8 @@ def read_endpoints(source: SourceFile) -> Iterator[HttpCall]:
 
 @lru_cache(maxsize=4096)
 def _may_request(name: str) -> bool:
-    return bool(name in _VERBS or _IS_STANDARD.fullmatch(name) or _IS_WRAPPER.fullmatch(name))
+    is_wrapper = _IS_WRAPPER.fullmatch(name) and not _ONLY_BUILDS_URL.fullmatch(name)
+    return bool(name in _VERBS or _IS_STANDARD.fullmatch(name) or is_wrapper)
 
 
 def _bases(script: Script) -> Iterator[SystemFact]:
@@ -82,6 +85,12 @@ def _bases(script: Script) -> Iterator[SystemFact]:
         urls = texts(script, script.expression_at(option.end()))
         made = _MADE.search(script.code[max(option.start() - 300, 0) : option.start()])
         yield from url_constant(f"{made[1]}.{BASE_URL}" if made else BASE_URL, urls)
+
+
+def _inherited_base(script: Script) -> Iterator[SystemFact]:
+    """A client that hands its service's address to its base class."""
+    if given := "super(" in script.code and _GIVEN_TO_BASE.search(script.text):
+        yield from url_constant(BASE_URL, [given[1]])
 
 
 def _call(script: Script, start: int) -> Iterator[SystemFact]:
@@ -150,6 +159,8 @@ def _url_and_methods(script: Script, step: Step) -> tuple[Expression, list[str]]
         return url[0], [_VERBS.get(text, "ANY") for text in texts(script, method)]
     if step.name.endswith("ChatTransport"):
         return url[0], ["POST"]
+    if (verb := script.literal(step.argument(1))) in HTTP_METHODS:  # `request(path, "POST")`
+        return url[0], [verb]
     named = next((method for verb, method in _VERBS.items() if verb in step.name.lower()), None)
     is_hidden = bool(arguments[1:]) and not options and "SWR" not in step.name
     return url[0], [named or ("ANY" if is_hidden else "GET")]

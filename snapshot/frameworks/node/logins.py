@@ -1,5 +1,6 @@
 """Tell from its body that a function turns away those who are not logged in."""
 
+import re
 from collections.abc import Iterator
 
 from snapshot.frameworks.base import SourceFile
@@ -9,7 +10,8 @@ from snapshot.patterns import lazy
 from snapshot.system_facts import Handler, SystemFact
 
 _DEMANDS = lazy(
-    r"\b((?:require|ensure|assert)(?:User|Auth|Login|Session|Admin)\w*+|auth\.protect|verify(?:User|Auth|Admin)"
+    r"\b((?:require|ensure|assert)(?:User|Auth|Login|Session|Admin|Role|Permission|Access)\w*+|auth\.protect"
+    r"|verify(?:User|Auth|Admin)|authenticate\w*?Request"
     r"|with(?:Api|Page)?(?:Auth|User|Admin)(?!Optional)\w*+|jwtVerify)\s*+\("
 )
 _ASKS = lazy(
@@ -17,6 +19,8 @@ _ASKS = lazy(
     r"|serverSupabaseUser|isAuthenticated|checkAuth|verify\w*?(?:Token|Session))\s*+\("
     r"|((?:locals|context|req|request)\.(?:user|session|auth))\b)"
 )
+_READS_HEADER = lazy(r"""(?i)(?:header|headers\.get)\((?:\w++, )?["']authorization["']|\.headers\.authorization\b""")
+_SENDS_USER_AWAY = lazy(r"\) *+\{?\s*+(?:throw |return )?redirect\(")  # after `if (locals.user`, on a page for guests
 _REFUSES = lazy(
     r"(?is)if\s*+\(\s*+(?:(?:[\w.]++ && )?!|[^)\n]{0,60}== ?null).{0,300}?"
     r"(?:\b40[13]\b|unauthori[sz]ed|(?:un|not )authenticated|redirect\(.{0,80}?(?:log|sign|auth))"
@@ -24,6 +28,10 @@ _REFUSES = lazy(
 )
 _MIDDLEWARE = lazy(r"\bnext\(\)|\bcanActivate\b")
 _UNAUTHORIZED = lazy(r"\b401\b|(?i:unauthorized)")
+_MAY_STOP = lazy(
+    r"\bres\b(?![,:]| *+\) *+(?:=>|\{))|\bthrow\b|\bnext\([^)]|\bnext\)(?! *+(?:=>|\{))"
+    r"|(?i:verify|assert|auth\w*+\(|OrFail|OrThrow)"
+)
 _ONLY_LOOKS = lazy(
     r"req\.is(?:Auth|Logged)\w*+ = |if \(![\w.?]{0,40}(?:[tT]oken|authorization|Header)\)[\s{]*+return next\(\)"
 )
@@ -33,10 +41,15 @@ def login_check(script: Script, start: int, end: int) -> str:
     """The name of the check in that stretch of code, or ""."""
     if demand := _DEMANDS.search(script.code, start, end):
         return demand[1]
-    asked = _ASKS.search(script.code, start, end)
-    return (
-        (asked[1] or asked[2]) if asked and _REFUSES.search(script.text, max(asked.start() - 500, start), end) else ""
-    )
+    asked = next((each for each in _ASKS.finditer(script.code, start, end) if not _is_for_guests(each)), None)
+    if asked:
+        return (asked[1] or asked[2]) if _REFUSES.search(script.text, max(asked.start() - 500, start), end) else ""
+    refusal = script.code.find("401", start, end)
+    return "Authorization" if refusal > 0 and _READS_HEADER.search(script.text, start, refusal) else ""
+
+
+def _is_for_guests(asked: re.Match[str]) -> bool:
+    return asked.string.endswith("if (", 0, asked.start()) and bool(_SENDS_USER_AWAY.match(asked.string, asked.end()))
 
 
 def login_checks(script: Script) -> Iterator[Handler]:
@@ -48,9 +61,9 @@ def login_checks(script: Script) -> Iterator[Handler]:
 
 def read_middleware(source: SourceFile) -> Iterator[SystemFact]:
     """Whatever its name, middleware that may answer 401 is a guard, and one that only looks for a user is none."""
-    if not _MIDDLEWARE.search(source.text) or not (
-        _UNAUTHORIZED.search(source.text) or _ONLY_LOOKS.search(source.text)
-    ):
+    if not _MIDDLEWARE.search(source.text):
+        return
+    if not ("req.user = " in source.text or _UNAUTHORIZED.search(source.text) or _ONLY_LOOKS.search(source.text)):
         return
     yield from aliases(script_of(source))
     lines = script_of(source).code.split("\n")
@@ -61,5 +74,5 @@ def read_middleware(source: SourceFile) -> Iterator[SystemFact]:
             continue
         if _UNAUTHORIZED.search(body):
             yield Handler(symbol.name, symbol.start, demands_login=True)
-        elif _ONLY_LOOKS.search(body):
+        elif _ONLY_LOOKS.search(body) or ("req.user = " in body and not _MAY_STOP.search(body)):
             yield Handler(symbol.name, symbol.start, demands_login=False)

@@ -5,8 +5,10 @@ from snapshot.frameworks.node import (
     drizzle,
     exports,
     file_routes,
+    hono_client,
     http_calls,
     knex,
+    kysely,
     logins,
     nest,
     pages,
@@ -29,7 +31,7 @@ FRAMEWORKS = [
     ),
     Framework("Next.js, SvelteKit and Nuxt", SCRIPTS_AND_COMPONENTS, (), file_routes.read),
     Framework(
-        "Request hooks", (".js", ".ts"), ("matcher", "next", "resolve(", "EventHandler", "addHook"), request_hooks.read
+        "Request hooks", (".js", ".ts"), ("matcher", "next", "resolve(", "ventHandler", "addHook"), request_hooks.read
     ),
     Framework("Login middleware", SCRIPTS, ("next()", "canActivate"), logins.read_middleware),
     Framework("Browser routers", SCRIPTS, ("react-router", "vue-router", "FileRoute(", "wouter"), pages.read),
@@ -38,6 +40,8 @@ FRAMEWORKS = [
     Framework("TypeORM", (".ts",), ("typeorm",), typeorm.read),
     Framework("Sequelize", SCRIPTS, ("equelize", "queryInterface"), sequelize.read),
     Framework("Knex", SCRIPTS, ("knex", "Knex"), knex.read),
+    Framework("Kysely", SCRIPTS, kysely.MARKS, kysely.read),
+    Framework("Hono's client", SCRIPTS_AND_COMPONENTS, hono_client.MARKS, hono_client.read),
     Framework("HTTP clients", SCRIPTS_AND_COMPONENTS, (), http_calls.read),
     Framework("Inline scripts", (".html",), ("<script",), http_calls.read_template),
     Framework("RTK Query", SCRIPTS, ("createApi", "injectEndpoints"), http_calls.read_endpoints),

@@ -6,20 +6,15 @@ from snapshot.frameworks.base import SourceFile, in_braces
 from snapshot.frameworks.node.logins import login_check
 from snapshot.frameworks.node.routers import folder_url
 from snapshot.frameworks.node.script import Script, script_of
+from snapshot.frameworks.node.tested_paths import tested_paths
 from snapshot.patterns import lazy
 from snapshot.system_facts import Handler, Middleware, SystemFact
 
 _HOOK_FILE = lazy(r"(?:^|/)(?:middleware|proxy|hooks\.server|auto_?hooks|server/middleware/[^/]+)\.[jt]s$")
-_IS_HOOK = lazy(r"next/server|next-auth|@clerk/|\bmatcher\b|\bresolve\(|EventHandler|addHook")
+_IS_HOOK = lazy(r"next/server|next-auth|@clerk/|\bmatcher\b|\bresolve\(|[eE]ventHandler|addHook")
 _READY_MADE = lazy(r"next-auth/middleware|\bauth as (?:middleware|proxy)|NextAuth\(\w+\)\.auth")
 _MATCHER = lazy(r"\bmatcher:")
 _ALL_BUT = lazy(r"/\(\(\?!(.*)\)\.[*+]\)")
-_PATH = lazy(r"""["'](/[\w/()-]*+)(?:\.\*\))?["']""")
-_LISTED_AS = lazy(r"(?:const|let) (\w++)[^=\n]*+= *+(?:(?:[\w ]++\()?\[[^\]]*+)?\Z")
-_OPEN_NAME = lazy(r"(?i)public|open|unprotected|^(?:is)?auth(?:routes?|pa)|allow|white|guest|exclu|ignor")
-_TESTED = lazy(r"(!?)[\w.?]*+(?<=startsWith)\(\Z|([!=])== ?\Z")
-_LETS_THROUGH = lazy(r"[^{};]*+\{?\s*+return(?: (?:NextResponse\.next|(?:await )?resolve|new Response)\b|;|\n)")
-_SIGN_IN = lazy(r"(?i)log-?in|sign-?(?:in|up)|register|/auth\b")
 
 
 def read(source: SourceFile) -> Iterator[SystemFact]:
@@ -31,7 +26,7 @@ def read(source: SourceFile) -> Iterator[SystemFact]:
         return
     matcher = _MATCHER.search(script.code)
     matched = [pattern for each in _matchers(script, matcher.end()) for pattern in _patterns(each)] if matcher else []
-    tested = list(_tested_paths(script, matcher.start() if matcher else len(script.text)))
+    tested = list(tested_paths(script, 0, matcher.start() if matcher else len(script.text)))
     everywhere = f"{folder_url(source.path)}/**" if "addHook" in source.text else "/**"
     covered = (
         [each for each in tested if each[0] != "!"] or [each for each in matched if each[0] != "!"] or [everywhere]
@@ -52,24 +47,3 @@ def _patterns(matcher: str) -> list[str]:
         return ["/**", *(f"!/{name.strip('/')}/**" for name in all_but[1].split("|") if "\\" not in name)]
     segments = matcher.replace("(.*)", "/*").split("/")
     return [in_braces("/".join("**" if each.endswith(("*", "+")) else each for each in segments)).replace("//", "/")]
-
-
-def _tested_paths(script: Script, end: int) -> Iterator[str]:
-    """The paths that the hook lists or compares: those it guards, and after a "!" those it lets through."""
-    for found in _PATH.finditer(script.text, 0, end):
-        if script.code[found.start()] != '"':
-            continue
-        before = script.code[max(found.start() - 600, 0) : found.start()]
-        listed, tested = _LISTED_AS.search(before), _TESTED.search(before[-80:])
-        path = found[1].rstrip("(/")
-        if _SIGN_IN.search(path):
-            is_open = True
-        elif listed:
-            is_open = bool(_OPEN_NAME.search(listed[1]))
-        elif tested:
-            is_negated = "!" in (tested[1], tested[2])
-            is_open = is_negated != bool(_LETS_THROUGH.match(script.code, found.end()))
-        else:
-            continue
-        if "(" not in path and (path or is_open):
-            yield "!" * is_open + (f"{path}/**" if path else "/")

@@ -8,6 +8,7 @@ from snapshot.frameworks.base import HTTP_METHODS, SourceFile
 from snapshot.frameworks.node.exports import aliases
 from snapshot.frameworks.node.logins import login_check, login_checks
 from snapshot.frameworks.node.script import Expression, Script, Step, is_function, script_of
+from snapshot.frameworks.node.tested_paths import tested_paths
 from snapshot.frameworks.node.urls import route_paths, texts
 from snapshot.languages.javascript_statements import Token
 from snapshot.patterns import lazy
@@ -224,7 +225,7 @@ def _guards(script: Script, arguments: list[Expression]) -> tuple[Ref, ...]:
 
 
 def _unwrapped(script: Script, middleware: Expression) -> Expression:
-    chain = script.chain(middleware)
+    chain = [] if is_function(middleware) else script.chain(middleware)
     return chain[0].argument(0) if len(chain) == 1 and _CATCHES_ERRORS.search(chain[0].name) else middleware
 
 
@@ -268,4 +269,13 @@ def _used(script: Script, router: Ref, arguments: list[Expression], line: int) -
             yield Mount(router, child, line, path, _guards(script, rest[:-1]))
         if may_guard and not _NAMES_A_ROUTER.search(child) and (guards := _guards(script, rest)):
             below = path.removesuffix("{path}").rstrip("/")
-            yield Middleware(router, guards, line, (f"{below}/**", below) if below else (), covers="later")
+            patterns = (*((f"{below}/**", below) if below else ()), *_let_through(script, rest))
+            yield Middleware(router, guards, line, patterns, covers="later")
+
+
+def _let_through(script: Script, middleware: list[Expression]) -> Iterator[str]:
+    """The paths that functions written in place exempt. Those may or may not start with the router's own prefix."""
+    for function in filter(is_function, middleware):
+        for pattern in tested_paths(script, function[0].start, function[-1].end):
+            segments = pattern.split("/")[1:] if pattern.startswith("!") else []
+            yield from ("!/" + "/".join(segments[at:]) for at, first in enumerate(segments) if first != "**")

@@ -56,12 +56,26 @@ def _routes(module: Module) -> Iterator[Route]:
     declared = [(scope, on, call, scope + function.name) for scope, on, call, function in module.decorated(*_METHODS)]
     for scope, router, call in module.method_calls("add_api_route", "add_api_websocket_route"):
         declared.append((scope, router, call, module.ref(argument(call, "endpoint", 1), scope)))
+    yield from _wrapped_routes(module)
     for scope, router, call, handler in declared:
         written = argument(call, "path", 0)
         path = module.url(written, scope)
         if written and path[:1] in ("", "/", "$"):
             for method in module.methods(argument(call, "methods"), scope) or [_METHODS.get(last_name(call), "GET")]:
                 yield Route(method, path, call.lineno, router, handler, _listed(module, call, scope))
+
+
+def _wrapped_routes(module: Module) -> Iterator[Route]:
+    """A project's own decorator that is handed the router's, as in `@guarded(router.get, "/items")`."""
+    for scope, function in module.functions:
+        for call in function.decorator_list:
+            match call:
+                case ast.Call(wrapper, [ast.Attribute(on, verb), written, *_]) if verb in _METHODS:
+                    if (path := module.url(written, scope))[:1] in ("", "/", "$"):
+                        guards = (module.ref(wrapper, scope), *_listed(module, call, scope))
+                        yield Route(
+                            _METHODS[verb], path, call.lineno, module.ref(on, scope), scope + function.name, guards
+                        )
 
 
 def _classes(module: Module) -> Iterator[Handler]:
@@ -82,6 +96,8 @@ def _dependencies(module: Module) -> Iterator[Handler | Alias]:
         if not scope and last_name(value) in ("Annotated", "Depends", "Security"):
             yield Handler(name, value.lineno, tuple(_depended_on(module, [value], scope)))
     routed = {function for *_, function in module.decorated(*_METHODS)}
+    wrapped = {route.handler for route in _wrapped_routes(module)}
+    routed |= {function for scope, function in module.functions if scope + function.name in wrapped}
     outer = {function.name for _, function in module.functions}
     classes = {scope[:-1] for scope, function in module.functions if function.name == "__call__"}
     for scope, function in module.functions:
@@ -127,5 +143,5 @@ FASTAPI = python_framework(
     ("fastapi", "router", "@app."),
     _read,
     r"(?m)^\s*(?:from|import) fastapi|\.include_router\(|^app\w* = \w+\([^)]*router"
-    r"|^ *@\w+\.(?:get|post|put|patch|delete)\(",
+    r"|^ *@\w+(?:\(\s*\w+)?\.(?:get|post|put|patch|delete)[(,]",
 )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from snapshot.frameworks.base import Framework, SourceFile
-from snapshot.frameworks.rails.calls import UNKNOWN, Call, all_calls, calls_in
+from snapshot.frameworks.rails.calls import UNKNOWN, Call, all_calls, calls_in, parsed
 from snapshot.frameworks.rails.names import class_ref
 from snapshot.patterns import lazy
 from snapshot.system_facts import ActionFilter, Alias, Handler, SystemFact
@@ -13,6 +13,10 @@ _ADDS = ("before_action", "prepend_before_action", "append_before_action", "befo
 _SKIPS = ("skip_before_action", "skip_before_filter")
 _GUARDS = ("http_basic_authenticate_with", "load_and_authorize_resource", "authorize_resource")
 _ONLY_LOOKS_UP = ("set_", "find_", "build_", "store_", "redirect_")  # as `set_current_user` does
+_KEEPS_USER = lazy(r"(?:@|@current_|Current\.)user (?:\|\|)?= ")
+_MAY_STOP = lazy(
+    r"(?i)redirect|render|\bhead\b|raise|throw|deny|denied|unauthori|forbid|not_found|authentic|authoriz|require|\w!"
+)
 
 
 def _read(source: SourceFile) -> Iterator[SystemFact]:
@@ -32,6 +36,17 @@ def _read(source: SourceFile) -> Iterator[SystemFact]:
             yield Alias(name.rpartition(".")[2], name)
         for call in calls:
             yield from _filters(name, call)
+    yield from _look_ups(source, names)
+
+
+def _look_ups(source: SourceFile, owners: dict[int, str]) -> Iterator[Handler]:
+    """The methods that only note who the visitor is, whatever their names suggest."""
+    file = parsed(source)
+    for block in file.blocks:
+        owner = owners.get(file.line_at(block.parent.start)) if block.keyword == "def" and block.parent else None
+        body = file.code[block.body : block.end] if owner else ""
+        if _KEEPS_USER.search(body) and not _MAY_STOP.search(body):
+            yield Handler(f"{owner}.{block.name}", file.line_at(block.start), demands_login=False)
 
 
 def _filters(owner: str, call: Call) -> Iterator[ActionFilter]:
@@ -47,4 +62,4 @@ def _filters(owner: str, call: Call) -> Iterator[ActionFilter]:
             yield ActionFilter(owner, guard, call.line, tuple(call.listed("only")), tuple(call.listed("except")), skips)
 
 
-RAILS_CONTROLLERS = Framework("Rails", (".rb",), ("Controller", "before_action"), _read)
+RAILS_CONTROLLERS = Framework("Rails", (".rb",), ("Controller", "before_action", "Concern"), _read)

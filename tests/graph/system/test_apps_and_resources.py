@@ -100,3 +100,19 @@ def test_resources_come_from_drivers_addresses_and_calls(system_of, path, text, 
     system = system_of({path: text})
     assert [resource.id for resource in system.resources] == ids
     assert "hush" not in repr(system)
+
+
+def test_a_server_that_exports_its_types_is_run_and_its_client_is_no_server(system_of):
+    files = {
+        "apps/api/package.json": json.dumps({"name": "api", "exports": "./a.ts", "scripts": {"dev": "tsx a.ts"}}),
+        "apps/api/a.ts": 'import { Hono } from "hono";\n',
+        "apps/web/package.json": json.dumps({"name": "web", "scripts": {"dev": "vite"}}),
+        "apps/web/a.tsx": 'import "react";\nimport { hc } from "hono/client";\nimport type { Infer } from "hono";\n',
+    }
+    assert [(app.kind, app.framework) for app in system_of(files).apps] == [("service", "Hono"), ("web", "React")]
+
+
+def test_a_public_site_is_a_resource_only_in_a_call_and_under_one_name(system_of):
+    code = 'tiles = "https://s3.amazonaws.com/maps"\nhttpx.post("https://github.com/login")\n'
+    system = system_of({"app.py": code + 'httpx.get("https://api.github.com/user")\n'})
+    assert [resource.id for resource in system.resources] == ["github"]
