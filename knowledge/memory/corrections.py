@@ -40,7 +40,8 @@ _FILLER_WORDS = lazy(
     r"(?i)\b(?:carry on|continue|go(?: on| ahead)?|keep going|proceed|resume|next|try again"
     r"|retry|again|do (?:it|that|this)|and|now|then"
     r"|yes|yeah|yep|y|no|ok(?:ay)?|sure|please|thanks?(?: you)?|good|great|sounds|looks|lgtm|done|let['’]?s"
-    r"|from where you left off|hi|hello|hey|commit|push|it|this|that|the changes|can you)\b"
+    r"|from where you left off|hi|hello|hey|commit|push|it|this|that|the changes|can you"
+    r"|what['’]?s|that['’]?s (?:correct|right)|implement|approved|option|both|[a-e])\b"
     r"|继续|接着[做来]?|好的?|可以|是的|[对行嗯请吧]|谢谢|你好|下一步|重试|提交|[\W\d_]"
 )
 

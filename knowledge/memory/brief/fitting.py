@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from knowledge.memory.brief.session_items import Item
+from knowledge.memory.corrections import names_a_task
 from snapshot.tokens import cut_to_tokens, estimate_tokens
 
 # The kinds of state in the order in which they get room, each with its name for saying that it was left out.
@@ -72,13 +73,22 @@ def fit_held(items: Sequence[Item], budget: int) -> list[Item]:
 
 
 def fit_history(items: Sequence[Item], turn_count: int, budget: int) -> list[Item]:
-    """Old lines go first, calls long before replies, and replies before prompts."""
+    """Old lines go first, calls long before replies, and replies before prompts.
+
+    A prompt such as "yes" says nothing alone. It goes with the replies, and if work followed, its reply stays instead.
+    """
+    with_task = {item.turn for item in items if item.kind == "prompt" and names_a_task(item.text)}
+    told_by_reply = {item.turn for item in items if item.kind == "write"} - with_task
     items = count_repeats(items, lambda item: None if item.kind == "write" else item.turn)
 
     def age(at: int) -> tuple[int, int]:
-        item = items[at]
-        only_looked = item.kind == "command" and item.label.endswith("`")  # no result follows the command
-        ageing = _FASTEST_AGEING if only_looked else _AGEING.get(item.kind, _FASTEST_AGEING)
+        item, kind = items[at], items[at].kind
+        if kind == "prompt" and item.turn not in with_task:
+            kind = "reply"
+        elif kind == "reply" and item.turn in told_by_reply:
+            kind = "summary"
+        only_looked = kind == "command" and item.label.endswith("`")  # no result follows the command
+        ageing = _FASTEST_AGEING if only_looked else _AGEING.get(kind, _FASTEST_AGEING)
         return (turn_count - item.turn) * ageing, -at
 
     kept, room = {}, budget

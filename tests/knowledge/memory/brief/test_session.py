@@ -245,3 +245,15 @@ def test_a_build_that_the_tests_cover_is_not_called_unrun(log, project, brief):
         log.run("cargo test", "test result: ok. 2 passed; 0 failed", 0)
     observe(project)
     assert "Checks: build passed; tests passed; not run: lint, types" in brief(4096).text.splitlines()
+
+
+def test_an_old_turn_whose_prompt_says_nothing_is_told_by_its_reply(log, project, brief):
+    with log.turn("Plan the fines", "Shall I start with the rate?"):
+        pass
+    with log.turn("yes", "Set `DAILY_RATE` to 25."):
+        log.write("library/part0.py")
+    with log.turn("what's next?", "Renewals."):
+        pass
+    add_turns(log, project, 20)
+    text = brief(700).text
+    assert [words in text for words in ("DAILY_RATE", "User: yes", "what's next")] == [True, False, False]
