@@ -49,11 +49,12 @@ def test_findings_and_new_packages_cite_their_turn(desk, project):
     assert "## History\n- Began to use requests (T)" in words(desk.text("context.md"))
 
 
-def test_the_job_summarises_every_third_turn_and_follows_the_task_at_once(desk):
+def test_the_job_summarises_every_third_turn_and_follows_the_task_at_once(desk, monkeypatch):
+    monkeypatch.setattr("knowledge.pipeline.jobs.notes.STILL_SECONDS", 3600)
     assert desk.run_job() is None
     desk.turn("one")
     desk.turn("two")
-    assert desk.run_job() > 50
+    assert desk.run_job() > 3000
     assert (desk.archive(), "two" in desk.text("task.md")) == ("", True)
     desk.turn("three")
     desk.log.prompt("four, still running")
