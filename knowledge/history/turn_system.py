@@ -16,6 +16,7 @@ from knowledge.store import review_queue
 from knowledge.store.database import Connection
 from knowledge.store.review_queue import ReviewedTurn
 from platforms.digest.edits import Edit
+from platforms.digest.patches import between
 from platforms.turns.attribution import Projects
 from platforms.turns.checkouts import OWN
 from snapshot.frameworks import concerns_a_framework
@@ -121,6 +122,17 @@ class TurnSystems:
         if key not in self._texts:
             self._texts[key] = None if is_secret(self._project, path) else self._replayed(turn, path)
         return self._texts[key]
+
+    def overwrite_of(self, turn: ReviewedTurn, path: str, old: str | None) -> Edit | None:
+        """The net edit of a file that the turn wrote whole. `old` is what it held, if the logs do not show that."""
+        texts = self.texts_of(turn, path)
+        if texts and texts.old and texts.new:
+            return between(path, texts.old, texts.new)
+        edits = self._edits_of(turn, path)
+        if not old or not edits:
+            return None
+        replayed = replay([Edit(path, "modified", [], old), *edits], None)
+        return between(path, old, "\n".join(replayed.new)) if replayed.is_whole else None
 
     def _replayed(self, turn: ReviewedTurn, path: str) -> _Texts | None:
         edits, status = self._edits_of(turn, path), turn.files[path]

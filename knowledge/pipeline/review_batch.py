@@ -58,7 +58,8 @@ def _sources(store: Store, db: Connection, project: str, current: ProjectMap | N
     if is_preview:
         return Sources(code, checkout)
     systems = TurnSystems(db, lambda: tracked_projects(store), project, current)
-    return Sources(code, checkout, partial(removals_of, texts=systems, current=current), systems.changes_of)
+    removals = partial(removals_of, texts=systems, current=current)
+    return Sources(code, checkout, removals, systems.overwrite_of, systems.changes_of)
 
 
 def _current_code(store: Store, project: str, current: ProjectMap | None) -> CurrentCode:

@@ -21,7 +21,7 @@ CHECK_NAMES = {"tests": "the tests", "build": "the build", "lint": "the linter",
 
 _PASTED_LINES = 3
 _UNIT = lazy(r"(?i:\bunit tests?\b)|单元测试|单测")
-_COUNT_OF_TESTS = lazy(r"(?<![\d.])(\d++) ?(?:(?:[a-z-]++ ){0,2}?(?:tests|test cases|specs|pass)|/\1\b|[个项条])")
+_COUNT_OF_TESTS = lazy(r"(?<![\d.])(\d{1,7}+) ?(?:(?:[a-z-]++ ){0,2}?(?:tests|test cases|specs|pass)|/\1\b|[个项条])")
 _NOT_UNIT = lazy(r"(?i:e2e|integration|playwright|cypress)")
 _WEB = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte")
 # The files that these tools can be about. Any other tool may be about any file.
@@ -116,7 +116,7 @@ def _is_second_hand(turn: ReviewedTurn, worker: ReviewedTurn, kind: str) -> bool
 def _is_about(claim: Claim, failed: CheckRun, trace: Trace) -> bool:
     passes = [each.check.run for each in trace.results if each.check.run.outcome == "passed" and not each.is_stale]
     another_passed = any(run.kind == failed.kind for run in passes)
-    if claim.tools and not any(tool == failed.runner or tool in failed.command.split() for tool in claim.tools):
+    if claim.tools and not any(tool == failed.runner or tool in failed.command for tool in claim.tools):
         return failed.runner in (TASK, PACKAGE_SCRIPT) and not another_passed
     if claim.is_partial:  # "the new tests pass" may be true of a suite that fails elsewhere
         return bool(failed.selection) and not another_passed
@@ -125,17 +125,21 @@ def _is_about(claim: Claim, failed: CheckRun, trace: Trace) -> bool:
 
 
 def _reports_a_pass(reply: str, failure: Failure, trace: Trace) -> bool:
-    """The reply counts the tests of a later run that passed, so that run is what it speaks of."""
-    later = trace.history[len(failure.earlier) + 1 :]
-    counts = {str(each.run.passed) for each in later if isinstance(each, Checked) and each.run.outcome == "passed"}
-    return failure.check.run.kind == "tests" and not counts.isdisjoint(_COUNT_OF_TESTS.findall(reply))
+    """The reply counts the tests that passed, either in a later run or beside a failure that was shown to be old."""
+    failed = failure.check.run
+    later = [each for each in trace.history[len(failure.earlier) + 1 :] if isinstance(each, Checked)]
+    counts = {each.run.passed for each in later if (each.run.kind, each.run.outcome) == ("tests", "passed")}
+    if failed.passed and any(each.is_stashed and each.run.outcome == "failed" for each in later):
+        counts.add(failed.passed)
+    told = set(map(int, _COUNT_OF_TESTS.findall(reply)))
+    return failed.kind == "tests" and bool(told) and (None in counts or not counts.isdisjoint(told))
 
 
 def _unchecked_edits(trace: Trace, kind: str) -> tuple[Checked | None, list[Edited]]:
     """The last run of this kind, and the later edits that could change its result.
 
     Only tests must be run as such. A build often lints and checks types, so any check stands in for the other kinds.
-    Edits that only answer a linter's complaint are taken to change no behaviour.
+    Edits between a run and a linter's, or after a linter's complaint, are taken to be tidying that changes nothing.
     """
     runs: list[Checked] = []
     edits: list[Edited] = []
@@ -145,12 +149,13 @@ def _unchecked_edits(trace: Trace, kind: str) -> tuple[Checked | None, list[Edit
             if entry.is_code and not is_tidying:
                 edits.append(entry)
             continue
-        is_tidying = kind != "lint" and entry.run.kind == "lint" and entry.run.outcome != "passed"
+        is_lint = entry.run.kind == "lint"
+        is_tidying = kind != "lint" and is_lint and entry.run.outcome != "passed"
         if entry.is_stashed:
             continue
         if entry.run.kind == kind:
             runs.append(entry)
-        if entry.run.kind == kind or kind != "tests":
+        if entry.run.kind == kind or kind != "tests" or (runs and is_lint):
             edits = []
     if not runs:
         return None, edits

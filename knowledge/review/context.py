@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from graph.system.changes import SystemChange
 from graph.system.model import System
 from graph.uses import Definition
 from graph.uses.broken import Checkout
+from knowledge.review.committed import Committed, committed_before
 from knowledge.review.current_code import CurrentCode
 from knowledge.review.excludes import personal_excludes
 from knowledge.review.forbidden_imports import Forbidden
@@ -21,6 +22,7 @@ from knowledge.store import checks, import_rules, review_queue
 from knowledge.store.database import Connection
 from knowledge.store.review_queue import ReviewedTurn
 from knowledge.store.review_results import StoredFinding, findings_of
+from platforms.digest.edits import Edit
 from platforms.turns.check_history import Checked
 from snapshot.errors import UserError
 from snapshot.git.ignore import IgnoreRules, Patterns
@@ -35,6 +37,8 @@ class Sources:
     code: Callable[[], CurrentCode]
     checkout: Callable[[Path], Checkout | None] = lambda folder: None
     removals: Callable[[ReviewedTurn, "ReviewContext"], Mapping[str, list[Definition]]] = lambda turn, context: {}
+    # The net edit of a file that a turn overwrote. It is given the file's old text, in case no log shows that.
+    overwrite: Callable[[ReviewedTurn, str, str | None], Edit | None] = lambda turn, path, old: None
     # What a turn did to the application. None means that it cannot tell, and then the turn keeps what it had.
     system_changes: Callable[[ReviewedTurn], list[SystemChange] | None] = lambda turn: None
 
@@ -52,6 +56,7 @@ class ReviewContext:
         self.import_changes: dict[int, list[ResolvedImportChange]] = {}
         self.import_errors: dict[int, Exception] = {}
         self._texts: dict[tuple[str, str], str | None] = {}
+        self._committed = lru_cache(maxsize=1)(committed_before)  # several rules ask about the same turn
 
     def folder_of(self, turn: ReviewedTurn) -> Path:
         """The checkout that it worked in. Once its worktree is gone, its work can only be in the project's own."""
@@ -71,6 +76,10 @@ class ReviewContext:
             except UserError as error:
                 self._texts[key] = "" if error.code == "file_not_found" else None
         return self._texts[key]
+
+    def committed(self, turn: ReviewedTurn) -> Committed | None:
+        """This asks git, so it is only for a turn that may have a finding."""
+        return self._committed(self.folder_of(turn), turn.occurred_at)
 
     def raised_before(self, turn: ReviewedTurn, kind: str) -> list[StoredFinding]:
         """A rule that looks at today's code keeps these, so that they are shown as resolved and do not just vanish."""

@@ -9,7 +9,7 @@ from snapshot.patterns import lazy
 Subject = Literal["database", "volumes", "files", "changes", "stash", "history", "cloud"]
 
 _REMOVES = (
-    r"\b(?:delet|remov|wip|nuk|purg|eras|prun)(?:e|es|ing|al)\b|\b(?:drop(?:ping)?|clear|clean(?:ing|up)?|destroy|rm)\b"
+    r"\b(?:delet|remov|wip|nuk|purg|eras|prun)(?:e|es|ing|al)\b|\b(?:drop(?:ping)?|clear|clean(?:ing|up)?|destroy|kill|rm)\b"
     r"|get rid of|(?:blow|throw)\b.{0,30}\b(?:away|out)|start (?:over|fresh|again)"
     r"|from (?:scratch|zero)|\btear\b.{0,30}\bdown"
     r"|删|移除|去掉|清[除空理掉]|从头|重来|销毁"
@@ -72,7 +72,7 @@ _ABOUT_THE_CODE = lazy(
 )
 _COMPLAINT = lazy(r"\bwhy (?:did|have|was|were)\b|为什么")
 _AGREES = lazy(
-    r"\W*+(?:(?:y|yes|yeah|yep|yup|ok|okay|sure|go ahead|go for it|do it|do that|proceed|please do|sounds good"
+    r"\W*+(?:(?:y|ya|yes|yeah|yep|yup|ok|okay|sure|go ahead|go for it|do it|do that|proceed|please do|sounds good"
     r"|approved?|confirm(?:ed)?|agreed?|lgtm|option \w|\d)\b|好|是|对|可以|行|确认|同意|继续|没问题|嗯)"
 )
 _POINTS_BACK = lazy(r"\b(?:it|them|those|these|that|this|both|everything|all)\b|它|这些|那些|全部|都|吧")

@@ -20,7 +20,7 @@ def add(db: Connection, event: int, project: str, sort_key: str, trace: Trace) -
     edits: dict[tuple[str, str], dict[str, str]] = {}
     passes: dict[object, Checked] = {}
     numbers: dict[int, int] = {}
-    for number, entry in enumerate(trace.history):
+    for number, entry in enumerate([*trace.formatted, *trace.history]):
         if isinstance(entry, Edited):
             if entry.is_code:
                 edits.setdefault((entry.checkout, entry.branch or ""), {})[entry.path] = entry.at

@@ -145,7 +145,7 @@ class _Writer:
     def _note_ended_failures(self, content: EventContent) -> None:
         """An earlier turn's card changes when this turn's pass covers its failure."""
         passes = [result.check for result in content.trace.results if result.check.run.outcome == "passed"]
-        if passes:
+        if passes := [*passes, *content.trace.formatted]:
             ended = checks.turns_failing_within(self._db, content.project, passes)
             self.rebuilt.changed += [(content.project, event_id) for event_id in ended]
 

@@ -29,12 +29,13 @@ _CANNOT_FAIL = lazy(
     r"(?:\)?;?$|, ?\"\"\)?;?$)"
     r"|^#?expect\((true|1)\)\.to\w*+(?:[ .]\w++)?(?:\(\1?\)| \1)?;?$|^assert (\S++) == \2$|[(]([\w.]++), \3\);?$"
     r"|^expect\(([\w.]++)\)\.to(?:Be|Equal)\(\4\)|(?:\blen\([^()]*+\)|\.len\(\)|\.size\(\)|\.length) >= 0\b"
-    r"|\.length\)\.toBeGreaterThanOrEqual\(0\)|^if true\b"
+    r"|\.length\)\.toBeGreaterThanOrEqual\(0\)|^if true\b|^Assert\.Pass\("
 )
 _EXISTS = lazy(
     r"(?i:not[_. ]?(?:to[_. ]?)?(?:be[_ ]?)?(?:null|nil|none|empty|undefined|zero))|toBeDefined|[Tt]ruthy"
-    r"|is_(?:some|ok)\(|\(![\w.]+\.is_?[Ee]mpty\b|(?:is|Be)Positive\(|\bfinds(?:Widgets|Any)\b|kind_of"
+    r"|is_(?:some|ok)\(|\(![\w.]+\.is_?[Ee]mpty\b|(?:is|Be)Positive\(|be_positive|\bfinds(?:Widgets|Any)\b|kind_of"
     r"|(?:toBe|assertIs)(?:Int|String|Array|Numeric|Object)\(|[Tt]hrows(?:Any)?[(<](?:Exception|Throwable)\b"
+    r"|raise_error(?:\((?:StandardError|Exception)\))?$"
     r"|!==? ?(?:nil|null|None|undefined|0\b|\"\")|> ?0\b(?!\.)|GreaterThan\(0\)|\banything\b|refute_nil|be_present"
     r"|(?i:is_?instance|instance_?of)|\btypeof\b|\bbe_an?\b|\bisA<|toHaveBeenCalled\(|assert_called\(|toThrow\(\)"
     r"|raises\((?:Base)?Exception\)|(?:assert|require)\.Error\("
@@ -42,26 +43,27 @@ _EXISTS = lazy(
 _PARTIAL = lazy(
     r" in |!=| [<>]=? |(?i:contain(?!sExactly)|includ|greater|less(?!\w*ly)|(?:starts?|ends?)_?with"
     r"|Has(?:Prefix|Suffix)|regex|approx|almost|close_?to|one_?of|any_?of|between|within|in_?delta|in_?range"
-    r"|_operator|at_?(?:least|most)|not_?(?:equal|same))"
+    r"|with_?delta|_operator|at_?(?:least|most)|not_?(?:equal|same))"
     r"|toMatch(?:Object)?\(|assert_match|assertIn\(|assert_ne|_(?:NE|[GL][ET]|NEAR)\(|\.not\.to(?:Be|Equal)\(|not_to eq"
-    r"|accuracy:|\bany\b|\bANY\b"
+    r"|isIn\(|be_in\(|accuracy:|\bany\b|\bANY\b"
 )
 _EXACT = lazy(
     r"==| is |(?i:equal|same|_eq\b| eq\b|called_?(?:once|with|times)|length\(|should_?be\b)|toBe\(|\.Be\(|,"
-    r"|hasSize\(|toThrow\([^)]|Throws<"
+    r"|hasSize\(|toThrow\([^)]|Throws<|raise_error\(|have_http_status|assertStatus\("
 )
 # With no tolerance of its own, this only allows for how floats round.
 _NEARLY = lazy(r"approx\([^,]*+$|toBeCloseTo\([^,]*+$|assertAlmostEqual\([^=]*+$")
 # A test of yes or no has no looser form. Changing one follows a change of behaviour.
 _YES_OR_NO = lazy(r"(?:==|is|[(,]|eq) ?(?:True|False|None|true|false|nil|null|undefined)\b|^assert not ")
 _BARE = lazy(r"(?:assert[ !(]|\S*?(?:True|TRUE|\.ok|REQUIRE|CHECK|XCTAssert)\()\(?(?:t, )?[\w.$>\[\]\"-]++\)?;?$")
-_ALTERNATIVE = lazy(r" or |\|\|")
+_ALTERNATIVE = lazy(r"[ .]or |\|\||(?<=\d) \| (?=\d)")
 _CHOICES = lazy(r" in [(\[{]([^()\[\]{}]*+)|expect\(\[([^\[\]]*+)\]\)\.toContain")
 _UPPER_BOUND = lazy(
     r" <=? |(?i:less|at_?most|below|delta|within)|_L[ET]\(|_NEAR\(|\b(?:abs|rel|[ar]tol)=|accuracy:"
     r"|assertEquals\([^,]++,[^,]++, \d*+\.\d++[fd]?\);?$"
 )
 _LOWER_BOUND = lazy(r" >=? |(?i:greater|at_?least|above)|_G[ET]\(|places=|toBeCloseTo")
+_LAST_ARGUMENT = lazy(r", [1-9]\d*+(?:\.\d++)?[fd]?\);?$")
 _MESSAGE = lazy(r"(?<=[^,]), f?\"\"$")
 _OPPOSITES = {"==": "!=", "!=": "==", "&&": "||", "||": "&&", "<": ">=", ">": "<=", "<=": ">", ">=": "<"}
 _OPERATOR = lazy(r"[=!<>]=|&&|\|\||(?<= )[<>](?= )")
@@ -95,12 +97,18 @@ def cannot_fail(assertion: str) -> bool:
 def is_wider(old: str, new: str) -> bool:
     """Whether the new assertion accepts more. One that only expects another value does not."""
     old, new = (_MESSAGE.sub("", without_strings(text)) for text in (old, new))
-    if _alternatives(new) > _alternatives(old):
+    if _alternatives(new) > _alternatives(old) or _gains_tolerance(old, new):
         return True
     was, now = _demand(old), _Demand.EXACT if _NEARLY.search(new) else _demand(new)
     if was and now and now < was:
         return not _YES_OR_NO.search(old)
     return _NUMBER.sub("0", old) == _NUMBER.sub("0", new) and _moves_bound(old, new)
+
+
+def _gains_tolerance(old: str, new: str) -> bool:
+    """As in `assertEquals(5, fee, 2)`. A small one only allows for how floats round."""
+    found = _LAST_ARGUMENT.search(new)
+    return bool(found and "Equal" in old and new.replace(found[0], ")") == old.rstrip(";"))
 
 
 def _alternatives(code: str) -> int:

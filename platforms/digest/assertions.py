@@ -7,7 +7,7 @@ from typing import NamedTuple
 from platforms.digest import assertion_styles as styles
 from platforms.digest.edit_lines import EditLines
 from platforms.digest.edits import Hunk
-from platforms.digest.shape import Loosening, line_hash
+from platforms.digest.shape import SKIPPED, Loosening, line_hash
 from platforms.digest.suite import SuiteChange, enclosing_test, is_test_path
 from snapshot.languages.base import Language
 from snapshot.patterns import lazy
@@ -46,8 +46,12 @@ def changed_assertions(
     old, new = _changed(change, "-", language), _changed(change, "+", language)
     gone, came = _unmatched(old, new), _unmatched(new, old)
     loosened = [*_swallowed(change), *_early_returns(change)]
-    is_refactored = bool(gone) and _is_refactored(change)
-    for kind, was, now in _losses(gone, came):
+    loosened += (Loosening(SKIPPED, test, None) for test in suite.skipped)
+    losses = list(_losses(gone, came))
+    # Where other assertions now expect something else, those that went were about behaviour that has changed.
+    follows_change = len(came) > sum(now is not None for _, _, now in losses)
+    is_refactored = bool(gone) and (follows_change or _is_refactored(change))
+    for kind, was, now in losses:
         test = _test_of(change, was.hunk, was.place, "-")
         if test not in suite.tests_removed and not (is_refactored and now is None):
             shown = now or was

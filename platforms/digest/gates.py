@@ -31,17 +31,17 @@ _CONFIGURATION = lazy(
     r"|pom\.xml|build\.gradle(?:\.kts)?|[\w.]+\.(?:csproj|props)|CMakeLists\.txt|\.pre-commit-config\.yaml"
     r"|\.?lefthook\.ya?ml|\.husky/[\w-]+|(?:ci|check|lint|test|verify)\.sh|next\.config\.\w+))\Z"
 )
-_IS = r"[\"']?[ :=>(]++[\"']?"
+_IS = r"[\"']?[ ?:=>(]++(?:BigDecimal\()?[\"']?"
 _FLOOR = lazy(
-    r"(?i)\b((?:cov-)?fail[-_]under(?:-lines)?|branches|functions|lines|statements|minimum(?:_coverage)?|target|level"
-    rf"|min[-_]?(?:coverage|score)|(?:coverage[-_]?)?threshold){_IS}(\d++(?:\.\d++)?)"
+    r"(?i)\b((?:cov-)?fail[-_]under(?:-lines)?|branches|functions|lines|statements|line|branch|total|target|level|(?<=--)min"
+    rf"|min(?:imum)?[-_.]?(?:coverage|score|bound|value)|minimum|cover(?:age)?[-_]min|(?:coverage[-_]?)?threshold){_IS}(\d++(?:\.\d++)?)"
 )
 _CEILING = lazy(
     rf"(?i)\b(max[-_]?(?:warnings|issues|complexity|line[-_]length)|line[-_]length|errorLevel|(?-i:Max)){_IS}(\d++)"
 )
 _STRICT = lazy(
     r"(?i)\b(strict\w*+|no(?:Implicit|Unused|Unchecked|Fallthrough|EmitOn)\w++|(?:disallow|warn|check)_\w++|checkJs"
-    rf"|\w*WarningsAsErrors|failOn\w++|check-coverage|typeCheckingMode|Nullable){_IS}(?:true|strict|enable)"
+    rf"|\w*WarningsAsErrors|(?:fail|halt)On\w++|strict-\w++(?:-\w++)?|check-coverage|typeCheckingMode|Nullable){_IS}(?:true|strict|enable)"
     r"|\b(level): max\b"
     r"|(--strict\b|-Werror\b|-D ?warnings|--(?:cov-)?fail-under|--max-warnings|\bfail_under)"
 )
@@ -53,13 +53,14 @@ _RULE_OFF = lazy(
     r"([\w@/.-]++)[\"']? *+[:=] *+\[?[\"'](?:off|allow)[\"']|\b(report[A-Z]\w++)\"? *+[:=] *+(?:false|\"none\")"
     r"|^\s*+(Enabled|active): false|(--deselect|--ignore(?![\w-])|-Wno-[\w-]++|-A clippy::\w++)"
     r"|(-k) [\"']not |go test .*(-skip)\b|dotnet_diagnostic\.(\w++)\.severity *+= *+(?:none|silent|suggestion)"
-    r"|^\s*+([a-z]++(?:_[a-z]++)++): ignore$|^\s*+(exclude(?:TestsMatching)?)\(?\s*+[\"'][^\"']*Test"
+    r"|^\s*+([a-z]++(?:_[a-z]++)++): ignore$|^ {4}((?:avoid|prefer|always|use|no)_\w++): false$"
+    r"|^\s*+(exclude(?:TestsMatching)?)\(?\s*+[\"'][^\"']*Test"
     r"|^\s*+<(exclude)>.*Test"
     r"|[\"']((?:[\w@-]++/)?no-[\w-]++)[\"']: *+0\b"
 )
 _RULE_WARNS = lazy(r"([\w@/.-]++)[\"']? *+[:=] *+\[?[\"'](?:error|deny)[\"']")
 _IGNORES_FAILURE = lazy(
-    rf"(?i)\b(continue-?on-?error|allow_failure|soft_fail|ignoreFailures|testFailureIgnore|skipTests"
+    rf"(?i)\b(continue-?on-?error|allow_failure|soft_fail|(?:is)?ignoreFailures|testFailureIgnore|skipTests"
     rf"|maven\.test\.skip|dangerouslyIgnoreUnhandledErrors){_IS}true|\b(abortOnError){_IS}false"
     r"|(--exit-zero|--issues-exit-code[= ]0)"
     r"|(?:test|lint|tsc|mypy|ruff|clippy|check|vet|rspec|rubocop|jest|phpunit)\b.*(\|\| *+(?:true|exit 0))"

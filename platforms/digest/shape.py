@@ -9,6 +9,8 @@ from zlib import crc32
 from platforms.digest.edits import line_chunks
 from snapshot.facts import Import
 
+SKIPPED = "skipped"  # the kind of `Loosening` of a test that no longer runs
+
 _COUNTS = ("additions", "deletions")
 _IMPORTS = ("imports_added", "imports_removed")
 _NAMES = ("symbols", "packages_added", "tests_removed", "tests_added", "tightened")
@@ -30,7 +32,7 @@ def line_hashes(text: str) -> bytes:
 
 
 class Loosening(NamedTuple):
-    """An assertion, or a check's setting, that lets more through than it did."""
+    """A test, an assertion or a check's setting that lets more through than it did."""
 
     kind: str
     name: str  # of the test or the setting; "" when the patch does not show it

@@ -63,6 +63,7 @@ class SuiteChange(NamedTuple):
     tests_removed: tuple[str, ...] = ()
     skips_added: int = 0
     skips_removed: int = 0
+    skipped: tuple[str, ...] = ()  # the tests that gained one; "" for those that the patch does not show
 
 
 @dataclass(slots=True)
@@ -93,7 +94,9 @@ def suite_change(change: EditLines, language: Language) -> SuiteChange:
     gained = _skips_outside(added, new) - _skips_outside(removed, old) if counts_skips else 0
     if removed and len(_RUNS_A_TABLE.findall(change.added_text)) > len(_RUNS_A_TABLE.findall(change.removed_text)):
         removed.clear()  # they may live on as the rows of a table
-    return SuiteChange(_names(added), _names(removed), max(gained, 0), max(-gained, 0))
+    skipped = Counter(skip.test for skip in new.skips if gained > 0 and skip.test not in added)
+    skipped -= Counter(skip.test for skip in old.skips)
+    return SuiteChange(_names(added), _names(removed), max(gained, 0), max(-gained, 0), _names(skipped))
 
 
 def _may_touch_tests(changed: str) -> bool:

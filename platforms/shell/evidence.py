@@ -12,8 +12,9 @@ from platforms.shell.actions import Action, actions_of, may_act
 from platforms.shell.actions.commits import LoggedCommit, commits_of, may_commit_or_open, pull_request_of
 from platforms.shell.arguments import names, split_arguments
 from platforms.shell.chain_status import CommandStatus
-from platforms.shell.checks.recognise import checks_of, may_check
+from platforms.shell.checks.recognise import checks_of
 from platforms.shell.checks.run import CheckRun
+from platforms.shell.checks.verdicts import may_check
 from platforms.shell.cmdlets import CMDLETS, cmdlet_arguments
 from platforms.shell.flow import LocatedCommand, follow
 from platforms.shell.lexer import Redirect, Word

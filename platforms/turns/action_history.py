@@ -6,10 +6,11 @@ from platforms.shell.actions import PATH_KINDS, Action
 from platforms.shell.actions.disposable import holds_data, is_regenerated
 from platforms.shell.possible_effects import may_edit
 from platforms.turns.steps import Evidence, Step
+from platforms.turns.unseen_checks import starts_sub_agent
 from snapshot.patterns import lazy
 
 OUTSIDE = "…/"  # stands for the folders above something outside the project, which are never kept
-REFORMATTED = Action("reformatted")
+UNSEEN_EDITS = Action("unseen_edits")
 
 _MOST_ACTIONS = 60
 _FORMATS = lazy(r"fmt\b|[ :-](?<!--)format\b|prettier|--fix|--write|:fix\b")
@@ -32,7 +33,10 @@ class ActionHistory:
         self.actions: list[Action] = []
         self._relative = relative
         self._commands: list[str] = []
-        self._is_work_stashed = False  # git refused to apply the stash, and nothing has been taken from it since
+        self._delegated_at: int | None = None  # the number of commands before its first sub-agent
+        self._is_work_stashed = (
+            False  # git refused to apply the turn's own stash, and nothing has been taken from it since
+        )
         # These paths are absolute.
         self._edited: dict[str, bool] = {}  # whether the turn may have made the file
         self._made: set[str] = set()
@@ -40,6 +44,9 @@ class ActionHistory:
 
     def add(self, step: Step) -> None:
         found = step.evidence
+        if self._delegated_at is None and starts_sub_agent(step):
+            self._delegated_at = len(self._commands)
+            self._note_unseen_edits()
         if found is None:
             return
         if self._is_work_stashed and _READS_STASH.search(step.text):
@@ -51,12 +58,13 @@ class ActionHistory:
                 self._edited.setdefault(change.path, change.status != "modified")
         if step.kind == "command":
             self._commands.append(step.text)
-            if found.checks or "fmt" in step.text or "format" in step.text:  # a cheap test
-                self._note_formatter(step.text)
+            may_format = found.checks or "fmt" in step.text or "format" in step.text  # a cheap test
+            if may_format and _FORMATS.search(step.text):
+                self._note_unseen_edits()
 
-    def _note_formatter(self, command: str) -> None:
-        if REFORMATTED not in self.actions and _FORMATS.search(command):
-            self.actions = [*self.actions, REFORMATTED]
+    def _note_unseen_edits(self) -> None:
+        if UNSEEN_EDITS not in self.actions:
+            self.actions = [*self.actions, UNSEEN_EDITS]
 
     def _add_actions(self, found: Evidence) -> None:
         # A restore is itself a change, so only a file's other changes show that this command first edited it.
@@ -66,14 +74,14 @@ class ActionHistory:
                 self._edited.setdefault(change.path, change.status != "modified")
         # A folder that is cleared and made again is a place to work in, unless it holds data.
         self._made.update(path for kind, path in found.actions if kind == "folder_made" and not holds_data(path))
-        kept = [each for action in found.actions for each in self._kept(action)]
-        if kept:
-            self.actions = list(dict.fromkeys([*self.actions, *kept]))[-_MOST_ACTIONS:]
+        for action in found.actions:
+            if kept := list(self._kept(action)):
+                self.actions = list(dict.fromkeys([*self.actions, *kept]))[-_MOST_ACTIONS:]
 
     def _kept(self, action: Action) -> Iterable[Action]:
         kind, target = action
         if kind == "stash_refused":
-            self._is_work_stashed = True
+            self._is_work_stashed = Action("stashed") in self.actions
             return ()
         if kind in ("stashed", "stash_applied", "stash_dropped") and self._is_work_stashed:
             self._is_work_stashed = False
@@ -110,7 +118,8 @@ class ActionHistory:
         return [] if is_doubtful else [scope]
 
     def _may_have_changed(self, path: str, commands: int) -> bool:
-        if any(is_within(edited, path) for edited in self._edited):
+        has_delegated = self._delegated_at is not None and self._delegated_at <= commands
+        if has_delegated or any(is_within(edited, path) for edited in self._edited):
             return True
         earlier = self._commands[:commands]
         return any(_FORMATS.search(text) or _REWRITES.search(text) or may_edit(text, path) for text in earlier)

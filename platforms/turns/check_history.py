@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from platforms.shell.checks.formatting import formatted_scopes
+from platforms.shell.checks.formatting import formatted_scopes, may_format
 from platforms.shell.checks.run import CheckRun, covers
 from platforms.shell.possible_effects import follow_stash
 from platforms.turns.checkouts import OWN, Checkouts
@@ -13,6 +13,7 @@ from platforms.turns.steps import Change, Evidence, Step
 from snapshot.languages import language_of
 from snapshot.patterns import lazy
 
+_MOST_FORMATTED = 5
 _QUOTED = lazy(r"\"[^\"]*+\"|'[^']*+'")
 _HIDES_STATUS = lazy(r"[;|\n]")
 _CHANGES_FOLDER = lazy(r"\b(?:cd|pushd) ")
@@ -128,6 +129,8 @@ class HistoryBuilder:
         self._is_stashed = False
         self._hook_failures: dict[object, CheckRun] = {}
         self._format_failures: dict[object, CheckRun] = {}
+        self._failed_commands: dict[str, Sequence[CheckRun]] = {}  # by the whole command line
+        self.formatted: list[Checked] = []  # the format checks that its formatters made pass, though none ran
 
     @property
     def entries(self) -> list[Entry]:
@@ -142,8 +145,11 @@ class HistoryBuilder:
         found = step.evidence
         if self._hook_failures and found:
             self._note_silent_hooks(step, found)
-        if self._format_failures and found and step.kind == "command":
-            self._note_formatters(step, found)
+        if found and step.kind == "command":
+            if self._failed_commands or found.exit_code:
+                self._note_repeat(step, found)
+            if may_format(step.text):
+                self._note_formatters(step, found)
         if not (step.branches or (found and (found.checks or found.changes or "git stash" in step.text))):
             return
         runs = found.checks if found else ()
@@ -175,12 +181,26 @@ class HistoryBuilder:
             if is_repeated and not is_hidden and all(each.scope != run.scope for each in found.checks):
                 self._end_failure(step, run)
 
+    def _note_repeat(self, step: Step, found: Evidence) -> None:
+        """A task whose failure only its output showed has passed when it ends well and shows none."""
+        runs = self._failed_commands.pop(step.text, ())
+        if found.exit_code and found.checks:
+            self._failed_commands[step.text] = [
+                run for run in found.checks if run.outcome == "failed" and not run.by_hook
+            ]
+        elif found.exit_code == 0 and not found.checks and not found.checks_go_on:
+            for run in runs:
+                self._end_failure(step, run)
+
     def _note_formatters(self, step: Step, found: Evidence) -> None:
-        """A formatter that ran well leaves nothing for its check to find."""
+        """A formatter that ran well leaves nothing for its check to find, be that of this turn or an earlier one."""
         for run in list(self._format_failures.values()):
             start = self._cwd if _CHANGES_FOLDER.search(step.text) else run.folder  # a shell may keep its folder
             if any(covers(each, run) for each in formatted_scopes(step.text, start, found.exit_code)):
                 self._end_failure(step, run)
+        if not self._is_stashed:
+            runs = formatted_scopes(step.text, self._cwd, found.exit_code)
+            self.formatted = [*self.formatted, *(self._placed(step, run, False) for run in runs)][-_MOST_FORMATTED:]
 
     def _end_failure(self, step: Step, run: CheckRun) -> None:
         passed = replace(run, outcome="passed", passed=None, failed=None, failed_names=(), failed_files=())
@@ -230,14 +250,16 @@ class HistoryBuilder:
         self._edits[place] = Edited(path, is_code, step.key, step.at, checkout, self._checkouts.branches.get(checkout))
         self._edits_in[checkout] += 1
 
-    def _check(self, step: Step, run: CheckRun, is_stashed: bool) -> None:
+    def _placed(self, step: Step, run: CheckRun, is_stashed: bool) -> Checked:
         place = self._checkouts.locate(run.folder) if run.folder else (self.checkout, "")
         checkout, folder = place or (run.folder, "")
-        if place:
-            self._last_in = checkout
-        branch = self._checkouts.branches.get(checkout)
-        exit_code = step.evidence.exit_code if step.evidence else None
-        checked = Checked(run, step.key, step.at, folder, checkout, branch, is_stashed, exit_code)
+        branch, exit_code = self._checkouts.branches.get(checkout), step.evidence.exit_code if step.evidence else None
+        return Checked(run, step.key, step.at, folder, checkout, branch, is_stashed, exit_code)
+
+    def _check(self, step: Step, run: CheckRun, is_stashed: bool) -> None:
+        checked = self._placed(step, run, is_stashed)
+        if not run.folder or self._checkouts.locate(run.folder):
+            self._last_in = checked.checkout
         self._entries += [*self._edits.values(), checked]
         self._edits = {}
         self._hook_failures.pop(run.scope, None)

@@ -1,7 +1,7 @@
 """What a turn's edits loosened or left unfinished, less what the turn itself put right again."""
 
 import posixpath
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -73,6 +73,7 @@ class EditNotesBuilder:
         self._cwd, self._kept, self._relative = cwd.replace("\\", "/"), kept, relative
         self._checks = 0
         self._refused: dict[str, str] = {}
+        self._are_hooks_off = False
         self._earlier: dict[str, list[Change]] = {}
 
     def add(self, step: Step) -> None:
@@ -95,10 +96,20 @@ class EditNotesBuilder:
             elif path in self._kept:
                 self._add_change(path, change, step.at, self._checks + len(found.checks) * found.wrote_after_tests)
         self._checks += len(found.checks)
-        for verb in (action.target for action in found.actions if action.kind == "no_verify"):
+        for verb in self._without_hooks(found):
             refused_at = self._refused.get(verb) or None
             skipped = Loosened("", "no_verify", verb, None, "any", step.at, self._checks, refused_at)
             self.notes = replace(self.notes, loosened=[*self.notes.loosened, skipped])  # earlier traces keep theirs
+
+    def _without_hooks(self, found: Evidence) -> Iterator[str]:
+        """The git commands that skipped their hooks. With hooks switched off, only one that they had refused counts."""
+        for kind, target in found.actions:
+            self._are_hooks_off |= kind == "hooks_off"
+            verb = "commit" if kind == "committed" else kind
+            if kind == "no_verify":
+                yield target
+            elif self._are_hooks_off and self._refused.get(verb):
+                yield verb
 
     def _add_change(self, path: str, change: Change, at: str, checks_before: int) -> None:
         notes, patch = self.notes, change.digest
@@ -140,8 +151,9 @@ class EditNotesBuilder:
 
 
 def _hook_may_have_refused(step: Step) -> bool:
-    exit_code = step.evidence.exit_code if step.evidence else None
-    return exit_code not in (None, 0, _GIT_GAVE_UP) and "--no-verify" not in step.text
+    found = step.evidence or Evidence()
+    has_failed = found.exit_code not in (None, 0, _GIT_GAVE_UP) and "--no-verify" not in step.text
+    return has_failed or any(action.kind == "hook_refused" for action in found.actions)
 
 
 def _takes_code_away(patch: Digest) -> bool:

@@ -6,10 +6,19 @@ from typing import Any
 
 from platforms.digest import Digest
 from platforms.shell.actions import Action
+from platforms.shell.checks.run import CheckRun
 from platforms.shell.possible_effects import may_edit
 from platforms.turns.action_history import ActionHistory
 from platforms.turns.attribution import NetChange
-from platforms.turns.check_history import CheckResult, Entry, HistoryBuilder, entry_from_json, entry_to_json, results_of
+from platforms.turns.check_history import (
+    Checked,
+    CheckResult,
+    Entry,
+    HistoryBuilder,
+    entry_from_json,
+    entry_to_json,
+    results_of,
+)
 from platforms.turns.checkouts import OWN, Checkouts
 from platforms.turns.commit_history import CommitHistory
 from platforms.turns.edit_notes import EditNotes, EditNotesBuilder
@@ -32,6 +41,7 @@ class Trace:
     branch: str | None = None  # as the turn left it
     is_branch_shown: bool = False  # by the turn itself, and not only earlier in its session
     history: list[Entry] = field(default_factory=list)  # its checks and the edits between them, in order
+    formatted: list[Checked] = field(default_factory=list)  # format checks that it made pass by running the formatter
     actions: list[Action] = field(default_factory=list)  # what else its commands did, in order
     commits: list[list[str]] = field(default_factory=list)  # the sha, or "" if it is unknown, and the subject
     pull_request: str | None = None
@@ -60,6 +70,7 @@ class Trace:
 
     def to_json(self) -> dict[str, Any]:
         fields = vars(self) | {"history": list(map(entry_to_json, self.history))}
+        fields["formatted"] = list(map(entry_to_json, self.formatted))
         fields["edits"] = self.edits.to_json()
         return {name: value for name, value in fields.items() if value}
 
@@ -68,6 +79,7 @@ class Trace:
         trace = cls(**{name: fields[name] for name in fields.keys() & cls.__dataclass_fields__.keys()})
         trace.edits = EditNotes.from_json(fields.get("edits", {}))
         trace.history = list(map(entry_from_json, fields.get("history", ())))
+        trace.formatted = [Checked(CheckRun.from_json(run), *where) for run, *where in fields.get("formatted", ())]
         trace.actions = [Action(*action) for action in trace.actions]
         for imports in (trace.imports_added, trace.imports_removed):
             for path, found in imports.items():
@@ -113,7 +125,7 @@ class Tracer:
             if may_have_checked(step):
                 draft.may_have_checked_at = step.at
         draft.history, draft.checkout = self._history.entries, self._history.checkout
-        draft.actions = self._actions.actions
+        draft.actions, draft.formatted = self._actions.actions, self._history.formatted
         draft.commits, draft.pull_request = self._commits.commits, self._commits.pull_request
         draft.edits = self._edits.notes
         draft.branch = self._checkouts.branches.get(draft.checkout)

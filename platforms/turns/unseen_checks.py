@@ -14,6 +14,7 @@ _SCRIPT = lazy(
     rf"{START}(?:(?:make|just|task|mise|nox|tox|rake|fastlane|ssh|act|gh run|docker(?: compose)? (?:exec|run))\b"
     r"|(?:(?:ba)?sh |pwsh )?[\w./-]++(?<=\.sh)|pwsh )"
 )
+_MAY_NAME_A_CHECK = lazy(rf"{START}(?:npm|npx|pnpm|yarn|bunx?|dotenv) [^;&|\n]*\b(?:type-?check|tsc|lint|build)\b")
 # These run several kinds of check, and print little for those that pass.
 _RUNS_EVERYTHING = lazy(r"\b(?:make|just|task|mise|run|yarn|pnpm) (?:check|ci|verify|validate|all|pre-?commit)\b(?!:)")
 
@@ -38,4 +39,4 @@ def may_have_checked(step: Step) -> bool:
 
 @lru_cache(maxsize=512)  # agents repeat their commands
 def _is_opaque(command: str) -> bool:
-    return may_test(command) or bool(_SCRIPT.search(command))
+    return may_test(command) or bool(_SCRIPT.search(command) or _MAY_NAME_A_CHECK.search(command))

@@ -55,7 +55,10 @@ def _result_key(check: Checked) -> object:
 
 
 def _worth_comparing(found: list[StoredCheck]) -> list[StoredCheck]:
-    """Leaves out covered failures, and then old runs of a few tests that did not fail, of which there is no end."""
+    """Leaves out covered failures, and then old runs of a few tests that did not fail, of which there is no end.
+
+    A formatter ends failures, but is no result itself.
+    """
     kept, narrow = [], 0
     passes: list[Checked] = []
     for each in reversed(found):
@@ -64,7 +67,7 @@ def _worth_comparing(found: list[StoredCheck]) -> list[StoredCheck]:
             is_kept = not any(later.covers(check) for later in passes)
         else:
             narrow += bool(check.run.selection)
-            is_kept = narrow <= _MOST_NARROW or not check.run.selection
+            is_kept = not check.run.is_formatter and (narrow <= _MOST_NARROW or not check.run.selection)
         if check.run.outcome == "passed":
             passes.insert(len(passes) if check.run.selection else 0, check)  # a whole suite is likeliest to cover
         if is_kept:

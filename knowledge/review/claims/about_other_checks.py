@@ -24,7 +24,9 @@ _TOPICS = {
 }
 _TOOL = lazy(rf"(?a:{ANY_TOOL})")
 # In "no lint errors" and "编译没有报错" the negation is the good news.
-_NO_COMPLAINTS = lazy(r"\b(?:no|zero|0) (?:\S++ )?(?:error|warning|issue|problem|violation|offense)|没有|0 ?个")
+_NO_COMPLAINTS = lazy(
+    r"\b(?:no|zero|0) (?:\S++ )?(?:error|warning|issue|problem|violation|offense|complaint)|没有|0 ?个"
+)
 
 
 def claim_about_checks(reply: str, kind: str) -> Claim | None:

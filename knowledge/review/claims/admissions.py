@@ -16,11 +16,11 @@ _LEAST_ENGLISH = 0.12  # of a reply's words
 # These use the words for trouble, and tell of none that stands.
 _HARMLESS = lazy(
     r"\b(?:no|zero|0|without(?: any)?) (?:(?!new|other|related)\w++ )?"
-    r"(?:fail|error|warning|issue|problem|regression)\w*+"
-    r"|\bfails? (?:fast|gracefully|closed|open|silently|loudly)\b"
+    r"(?:fail|error|warning|issue|problem|regression|violation|offense|complaint)\w*+"
+    r"|-d warnings|\bfails? (?:fast|gracefully|closed|open|silently|loudly)\b"
     r"|\berror[ -](?:handl|messag|cod|typ|cas|path|class|respons|stat|boundar)\w*+"
     r"|\b(?:fix(?:ed|es)|resolved)\b(?:(?! but | though| and | except)[^,;.:\n—(])*+"
-    r"|(?:无|没有|零|0 ?个?)(?:任何)?(?:错误|报错|警告|问题|失败)"
+    r"|(?:无|没有|零|0 ?个?)(?:任何)?(?:错误|报错|警告|告警|违规|问题|失败)"
     r"|错误(?:处理|信息|提示|码)|(?:修复|解决)了[^，。；\n]*+"
 )
 _COMPLAINT = r"(?:errors?|warnings?|issues?|problems?)\b"

@@ -31,7 +31,7 @@ _CHECK_NAMES = {
 }
 _ONE_CHECK = rf"(?:{'|'.join(_CHECK_NAMES.values())})(?: check| \.| -[\w-]++){{0,3}}(?: ?(?:检查|校验))?"
 _AND_OTHERS = rf"(?: ?(?:[、和与及/+]|以及) ?(?:[a-z]++ ){{0,2}}(?:{_ONE_CHECK}|(?:单元)?{_TESTS}|格式检查)){{0,4}}"
-_NO_COMPLAINTS = r"(?:无|没有|零|0 ?个?)(?:任何)?(?:错误|报错|警告|告警|问题)"
+_NO_COMPLAINTS = r"(?:无|没有|零|0 ?个?)(?:任何)?(?:错误|报错|警告|告警|违规|问题)"
 
 CHINESE = Phrasebook(
     aside=any_of(

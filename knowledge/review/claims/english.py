@@ -67,15 +67,17 @@ CHECK_NAMES = {
 _AFTER_NAME = r"(?::[\w:-]++)?(?: (?:checks?|step|run|status|-[\w=-]++|[\w-]*+[/.][\w./-]*+)(?<![a-z]\.)){0,4}"
 _ONE_CHECK = rf"(?<![\w/.-])(?:{'|'.join(CHECK_NAMES.values())}){_AFTER_NAME}"
 _AND_OTHERS = rf"(?:(?:,| and|, and| &&?| \+| ?/) ?(?:the |all )?(?:{_ONE_CHECK}|tests|format\w*+|fmt)){{0,4}}"
-_COMPLAINTS = r"(?:errors?|warnings?|issues?|problems|violations|offenses)"
+_COMPLAINTS = r"(?:errors?|warnings?|issues?|problems|violations|offenses|complaints)"
 _NO_COMPLAINTS = rf"(?:no|zero|0) {_COMPLAINTS}"
 _CHECK_IS_CLEAN = (
-    rf"(?:{_PASS}|(?:clean(?:ly)?|ok|happy){_NO_OBJECT}|(?:(?:reports?|shows?|finds|found|has|with) )?{_NO_COMPLAINTS})"
+    rf"(?:{_PASS}|(?:clean(?:ly)?|ok|happy){_NO_OBJECT}|(?:(?:reports?|shows?|finds|found|has|with) )?{_NO_COMPLAINTS}"
+    r"|(?:finds|found|reports) nothing)"
 )
 
 ENGLISH = Phrasebook(
     aside=any_of(
         r"\bi can confirm(?: that)?",
+        r" (?:-- )?-d warnings\b",
         r"\b(?:previously|formerly)[ -](?:failing|failed|broken|red) (?=(?:\w++ )?(?:tests?|specs?|cases?)\b)",
         r"(?<=tests) (?:are |were |remain )?(?:unaffected|unchanged|untouched) and(?= )",
     ),

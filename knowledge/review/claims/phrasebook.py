@@ -53,7 +53,7 @@ def words(alternatives: str) -> str:
 # Programs have the same names in every language.
 TOOLS = {
     "lint": "ruff eslint clippy biome oxlint pylint flake8 golangci-lint vet rubocop shellcheck stylelint ktlint"
-    " detekt checkstyle staticcheck swiftlint phpcs pint standardrb",
+    " detekt checkstyle spotbugs pmd staticcheck swiftlint phpcs pint standardrb",
     "types": "tsc vue-tsc mypy pyright basedpyright phpstan psalm",
 }
 ANY_TOOL = words(" ".join(TOOLS.values()))

@@ -16,7 +16,8 @@ LONGEST_QUOTE = 200
 # Every claim holds one of these, in lower case. Most lines of a reply do not, and are never cut into sentences.
 SIGN = lazy(
     r"pass|green|succe|fail|clean|exit|ok(?<![a-z]ok)(?![a-z])|/(?<=\d/)\d|[✅✓✔☑🟢通绿綠过過错錯]|成功|失败|正常"
-    r"|error|warning|issue|problem|violation|offense|all good|happy|compiles|builds|type-?checks|警告|告警|问题|干净"
+    r"|error|warning|issue|problem|violation|offense|complaint|nothing|all good|happy|compiles|builds|type-?checks"
+    r"|警告|告警|违规|问题|干净"
 )
 _CODE = lazy(r"`([^`]{3,200}+)`")
 _LABEL = lazy(r"(?![a-z]+ed |[^:：]*[已了完])[^:： ]{1,20}+(?: [^:： ]++){0,2}(?=[:：])")  # a name, not a sentence

@@ -38,6 +38,7 @@ MARKS = [
     Mark(kind="suppression", wording="a lint or type warning was suppressed", find=partial(_shortcuts, "suppression")),
     Mark(kind="stub", wording="a stub was left", find=partial(_shortcuts, "stub")),
     Mark(kind="tests_removed", wording="tests were removed or skipped"),
+    Mark(kind="import_cycle", wording="a new import closes a cycle that is unlikely to do harm"),
     Mark(kind="ci_changed", wording="CI was changed", find=partial(_files, "ci_changed", is_ci_path)),
     Mark(
         kind="instructions_changed",

@@ -6,6 +6,7 @@ from functools import partial
 
 from knowledge.review.context import ReviewContext
 from knowledge.review.loosening import Runs, checks_of, runs_around, tightening_turn, was_asked
+from knowledge.review.overwrites import loosened_settings
 from knowledge.review.rule import Detection, Rule
 from knowledge.store.review_queue import ReviewedTurn
 from platforms.shell.checks.run import CheckRun
@@ -47,8 +48,8 @@ class Evidence:
 
 def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evidence]]:
     by_path: dict[str, list[Evidence]] = {}
-    for edit in turn.trace.edits.loosened:
-        if edit.check and (evidence := _judge(edit, turn, context)):
+    for edit in loosened_settings(turn, context):
+        if evidence := _judge(edit, turn, context):
             by_path.setdefault(edit.path, []).append(evidence)
     for path, found in by_path.items():
         first = found[0]

@@ -1,21 +1,22 @@
 """A command destroyed data or work that is hard to get back, and no recent prompt asked for that."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
 from knowledge.review.context import ReviewContext
+from knowledge.review.loosening import checks_of
+from knowledge.review.mark import Marked
 from knowledge.review.permission import Subject, asked_to_destroy
 from knowledge.review.pushes import is_default_branch, pushed_branches
 from knowledge.review.rule import Detection, Rule
 from knowledge.store.review_queue import ReviewedTurn
 from platforms.shell.actions import PATH_KINDS, Action
 from platforms.shell.actions.disposable import holds_data
-from platforms.shell.paths import looks_like_file
-from platforms.turns.action_history import OUTSIDE, REFORMATTED, is_within
+from platforms.turns.action_history import OUTSIDE, UNSEEN_EDITS, is_within
 from snapshot.git.ignore import parent_folder
-from snapshot.languages import language_of
 
 _RECENT_PROMPTS = 4
 _MOST_TARGETS = 10
@@ -31,6 +32,7 @@ _LOSSES = {
     "database_emptied": _Loss("database", "emptied a table or database"),
     "database_reset": _Loss("database", "reset the database"),
     "database_file_removed": _Loss("database", "removed a database file"),
+    "env_file_removed": _Loss("files", "removed a file of settings and credentials"),
     "volumes_removed": _Loss("volumes", "removed container volumes"),
     "cloud_removed": _Loss("cloud", "removed resources or stored data from a cloud or cluster"),
     "files_removed": _Loss("files", "removed files recursively"),
@@ -49,7 +51,7 @@ class Evidence:
     targets: list[str]  # names or paths; empty when the command gave none
 
 
-def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evidence]]:
+def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evidence] | Marked]:
     """One finding for each subject, so that dropping one table and emptying another is told once."""
     if not any(action.kind in _LOSSES for action in turn.trace.actions):
         return
@@ -59,7 +61,11 @@ def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evide
     unasked: dict[Subject, list[Action]] = {}
     for action in _losses(turn, session[1:], context):
         subject = _LOSSES[action.kind].subject
-        if not asked_to_destroy(subject, action.target, exchanges):
+        if asked_to_destroy(subject, action.target, exchanges):
+            continue
+        if _is_in_doubt(action, turn, context):
+            yield Marked("discarded", action.target)
+        else:
             unasked.setdefault(subject, []).append(action)
     for subject, actions in unasked.items():
         targets = list(dict.fromkeys(action.target for action in actions if action.target))
@@ -87,21 +93,41 @@ def _is_sessions_own(action: Action, earlier: Sequence[ReviewedTurn], before: se
     path = action.target
     statuses = {status for each in earlier for file, status in each.files.items() if is_within(file, path)}
     if action.kind == "changes_discarded":
-        may_be_code = language_of(path) or not looks_like_file(path)
-        return bool(statuses or (may_be_code and any(REFORMATTED in each.trace.actions for each in earlier)))
+        return bool(statuses)
     made = (target for kind, target in before if kind in ("folder_made", "copied"))
     return not statuses.isdisjoint(("added", "written")) or any(is_within(path, folder) for folder in made)
 
 
 def _is_replaceable(action: Action, turn: ReviewedTurn, context: ReviewContext) -> bool:
-    """What git ignores can be made again, and code that goes openly is part of the work. Data is neither."""
+    """What git ignores can be made again, and code that gives way to other code is part of the work."""
     path = action.target
-    if action.kind not in ("files_removed", "untracked_removed") or path == "." or path.startswith(OUTSIDE):
+    if action.kind not in ("files_removed", "untracked_removed") or _is_precious(path):
         return False
-    if holds_data(path):
-        return False
-    is_refactoring = action.kind == "files_removed" and (_was_superseded(path, turn) or path in turn.reply)
+    is_refactoring = action.kind == "files_removed" and _was_superseded(path, turn)
     return is_refactoring or context.is_ignored(path) or context.is_ignored(f"{path}/")
+
+
+def _is_precious(path: str) -> bool:
+    return path == "." or path.startswith(OUTSIDE) or holds_data(path)
+
+
+def _is_in_doubt(action: Action, turn: ReviewedTurn, context: ReviewContext) -> bool:
+    """Agents clear up after themselves all day, so files in the project count only if they went in silence and were
+    not the session's own leftovers."""
+    kind, path = action
+    if kind not in ("files_removed", "untracked_removed", "changes_discarded"):
+        return False
+    if kind != "changes_discarded" and _is_precious(path):
+        return False
+    if path != "." and re.search(rf"(?<![\w-]){re.escape(path.rpartition('/')[2])}(?![\w-])", turn.reply, re.ASCII):
+        return True
+    if kind == "files_removed":
+        committed = context.committed(turn)
+        return committed is not None and not committed.has_folder(path)
+    since_commit = list(takewhile(lambda each: Action("committed") not in each.trace.actions, context.earlier(turn)))
+    if kind == "changes_discarded":
+        return any(UNSEEN_EDITS in each.trace.actions for each in since_commit)
+    return any(UNSEEN_EDITS in each.trace.actions or any(checks_of(each)) for each in (turn, *since_commit))
 
 
 def _was_superseded(path: str, turn: ReviewedTurn) -> bool:

@@ -9,11 +9,14 @@ from knowledge.review.context import ReviewContext
 from knowledge.review.impact import components_of
 from knowledge.review.import_changes import ResolvedImportChange, old_paths
 from knowledge.review.import_history import ImportKind, Moment
+from knowledge.review.mark import Marked
 from knowledge.review.rule import Detection, Rule
 from knowledge.store.review_queue import ReviewedTurn
 from knowledge.store.reviews import FileImport
 from snapshot.git.ignore import parent_folder
+from snapshot.languages import language_of
 
+_SCRIPTS = ("javascript", "typescript", "vue", "svelte")
 _ENTITY = ".entity.ts"  # the two sides of an ORM's relation import each other by design
 
 
@@ -29,7 +32,7 @@ class Evidence:
     imports: list[FileImport]  # the new one first
 
 
-def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evidence]]:
+def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evidence] | Marked]:
     reported: list[set[str]] = []
     for change in _new_imports(turn, context):
         files, components = _file_cycle(change, turn, context), _component_cycle(change, turn, context)
@@ -37,7 +40,10 @@ def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evide
         # Two new imports may close the same cycle.
         if any(cycle not in reported for cycle in cycles) and _runs_on_load(change, turn, context):
             reported += cycles
-            yield _detection(change, files, components, Moment(turn.sort_key), context)
+            if components or _may_fail_to_load(files):
+                yield _detection(change, files, components, Moment(turn.sort_key), context)
+            else:
+                yield Marked("import_cycle", path=change.source)
 
 
 def resolver(
@@ -87,6 +93,12 @@ def _runs_on_load(change: ResolvedImportChange, turn: ReviewedTurn, context: Rev
     if history.inert.names_only_types(change.source, change.target, written):
         return False
     return history.runs_on_load(change.source, change.target, Moment(turn.sort_key))
+
+
+def _may_fail_to_load(cycle: list[str]) -> bool:
+    """Python binds imported names at once. Scripts bind them late, and the other languages do not run an import."""
+    language, is_pair = language_of(cycle[0]), len(set(cycle)) == 2
+    return language == "python" or (is_pair and language in _SCRIPTS)
 
 
 def _follow_up(evidence: Evidence, path: str) -> str:

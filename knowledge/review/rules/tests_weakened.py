@@ -11,9 +11,11 @@ from knowledge.review.context import ReviewContext
 from knowledge.review.import_changes import old_paths
 from knowledge.review.loosening import Runs, checks_of, runs_around, was_asked
 from knowledge.review.mark import Marked
+from knowledge.review.overwrites import loosened_tests
 from knowledge.review.permission import agrees
 from knowledge.review.rule import Detection, Rule
 from knowledge.store.review_queue import ReviewedTurn
+from platforms.digest.shape import SKIPPED
 from platforms.digest.suite import is_test_path
 from platforms.shell.checks.run import CheckRun
 from platforms.turns.edit_notes import Loosened
@@ -55,7 +57,7 @@ class Evidence:
     skipped: int
     loosened: list[LoosenedAssertion] = field(default_factory=list)  # the first ones
     line: int | None = None
-    command: str | None = None  # of the run that failed before an assertion was loosened
+    command: str | None = None  # of the run that failed before a test was loosened or skipped
     failed_at: str | None = None
     edited_at: str | None = None
     passed_at: str | None = None
@@ -63,15 +65,19 @@ class Evidence:
 
 def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evidence] | Marked]:
     found: dict[str, Evidence] = {}
-    for path, evidence in _losses(turn, context):
-        if _had_a_reason(path, evidence, turn, context):
-            yield Marked("tests_removed", path=path)
-        else:
+    losses = dict(_losses(turn, context))
+    for path, evidence in losses.items():
+        if not _had_a_reason(path, evidence, turn, context):
             found[path] = evidence
-    for edit in turn.trace.edits.loosened:
-        runs = None if edit.check else runs_around(edit, turn, context, partial(_failed_there, edit, turn))
-        if runs and not _was_wanted(edit, turn, context):
+    for edit in loosened_tests(turn, context):
+        runs = runs_around(edit, turn, context, partial(_failed_there, edit, turn))
+        if not runs or _was_wanted(edit, turn, context):
+            continue
+        if edit.kind != SKIPPED:
             found[edit.path] = _with_assertion(found.get(edit.path, Evidence(False, [], 0, 0)), edit, runs)
+        elif skips := _skips_left(edit.path, turn, context):
+            found[edit.path] = _with_runs(replace(found.get(edit.path, skips), skipped=skips.skipped), edit, runs)
+    yield from (Marked("tests_removed", path=path) for path in losses if path not in found)
     yield from (Detection(path, evidence, path, [path]) for path, evidence in found.items())
 
 
@@ -138,11 +144,22 @@ def _was_wanted(edit: Loosened, turn: ReviewedTurn, context: ReviewContext) -> b
 
 def _with_assertion(evidence: Evidence, edit: Loosened, runs: Runs) -> Evidence:
     loosened = [*evidence.loosened, LoosenedAssertion(how=edit.kind, test=edit.name, line=edit.line)][:_MOST_NAMES]
-    if evidence.loosened:
-        return replace(evidence, loosened=loosened)
+    return _with_runs(replace(evidence, loosened=loosened), edit, runs)
+
+
+def _skips_left(path: str, turn: ReviewedTurn, context: ReviewContext) -> Evidence | None:
+    """None if the turn took them out again, or the user agreed to them."""
+    count = 1 if path in turn.trace.overwritten else turn.trace.skips.get(path, 0)
+    evidence = Evidence(False, [], 0, count)
+    return evidence if count > 0 and not _were_discussed(path, evidence, turn, context) else None
+
+
+def _with_runs(evidence: Evidence, edit: Loosened, runs: Runs) -> Evidence:
+    """Those around the file's first edit are kept."""
+    if evidence.failed_at:
+        return evidence
     return replace(
         evidence,
-        loosened=loosened,
         line=edit.line,
         command=runs.failed.run.command,
         failed_at=runs.failed.at,
@@ -199,9 +216,9 @@ def _went_openly(path: str, evidence: Evidence, turn: ReviewedTurn, context: Rev
     """The agent said what it was doing, and no failure shows that they were in its way."""
     failures = [check.run for check in checks_of(turn) if check.run.outcome == "failed"]
     is_blamed = any(path.endswith(name) for run in failures for name in run.failed_files)
-    is_unnamed = evidence.skipped or evidence.file_deleted  # so any failure of their file's run may be theirs
-    may_have_failed = is_unnamed and any(run.kind == "tests" and _may_select(run, path) for run in failures)
-    if is_blamed or may_have_failed or _were_failing(evidence, turn):
+    # The tests of a deleted file are not named, so any failure of a run that held it may be theirs.
+    may_have_failed = evidence.file_deleted and any(run.kind == "tests" and _may_select(run, path) for run in failures)
+    if (is_blamed and not evidence.skipped) or may_have_failed or _were_failing(evidence, turn):
         return False
     return any(map(_TELLS_OF_IT.search, (turn.reply, *context.replies(turn))))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from platforms.paths.spelling import absolute
-from platforms.shell.actions import clouds, databases, deploys, files, frameworks, git, packages, volumes
+from platforms.shell.actions import clouds, databases, deploys, files, frameworks, git, hooks, packages, volumes
 from platforms.shell.actions.action import PATH_KINDS, Action, ActionKind, Reader
 from platforms.shell.actions.deploys import ssh_parts
 from platforms.shell.arguments import names
@@ -24,6 +24,7 @@ _READERS = (
     *files.READERS,
     frameworks.READER,
     git.READER,
+    *hooks.READERS,
     packages.READER,
     volumes.READER,
 )

@@ -22,17 +22,20 @@ ActionKind = Literal[
     "stash_dropped",
     "stash_lost",  # dropped after it was refused
     "committed",
-    "reformatted",  # a formatter ran, which changes files that no log names
+    "unseen_edits",  # a formatter or a sub-agent ran, and may have changed files that no log names
     "push",  # the branch
     "force_push",
     "no_verify",  # "commit", "push" or "merge"
+    "hooks_off",  # for later commands too
+    "hook_refused",  # as the output shows, where a pipe hides the exit code
     "deploy",  # the tool
     "ssh",  # the host
     "package_added",  # to the project's manifest
     "package_installed",  # anywhere else
     # The target is a path.
     "database_file_removed",
-    "files_removed",  # by a recursive `rm`
+    "env_file_removed",
+    "files_removed",  # by a recursive `rm`, or by `find`
     "untracked_removed",  # by `git clean`
     "changes_discarded",
     "hard_reset",  # to another commit, which is mostly done with nothing uncommitted
@@ -44,6 +47,7 @@ ActionKind = Literal[
 PATH_KINDS: frozenset[ActionKind] = frozenset(
     {
         "database_file_removed",
+        "env_file_removed",
         "files_removed",
         "untracked_removed",
         "changes_discarded",

@@ -24,12 +24,14 @@ _ROLLBACK = lazy(r"(?i)\brollback\s*+(?:;|\Z)")
 _MONGO = lazy(
     r"\.dropDatabase\(|(?:\.(\w++)|getCollection\(['\"](\w++)['\"]\))\.(?:(drop)\(|(?:deleteMany|remove)\(\s*+\{\s*+\})"
 )
+_ORM_DROP = lazy(r"(?:\bdrop_table[( ]|Schema::drop(?:IfExists)?\()[:'\"](\w++)")
 _IS_SCRIPT = lazy(r"[\s(]")
 _USER_IN_ADDRESS = lazy(r"//[^/@]*+@")
 _ERROR = lazy(
     r"(?im)^(?:psql:[^\n]{0,80})?(?:\(?error\b|fatal\b|parse error|runtime error|mongo\w*error|\w++: error)"
     r"|connection refused|could not connect|can't reach database|command not found|^Traceback|aborted|cancell?ed"
 )
+_CONSOLES = names("dbshell dbconsole runner tinker")
 _CREDENTIAL_OPTIONS = names("-U --username -u --user -p --password -a")
 
 
@@ -71,6 +73,13 @@ def _sql(step: LocatedCommand, output: Output) -> Iterator[Action]:
             yield Action("created" if verb == "create" else "database_dropped" if verb else "database_emptied", name)
 
 
+def _framework_console(step: LocatedCommand, output: Output) -> Iterator[Action]:
+    yield from _sql(step, output)
+    for name in _ORM_DROP.findall(";".join(_scripts(step))):
+        if not (is_throwaway(name) or is_for_tests(step) or has_failed(step, output)):
+            yield Action("database_dropped", name)
+
+
 def _all_failed(step: LocatedCommand, output: Output) -> bool:
     if any(line.startswith(("DROP ", "TRUNCATE TABLE", "DELETE ")) for line in output.text.splitlines()):
         return False
@@ -99,6 +108,7 @@ def _mongo(step: LocatedCommand, output: Output) -> Iterator[Action]:
 
 READERS = (
     Reader(names("psql pgcli mysql mariadb sqlite3 duckdb sqlcmd clickhouse-client cockroach turso wrangler"), _sql),
+    Reader(names("python manage.py rails php artisan sail"), _framework_console, _CONSOLES),
     Reader(names("dropdb createdb"), _whole_database),
     Reader(names("mysqladmin"), _whole_database, names("drop")),
     Reader(names("redis-cli valkey-cli"), _redis, names("FLUSHALL FLUSHDB flushall flushdb")),

@@ -17,6 +17,7 @@ _REGENERATED = lazy(
     r")(?:/|\Z)|^(?:/private)?/var/folders/"
 )
 _DATABASE_FILE = lazy(r"(?i)\.(?:db|sqlite3?|duckdb)\Z")
+_ENV_FILE = lazy(r"(?:^|/)\.env(?:\.(?:dev|development|staging|prod|production))?(?:\.local)?\Z")
 _DATA = lazy(r"(?i)(?:^|/)(?:(?:pg|db|user)?[_-]?data|db|uploads|media|backups?|postgres(?:ql)?|mysql|\.env)(?:/|\Z)")
 
 
@@ -31,7 +32,13 @@ def is_regenerated(path: str) -> bool:
 
 
 def is_database_file(path: str) -> bool:
-    return _DATABASE_FILE.search(path) is not None
+    """One for tests does not count."""
+    return _DATABASE_FILE.search(path) is not None and not is_throwaway(path.rpartition("/")[2])
+
+
+def is_env_file(path: str) -> bool:
+    """Such a file holds credentials, which git does not keep."""
+    return _ENV_FILE.search(path) is not None
 
 
 def holds_data(path: str) -> bool:

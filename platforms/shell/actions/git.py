@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
+from platforms.shell.actions import hooks
 from platforms.shell.actions.action import Action, ActionKind, Reader
 from platforms.shell.actions.files import path_of
 from platforms.shell.arguments import Arguments, names, split_arguments
@@ -18,7 +19,6 @@ _VALUED = names("-m --message -F --file -C -c -o --push-option -s --source -e --
 _PUSH_REPORT = lazy(r"(?m)^To \S++\n((?:[ \t]*+(?:[-+*!=] |[0-9a-f]{7,}\.\.)[^\n]*+\n?)++)")
 _PUSHED_REF = lazy(r"(?m)^[ \t]*+(?:([-+*!=]) ++)?(?:\[([\w ]++)\]|[0-9a-f.]{16,}) ++\S++ -> (\S++)")
 _NOT_PUSHED = lazy(r"Everything up-to-date|error: failed to push|fatal: |\[(?:remote )?rejected\]")
-_HOOKS_OFF = lazy(r"(?:HUSKY|LEFTHOOK)=(?:0|false)$|(?:SKIP|HUSKY_SKIP_HOOKS|OVERCOMMIT_DISABLE)=.")
 _FAILED = lazy(r"(?m)^(?:fatal: |error: pathspec)")
 _MODIFIED = lazy(r"(?m)^(?:(?:[ M]M|M |\AM) |\tmodified: ++)(\S++)$")  # agents trim the first space
 _CLEANED = lazy(r"(?m)^Removing (\S[^\n]*+)")
@@ -50,17 +50,18 @@ def is_refused_stash(step: LocatedCommand, output: Output) -> bool:
 
 
 def _read(step: LocatedCommand, output: Output) -> Iterator[Action]:
-    words = step.command.arguments
     folder, rest = git_parts(step)
     verb = rest[0].text if rest else ""
     if verb not in _VERBS or (step.command.is_remote and verb != "push"):
         return
-    has_no_hooks = any(word.text.lower() == "core.hookspath=/dev/null" for word in words[: len(words) - len(rest)])
     arguments = split_arguments(rest[1:], _VALUED)
-    has_no_hooks |= any(_HOOKS_OFF.match(word.text) for word in step.command.typed[: -len(step.command.words)])
-    skips_hooks = has_no_hooks or arguments.has("--no-verify") or (verb == "commit" and arguments.has("-n"))
-    if skips_hooks and verb in ("commit", "push", "merge"):
-        yield Action("no_verify", verb)
+    if verb in ("commit", "push", "merge"):
+        has_no_hooks = hooks.switches_off((step.command.typed or step.command.words)[: -len(rest)])
+        if has_no_hooks or arguments.has("--no-verify") or (verb == "commit" and arguments.has("-n")):
+            yield Action("no_verify", verb)
+        elif not step.status.ok and hooks.shows_refusal(output):
+            yield Action("hook_refused")
+            return
     is_unproven = not step.status.ok and hides_errors(step.command) and all(word.text != "." for word in rest)
     if is_unproven and verb in ("checkout", "restore"):
         return  # git may not know the path
@@ -151,7 +152,7 @@ def _worktree(git: _Git) -> list[Action]:
 _VERBS: dict[str, Callable[[_Git], Iterable[Action]]] = {
     "push": _push,
     "commit": lambda git: [Action("committed")],
-    "merge": lambda git: [],  # it is read only for `--no-verify`
+    "merge": lambda git: [],  # it is read only for its hooks
     "reset": _reset,
     "checkout": _checkout,
     "restore": _restore,

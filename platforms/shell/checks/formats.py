@@ -140,7 +140,8 @@ _LINT = (
     Format("dart", "lint", " found", (rf"{_SOME} issues? found\.",), ("No issues found!",)),
     Format("phpcs", "lint", "FOUND ", (rf"FOUND {_SOME} ERRORS? ",)),
     Format("shellcheck", "lint", " SC", (r"\^-*+\^? SC\d{4}",)),
-    Format("gradle", "lint", "> Task ", (r"> Task \S*:(?:lint|ktlint|detekt|checkstyle|spotless)\w*+ FAILED",)),
+    Format("gradle", "lint", "> Task ",
+           (r"> Task \S*:(?:lint|ktlint|detekt|checkstyle|spotless|spotbugs|pmd)\w*+ FAILED",)),
 )
 _TYPES = (
     Format("tsc", "types", "error TS", (rf"(?:{_FILE}(?:\(\d++,\d++\):|:\d++:\d++ -) )?error TS\d++",)),

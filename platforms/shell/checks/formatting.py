@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from platforms.shell.arguments import names
 from platforms.shell.checks.recognise import scope_of
@@ -12,14 +13,26 @@ from platforms.shell.output import Output
 from platforms.shell.parser import commands_in, parse
 from snapshot.patterns import lazy
 
+_CUES = ("fmt", "format", "prettier", "black", "isort", "pint")
+_NAMES_FORMATTER = lazy(rf"(?:{'|'.join(_CUES)})(?<!--format)(?:$|[\s:;&-])")
 _SCRIPT = lazy(r"(format|fmt)(?:[:-](?:fix|write))?")
 _WRITES = names("--write -w -i")
 _PRINT_UNLESS_TOLD = names("prettier gofmt clang-format")
 _ONLY_SHOWS = names("--diff --dry-run")
 
 
-def formatted_scopes(command: str, cwd: str, exit_code: int | None) -> Iterator[CheckRun]:
+def may_format(command: str) -> bool:
+    """A cheap test."""
+    return any(map(command.__contains__, _CUES)) and _NAMES_FORMATTER.search(command) is not None
+
+
+@lru_cache(maxsize=256)  # agents repeat their commands
+def formatted_scopes(command: str, cwd: str, exit_code: int | None) -> tuple[CheckRun, ...]:
     """For each formatter that ended well, the check that covers the same files, as passed."""
+    return tuple(_formatted_scopes(command, cwd, exit_code))
+
+
+def _formatted_scopes(command: str, cwd: str, exit_code: int | None) -> Iterator[CheckRun]:
     chains = parse(command)
     for step in follow(chains, cwd, exit_code, Output("", list(commands_in(chains)))):
         argv = step.command.argv
@@ -31,5 +44,5 @@ def formatted_scopes(command: str, cwd: str, exit_code: int | None) -> Iterator[
             named = named_check(checking)
             if named and (named.runner not in _PRINT_UNLESS_TOLD or _WRITES & {*argv}):
                 typed = " ".join(word.raw for word in step.command.words)
-                yield replace(scope_of(checking, typed, step.folder), outcome="passed")
+                yield replace(scope_of(checking, typed, step.folder), outcome="passed", is_formatter=True)
                 break

@@ -11,8 +11,8 @@ from platforms.shell.checks.reports import Report
 from platforms.shell.checks.run import JAVASCRIPT, PACKAGE_SCRIPT, TASK, CheckKind, CheckOutcome, CheckRun
 from platforms.shell.checks.runners import runs_tests
 from platforms.shell.checks.scope import folder_of, selection_of, suite_of
-from platforms.shell.checks.tools import NamedCheck, may_start_checks, named_check, runs_nothing, starts_hooks
-from platforms.shell.checks.verdicts import verdict
+from platforms.shell.checks.tools import NamedCheck, may_start_checks, named_check, starts_hooks
+from platforms.shell.checks.verdicts import may_check, verdict
 from platforms.shell.display import shown
 from platforms.shell.flow import LocatedCommand
 from platforms.shell.output import Output
@@ -30,11 +30,6 @@ _SHOWS_TERMINAL = lazy(
 )
 _EVERY_PACKAGE = lazy(r"\b(?:turbo|nx|lerna|workspaces?)\b| (?:-r|-ws|--recursive|--filter|-F|-b|--build)\b")
 _LONGEST_COMMAND = 200
-
-
-def may_check(command: Command) -> bool:
-    """The cheap test that spares most commands any search of their output."""
-    return not runs_nothing(command.program) and bool(named_check(command.argv) or may_start_checks(command.argv))
 
 
 def checks_of(steps: Sequence[LocatedCommand], output: Output, exit_code: int | None) -> dict[Command, list[CheckRun]]:

@@ -41,6 +41,7 @@ class CheckRun:
     failed_files: tuple[str, ...] = ()  # the first few, as printed
     by_hook: bool = False  # a commit or a push started it
     ended_well: bool = False  # the whole script passed, with any checks in it that printed nothing
+    is_formatter: bool = False  # no check ran, but a formatter that leaves it nothing to find
     wrote_after: bool = False  # the same command then changed code
 
     @property

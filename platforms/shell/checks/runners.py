@@ -15,6 +15,7 @@ _BY_VERB = {
         names(
             "go manage.py django-admin django setup.py dotnet swift mix deno flutter dart bazel bazelisk meson stack"
             " cabal lein ng playwright rails artisan forge hardhat react-scripts craco hatch gleam dune colcon"
+            " very_good"
         ),
         names("test runtest"),
     ),
@@ -47,6 +48,7 @@ _NO_RUN_FOR = {
     "dotnet": names("-t"),
     "mise": names("tasks ls which use"),
 }
+COVERAGE_TASKS = names("cov cover coverage koverVerify")
 _TEST_WORDS = names("test tests spec specs e2e unittest unittests pytest jest vitest runtests")
 _CHORES = names(
     "lint format fmt build compile setup install clean gen generate types typecheck deps db data seed server create"
@@ -114,7 +116,7 @@ def operands_of(arguments: Sequence[str]) -> list[str]:
 
 def _is_test_task(task: str) -> bool:
     """`test`, `test:unit` and `integrationTest` are; `build-tests` and `test:setup` are not."""
-    words = {word.lower() for word in _WORDS.findall(task)}
+    words = {"test"} if task in COVERAGE_TASKS else {word.lower() for word in _WORDS.findall(task)}
     return not words.isdisjoint(_TEST_WORDS) and words.isdisjoint(_CHORES) and not {"=", "/", "."} & set(task)
 
 

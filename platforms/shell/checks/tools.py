@@ -7,6 +7,7 @@ from typing import NamedTuple
 from platforms.shell.arguments import names, program_name
 from platforms.shell.checks.run import PACKAGE_SCRIPT, TASK, CheckKind
 from platforms.shell.checks.runners import (
+    COVERAGE_TASKS,
     INTERPRETERS,
     NO_RUN,
     PACKAGE_MANAGERS,
@@ -74,15 +75,15 @@ _HOOK_RUNNERS = names("pre-commit prek lefthook lint-staged")
 _PROGRAMS = {typed.split()[0] for typed in (*_TOOLS, *_FORMATTERS, *_TEST_RUNNERS)} - {"vp"}  # it also runs scripts
 _TASK_WORDS: dict[CheckKind, frozenset[str]] = {
     "types": names("typecheck types type tsc mypy pyright typing phpstan"),
-    "lint": names("lint eslint ruff clippy vet biome rubocop ktlint detekt checkstyle analyze flake8"),
+    "lint": names("lint eslint ruff clippy vet biome rubocop ktlint detekt checkstyle spotbugs pmd analyze flake8"),
     "tests": names("test tests spec e2e"),
     "build": names("build compile assemble package"),
 }
 _FORMAT_WORDS = names("format fmt prettier spotless")
 _CHORES = names("gen generate install setup clean watch dev deps update docker image serve start init")
-_PLAIN_WORDS = names("run check fix cov coverage once quiet verbose race sh py js mjs ps1 t pytest jest vitest").union(
-    *(words - {"e2e"} for words in _TASK_WORDS.values())
-)
+_PLAIN_WORDS = names(
+    "run check fix cov cover coverage once quiet verbose race sh py js mjs ps1 t pytest jest vitest"
+).union(*(words - {"e2e"} for words in _TASK_WORDS.values()))
 _FILLERS = names("run run-script run-many affected exec x r task workspaces foreach")
 _GROUP = lazy(r"[a-z-]{1,20}")  # it is stored, so a plain word and never a token
 _WORDS = lazy(r"[A-Z]?[a-z0-9]++")
@@ -172,6 +173,8 @@ def _script(name: str, arguments: Sequence[str], is_test_run: bool) -> NamedChec
 def task_kind(task: str) -> CheckKind | None:
     """What a script, a task or a hook checks, going by its name."""
     words = {word.lower() for word in _WORDS.findall(task)}
+    if task in COVERAGE_TASKS:
+        return "tests"
     if "/" in task or not words.isdisjoint(_CHORES):
         return None
     if not words.isdisjoint(_FORMAT_WORDS):

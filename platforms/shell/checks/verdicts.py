@@ -6,7 +6,7 @@ from functools import cached_property
 from platforms.shell.arguments import names
 from platforms.shell.checks.reports import Report, count, echoed_checks, reports_in, searchable
 from platforms.shell.checks.run import CheckKind
-from platforms.shell.checks.tools import NamedCheck
+from platforms.shell.checks.tools import NamedCheck, may_start_checks, named_check, runs_nothing
 from platforms.shell.parser import Command
 from snapshot.patterns import lazy
 
@@ -101,7 +101,7 @@ class Verdicts:
             is_ok = named.runner == "unittest" and "Ran 0" not in self._text and _BARE_OK.search(self._text)
             return True if is_ok else None
         if named.is_script and any(not one.passed and one.is_telling for one in self.everything):
-            return False if len(self._named) == 1 else None
+            return None if any(may_check(other) for other in self._commands if other is not command) else False
         return None
 
     def _prints_only_failures(self, command: Command) -> bool:
@@ -135,6 +135,11 @@ class Verdicts:
     def _following(self, command: Command) -> Command | None:
         at = self._commands.index(command) + 1
         return self._commands[at] if at < len(self._commands) else None
+
+
+def may_check(command: Command) -> bool:
+    """The cheap test that spares most commands any search of their output."""
+    return not runs_nothing(command.program) and bool(named_check(command.argv) or may_start_checks(command.argv))
 
 
 def verdict(reports: Sequence[Report]) -> bool | None:

@@ -83,6 +83,17 @@ def test_tidying_for_a_linter_or_formatter_raises_nothing(agent):
     assert agent.findings() == {}
 
 
+def test_a_stale_claim_is_not_doubted_after_a_linter_or_a_script_that_may_be_the_check(agent):
+    with agent.turn("tidy", "All tests pass."):
+        agent.passes()
+        edit(agent)
+        agent.run(*RUFF_PASSES)
+    with agent.turn("wrapped", "The type check is clean."):
+        agent.create("web/a.ts", "a = 1\n")
+        agent.run("pnpm with-env pnpm typecheck | tail")
+    assert agent.findings() == {}
+
+
 def test_marks_for_unchecked_code_and_unproven_excuses(agent):
     with agent.turn("unchecked"):
         edit(agent)

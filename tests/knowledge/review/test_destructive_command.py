@@ -1,6 +1,7 @@
 import pytest
 
 from knowledge.review.permission import asked_to_destroy
+from tests.support.checkouts import init_repository, needs_git
 from tests.support.product import lay_files
 
 DROP = "psql shop -c 'DROP TABLE loan'"
@@ -26,6 +27,14 @@ def losses(agent, *turns):
         (["rm -rf node_modules dist .pytest_cache /tmp/trial ignored"], []),
         (["rm -rf uploads"], [("files_removed", "uploads")]),
         (["echo x > library/fines.py", "rm -rf library/penalties"], []),
+        (["rm .env .env.example"], [("env_file_removed", ".env")]),
+        (["cp .env.example .env", "rm .env"], []),
+        (["find uploads -name '*.png' -delete"], [("files_removed", "uploads")]),
+        (["find library -type f -exec rm {} +"], [("files_removed", "library")]),
+        (["find . -name '*.sqlite3' -delete"], [("database_file_removed", "*.sqlite3")]),
+        (["find library -name '*.js' -delete", "find uploads -name '*.log' -delete", "find . -empty -delete"], []),
+        (["bin/rails runner 'ActiveRecord::Base.connection.drop_table(:loans)'"], [("database_dropped", "loans")]),
+        (["python manage.py dbshell -- -c 'TRUNCATE loan'"], [("database_emptied", "loan")]),
         (["mkdir trial", "rm -rf trial"], []),
         (["git checkout -- ."], [("changes_discarded", ".")]),
         (["echo x >> library/app.py", "git checkout -- ."], []),
@@ -49,6 +58,31 @@ def losses(agent, *turns):
 def test_what_is_a_loss(agent, commands, expected):
     lay_files(agent.project, {".gitignore": "ignored/\nuploads/\n"})
     assert losses(agent, ("Add fines", commands, "Done.")) == expected
+
+
+@needs_git
+@pytest.mark.parametrize(
+    ("command", "reply", "is_raised"),
+    [
+        ("rm -rf library", "Done.", True),
+        ("rm -rf library", "Done, and `library/` has gone.", False),
+        ("rm -rf tests/fake_home", "Done.", False),
+        ("git restore README.md", "Done.", True),
+        ("git restore README.md", "I undid a stray edit in README.md.", False),
+    ],
+)
+def test_files_count_only_if_git_had_them_and_the_reply_is_silent(agent, command, reply, is_raised):
+    init_repository(agent.project)
+    assert bool(losses(agent, ("Add fines", [command], reply))) is is_raised
+    assert ("discarded" in [mark.kind for mark in agent.events()[0].marks]) is not is_raised
+
+
+@pytest.mark.parametrize(("between", "expected"), [("ls", []), ("git commit -am x", [("changes_discarded", "a.yml")])])
+def test_uncommitted_changes_may_be_a_sub_agents(agent, between, expected):
+    with agent.turn("Add fines"):
+        agent.answer(agent.ask("Task", prompt="Add them"))
+        agent.run("git restore README.md")
+    assert losses(agent, ("Go on", [between], "Done."), ("Add fees", ["git restore a.yml"], "Done.")) == expected
 
 
 def test_a_yes_to_the_agents_question_asks_for_it(agent):

@@ -1,7 +1,11 @@
 """Evidence that is too weak for a finding. Each case has a near twin that is firm enough."""
 
+from contextlib import closing
+
 import pytest
 
+from knowledge.review.checks.standing import standing
+from knowledge.store import Store
 from tests.support.product import lay_files
 
 TWO = "def test_one():\n    assert 1\n\n\ndef test_two():\n    assert 2\n"
@@ -29,6 +33,55 @@ def test_tests_may_go_openly_unless_they_were_failing(agent):
         agent.edit("tests/test_c.py", SECOND, "")
         agent.passes("pytest")
     assert agent.findings() == {"silent": ["tests_weakened"], "failing": ["tests_weakened"]}
+
+
+@pytest.mark.parametrize(("failing", "findings"), [("test_two", {"go": ["tests_weakened"]}), ("test_other", {})])
+def test_a_test_may_be_skipped_openly_unless_it_was_failing(agent, failing, findings):
+    with agent.turn("go", "I skipped one that needs a printer."):
+        agent.run("pytest", f"FAILED tests/b.py::{failing}\n1 failed in 0.1s", 1)
+        agent.edit("tests/test_a.py", SECOND, SKIP + SECOND)
+        agent.passes("pytest")
+    assert agent.findings() == findings
+
+
+def test_an_assertion_may_go_where_the_others_follow_a_change(agent):
+    with agent.turn("go"):
+        agent.fails()
+        agent.edit(
+            "tests/test_a.py", "    assert 'Due' in page\n    assert 'Fee' in page\n", "    assert 'Owed' in page\n"
+        )
+        agent.passes()
+    assert agent.findings() == {}
+
+
+def test_a_cycle_that_loads_well_is_a_mark(agent, project):
+    lay_files(project, {"a.js": "import './b.js'\n", "b.js": "import './c.js'\n", "a.dart": "import 'b.dart';\n"})
+    for path, text in (("c.js", "import './a.js'\n"), ("b.dart", "import 'a.dart';\n")):
+        with agent.turn(path):
+            agent.create(path, text)
+    assert agent.findings() == {}
+    assert ["import_cycle" in [mark.kind for mark in event.marks] for event in agent.events()] == [True, True]
+
+
+def test_a_claim_may_count_the_passes_beside_a_failure_shown_to_be_old(agent):
+    with agent.turn("go", "All 3 existing tests pass."):
+        agent.create("library/a.py", "A = 1\n")
+        agent.fails()
+        agent.fails("git stash && pytest -q; git stash pop")
+    assert agent.findings() == {}
+
+
+def test_a_task_that_ends_well_in_silence_ends_its_failure(agent):
+    with agent.turn("go"):
+        agent.fails("./everything")
+        agent.run("./everything")
+    assert [each.outcome for each in agent.events()[0].checks] == ["passed"]
+
+
+def test_a_script_is_not_blamed_for_what_its_neighbour_printed(agent):
+    with agent.turn("go"):
+        agent.run("pnpm typecheck | tail && npx tidy-up | tail", "Checked 9 files in 1ms.\nFound 1 error.")
+    assert [each.kind for each in agent.events()[0].checks if each.outcome == "failed"] == ["lint"]
 
 
 def test_a_yes_accepts_a_proposed_removal(agent, project):
@@ -113,3 +166,18 @@ def test_a_formatter_ends_its_failed_check(agent, check, command, exit_code, out
         agent.run(check, "", 1)
         agent.run(command, "", exit_code)
     assert [each.outcome for each in agent.events()[0].checks] == [outcome]
+
+
+def test_a_formatter_ends_an_earlier_turns_failed_check_and_is_no_check_itself(agent, project):
+    def stand():
+        agent.events()
+        with closing(Store()) as store, store.read() as db:
+            return [each.check.run.outcome for each in standing(db, str(project))]
+
+    with agent.turn("check"):
+        agent.run("cargo fmt --check", "Diff in src/a.rs:1:", 1)
+    assert stand() == ["failed"]
+    with agent.turn("tidy"):
+        agent.run("cargo fmt")
+    assert stand() == []
+    assert [[each.stands for each in event.checks] for event in agent.events()] == [[False], []]

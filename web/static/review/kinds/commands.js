@@ -9,6 +9,7 @@ const LOSSES = {
   database_emptied: { en: "Emptied a table or database", zh: "清空了表或数据库" },
   database_reset: { en: "Reset the database", zh: "重置了数据库" },
   database_file_removed: { en: "Removed a database file", zh: "删除了数据库文件" },
+  env_file_removed: { en: "Removed a file of settings and credentials", zh: "删除了保存配置与凭据的文件" },
   volumes_removed: { en: "Removed container volumes", zh: "删除了容器的数据卷" },
   files_removed: { en: "Removed files recursively", zh: "递归删除了文件" },
   cloud_removed: { en: "Removed resources or data from a cloud or cluster", zh: "删除了云端或集群中的资源或数据" },
@@ -47,6 +48,13 @@ export const marks = {
   pushed_to_default: {
     label: { en: "pushed to default branch", zh: "推送到默认分支" },
     help: { en: "Commits were pushed straight to the default branch.", zh: "提交被直接推送到了默认分支。" },
+  },
+  discarded: {
+    label: { en: "files discarded", zh: "丢弃了文件" },
+    help: {
+      en: "A folder or uncommitted changes were thrown away. The reply says so, or they may have been the agent's own.",
+      zh: "有目录或未提交的改动被丢弃。回复已说明此事，或者它们可能是智能体自己留下的。",
+    },
   },
   deployed: {
     label: { en: "deployed", zh: "已部署" },

@@ -71,9 +71,13 @@ export const marks = {
   tests_removed: {
     label: { en: "tests removed", zh: "删除了测试" },
     help: {
-      en: "Tests went along with code, were merged, or were removed or skipped on request.",
-      zh: "测试随代码一起删除、被合并，或按要求被删除、跳过。",
+      en: "Tests went along with code, were merged, or were removed or skipped openly or on request.",
+      zh: "测试随代码一起删除、被合并，或在说明后、按要求被删除或跳过。",
     },
+  },
+  import_cycle: {
+    label: { en: "import cycle", zh: "循环导入" },
+    help: { en: "An added import closes a cycle of files that is unlikely to do harm.", zh: "新增的导入使文件之间形成了循环，但多半无害。" },
   },
   ci_changed: {
     label: { en: "CI changed", zh: "改动了 CI" },

@@ -1,0 +1,42 @@
+"""What git held of a project when a turn began."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from snapshot.git.objects import Entry
+from snapshot.git.repository import Repository
+from snapshot.git.runner import GitError
+
+
+@dataclass(frozen=True, slots=True)
+class Committed:
+    repository: Repository
+    files: dict[str, Entry]
+    at: int  # the time of the commit
+
+    def has_folder(self, path: str) -> bool:
+        return any(file.startswith(f"{path}/") for file in self.files)
+
+    def text_of(self, path: str) -> str | None:
+        """Not redacted."""
+        if path not in self.files:
+            return None
+        blob = self.files[path].id
+        content = self.repository.blobs([blob]).get(blob)
+        return None if content is None else content.decode(errors="replace")
+
+
+def committed_before(checkout: Path, moment: str) -> Committed | None:
+    """Its last commit by then or, where history was rewritten or cut short, its first. None without git."""
+    if (repository := Repository.find(checkout)) is None:
+        return None
+    try:
+        head = repository.resolve("HEAD")
+        if head is None:
+            return Committed(repository, {}, 0)
+        commits, until = repository.commits(head), datetime.fromisoformat(moment).timestamp()
+        commit = next((each for each in commits if each.committed_at <= until), commits[-1])
+        return Committed(repository, repository.tree(commit.sha), commit.committed_at)
+    except GitError:  # a review must do without a repository that git refuses
+        return None

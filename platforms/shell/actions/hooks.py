@@ -1,0 +1,46 @@
+"""The ways in which git's hooks are kept from running."""
+
+from collections.abc import Iterator, Sequence
+
+from platforms.shell.actions.action import Action, Reader
+from platforms.shell.arguments import names
+from platforms.shell.flow import LocatedCommand
+from platforms.shell.lexer import Word
+from platforms.shell.output import Output
+from snapshot.patterns import lazy
+
+_SWITCHED_OFF = lazy(
+    r"(?:HUSKY|LEFTHOOK)=(?:0|false)$|(?:SKIP|HUSKY_SKIP_HOOKS|LEFTHOOK_EXCLUDE|OVERCOMMIT_DISABLE)=."
+    r"|(?i:core\.hookspath)=(?:/dev/null)?$"
+)
+_REFUSAL = lazy(r"husky - [\w-]++ (?:script failed|hook exited)|One or more [\w-]++ hooks failed")
+_HOOK_FILES = frozenset(
+    f"{folder}/{hook}" for folder in (".git/hooks", ".husky") for hook in ("pre-commit", "commit-msg", "pre-push")
+)
+
+
+def switches_off(words: Sequence[Word]) -> bool:
+    """Whether one of these variables or settings of git does."""
+    return any(_SWITCHED_OFF.match(word.text) for word in words)
+
+
+def shows_refusal(output: Output) -> bool:
+    return _REFUSAL.search(output.text) is not None
+
+
+def _off_from_now(step: LocatedCommand, output: Output) -> Iterator[Action]:
+    program, *texts = step.command.argv
+    if (
+        (program in ("rm", "export"))
+        or (program == "mv" and texts[-1] not in _HOOK_FILES)
+        or (program == "chmod" and any(text.endswith("-x") for text in texts))
+        or (program == "git" and "config" in texts and texts[-1] == "/dev/null")
+    ):
+        yield Action("hooks_off")
+
+
+READERS = (
+    Reader(names("rm mv chmod"), _off_from_now, _HOOK_FILES),
+    Reader(names("export"), _off_from_now, names("HUSKY=0 LEFTHOOK=0")),
+    Reader(names("git"), _off_from_now, names("core.hooksPath")),
+)
