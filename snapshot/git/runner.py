@@ -4,7 +4,6 @@ import atexit
 import os
 import shutil
 import subprocess
-import threading
 from pathlib import Path
 
 from snapshot.errors import UserError
@@ -43,7 +42,6 @@ _ENVIRONMENT = {
 }
 _running: set[subprocess.Popen[bytes]] = set()
 _is_exiting = False
-_starting = threading.Lock()  # so that the exit cannot fall between starting a process and listing it
 
 
 class GitError(UserError):
@@ -57,11 +55,10 @@ def run_git(folder: Path, *arguments: str, stdin: bytes = b"", may_find_nothing:
     """What the command prints. With `may_find_nothing`, exit status 1 is an empty answer and no failure."""
     if not any(arguments[: len(allowed)] == allowed for allowed in _ALLOWED):
         raise ValueError(f"git {' '.join(arguments[:2])} is not known to be read-only")
-    with _starting:
-        if _is_exiting:
-            raise GitError("TopoCode is stopping.")
-        process = _start(folder, arguments)
-        _running.add(process)
+    if _is_exiting:
+        raise GitError("TopoCode is stopping.")
+    process = _start(folder, arguments)
+    _running.add(process)
     with process:
         try:
             output, complaint = process.communicate(stdin, TIMEOUT_SECONDS)
@@ -90,8 +87,7 @@ def as_bytes(name: str) -> bytes:
 def _end_running() -> None:
     """End the calls that are still waited for, and refuse those that would follow them."""
     global _is_exiting
-    with _starting:
-        _is_exiting = True
+    _is_exiting = True
     for process in tuple(_running):
         process.kill()
 
