@@ -34,9 +34,10 @@ def changes_between(old: Snapshot, new: Snapshot) -> list[DiskChange]:
 
 
 def sole_turn(turns: Sequence[TurnTime], at: float) -> TurnTime | None:
+    """A turn in a worktree gets nothing, since the files that are watched are those of the project's own folder."""
     begun = (turn for turn in turns if turn.start <= at + _CLOCK_TICK)
     running = [turn for turn in begun if turn.end is None or at <= turn.end + _ROUNDING]
-    return running[0] if len(running) == 1 else None
+    return running[0] if len(running) == 1 and not running[0].in_worktree else None
 
 
 def _differences(old: Snapshot, new: Snapshot) -> Iterator[tuple[str, str]]:

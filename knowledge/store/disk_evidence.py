@@ -19,6 +19,7 @@ class TurnTime(NamedTuple):
     event_id: str
     start: float
     end: float | None  # None while it runs
+    in_worktree: bool = False
 
 
 def spans(db: Connection, project: str) -> list[TurnTime]:
@@ -29,7 +30,7 @@ def spans(db: Connection, project: str) -> list[TurnTime]:
     rows = db.execute(
         f"""SELECT e.id, e.event_id, {_SECONDS.format("e.occurred_at")},
                 CASE WHEN e.outcome IS NULL AND NOT may_be_over THEN NULL WHEN seen_running THEN active_at
-                     ELSE min(active_at, {_SECONDS.format(_LAST_STEP)} + 1) END
+                     ELSE min(active_at, {_SECONDS.format(_LAST_STEP)} + 1) END, e.checkout != ''
             FROM events e CROSS JOIN turns t ON t.id = e.turn CROSS JOIN reviews ON event = e.id
             WHERE e.project = ?1 AND e.turn IN (
                 SELECT id FROM turns WHERE outcome IS NULL AND presumed_outcome IS NULL

@@ -3,7 +3,7 @@ import pytest
 from knowledge.review.disk_changes import sole_turn
 from knowledge.store.disk_evidence import TurnTime
 from snapshot.disk_poller import DiskPoller
-from tests.support.checkouts import git, init_repository, needs_git
+from tests.support.checkouts import branch_off, git, init_repository, needs_git
 from tests.support.logs import ClaudeLog
 from tests.support.product import age, lay_files
 
@@ -96,4 +96,13 @@ def test_what_comes_out_of_the_stash_is_not_the_agents_work(agent, project, star
     agent.prompt("work")
     product = start(project)
     git(project, "stash", verb)
+    assert files(product) == {"work": []}
+
+
+@needs_git
+def test_a_turn_in_a_worktree_gets_no_change_of_the_projects_own_folder(home, project, start):
+    branch_off(home, init_repository(project), "fines").prompt("work")
+    age(project / ".git/logs/refs", 60)
+    product = start(project)
+    lay_files(project, {"README.md": "The user's own words\n"})
     assert files(product) == {"work": []}
