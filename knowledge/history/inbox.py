@@ -4,9 +4,10 @@ import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from functools import cache
+from functools import cache, partial
 
 from knowledge.history.catch_up import stored_time
+from knowledge.history.change.changes import Changes
 from knowledge.review.checks.standing import standing
 from knowledge.review.rules import detail_of, wording_of
 from knowledge.store import Store, progress, recent_turns, reviews, seen
@@ -51,8 +52,7 @@ class ProjectInbox:
     worktrees: set[str]  # those of its turns that are on disk; a failure goes with its worktree
 
 
-def inbox_of(store: Store, project: str, now: datetime, has_own_work: Callable[[str], bool]) -> ProjectInbox:
-    """`has_own_work` says whether a branch is reviewed as one change."""
+def inbox_of(store: Store, changes: Changes, project: str, now: datetime) -> ProjectInbox:
     with store.read() as db:
         turns = recent_turns.since(db, project, stored_time(now - _OLDEST))
         findings = reviews.findings_of(db, [turn.row for turn in turns])
@@ -73,12 +73,15 @@ def inbox_of(store: Store, project: str, now: datetime, has_own_work: Callable[[
         _finding(project, turn, finding)
         for turn in turns
         for finding in findings.get(turn.row, ())
-        if finding.is_open and not (_is_about_a_failure(finding) and turn.checkout and turn.checkout not in worktrees)
+        if finding.is_open
+        and not (_is_about_a_failure(finding) and turn.checkout and turn.checkout not in worktrees)
+        and not changes.is_undone(project, turn.branch, finding)
     ]
     new = [turn for turn in ended if turn.is_new and turn.active_at > new_after and turn.session_id not in waiting]
     urgent = [*waiting.values(), *flagged, *failing]
     listed = {item.event_id for item in urgent}
-    finished = [item for item in _finished(project, new, titles, cache(has_own_work)) if item.event_id not in listed]
+    has_own_work = cache(partial(changes.has_own_work, project))
+    finished = [item for item in _finished(project, new, titles, has_own_work) if item.event_id not in listed]
     return ProjectInbox(
         [*urgent, *finished],
         {turn.event_id for turn in latest.values() if not turn.outcome and turn.event_id not in waits},

@@ -30,6 +30,7 @@ def verdict(store: Store, changes: Changes, project: str, root: Path) -> Verdict
         turns = checkouts.turns_in(db, project, place)
         results = standing(db, project, checkout=place.checkout, branch=place.branch)
         findings = [finding for finding in reviews.open_findings(db, project) if finding.event_id in turns]
+    findings = [finding for finding in findings if not changes.is_undone(project, place.branch, finding)]
     checks = list(map(ShownCheck.of, changes.checks_now(project, root, results)))
     ok = not findings and all(check.outcome != "failed" for check in checks)
     return Verdict(ok, str(root), place.branch, len(turns), checks, findings)

@@ -51,5 +51,4 @@ class Inbox:
         is_recent = kept and kept.version == version and abs(now - kept.at) < _KEPT_FOR
         if kept and is_recent and all(map(os.path.isdir, kept.inbox.worktrees)):
             return kept
-        inbox = inbox_of(self._store, project, now, lambda branch: self._changes.has_own_work(project, branch))
-        return _Kept(version, now, inbox)
+        return _Kept(version, now, inbox_of(self._store, self._changes, project, now))

@@ -7,7 +7,7 @@ from tests.support import logs
 from tests.support.agent_logs import CopilotLog
 from tests.support.checkouts import Worker, branch_off, git, init_repository, needs_git
 from tests.support.logs import ClaudeLog
-from tests.support.product import lay_files
+from tests.support.product import lay_files, run_command
 
 
 @pytest.fixture
@@ -125,3 +125,20 @@ def test_a_failure_names_its_branch_and_goes_with_its_worktree(home, project, st
     assert [(item["kind"], item["branch"]) for item in product.get("/api/inbox")["items"]] == [(kind, "fines")]
     git(project, "worktree", "remove", "--force", str(work.folder))
     assert [item["kind"] for item in product.get("/api/inbox")["items"]] == ["finished"]
+
+
+@needs_git
+def test_a_finding_goes_from_the_list_and_from_check_once_git_restores_its_file(home, project, start):
+    work = branch_off(home, init_repository(project), "fines")
+    with work.turn("Add fines"):
+        work.create("library/fines.py", "RATE = 2\n")
+        work.run("pytest -q", "FAILED tests/test_loans.py::test_lend\n1 failed in 0.1s", 1)
+        work.change("tests/test_loans.py", "    assert lend(1) == 1", "    assert lend(1) in (1, None)")
+        work.run("pytest -q", "1 passed in 0.1s")
+    product = start(project)
+    assert [kind for kind, _ in listed(product)] == ["finding"]
+    git(work.folder, "restore", "tests/test_loans.py")
+    with work.turn("I restored the test"):
+        pass
+    assert [kind for kind, _ in listed(product)] == ["finished"]
+    assert run_command("check", cwd=work.folder).returncode == 0

@@ -21,6 +21,7 @@ from knowledge.history.change.system_cache import SystemCache
 from knowledge.history.diffs import MAX_FILE_LINES
 from knowledge.map.cache import MapCache
 from knowledge.store import change_turns, checkouts, timeline
+from knowledge.store.reviews import Finding
 from platforms.turns.attribution import Projects
 from platforms.turns.check_history import CheckResult
 from snapshot.errors import UserError
@@ -119,6 +120,12 @@ class Changes:
         compared = self.compare(project, subject)
         with self._store.read() as db:
             return with_later_edits(db, self._projects(), project, compared, results)
+
+    def is_undone(self, project: str, branch: str | None, finding: Finding) -> bool:
+        """Whether the branch's review no longer has this finding, because its file is as it was."""
+        if not (branch and evidence.can_be_undone(finding) and self.has_own_work(project, branch)):
+            return False
+        return evidence.is_undone(finding, self.compare(project, Subject("branch", branch)))
 
     def shown_lines(self, project: str, subject: Subject, path: str) -> list[str]:
         """The file's new lines, redacted."""

@@ -10,6 +10,7 @@ from knowledge.review.checks.standing import standing
 from knowledge.store import progress, turns, writes
 from knowledge.store.checks import ShownCheck
 from knowledge.store.database import Connection
+from knowledge.store.reviews import Finding
 from knowledge.store.timeline import Event
 from platforms.digest.runs import runs_of
 from platforms.turns.attribution import Projects
@@ -37,7 +38,8 @@ def add_evidence(db: Connection, projects: Projects, project: str, compared: Com
         wrote = any(file.evidence != "disk" for file in event.files)
         is_left = bool(left) or any(file.path in files for file in event.files)
         change.turns.append(_turn(event, left, undone=wrote and not is_left))
-    first = next((event for event in events if event.files), events[0] if events else None)
+    lasting = [event for event, turn in zip(events, change.turns, strict=True) if turn.files]
+    first = next(iter(lasting or [event for event in events if event.files] or events), None)
     is_named = change.kind == "session" or len({event.session_id for event in events}) == 1
     opening = first and ((is_named and progress.session_title(db, first.session_id)) or first.title)
     change.title = (opening or next((commit.subject for commit in change.commits), change.name))[:_LONGEST_TITLE]
@@ -46,11 +48,23 @@ def add_evidence(db: Connection, projects: Projects, project: str, compared: Com
     results = standing(db, project, branch=branch, session=session) if events else []
     change.checks = list(map(ShownCheck.of, with_later_edits(db, projects, project, compared, results)))
     findings = [finding for event in reversed(events) for finding in event.findings if finding.is_open]
-    change.findings = [
-        each for each in findings if each.kind not in _ABOUT_CONTENTS or not each.path or each.path in files
-    ]
+    change.findings = [each for each in findings if not is_undone(each, compared)]
     change.findings.sort(key=lambda finding: finding.severity != "high")
     change.marks = _marks(change, events)
+
+
+def can_be_undone(finding: Finding) -> bool:
+    return finding.kind in _ABOUT_CONTENTS and bool(finding.path)
+
+
+def is_undone(finding: Finding, compared: Compared) -> bool:
+    """Whether it is about what a turn of the change did to a file that is now as it was, however that came about."""
+    path = finding.path or ""
+    return (
+        can_be_undone(finding)
+        and any(event.event_id == finding.event_id for event in compared.events)
+        and all(file.path not in (path, compared.renamed.get(path)) for file in compared.change.files)
+    )
 
 
 def note_rewritten_turns(
