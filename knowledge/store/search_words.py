@@ -90,7 +90,7 @@ def best_line(text: str, query: str) -> str:
     line = max(text.split("\n"), key=count)
     if not count(line):
         return ""
-    return snippet(line.lstrip("->#* \t"), " ".join(words), width=240) or ""
+    return snippet(re.sub(r"^(?:[\s>]|(?:[-*]|#+)\s)+", "", line), " ".join(words), width=240) or ""
 
 
 def _plain(text: str) -> str:
