@@ -92,6 +92,7 @@ def test_every_turn_that_amended_a_commit_leads_to_its_last_form(home, project, 
     with work.turn("Allow four"):
         work.change("library/limits.py", "3", "4")
         work.run("git commit -a --amend --no-edit", git(project, "commit", "-a", "--amend", "--no-edit"))
+    product.settle()
     git(project, "commit", "--amend", "-m", "Limits", "-m", "With a body")
     head = git(project, "rev-parse", "HEAD").strip()
     assert [[one["sha"] for one in event["commits"]] for event in product.settle().events()] == [[head], [head]]

@@ -78,7 +78,7 @@ function workCard(card, index) {
     "article",
     { key: `${kind} ${name}`, class: ["work card", isLit && "selected"] },
     h("header", h("h3", { class: "grow", title }, title), h("button", review, t("catch_up.review"))),
-    h("div", { class: "work-facts small muted" }, origin(card), h("p", size(card))),
+    h("div", { class: "work-facts small muted" }, origin(card), size(card)),
     systemLine(card),
     chipRow(
       viewedChip(card),
@@ -108,8 +108,7 @@ function origin(card) {
     { class: "origin" },
     card.branch && h("code", { class: "clip" }, onMap(card, null, card.branch)),
     card.merged && h("span", { class: "good" }, t("change.merged")),
-    h("span", { class: "clip grow" }, card.agent_id && agentAndTime(card.agent_id, card.last_at)),
-    totalFigures(card.usage),
+    card.agent_id && agentAndTime(card.agent_id, card.last_at),
   );
 }
 
@@ -122,7 +121,8 @@ function size(card) {
     commits > 0 && t("catch_up.commits", { count: commits }),
     card.pull_request && pullRequestLink(card.pull_request),
   ];
-  return parts.filter(Boolean).map((part, index) => [index > 0 && " · ", h("span", part)]);
+  const listed = parts.filter(Boolean).map((part, index) => [index > 0 && " · ", h("span", part)]);
+  return h("div", { class: "work-size" }, h("p", listed), totalFigures(card.usage));
 }
 
 /** How far the reader has come with it. */

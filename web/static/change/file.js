@@ -5,6 +5,7 @@ import { h } from "../core/dom.js";
 import { editorLink } from "../core/editor.js";
 import { lineCounts } from "../core/file-marks.js";
 import { t, tOr } from "../core/i18n.js";
+import { breakable } from "../core/links.js";
 import { errorState } from "../core/states.js";
 import { findingRow } from "../review/findings.js";
 import { openTranscript } from "../transcript/open.js";
@@ -44,7 +45,7 @@ function heading(review, file, folded) {
       "button",
       { class: "change-file-name", "aria-expanded": !folded, onclick },
       h("span", { class: ["caret", !folded && "down"] }),
-      h("span", { class: "path" }, file.path),
+      h("span", { class: "path" }, breakable(file.path)),
     ),
     lineCounts(file),
     h(

@@ -5,9 +5,9 @@ import { openReview } from "../change/open.js";
 import { get } from "../core/api.js";
 import { copyText, openMenu, toast, toastError } from "../core/dialog.js";
 import { h, memo } from "../core/dom.js";
-import { formatFullTime, language, t } from "../core/i18n.js";
+import { formatFullTime, formatTime, language, t } from "../core/i18n.js";
 import { lazy } from "../core/lazy.js";
-import { agentAndTime, titleOf } from "../core/names.js";
+import { agentAndTime, agentName, titleOf } from "../core/names.js";
 import { state } from "../core/state.js";
 import { errorState, loadingState } from "../core/states.js";
 import { modelState } from "../models/analysis-status.js";
@@ -72,15 +72,15 @@ function heading({ session, open }, history) {
   );
 }
 
-/** The branch of its newest turn, its agent and time, and its cost. With one turn, the card gives that. */
+/** The branch of its newest turn, its time, and its cost. With one turn, the card gives that. */
 function factsLine({ session, events }) {
   const branch = events[0]?.branch;
   const review = { class: "link", onclick: () => reviewWork(session, branch).catch(toastError) };
   return h(
     "p",
     { key: "facts", class: "session-facts origin" },
-    branch && h("code", { class: "clip", title: `${t("review.branch")}: ${branch}` }, branch),
-    h("span", { class: "clip grow" }, sessionOrigin(session)),
+    h("span", { class: "clip grow" }, branch && h("code", { title: `${t("review.branch")}: ${branch}` }, branch)),
+    formatTime(session.started_at),
     session.turns > 1 && totalFigures(session.usage),
     events.some(({ files }) => files.length > 0) && h("button", review, t("catch_up.review")),
   );
@@ -92,14 +92,15 @@ async function reviewWork({ session_id: session }, branch) {
   openReview(branches.some(({ name, base, merged }) => name === branch && base && !merged) ? { branch } : { session });
 }
 
-/** A closed session has no line of facts, so without counts it gives its origin here. */
+/** The time gives way to the counts, and an open session has it on the line below, so that the title keeps its room. */
 function besideTitle(session, open) {
   const { new_turns: fresh, open_findings: findings } = session;
   const counts = [
     hasLooked() && fresh > 0 && h("span", { class: "session-new" }, t("catch_up.new_turns", { count: fresh })),
     findings > 0 && h("span", { class: "bad" }, t("catch_up.findings", { count: findings })),
   ].filter(Boolean);
-  return counts.length > 0 ? counts.map((count, index) => [index > 0 && " · ", count]) : !open && sessionOrigin(session);
+  if (counts.length === 0) return open ? agentName(session.agent_id) : sessionOrigin(session);
+  return [counts.map((count) => [count, " · "]), agentName(session.agent_id)];
 }
 
 function menuItems(session, history) {
