@@ -60,7 +60,10 @@ def surroundings(system: System, components: Sequence[Component]) -> Surrounding
     parts = [part for part in components if part.layer != "alongside"]
     by_id, outermost = {app.id: app for app in system.apps}, app_holding("", system.apps)
     homes = {part.id: home for part in parts if (home := by_id.get(part.app or "", outermost))}
-    framed = _framed(system, homes)
+    sizes = Counter(homes.values())
+    has_server = any(app.kind in ("web", "service") for app in sizes)
+    tools = {app for app in sizes if has_server and app.kind == "cli" and sizes[app] == 1}  # its one box says it all
+    framed = [app for app in _framed(system, sizes) if app not in tools]
     if not framed and all(app.kind == "library" for app in system.apps):
         return Surroundings()  # a library's drivers are what it supports, not what it runs on
     app_of = {name: APP + app.id for name, app in homes.items() if app in framed}
@@ -89,7 +92,7 @@ def surroundings(system: System, components: Sequence[Component]) -> Surrounding
         if link.kind == "uses" and ends[0] in apps and ends[1] in resource_ids and ends[1] not in joined:
             lines.setdefault((*ends, "uses"), set()).update(Line(at.file, at.line) for at in link.places)
     links = {(a, b): Evidence(kind, tuple(sorted(found))) for (a, b, kind), found in sorted(lines.items())}
-    undrawn = [app.name for app in system.apps if framed and app not in framed and app.kind != "library"]
+    undrawn = [app.name for app in system.apps if framed and app not in (*framed, *tools) and app.kind != "library"]
     undrawn += [resource.name for resource in system.resources if resource not in resources]
     return Surroundings(apps, app_of | {app: app for app in apps}, resource_ids, links, tuple(undrawn))
 
@@ -120,9 +123,8 @@ def _importance(resource: Resource) -> tuple[bool, int, str]:
     return "." in resource.name, -len(resource.places), resource.id
 
 
-def _framed(system: System, homes: Mapping[str, App]) -> list[App]:
+def _framed(system: System, sizes: Mapping[App, int]) -> list[App]:
     """A frame must tell something: that there are several apps, or that the only one serves or uses something."""
-    sizes = Counter(homes.values())
     if len(sizes) == 1 and not (system.routes or system.resources):
         return []
     if len(sizes) == 1 and system.routes:

@@ -192,6 +192,12 @@ def test_the_part_that_defines_the_tables_keeps_its_box():
     assert lay_out(parts, []).members == {"smaller:": ["p18", "p19", "p20", "p21"]}
 
 
+def test_a_tool_of_one_part_beside_a_server_needs_no_frame():
+    parts = [Component(name, "", "entry", files=(f"{name}/a",), app=name) for name in ("api", "mover")]
+    around = surroundings(System(apps=(App("api", "", "api", "service"), App("mover", "", "mover", "cli"))), parts)
+    assert (around.apps, around.undrawn) == (("app:api",), ())
+
+
 def test_a_library_has_no_frame():
     parts = [Component("core", "", "core", app="lib")]
     assert surroundings(System(apps=(App("lib", "Lib", "", "library"),)), parts).apps == ()
