@@ -15,6 +15,7 @@ _STANDARD = sys.stdlib_module_names | frozenset(
 )
 _MANIFESTS = ("pyproject.toml", "setup.cfg", "setup.py")
 _SOURCE_FOLDERS = ("", "src", "lib", "python")
+_PROGRAMS = ("main.py", "app.py", "server.py", "manage.py")
 # Best first, as a package hides a module of the same name and a stub only stands in for one.
 _ENDINGS = ("/__init__.py", ".py", ".pyw", "/__init__.pyi", ".pyi")
 
@@ -86,7 +87,16 @@ class PythonResolver(LanguageResolver):
         roots = [root for root in near if self._has(root, top) and (not root or root not in self._packages)] + shared
         if outermost >= 0 and folder in self._script_folders and self._has(folder, top):
             roots.append(folder)
+        if not roots and outermost >= 0 and self._has(above[outermost], top) and self._is_run_inside(above[outermost]):
+            roots.append(above[outermost])
         return list(dict.fromkeys(roots))
+
+    def _is_run_inside(self, package: str) -> bool:
+        """Whether its `__init__.py` is a stray: its program imports its neighbours by their bare names, and only so."""
+        programs = (self.files.get(f"{package}/{name}") for name in _PROGRAMS)
+        tops = {each.module.partition(".")[0] for file in programs if file for each in file.facts.imports}
+        is_used_as_package = "" in tops or package.rpartition("/")[2] in tops
+        return not is_used_as_package and any(self._has(package, top) for top in tops - _STANDARD)
 
     def _has(self, root: str, name: str) -> bool:
         path = _under(root, name)

@@ -17,6 +17,7 @@ from snapshot.resources import NAMES
 _SEPARATOR = re.compile(r"[./:]")
 _NOT_DEPLOYED = re.compile(r"(?:^|[/.-])(?:tests?|e2e|ci|examples?|docs)[/.-]|(?:^|/)\.")
 _PACKAGING = re.compile(r"(?:^|/)(?:docker|deploy(?:ment)?|packaging)$")  # it ships the folder above it
+_NAMELESS_END = re.compile(r"(?<!apps)(?<!packages)/(?:app|src)$|^src$")  # `frontend/app` is called Frontend
 _TEST_SERVICE = re.compile(r"(?:^|[-_])(?:tests?|e2e|playwright|cypress)(?:$|[-_])")
 _SERVER_FILES = ("main", "app", "server", "wsgi", "asgi", "manage", "worker")
 _COMPILED = ("go", "rust", "java", "kotlin", "c", "cpp", "swift", "dart", "csharp")
@@ -42,12 +43,12 @@ def find_apps(snapshot: Snapshot, project_name: str = "") -> tuple[App, ...]:
         kind, framework = _kind(snapshot, root, owned[root], sources[root], root in started)
         if root or len(sources) == 1 or (framework and kind != "library") or len(sources[root]) > _MOST_LOOSE_FILES:
             shown = redact(root)  # in an id or a title, a credential could no longer be recognised
-            name = shown.rpartition("/")[2] or redact(project_name or snapshot.root.name)
+            name = _NAMELESS_END.sub("", shown).rpartition("/")[2] or redact(project_name or snapshot.root.name)
             taken = {app.id for app in apps} | NAMES.keys()  # a link names either by its id
             slug = next(
                 each for each in (_slug(name), _slug(shown), _slug(f"{shown}-app-{len(apps)}")) if each not in taken
             )
-            apps.append(App(slug, _title(name) if root else name, root, kind, framework))
+            apps.append(App(slug, _title(name) if _NAMELESS_END.sub("", root) else name, root, kind, framework))
     return tuple(apps)
 
 
@@ -173,5 +174,7 @@ def _slug(name: str) -> str:
 
 def _title(name: str) -> str:
     return (
-        name.upper() if name in ("api", "ui", "cli", "sdk", "db") else name[:1].upper() + re.sub("[-_]", " ", name[1:])
+        name.upper()
+        if name in ("api", "ui", "cli", "sdk", "db", "mcp")
+        else name[:1].upper() + re.sub("[-_]", " ", name[1:])
     )

@@ -111,7 +111,10 @@ def _reached(index: FactIndex, file: str, method: str, path: str, by_length: _By
         return None
     longest = max(by_length, default=0) if known != path else len(wanted)
     fits = [
-        ((length == len(wanted), score, index.home(route.file) == index.home(file)), route)
+        (
+            (length == len(wanted), score, index.home(route.file) == index.home(file), route.method == method != "ANY"),
+            route,
+        )
         for length in range(len(wanted), longest + 1)
         for segments, route in by_length.get(length, ())
         if method == "ANY" or route.method in (method, "ANY")

@@ -12,6 +12,7 @@ from snapshot.system_facts import Handler, SystemFact
 _DEMANDS = lazy(
     r"\b((?:require|ensure|assert)(?:User|Auth|Login|Session|Admin|Role|Permission|Access)\w*+|auth\.protect"
     r"|verify(?:User|Auth|Admin)|authenticate\w*?Request"
+    r"|define(?:Auth(?:ed|enticated|orized)|Protected|Permission|Admin)\w*?Handler"
     r"|with(?:Api|Page)?(?:Auth|User|Admin)(?!Optional)\w*+|jwtVerify)\s*+\("
 )
 _ASKS = lazy(
@@ -29,9 +30,10 @@ _REFUSES = lazy(
 _MIDDLEWARE = lazy(r"\bnext\(\)|\bcanActivate\b")
 _UNAUTHORIZED = lazy(r"\b401\b|(?i:unauthorized)")
 _MAY_STOP = lazy(
-    r"\bres\b(?![,:]| *+\) *+(?:=>|\{))|\bthrow\b|\bnext\([^)]|\bnext\)(?! *+(?:=>|\{))"
+    r"\bres\b(?![,:]|\.locals| *+\) *+(?:=>|\{))|\bthrow\b|\bnext\([^)]|\bnext\)(?! *+(?:=>|\{))"
     r"|(?i:verify|assert|auth\w*+\(|OrFail|OrThrow)"
 )
+_NOTES_USER = lazy(r"re(?:q|s\.locals)\.(?:user|token) = ")
 _ONLY_LOOKS = lazy(
     r"req\.is(?:Auth|Logged)\w*+ = |if \(![\w.?]{0,40}(?:[tT]oken|authorization|Header)\)[\s{]*+return next\(\)"
 )
@@ -54,7 +56,7 @@ def _is_for_guests(asked: re.Match[str]) -> bool:
 
 def login_checks(script: Script) -> Iterator[Handler]:
     """Marks as guards the names that `login_check` may give for middleware written in place."""
-    if "addHook" in script.text or "next()" in script.text:
+    if any(mark in script.text for mark in ("addHook", "next()", "preHandler", "preValidation", "onRequest")):
         names = {found[found.lastindex or 0] for each in (_DEMANDS, _ASKS) for found in each.finditer(script.code)}
         yield from (Handler(name, 1, demands_login=True) for name in sorted(names - script.imported.keys()))
 
@@ -63,7 +65,7 @@ def read_middleware(source: SourceFile) -> Iterator[SystemFact]:
     """Whatever its name, middleware that may answer 401 is a guard, and one that only looks for a user is none."""
     if not _MIDDLEWARE.search(source.text):
         return
-    if not ("req.user = " in source.text or _UNAUTHORIZED.search(source.text) or _ONLY_LOOKS.search(source.text)):
+    if not (_NOTES_USER.search(source.text) or _UNAUTHORIZED.search(source.text) or _ONLY_LOOKS.search(source.text)):
         return
     yield from aliases(script_of(source))
     lines = script_of(source).code.split("\n")
@@ -74,5 +76,5 @@ def read_middleware(source: SourceFile) -> Iterator[SystemFact]:
             continue
         if _UNAUTHORIZED.search(body):
             yield Handler(symbol.name, symbol.start, demands_login=True)
-        elif _ONLY_LOOKS.search(body) or ("req.user = " in body and not _MAY_STOP.search(body)):
+        elif _ONLY_LOOKS.search(body) or (_NOTES_USER.search(body) and not _MAY_STOP.search(body)):
             yield Handler(symbol.name, symbol.start, demands_login=False)

@@ -158,15 +158,18 @@ def _functions_taking(script: Script, name: str) -> list[tuple[int, Token]]:
 
 def _facts(script: Script, router: Ref, steps: list[Step]) -> Iterator[SystemFact]:
     shared: Expression = []  # the path of `router.route(path).get(handler)`
+    for_all: list[Expression] = []  # the middleware that its `.all(...)` puts before the methods that follow
     for step in steps:
         arguments, line, first = step.arguments or [], script.line(step.start), step.argument(0)
         if not arguments:
             continue
         if step.name == "all" and (script.literal(first) or "").endswith("*") and _names_middleware(script, arguments):
             yield from _used(script, router, arguments, line)
+        elif step.name == "all" and shared and step is not steps[-1]:
+            for_all += arguments
         elif step.name in _METHODS and (shared or len(arguments) > 1):
             yield from _routes(
-                script, router, [_METHODS[step.name]], [shared, *arguments] if shared else arguments, line
+                script, router, [_METHODS[step.name]], [shared, *for_all, *arguments] if shared else arguments, line
             )
         elif step.name == "on" and len(arguments) > 2:
             yield from _routes(script, router, _methods(script, first), arguments[1:], line)
@@ -219,6 +222,8 @@ def _guards(script: Script, arguments: list[Expression]) -> tuple[Ref, ...]:
             for each in (_unwrapped(script, element) for element in script.elements(listed)):
                 if is_function(each):
                     found.append(login_check(script, each[0].start, each[-1].end))
+                elif is_function(named := script.value(each)) and each[0].text in _HOOKS:  # `{ preHandler }`
+                    found.append(login_check(script, named[0].start, named[-1].end))
                 elif not _SIGNS_IN.match(script.written(each)):
                     found.append(script.ref(each, as_written=":default" in script.ref(each)))
     return tuple(filter(None, found))

@@ -116,3 +116,8 @@ def test_a_public_site_is_a_resource_only_in_a_call_and_under_one_name(system_of
     code = 'tiles = "https://s3.amazonaws.com/maps"\nhttpx.post("https://github.com/login")\n'
     system = system_of({"app.py": code + 'httpx.get("https://api.github.com/user")\n'})
     assert [resource.id for resource in system.resources] == ["github"]
+
+
+def test_an_app_in_a_folder_called_app_is_named_after_the_one_above(system_of):
+    files = {"frontend/app/package.json": json.dumps({"name": "ui"}), "frontend/app/main.js": 'import "vue";\n'}
+    assert [(app.id, app.name) for app in system_of(files).apps] == [("frontend", "Frontend")]

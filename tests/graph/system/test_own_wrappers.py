@@ -243,3 +243,31 @@ def test_a_call_to_another_service_is_not_matched_to_a_route_that_it_resembles()
     system = system_of(SERVER | {"films.ts": partner + '  hours() { return this.get("/hours"); }\n}\n'})
     assert (system.calls, [each.id for each in system.resources]) == ((), ["api.films.org"])
     assert calls_of(SERVER | {"ui.ts": 'api.get("/printer/state");\n'}) == []
+
+
+def test_routers_in_a_folder_that_is_run_from_inside_despite_its_init_file():
+    main = "from fastapi import FastAPI\nfrom api import carts\napp = FastAPI()\napp.include_router(carts.router)\n"
+    carts = 'from fastapi import APIRouter\nrouter = APIRouter()\n@router.get("/carts")\ndef carts(): ...\n'
+    texts = {"shop/__init__.py": "", "shop/main.py": main, "shop/api/__init__.py": "", "shop/api/carts.py": carts}
+    assert routes_of(texts) == {"GET /carts"}
+    assert routes_of(texts | {"shop/main.py": "import shop.api\n" + main}) == set()  # this `api` is a library
+
+
+def test_all_before_the_methods_of_an_express_route_is_middleware():
+    server = 'app.route("/carts/:id").all(requireUser).get(show).put(save);\n'
+    assert routes_of({"server.js": EXPRESS + server}) == {"GET /carts/{id} requireUser", "PUT /carts/{id} requireUser"}
+
+
+def test_a_hook_of_fastify_that_is_named_after_its_option():
+    server = """import { FastifyInstance } from "fastify";
+export async function routes(app: FastifyInstance) {
+  const preHandler = async (request) => { await request.jwtVerify(); };
+  app.get("/carts", { preHandler }, list);
+}
+"""
+    assert routes_of({"server.ts": server}) == {"GET /carts jwtVerify"}
+
+
+def test_a_parameter_keeps_its_hyphen():
+    controller = '@RestController class Carts { @GetMapping("/carts/{cart-id}") Cart show() {} }'
+    assert routes_of({"Carts.java": controller}) == {"GET /carts/{cart-id}"}
