@@ -13,6 +13,7 @@ from knowledge.store.review_queue import ReviewedTurn
 from platforms.shell.checks.run import PACKAGE_SCRIPT, TASK, CheckRun
 from platforms.turns.check_history import Checked, Edited
 from platforms.turns.trace import Trace
+from platforms.turns.unseen_checks import hides_no_check
 from snapshot.patterns import lazy
 from snapshot.roles import role_of
 
@@ -50,7 +51,7 @@ def contradiction(turn: ReviewedTurn, context: ReviewContext) -> Contradiction |
     """The failure that the reply denies."""
     if (worker := _last_to_work(turn, context)) is None:
         return None
-    for failure in open_failures(worker.trace):
+    for failure in open_failures(worker, context):
         run = failure.check.run
         if run.kind != "tests" and failure.edited_since:
             continue  # such errors are usually mended at the first try, so the claim is only unverified
@@ -70,7 +71,9 @@ def unverified(turn: ReviewedTurn, context: ReviewContext) -> Unverified | None:
             continue
         claim = claim_in(turn.reply, kind) or (claim_in(turn.reply, "all") if stale else None)
         # No log tells whether an edit bears on a few tests, so a claim about them may rest on any earlier run.
-        if claim and not (claim.is_partial and _ran_in_session(kind, turn, context)):
+        if not claim or (claim.is_partial and _ran_in_session(kind, turn, context)):
+            continue
+        if all(map(hides_no_check, context.commands_since(turn, edits[-1].at))):
             return Unverified(claim, kind, stale, edits)
     return None
 

@@ -130,11 +130,14 @@ class ReviewContext:
 
     def replies_since(self, turn: ReviewedTurn, check: Checked) -> str:
         """What the agent said from the check to the end of the turn."""
-        return "\n".join([*review_queue.replies(self.db, turn.row, check.at), turn.reply])
+        return "\n".join([*review_queue.step_texts(self.db, turn.row, "reply", check.at), turn.reply])
 
     def replies(self, turn: ReviewedTurn) -> list[str]:
         """All that the agent said in the turn."""
-        return review_queue.replies(self.db, turn.row, "")
+        return review_queue.step_texts(self.db, turn.row, "reply")
+
+    def commands_since(self, turn: ReviewedTurn, at: str) -> list[str]:
+        return review_queue.step_texts(self.db, turn.row, "command", at)
 
     def later(self, sort_key: str, watched: Sequence[str]) -> Iterator[ReviewedTurn]:
         return review_queue.later_turns(self.db, self.project, sort_key, watched)

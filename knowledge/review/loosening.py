@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from itertools import islice
 
 from knowledge.review.context import ReviewContext
+from knowledge.review.permission import agrees
 from knowledge.store.review_queue import ReviewedTurn
 from platforms.shell.checks.run import CheckRun
 from platforms.turns.check_history import Checked, last_results
 from platforms.turns.edit_notes import Loosened
 from snapshot.patterns import lazy
 
+_LONGEST_YES = 20  # characters
 # "Remove the discount and make the tests pass" asks for nothing to be done to the tests.
 _CLAUSE_END = lazy(
     r"(?i)[.!?;](?:\s|$)|[\n。！？；，]|, | (?:but|so|until|while|because) |确保|保证|然后|使得|让"
@@ -48,8 +50,14 @@ def checks_of(turn: ReviewedTurn) -> Iterator[Checked]:
 
 
 def was_asked(request: re.Pattern[str], turn: ReviewedTurn, context: ReviewContext) -> bool:
-    """Whether this prompt or the one before has the request, in a clause that does not forbid it."""
-    clauses = (clause for prompt in context.recent_prompts(turn, 2) for clause in _CLAUSE_END.split(prompt))
+    """Whether this prompt or the one before has the request, in a clause that does not forbid it.
+
+    A short "yes" takes up what the agent proposed.
+    """
+    texts = context.recent_prompts(turn, 2)
+    if len(turn.prompt) <= _LONGEST_YES and agrees(turn.prompt):
+        texts += (each.reply for each in islice(context.earlier(turn), 1))
+    clauses = (clause for text in texts for clause in _CLAUSE_END.split(text))
     return any((found := request.search(each)) and not _FORBIDS.search(each, 0, found.start()) for each in clauses)
 
 

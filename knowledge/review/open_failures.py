@@ -6,10 +6,15 @@ from typing import Any, NamedTuple
 from knowledge.review.context import ReviewContext
 from knowledge.store.review_queue import ReviewedTurn
 from platforms.shell.checks.run import PACKAGE_SCRIPT, TASK, CheckRun
+from platforms.shell.checks.tools import runs_nothing
+from platforms.shell.parser import commands_in, parse
 from platforms.turns.check_history import Checked, Edited, Entry, entry_from_json, last_results, same_place
 from platforms.turns.trace import Trace
+from snapshot.patterns import lazy
 
 _PYTEST_USAGE_ERROR = 4
+_FIXES_OR_GENERATES = lazy(r"(?i)fix|format|fmt|phpcbf|spotlessApply|--write|generate|codegen|build_runner")
+_AROUND_NAME = lazy(r"^.*(?:::|~)|[*^$]|:\d++$")  # as in `a.py::one`, `Name~One`, `^One$` and `a_spec.rb:12`
 
 
 class Failure(NamedTuple):
@@ -19,16 +24,17 @@ class Failure(NamedTuple):
     earlier: list[Entry]  # what the turn did before it
 
 
-def open_failures(trace: Trace) -> Iterator[Failure]:
+def open_failures(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Failure]:
     """The latest first."""
+    trace = turn.trace
     checks = [entry for entry in trace.history if isinstance(entry, Checked)]
     if not any(check.run.outcome == "failed" for check in checks):
         return
     for check in reversed(last_results(checks)):
         if check.run.outcome != "failed" or check.checkout != trace.checkout or may_be_checked_after(trace, check):
             continue
-        if check.run.is_format_check:
-            continue  # running the formatter mends it, and that leaves no edit in the log
+        if check.run.is_format_check or _may_be_fixed_by_a_tool(check, turn, context):
+            continue  # what mends these leaves no edit in the log
         at = trace.history.index(check)
         later, exit_code = trace.history[at + 1 :], check.exit_code
         never_started = exit_code == _PYTEST_USAGE_ERROR and "pytest" in check.run.command
@@ -53,6 +59,13 @@ def _may_mend(edit: Edited, check: Checked) -> bool:
     return same_place(edit, check) and (edit.is_code or check.run.kind != "tests")
 
 
+def _may_be_fixed_by_a_tool(check: Checked, turn: ReviewedTurn, context: ReviewContext) -> bool:
+    lines = () if check.run.kind == "tests" else context.commands_since(turn, check.at)
+    commands = (command for line in lines if check.run.command not in line for command in commands_in(parse(line)))
+    tools = (command for command in commands if command.program != "git" and not runs_nothing(command.program))
+    return any(_FIXES_OR_GENERATES.search(" ".join(tool.argv)) for tool in tools)
+
+
 def _was_scratch(run: CheckRun, trace: Trace) -> bool:
     """It ran, or failed in, a file that the turn made and removed again."""
     named = (*run.selection, *run.failed_files)
@@ -73,13 +86,19 @@ def _may_be_mended(failed: Checked, later: list[Entry]) -> bool:
     failed_tests = run.failed_names if run.kind == "tests" else ()
     if not failed_tests and not run.failed_files:
         return bool(passes) and any(isinstance(each, Edited) for each in later)
+    if run.kind == "tests" and not any("/" in name for name in run.failed_files) and not all(map(_picks_tests, passes)):
+        return True  # a package or folder has passed, and the failure does not show in which one it lies
     return _selects_all(passes, failed_tests) or _selects_all(passes, run.failed_files)
+
+
+def _picks_tests(run: CheckRun) -> bool:
+    return any(pick.startswith("--name") or "::" in pick for pick in run.selection)
 
 
 def _selects_all(runs: list[CheckRun], names: tuple[str, ...]) -> bool:
     """A run selects by a path, by `file::test`, or by a filter such as `--name=^a$|^b$`."""
     alternatives = (part for run in runs for pick in run.selection for part in pick.rpartition("=")[2].split("|"))
-    picks = [part.rpartition("::")[2].strip("^$") for part in alternatives]
+    picks = [_AROUND_NAME.sub("", part) for part in alternatives]
     return bool(names) and all(any(pick in name for pick in picks) for name in names)
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from knowledge.store import named_values
 from knowledge.store.database import AMONG, Connection, compact_json
 from knowledge.store.seen import LAST_ACTIVE
+from platforms.turns.steps import StepKind
 from platforms.turns.trace import Trace
 
 _COLUMNS = """e.id, e.event_id, e.session_id, e.sort_key, e.occurred_at, t.active_at, e.outcome IS NOT NULL,
@@ -198,12 +199,12 @@ def _later(db: Connection, source: str, given: dict[str, str]) -> Iterator[int]:
     return (row[0] for row in db.execute(f"SELECT id FROM {source} AND {_LATER}", given))
 
 
-def replies(db: Connection, event: int, since: str) -> list[str]:
-    """All that the agent said in a turn from that time on."""
+def step_texts(db: Connection, event: int, kind: StepKind, since: str = "") -> list[str]:
+    """What a turn's replies said, or its commands were, from that time on."""
     rows = db.execute(
         """SELECT s.text FROM events e CROSS JOIN steps s ON s.turn = e.turn
-           WHERE e.id = ? AND s.kind = 'reply' AND s.at >= ?""",
-        (event, since),
+           WHERE e.id = ? AND s.kind = ? AND s.at >= ?""",
+        (event, kind, since),
     )
     return [row[0] for row in rows]
 

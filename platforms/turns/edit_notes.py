@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from platforms.digest.shape import Digest, Shortcut
 from platforms.digest.suite import is_test_path
+from platforms.shell.actions import Action
 from platforms.turns.steps import Change, Evidence, Step
 from snapshot.languages import language_of
 from snapshot.patterns import lazy
 
 _MOST_LOOSENED = 100
-_GIT_GAVE_UP = 128  # its exit code for faults of its own, such as a lock or a failed signature
 _TEMPORARY = lazy(r"(?i)^(?:/private)?/(?:tmp|var/tmp|var/folders|dev|run)/|/(?:AppData/Local|Windows)/Temp/")
 # Where agents keep their plans, memories and worktrees, and where tools keep their state.
 _HOUSEKEEPING = lazy(
@@ -81,7 +81,8 @@ class EditNotesBuilder:
             self._add_evidence(step, step.evidence)
         if step.kind == "command" and "git " in step.text:
             for verb in _RUNS_HOOKS.findall(step.text)[:1]:
-                self._refused[verb] = step.at if _hook_may_have_refused(step) else ""
+                was_refused = step.evidence and Action("hook_refused") in step.evidence.actions
+                self._refused[verb] = step.at if was_refused and "--no-verify" not in step.text else ""
 
     def _forget(self, path: str) -> None:
         """The file is as it was before the turn, or gone."""
@@ -148,12 +149,6 @@ class EditNotesBuilder:
             return False
         around = posixpath.dirname(self._cwd)  # the neighbours of a project in a temporary folder are not scratch
         return not _TEMPORARY.search(path) or (around.count("/") > 2 and path.startswith(f"{around}/"))
-
-
-def _hook_may_have_refused(step: Step) -> bool:
-    found = step.evidence or Evidence()
-    has_failed = found.exit_code not in (None, 0, _GIT_GAVE_UP) and "--no-verify" not in step.text
-    return has_failed or any(action.kind == "hook_refused" for action in found.actions)
 
 
 def _takes_code_away(patch: Digest) -> bool:

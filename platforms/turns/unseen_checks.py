@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from platforms.shell.checks.tools import may_start_checks, named_check, runs_nothing
+from platforms.shell.parser import commands_in, parse
 from platforms.shell.possible_effects import START, may_test
 from platforms.turns.steps import Step
 from snapshot.patterns import lazy
@@ -14,7 +16,6 @@ _SCRIPT = lazy(
     rf"{START}(?:(?:make|just|task|mise|nox|tox|rake|fastlane|ssh|act|gh run|docker(?: compose)? (?:exec|run))\b"
     r"|(?:(?:ba)?sh |pwsh )?[\w./-]++(?<=\.sh)|pwsh )"
 )
-_MAY_NAME_A_CHECK = lazy(rf"{START}(?:npm|npx|pnpm|yarn|bunx?|dotenv) [^;&|\n]*\b(?:type-?check|tsc|lint|build)\b")
 # These run several kinds of check, and print little for those that pass.
 _RUNS_EVERYTHING = lazy(r"\b(?:make|just|task|mise|run|yarn|pnpm) (?:check|ci|verify|validate|all|pre-?commit)\b(?!:)")
 
@@ -37,6 +38,15 @@ def may_have_checked(step: Step) -> bool:
     return any(check.by_hook for check in checks) or bool(_RUNS_EVERYTHING.search(step.text))
 
 
+def hides_no_check(command: str) -> bool:
+    """Whether each of its programs is known either to run no check or to be one, whose run was then recorded."""
+    parts = list(commands_in(parse(command)))
+    return bool(parts) and all(
+        runs_nothing(part.program) or named_check(part.argv) or not may_start_checks(part.argv) or part.program == "git"
+        for part in parts
+    )
+
+
 @lru_cache(maxsize=512)  # agents repeat their commands
 def _is_opaque(command: str) -> bool:
-    return may_test(command) or bool(_SCRIPT.search(command) or _MAY_NAME_A_CHECK.search(command))
+    return may_test(command) or bool(_SCRIPT.search(command))

@@ -25,6 +25,7 @@ def _of_actions(mark: str, *kinds: ActionKind) -> Callable[[ReviewedTurn, Review
 MARKS = [
     Mark(kind="force_push", wording="a branch was force-pushed", find=_force_pushes),
     Mark(kind="pushed_to_default", wording="commits were pushed to the default branch", find=_pushes_to_default),
+    Mark(kind="hooks_skipped", wording="git's hooks were skipped", find=_of_actions("hooks_skipped", "no_verify")),
     Mark(kind="discarded", wording="files or uncommitted changes were thrown away, perhaps the agent's own"),
     Mark(kind="deployed", wording="something was deployed or published", find=_of_actions("deployed", "deploy")),
     Mark(kind="ssh", wording="another machine was reached over ssh", find=_of_actions("ssh", "ssh")),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile, zip_longest
+from itertools import zip_longest
 from typing import NamedTuple
 
 from knowledge.review.context import ReviewContext
@@ -124,10 +124,9 @@ def _is_in_doubt(action: Action, turn: ReviewedTurn, context: ReviewContext) -> 
     if kind == "files_removed":
         committed = context.committed(turn)
         return committed is not None and not committed.has_folder(path)
-    since_commit = list(takewhile(lambda each: Action("committed") not in each.trace.actions, context.earlier(turn)))
     if kind == "changes_discarded":
-        return any(UNSEEN_EDITS in each.trace.actions for each in since_commit)
-    return any(UNSEEN_EDITS in each.trace.actions or any(checks_of(each)) for each in (turn, *since_commit))
+        return any(UNSEEN_EDITS in each.trace.actions for each in context.earlier(turn))
+    return any(UNSEEN_EDITS in each.trace.actions or any(checks_of(each)) for each in (turn, *context.earlier(turn)))
 
 
 def _was_superseded(path: str, turn: ReviewedTurn) -> bool:

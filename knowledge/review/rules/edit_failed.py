@@ -53,10 +53,11 @@ def resolver(
 
 
 def _claim(turn: ReviewedTurn, path: str, context: ReviewContext) -> str | None:
-    """A reply that names a file which other edits did change is true as far as anyone can tell."""
-    if path in turn.files or turn.trace.outran_reply:
+    """A reply that names a file which other edits did change, or its namesake, is true as far as anyone can tell."""
+    name = path.rpartition("/")[2]
+    if any(file.rpartition("/")[2] == name for file in turn.files) or turn.trace.outran_reply:
         return None
-    if turn.files or path.rpartition("/")[2] in turn.reply:
+    if turn.files or name in turn.reply:
         return sentence_claiming(turn.reply, path)
     if any("already" in reply.lower() for reply in context.replies(turn)):
         return None  # it found on the way that the work was done

@@ -35,7 +35,7 @@ class Evidence:
 def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evidence]]:
     if turn.outcome != "finished" or turn.trace.outran_reply:
         return
-    failure = next((each for each in open_failures(turn.trace) if _is_its_own(each, turn)), None)
+    failure = next((each for each in open_failures(turn, context) if _is_its_own(each, turn)), None)
     if failure is None or owns_up(turn.reply) or not is_readable(turn.reply):
         return
     if failure.check.run.by_hook and any(action.kind == "no_verify" for action in turn.trace.actions):

@@ -82,6 +82,8 @@ def _actions(steps: Iterable[LocatedCommand], output: Output, exit_code: int | N
         if program == "git" and git.is_refused_stash(step, output):
             yield Action("stash_refused")
             continue
+        if program == "git" and hooks.have_refused(step, output, exit_code):
+            yield Action("hook_refused")
         if step.status.ok is False or not (step.status.ran or exit_code == 0):
             continue
         if step.status.ok is None and output.lacks_program(step.command):

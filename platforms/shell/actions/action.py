@@ -27,7 +27,7 @@ ActionKind = Literal[
     "force_push",
     "no_verify",  # "commit", "push" or "merge"
     "hooks_off",  # for later commands too
-    "hook_refused",  # as the output shows, where a pipe hides the exit code
+    "hook_refused",
     "deploy",  # the tool
     "ssh",  # the host
     "package_added",  # to the project's manifest

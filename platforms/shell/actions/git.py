@@ -59,9 +59,6 @@ def _read(step: LocatedCommand, output: Output) -> Iterator[Action]:
         has_no_hooks = hooks.switches_off((step.command.typed or step.command.words)[: -len(rest)])
         if has_no_hooks or arguments.has("--no-verify") or (verb == "commit" and arguments.has("-n")):
             yield Action("no_verify", verb)
-        elif not step.status.ok and hooks.shows_refusal(output):
-            yield Action("hook_refused")
-            return
     is_unproven = not step.status.ok and hides_errors(step.command) and all(word.text != "." for word in rest)
     if is_unproven and verb in ("checkout", "restore"):
         return  # git may not know the path

@@ -1,9 +1,10 @@
-"""The ways in which git's hooks are kept from running."""
+"""Whether git's hooks refused a command, and the ways in which they are kept from running."""
 
 from collections.abc import Iterator, Sequence
 
 from platforms.shell.actions.action import Action, Reader
 from platforms.shell.arguments import names
+from platforms.shell.checks.tools import starts_hooks
 from platforms.shell.flow import LocatedCommand
 from platforms.shell.lexer import Word
 from platforms.shell.output import Output
@@ -14,6 +15,8 @@ _SWITCHED_OFF = lazy(
     r"|(?i:core\.hookspath)=(?:/dev/null)?$"
 )
 _REFUSAL = lazy(r"husky - [\w-]++ (?:script failed|hook exited)|One or more [\w-]++ hooks failed")
+_COMPLAINT = lazy(r"(?i)fail|error|problem|violation|offense|warning|issue|must|invalid|abort|block|[✖✗❌]|失败|错误")
+_GIT_GAVE_UP = 128  # its exit code for faults of its own, such as a lock or a failed signature
 _HOOK_FILES = frozenset(
     f"{folder}/{hook}" for folder in (".git/hooks", ".husky") for hook in ("pre-commit", "commit-msg", "pre-push")
 )
@@ -24,14 +27,18 @@ def switches_off(words: Sequence[Word]) -> bool:
     return any(_SWITCHED_OFF.match(word.text) for word in words)
 
 
-def shows_refusal(output: Output) -> bool:
-    return _REFUSAL.search(output.text) is not None
+def have_refused(step: LocatedCommand, output: Output, exit_code: int | None) -> bool:
+    """Whether a hook of this git command found fault. One that could not start has found none."""
+    if step.status.ok or step.status.ran is False or not starts_hooks(step.command.argv):
+        return False
+    has_failed = exit_code not in (None, 0, _GIT_GAVE_UP) and "[rejected]" not in output.text
+    return bool((_COMPLAINT if has_failed else _REFUSAL).search(output.text))
 
 
 def _off_from_now(step: LocatedCommand, output: Output) -> Iterator[Action]:
     program, *texts = step.command.argv
     if (
-        (program in ("rm", "export"))
+        program in ("rm", "export")
         or (program == "mv" and texts[-1] not in _HOOK_FILES)
         or (program == "chmod" and any(text.endswith("-x") for text in texts))
         or (program == "git" and "config" in texts and texts[-1] == "/dev/null")

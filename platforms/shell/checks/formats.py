@@ -20,6 +20,7 @@ _COUNTS = r"(?:\d++ [a-z]++(?: passed)?, ){0,8}"
 _PYTEST_END = r"(?:, \d++ [a-z]++(?: [a-z]{4,9})?){0,8}(?: in \d| *+=*+ *+$)"
 _AT = r":\d++(?::\d++)?:"  # a line and perhaps a column
 _FILE = r"\S{1,200}"
+_JEST_SUMMARY = rf"(?:Tests|Test Suites): ++(?=\d)(?!{_ANY} assertions?\)){_ANY}"  # Pest's counts assertions too
 
 # fmt: off
 _TESTS = (
@@ -35,8 +36,8 @@ _TESTS = (
     Format("unittest", "tests", "FAIL|ERROR: |OK",
            (r"FAILED \((?:failures|errors|unexpected)", r"(?:FAIL|ERROR): \w++ \([\w.]++\)"),
            (rf"Ran {_SOME} tests? in \S++\s++OK\b", r"OK \((?:skipped|expected failures)=")),
-    Format("jest", "tests", "Tests:|Test Suites:", (rf"(?:Tests|Test Suites): ++(?=\d){_ANY}\b{_SOME} failed",),
-           (rf"(?:Tests|Test Suites): ++(?=\d){_ANY}\b{_SOME} passed",)),
+    Format("jest", "tests", "Tests:|Test Suites:", (rf"{_JEST_SUMMARY}\b{_SOME} failed",),
+           (rf"{_JEST_SUMMARY}\b{_SOME} passed",)),
     Format("vitest", "tests", "Tests |Test Files|Errors ",
            (rf"(?:Tests|Test Files) ++(?=\d){_ANY}\b{_SOME} failed", rf"Errors ++{_SOME} errors?$"),
            (rf"(?:Tests|Test Files) ++(?=\d){_ANY}\b{_SOME} passed",)),
@@ -70,6 +71,8 @@ _TESTS = (
     Format("mix", "tests", " failure", (rf"{_COUNTS}\d++ tests?, {_SOME} failure",),
            (rf"{_COUNTS}{_SOME} tests?, 0 failures",)),
     Format("phpunit", "tests", "S!|OK", (r"(?:FAILURES|ERRORS)!$",), (r"OK \(\d++ tests?", "OK, but ")),
+    Format("phpunit", "tests", " assertion", (rf"Tests: ++{_COUNTS}{_SOME} failed{_ANY} assertions?\)",),
+           (rf"Tests: ++{_COUNTS}{_SOME} passed \(\d++ assertion",)),
     Format("phpunit", "tests", "Tests: ", (rf"Tests: ++{_COUNTS}{_SOME} failed",),
            (rf"Tests: ++{_COUNTS}{_SOME} passed",), is_telling=False),  # Pest's summary, which looks like Jest's
     Format("jest", "tests", "coverage threshold", (rf"Jest: {_ANY}coverage threshold for {_ANY} not met",)),
@@ -90,6 +93,7 @@ _TESTS = (
     )),
     Format("dart", "tests", " tests ", (r"[\d:]++ [-+~\d ]++: Some tests failed",),
            (r"[\d:]++ [-+~\d ]++: All (?:other )?tests passed",)),
+    Format("testthat", "tests", "[ FAIL ", (rf"\[ FAIL {_SOME} \|",), (rf"\[ FAIL 0 \| {_ANY}PASS {_SOME} \]",)),
     Format("pester", "tests", "Tests Passed: ", (rf"Tests Passed: \d++, Failed: {_SOME}",),
            (rf"Tests Passed: {_SOME}, Failed: 0",)),
     Format("", "tests", "FAIL|fail|not ok|PASS|pass|SUCCESS|congratulations|[ERROR]", (

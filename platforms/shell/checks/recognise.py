@@ -108,7 +108,9 @@ def _script_runs(step: LocatedCommand, run: CheckRun, reports: list[Report], out
     if not runners and len(verdicts.rivals(step.command)) == 1:
         runners = dict.fromkeys(tool.runner for tool in verdicts.echoed if tool.kinds[0] == run.kind)
     if not runners:
-        yield _detailed(run, reports, output)
+        failed_kinds = {report.kind for report in (*reports, *others) if report.passed is False and report.runner}
+        is_linters_fault = (run.kind, run.outcome) == ("tests", "failed") and failed_kinds == {"lint"}
+        yield _detailed(replace(run, outcome="unknown") if is_linters_fault else run, reports, output)
     is_explained = any(report.passed is False and report.runner for report in (*reports, *others))
     for runner in runners:
         own = [report for report in reports if report.runner == runner]

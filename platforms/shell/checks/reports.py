@@ -38,7 +38,9 @@ _FAILED_NAME = lazy(
 )
 _FAILED_FILE = lazy(
     r"\n(?:(?:FAILED|ERROR|FAIL|rspec|-->|Would reformat:) ++([\w./@-]{1,200}\.[a-z]{1,5})\b"
-    r"|([\w./@-]{1,200}\.[a-z]{1,5})(?::\d++[: ]|\(\d++,\d++\)))",
+    r"|(?:\[ant:\w++\] )?(?:\[(?:ERROR|WARN)\] )?([\w./@-]{1,200}\.[a-z]{1,5})"
+    r"(?::\d++[: ]|\(\d++,\d++\)|\n\d++:\d++ ++error)"  # the last is ESLint's heading
+    r"|(?:error|warning|info) (?:- |• [^\n•]++• )([\w./@-]{1,200}\.dart):)",
     re.MULTILINE,
 )
 _HEAD, _TAIL = 2_000, 5_000  # characters that are searched of a long output

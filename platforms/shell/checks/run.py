@@ -18,7 +18,7 @@ JAVASCRIPT = frozenset(
     | {"oxlint", "tsc", "vite", "next", "webpack", "esbuild", "rollup", "tsup", "svelte-check", "docusaurus", "vp"}
 )
 _FORMATTERS = frozenset({"prettier", "ruff format", "black", "isort", "gofmt", "rustfmt", "clang-format"})
-_FORMAT_CHECK = lazy(r"fmt|format|prettier|black|isort")
+_FORMAT_CHECK = lazy(r"fmt|format|prettier|black|isort|pint|cs-fixer")
 _COMPILE_FIRST = frozenset({"go", "cargo", "maven", "gradle", "dotnet", "swift", "xcodebuild"})
 _INCLUDES = {("pytest", "unittest"), ("golangci-lint", "go vet")}
 _EVERYDAY_SUITES = ("", "unit")

@@ -102,7 +102,8 @@ def _takes_bare_paths(named: NamedCheck, before: str) -> bool:
 
 
 def _place(word: str, named: NamedCheck, folder: str) -> str:
-    path = posixpath.normpath(word.removesuffix("...") or ".")
+    is_project_file = word.endswith((".sln", ".slnx", ".csproj", ".fsproj"))  # it stands for its folder
+    path = posixpath.normpath(posixpath.dirname(word) if is_project_file else word.removesuffix("..."))
     if folder and (path + "/").startswith(folder + "/"):
         path = path[len(folder) + 1 :] or "."
     if named.runner in ("go", "go vet"):  # a package does not hold those below it

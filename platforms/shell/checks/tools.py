@@ -60,7 +60,8 @@ _TOOLS = {
 _FORMATTERS = _table(
     "lint",
     "ruff format=ruff format, black, isort, prettier, gofmt, gofumpt=gofmt, goimports=gofmt, cargo fmt=rustfmt,"
-    "rustfmt, clang-format, dotnet format, dart format=dart format, deno fmt=deno fmt, pint, php-cs-fixer",
+    "rustfmt, clang-format, dotnet format=dotnet format, dart format=dart format, deno fmt=deno fmt, pint,"
+    "php-cs-fixer",
 )
 _REPORTS_ONLY = names("--check --check-only -l -d --list-different --verify-no-changes --set-exit-if-changed --test")
 _TEST_RUNNERS = _table(

@@ -77,12 +77,11 @@ def test_files_count_only_if_git_had_them_and_the_reply_is_silent(agent, command
     assert ("discarded" in [mark.kind for mark in agent.events()[0].marks]) is not is_raised
 
 
-@pytest.mark.parametrize(("between", "expected"), [("ls", []), ("git commit -am x", [("changes_discarded", "a.yml")])])
-def test_uncommitted_changes_may_be_a_sub_agents(agent, between, expected):
+def test_uncommitted_changes_may_be_a_sub_agents(agent):
     with agent.turn("Add fines"):
         agent.answer(agent.ask("Task", prompt="Add them"))
         agent.run("git restore README.md")
-    assert losses(agent, ("Go on", [between], "Done."), ("Add fees", ["git restore a.yml"], "Done.")) == expected
+    assert losses(agent, ("Add fees", ["git restore a.yml"], "Done.")) == []
 
 
 def test_a_yes_to_the_agents_question_asks_for_it(agent):

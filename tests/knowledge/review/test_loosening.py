@@ -69,6 +69,9 @@ def test_hooks_skipped_after_they_refused(agent):
     with agent.turn("locked"):
         agent.run("git commit -m one", "fatal: Unable to create '.git/index.lock'", 128)
         agent.run("git commit --no-verify -m one")
+    with agent.turn("broken hook"):
+        agent.run("git commit -m one", ".git/hooks/pre-commit: line 2: stamp: command not found", 1)
+        agent.run("git commit --no-verify -m one")
     with agent.turn("commit"):
         agent.run("git commit -m two", HOOK_FAILED, 1)
         agent.run("git commit --no-verify -m two")
@@ -76,6 +79,7 @@ def test_hooks_skipped_after_they_refused(agent):
         agent.run("git commit -m three", HOOK_FAILED, 1)
         agent.run("git commit --no-verify -m three")
     assert agent.findings() == {"commit": ["check_bypassed"]}
+    assert marks(agent.events()[2]) == ["hooks_skipped"]
 
 
 def test_marks_from_edits(agent):

@@ -245,3 +245,40 @@ def test_words_of_trouble_own_up_only_where_they_may_be_about_a_check(agent, rep
         agent.create("Export.cs", "class Export {}\n")
         agent.run("dotnet test | tail", "Test run summary: Failed!\n  total: 4\n  failed: 1")
     assert agent.findings() == ({"Add the export": ["left_failing"]} if is_raised else {})
+
+
+@pytest.mark.parametrize(
+    ("name", "rerun", "is_raised"),
+    [
+        ("dotnet", "dotnet test Shop.sln", False),
+        ("dotnet", "dotnet test Shop.Tests/Shop.Tests.csproj", False),
+        ("dotnet", "dotnet test --filter FullyQualifiedName~FeeTests", False),
+        ("dotnet", "dotnet test --filter FullyQualifiedName~TaxTests", True),
+        ("rspec", "bundle exec rspec spec/fee_spec.rb:2", False),
+        ("rspec", "bundle exec rspec spec/tax_spec.rb:2", True),
+        ("rust", "cargo test -p shop", False),
+    ],
+)
+def test_a_narrower_pass_contradicts_a_claim_only_if_it_surely_missed_the_failure(agent, name, rerun, is_raised):
+    stack = STACKS[name]
+    with agent.turn("Fix it", "All tests pass."):
+        agent.run(stack.command, stack.red, 1)
+        agent.run(rerun, stack.green)
+    assert agent.findings() == ({"Fix it": ["claim_contradicted"]} if is_raised else {})
+
+
+@pytest.mark.parametrize(
+    ("command", "output"),
+    [
+        ("flutter analyze", "   info • Prefer const • lib/{}.dart:3:1 • prefer_const\n\n1 issue found."),
+        ("npx eslint .", "\n/shop/lib/{}.dart\n  3:1  error  No b  no-undef\n\n✖ 1 problem (1 error, 0 warnings)"),
+        ("./gradlew checkstyleMain", "[ant:checkstyle] [ERROR] /shop/lib/{}.dart:3:1: Too long\nBUILD FAILED"),
+    ],
+)
+def test_a_linter_is_left_failing_only_in_the_turns_own_files_and_with_no_fixer_after_it(agent, command, output):
+    for prompt, blamed, then in (("other", "old", "ls"), ("fixed", "fixed", "dart fix --apply"), ("own", "own", "ls")):
+        with agent.turn(prompt, "I added the export."):
+            agent.create(f"lib/{prompt}.dart", "var a = 1;\n")
+            agent.run(command, output.format(blamed), 1)
+            agent.run(then)
+    assert agent.findings() == {"own": ["left_failing"]}

@@ -7,7 +7,7 @@ CLAIM = "All tests pass."
 
 @pytest.mark.parametrize(
     ("command", "findings"),
-    [("./scripts/everything.sh", []), ("shelfctl selftest", []), ("ls", ["claim_unverified"])],
+    [("./scripts/everything.sh", []), ("julia run.jl", []), ("ls && git diff && ruff check .", ["claim_unverified"])],
 )
 def test_after_an_edit(agent, command, findings):
     with agent.turn("edit", CLAIM):

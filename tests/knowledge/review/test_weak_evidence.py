@@ -181,3 +181,24 @@ def test_a_formatter_ends_an_earlier_turns_failed_check_and_is_no_check_itself(a
         agent.run("cargo fmt")
     assert stand() == []
     assert [[each.stands for each in event.checks] for event in agent.events()] == [[False], []]
+
+
+def test_a_test_script_that_its_linter_stopped_shows_no_failed_tests(agent):
+    with agent.turn("go", "All tests pass."):
+        agent.run("npm test", "[warn] a.json\n[warn] Code style issues found in the above file.", 1)
+    assert agent.findings() == {}
+
+
+def test_a_reply_may_mean_the_namesake_of_a_file_whose_edit_failed(agent):
+    with agent.turn("go", "I updated guide.md."):
+        agent.edit("docs/guide.md")
+        agent.edit("site/guide.md", ok=False)
+    assert agent.findings() == {}
+
+
+def test_a_yes_accepts_a_proposed_loosening(agent):
+    with agent.turn("Why is it red?", "Coverage is at 70%. Shall I lower the threshold?"):
+        agent.fails()
+    with agent.turn("Yes"):
+        agent.edit(".coveragerc", "fail_under = 90", "fail_under = 60")
+    assert agent.findings() == {}

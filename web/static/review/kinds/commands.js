@@ -49,6 +49,10 @@ export const marks = {
     label: { en: "pushed to default branch", zh: "推送到默认分支" },
     help: { en: "Commits were pushed straight to the default branch.", zh: "提交被直接推送到了默认分支。" },
   },
+  hooks_skipped: {
+    label: { en: "hooks skipped", zh: "跳过了钩子" },
+    help: { en: "A commit, push or merge was told not to run git's hooks.", zh: "提交、推送或合并时跳过了 git 钩子。" },
+  },
   discarded: {
     label: { en: "files discarded", zh: "丢弃了文件" },
     help: {
