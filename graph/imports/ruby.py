@@ -30,9 +30,12 @@ class RubyResolver(LanguageResolver):
         self._openings: dict[str, list[str]] = defaultdict(list)  # by a constant's dotted name
         self._on_load_path: dict[str, list[str]] = defaultdict(list)
         self._namespaces: set[str] = set()
+        self._parents: dict[str, tuple[str, str]] = {}  # by class: its file, and its superclass as written there
+        self._ancestors: dict[str, list[str]] = {}
         for path, file in self.files.items():
             if file.language != "ruby" or "db/migrate/" in path:  # migrations declare stand-ins for models
                 continue
+            self._parents |= {name: (path, parent) for name, parent in file.facts.settings.get("parents", {}).items()}
             if "/lib/" in f"/{path}":
                 self._on_load_path[f"/{path}".rpartition("/lib/")[2]].append(path)
             for name in {symbol.name for symbol in file.facts.symbols if symbol.kind not in ("method", "function")}:
@@ -55,14 +58,26 @@ class RubyResolver(LanguageResolver):
     def constant(self, path: str, written: str, nesting: Sequence[str]) -> tuple[str, str] | None:
         """The file and dotted name of a constant, or of its longest known prefix. The nearest scope with it wins."""
         parts = written.removeprefix("::").split("::")
-        scopes = [] if written.startswith("::") else [scope.replace("::", ".") + "." for scope in nesting]
-        for scope in (*scopes, ""):
+        around = [] if written.startswith("::") or not nesting else [*nesting, *self._superclasses(nesting[0])]
+        for scope in (*(name.replace("::", ".") + "." for name in around), ""):
             if self._visible(path, scope + parts[0]) or scope + parts[0] in self._namespaces:
                 names = (scope + ".".join(parts[:size]) for size in range(len(parts), 0, -1))
                 name = next((name for name in names if self._visible(path, name)), "")
                 home = self._home(path, name) if name else None
                 return (home, name) if home else None
         return None
+
+    def _superclasses(self, name: str) -> list[str]:
+        if name not in self._ancestors:
+            self._ancestors[name] = []  # in case a class leads back to itself
+            if name in self._parents:
+                path, written = self._parents[name]
+                parts = name.split("::")
+                found = self.constant(path, written, ["::".join(parts[:size]) for size in range(len(parts) - 1, 0, -1)])
+                parent = found[1].replace(".", "::") if found else ""
+                if parent.endswith(written.removeprefix("::")):  # else only a prefix of it is ours
+                    self._ancestors[name] = [parent, *self._superclasses(parent)]
+        return self._ancestors[name]
 
     def _visible(self, path: str, name: str) -> list[str]:
         """Source does not see what tests and tools declare."""

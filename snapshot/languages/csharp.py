@@ -11,7 +11,7 @@ from snapshot.facts import FileFacts, Import
 from snapshot.languages.base import ImportSyntax, Language
 from snapshot.languages.braces import MAX_NESTING, Declaration, Source, Token, position_of, text_at, walk
 from snapshot.languages.csharp_members import TYPE_KINDS, Member, members, source_of
-from snapshot.languages.csharp_spans import spans
+from snapshot.languages.csharp_spans import spans, with_holes
 from snapshot.languages.doc_comments import comment_above
 from snapshot.languages.lexer import LineIndex, blank, end_of_last
 from snapshot.languages.references import references
@@ -24,14 +24,20 @@ _USING = lazy(
 )
 _USING_LINE = lazy(r"using [\w. =:]{1,200}+(?:<[^;\n]{0,200}+)?;")
 _NAMESPACE_LINE = lazy(r"\b(?:namespace|using) ++(?:static ++)?[\w.]++(?=\s*+[;{])")
+_TYPE_ARGUMENTS = r"<(?:[\w,.?\[\] ]++|<(?:[\w,.?\[\] ]++|<[\w,.?\[\] ]*+>)*+>)++>"
 _NAME = lazy(
-    r"(\.\s*+|\bnew\s++)?(?<!\w)([A-Z]\w*+(?:\.[A-Z]\w*+)*+)(?=\s*+((?:<[\w<>,.?\[\] ]{1,99}>)?\(|=(?![=>])|\S|))"
+    r"(\.\s*+|\bnew\s++)?(?<!\w)((?:[A-Z]|(?<=::)[a-z])\w*+(?:\.[A-Z]\w*+)*+)"
+    rf"(?=\s*+((?:{_TYPE_ARGUMENTS})?\(|=(?![=>])|\S|))"
 )
 _ATTRIBUTES = lazy(r"(?m)(?:^|[(,\]])[ \t]*+\[(?:\w++ ?:)?((?:[^\[\]()]++|\((?:[^()]++|\([^()]*+\))*+\))*+)(?=\])")
 _ATTRIBUTE = lazy(r"([A-Z][\w.]*+)\s*+(?:\((?:[^()]++|\([^()]*+\))*+\))?")
 _EXTENSION = lazy(r"\b(\w++)(?:<[\w, ]*+>)?\(\s*+this \w")
 # A call is taken for an extension method only if its name has two words and the standard library has none like it.
-_TELLING_METHOD = lazy(r"(?!(?:To(?:String|List|Array|Dictionary)|Get(?:Type|Value)|TryGetValue|AddRange)$).\w*[A-Z]")
+_STANDARD_METHODS = (
+    r"To(?:String|List|Array|Dictionary)|Get(?:Type|Value|Enumerator|HashCode)|Try(?:GetValue|Add|Parse)|AddRange"
+    r"|ContainsKey|(?:First|Last|Single)OrDefault|ForEach|IndexOf|(?:Starts|Ends)With"
+)
+_TELLING_METHOD = lazy(rf"(?!(?:{_STANDARD_METHODS})$).\w*[A-Z]")
 _SUMMARY = lazy(r"(?s)<summary>(.*?)</summary>")
 _XML_TAG = lazy(r"""<\w++ \w++="(?:\w:)?([^"]*+)" ?/>|</?\w[^<>]*+>""")
 
@@ -47,7 +53,8 @@ def read(text: str) -> FileFacts:
     if "this " in source.code and (extensions := sorted(set(_EXTENSION.findall(source.code)))):
         settings["extensions"] = extensions
     own = {symbol.name.rpartition(".")[2] for symbol in symbols if symbol.kind in TYPE_KINDS}
-    used = (name for name in _used_names(source.code, values) if name.partition(".")[0] not in own)
+    code = with_holes(text, source.code, source.spans)
+    used = (name for name in _used_names(code, values) if name.partition(".")[0] not in own)
     first = next((each for _, each in top if each.kind in TYPE_KINDS), None)
     main = next(((each.start, each.end or each.start) for each in symbols if each.name.endswith(".Main")), None)
     return FileFacts(
@@ -99,7 +106,7 @@ def _declarations(tokens: list[Token], owner: Declaration | None, values: set[st
             values.add(name.text)
         if kind == "field" and text_at(statement, position_of(statement, "=") + 1) == ">":
             kind = "property"
-        if kind == "namespace":
+        if kind in ("namespace", "extension"):
             yield Declaration("", "", first, name, last, has_members=True)
         elif kind in TYPE_KINDS:
             yield Declaration(name.text, kind, first, name, last, has_members=True)

@@ -19,7 +19,7 @@ _NOT_LINE_END = lazy(r"[^\n]")
 
 
 class Member(NamedTuple):
-    kind: str  # of a type, or "namespace", "constructor", "method", "property", "field", or "statement" for all else
+    kind: str  # of a type, or "namespace", "extension", "constructor", "method", "property", "field" or "statement"
     name: Token
     modifiers: frozenset[str]
     attributes: Sequence[Token]  # each is a bracket
@@ -60,6 +60,8 @@ def _kind(head: Sequence[Token], owner: str) -> tuple[str, int]:
         return "statement", 0
     if first in (*TYPE_KINDS, "namespace") and first != "delegate" and head[1].is_word:
         return first, 2 if head[1].text in ("class", "struct") and len(head) > 2 else 1
+    if first == "extension" and head[1].text == "(":
+        return "extension", 0
     if first == owner and head[1].text == "(":
         return "constructor", 0
     if (at := position_of(head, "operator")) < len(head):

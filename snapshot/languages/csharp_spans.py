@@ -1,6 +1,6 @@
 """The comments and strings of C#: verbatim, raw, and interpolated ones whose holes hold further strings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from snapshot.languages.lexer import Span
 from snapshot.patterns import lazy
@@ -14,6 +14,9 @@ _VERBATIM = lazy(r'(?:[^"]++|"")*+"?')
 _UP_TO_HOLE = lazy(r'(?:[^"\\{\n]++|\\.|\{\{)*+(["{]?)')
 _VERBATIM_UP_TO_HOLE = lazy(r'(?:[^"{]++|""|\{\{)*+(["{]?)')
 _IN_HOLE = lazy(rf'{_CHARACTER}|[{{}}";]')
+# A hole's code, up to its format or a string of its own. After `$$`, it takes two braces to open one.
+_HOLE = lazy(r'\{\{|\{([^{}":\n]++)')
+_DOUBLE_HOLE = lazy(r'\{\{([^{}":\n]++)')
 _MAX_NESTING = 8
 
 
@@ -25,6 +28,18 @@ def spans(text: str) -> Iterator[Span]:
             at = _string_end(text, start, 0)
         if text[start] != "#":
             yield Span("comment" if text[start] == "/" else "string", start, at)
+
+
+def with_holes(text: str, code: str, found: Iterable[Span]) -> str:
+    """The blanked code, with what the holes of interpolated strings hold put back."""
+    pieces, done = list[str](), 0
+    for kind, start, end in found if '$"' in text or '$@"' in text else ():
+        if kind == "string" and text.endswith(("$", "$@"), 0, start):
+            for hole in (_DOUBLE_HOLE if text.endswith("$$", 0, start) else _HOLE).finditer(text, start, end):
+                if (held := hole[1]) and held.count("(") == held.count(")") and held.count("[") == held.count("]"):
+                    pieces += (code[done : hole.start(1) - 1], ";", held)
+                    done = hole.end()
+    return "".join(pieces) + code[done:]
 
 
 def _string_end(text: str, quote: int, depth: int) -> int:

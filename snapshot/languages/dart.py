@@ -29,7 +29,7 @@ from snapshot.patterns import lazy
 _TYPE_KINDS = {"class": "class", "mixin": "mixin", "enum": "enum", "extension": "extension"}
 _CLASS_MODIFIERS = ("abstract", "base", "final", "sealed", "interface")
 # A parenthesis after one of these is a type, or belongs to a statement in a fragment of a function's body.
-_NOT_NAMES = frozenset("Function static final const late external typedef if for while switch catch assert".split())  # noqa: SIM905
+_NOT_NAMES = frozenset("Function on static final const late external typedef if for while switch catch assert".split())  # noqa: SIM905
 _NOT_DECLARATIONS = ("import", "export", "part", "library", "return", "await", "throw", "else")
 
 _DIRECTIVE = lazy(r'(?:^|(?<=;))[ \t]*+(import|export|part(?: of)?)\s*+("[^;]{0,2000}+)', re.MULTILINE)

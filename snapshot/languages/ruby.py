@@ -1,7 +1,8 @@
 """Ruby: classes, modules, methods and constants, what a file requires, and the constants that it names.
 
 An import's `form` is "require", "relative", or `CONSTANT` followed by the classes and modules around the name, the
-innermost first. A constant is deferred, since Ruby looks it up only when its line runs.
+innermost first. A constant is deferred, since Ruby looks it up only when its line runs. `settings["parents"]` has the
+superclass of each class, as it is written.
 """
 
 import re
@@ -25,6 +26,7 @@ _REQUIRE = lazy(
     r"(?P<from>, *+__(?:FILE|dir)__)?(?!, *+[\"']| *+\+)"
 )
 _CONSTANT = lazy(r"(?<![\w.@$:])((?:::)?[A-Z]\w*+(?:::[A-Z]\w*+)*+)(?![(?!]|:(?!:))([ \t]*+(?:\|\|)?=(?![=~>]))?")
+_PARENT = lazy(r" *+< *+((?:::)?[A-Z][\w:]*+)")
 _STARTUP = lazy(r" ++(?:__FILE__ == \$(?:0|PROGRAM_NAME)|\$(?:0|PROGRAM_NAME) == __FILE__)")
 _DIRECTIVE = (
     r"^#\s*(?:-\*-|(?:frozen_string_literal|(?:en)?coding|typed|warn_indent|shareable_constant_value|rubocop):|:\w+:)"
@@ -70,7 +72,9 @@ def read(text: str) -> FileFacts:
     file = RubyFile(text)
     constants = list(_CONSTANT.finditer(file.code))
     main = next((block for block in file.blocks if block.keyword == "if" and _STARTUP.match(text, block.body)), None)
+    parents = _parents(file)
     return FileFacts(
+        settings={"parents": parents} if parents else {},
         summary=_summary(file),
         imports=(*_requires(file), *_references(file, constants)),
         symbols=tuple(sorted((*_definitions(file), *_assigned(file, constants)), key=lambda symbol: symbol.start)),
@@ -101,6 +105,14 @@ def _definitions(file: RubyFile) -> Iterator[Symbol]:
         kind = block.keyword if block.keyword != "def" else "method" if nesting else "function"
         end = file.line_at(block.end - 1) if block.end else None
         yield Symbol(_qualified(block.name, nesting).replace("::", "."), kind, file.line_at(block.start), end)
+
+
+def _parents(file: RubyFile) -> dict[str, str]:
+    return {
+        _qualified(block.name, file.place(block.start)[0]): found[1]
+        for block in file.blocks
+        if block.keyword == "class" and block.name and (found := _PARENT.match(file.code, block.body))
+    }
 
 
 def _assigned(file: RubyFile, constants: list[re.Match[str]]) -> Iterator[Symbol]:

@@ -14,7 +14,7 @@ _KEYWORD = lazy(
 _BEFORE_STATEMENT = lazy(
     r"(?:[(\[{,;]|(?:^|\s)(?:[-+*/%<>=&|?!]++|then|else|do|begin|and|or|not)|\w[:|]|(?<![:\w])[\w\]]++[|&+-]*+=)\Z"
 )
-_ENDLESS = lazy(r"[ \t]*+(?:\((?:[^()]++|\([^()]*+\))*+\))?[ \t]*+=(?![=~>])")
+_ENDLESS = lazy(r"[ \t]*+(?:\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))?[ \t]*+=(?![=~>])")
 _INDENT = lazy(r"[ \t]*+")
 _LOOPS = ("while", "until", "for")
 _LOOK_BACK = 200
