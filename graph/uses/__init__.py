@@ -11,14 +11,15 @@ from functools import cached_property, lru_cache
 from graph.imports import ImportGraph, Resolver
 from graph.imports.cycles import reachable
 from graph.uses.base import LanguageNames
-from graph.uses.lookup import OUTSIDE, Lookup
-from graph.uses.model import Definition, Meaning, ReadText, Use
-from graph.uses.parsed import Chain, ParsedFile, last_part
+from graph.uses.chains import Chain
+from graph.uses.lookup import Lookup
+from graph.uses.model import Definition, ReadText, Use
+from graph.uses.parsed import ParsedFile, last_part
 from graph.uses.registry import names_for
+from graph.uses.values import Values
 from graph.uses.words import FileWords
 from snapshot.facts import Snapshot
 from snapshot.languages import language_of
-from snapshot.patterns import lazy
 
 __all__ = ["Definition", "ReadText", "Use", "Uses"]
 
@@ -30,7 +31,6 @@ _BUILT_IN = frozenset(
     items iter join keys len length map match next open pop push put read remove replace search set size sort split
     then toString update values write""".split()  # noqa: SIM905
 )
-_BUILT = lazy(r"(?<![\w.$])([\w$]++)\((?:[^()]|\([^()]*+\))*+\)\s*+\??(?:\.|->)\s*+\Z")
 
 
 class Uses:
@@ -69,13 +69,17 @@ class Uses:
 
     def definition_at(self, path: str, line: int, name: str) -> Use | None:
         """What a word on a line means."""
-        found = [use for use in self.names_in(path, line, line) if use.text == last_part(name)]
+        found = [use for use in self.names_in(path, line, line) if use.text == last_part(name).lstrip("#")]
         return max(found, key=lambda use: use.sure, default=None)
 
     def names_in(self, path: str, first: int = 1, last: int = sys.maxsize) -> list[Use]:
         """The names on these lines that mean a symbol of the project, in order. A "may be" can have several."""
         file = self.parsed(path)
-        found = self._resolve(file, file.chains_between(first, last), self._lookup()) if file else ()
+        if file is None:
+            return []
+        found = self._resolve(
+            file, file.chains.between(file.offset_of(first), file.offset_of(last + 1)), self._lookup()
+        )
         return [use for use in found if first <= use.line <= last]
 
     def used_by(self, definition: Definition) -> list[Use]:
@@ -143,35 +147,22 @@ class Uses:
                     target = file.language.body_of(meant)
                     line = file.line_at(offset)
                     owner = file.owner(line)
-                    yield Use(
-                        file.path, line, offset - file.offset_of(line), word, owner.name if owner else "", target, sure
-                    )
+                    text = word.lstrip("#")  # the mark of a private name is no part of the word on the page
+                    column = offset + len(word) - len(text) - file.offset_of(line)
+                    yield Use(file.path, line, column, text, owner.name if owner else "", target, sure)
 
     def _meanings(self, file: ParsedFile, chain: Chain, lookup: Lookup) -> Iterator[tuple[int, str, Definition, bool]]:
-        words, code = chain.words, file.source.code
-        (start, first), holder = words[0], None
-        if chain.is_member:
-            holder = self._built_before(file, start, lookup)
-        elif len(words) > 1 or not file.language.is_label(code, start, chain.end):
-            holder, is_object = lookup.first_name(file, first, start)
-            if isinstance(holder, Definition) and not is_object:
-                yield start, first, holder, True
-        for offset, word in words if chain.is_member else words[1:]:
-            if holder is None:
-                has_brackets = code.startswith("(", offset + len(word))
+        code = file.source.code
+        is_lone = not chain.is_member and len(chain.words) == 1
+        if is_lone and (file.language.is_label(code, chain.start, chain.end) or file.is_enum_member(chain.start)):
+            return
+        for offset, word, symbol, _, is_open in Values(lookup).steps(file, chain):
+            if symbol:
+                yield offset, word, symbol, True
+            elif is_open:
+                has_brackets = file.chains.arguments_at(offset + len(word)) is not None
                 if has_brackets or not file.language.calls_need_brackets:
                     yield from ((offset, word, guess, False) for guess in self._guesses(file, word, has_brackets))
-            elif holder != OUTSIDE:
-                found = lookup.member(holder, word, file.path)
-                if isinstance(found, Definition):
-                    yield offset, word, found, True
-                holder = found or (lookup.field_type(holder, word) if isinstance(holder, Definition) else None)
-
-    def _built_before(self, file: ParsedFile, offset: int, lookup: Lookup) -> Meaning | None:
-        """The type in `Cart().total` or `super().total`."""
-        built = _BUILT.search(file.source.code, max(offset - 120, 0), offset)
-        found = built and lookup.first_name(file, built[1], built.start())[0]
-        return found if isinstance(found, Definition) and found.kind in ("class", "struct") else None
 
     def _guesses(self, file: ParsedFile, name: str, has_brackets: bool) -> list[Definition]:
         """Methods of that name: those in the file and what it imports, else those of the project if they are few."""

@@ -36,6 +36,7 @@ class LanguageNames:
     import_statement: re.Pattern[str] = lazy(r"(?m)^[ \t]*+(?:import|package|using|namespace)[ \t][^\n;{(]*+")
     # Matches just after a word that only labels something, such as a named argument.
     label_end: re.Pattern[str] = lazy(r" *+:(?!:)")
+    unwrap: re.Pattern[str] = lazy("(?!)")  # after a call, takes the value out of what wraps it
 
     def __init__(self, snapshot: Snapshot, graph: ImportGraph, resolver: Resolver) -> None:
         self.files, self.graph, self.resolver = snapshot.files, graph, resolver
@@ -68,6 +69,22 @@ class LanguageNames:
 
     def locals(self, source: Source) -> Iterable[Local]:
         return brace_locals(source.code)
+
+    def extension(self, source: Source, name: str) -> Binding | None:
+        """The method that a call means, whatever the type before its dot."""
+        return None
+
+    def puts_type_first(self, path: str) -> bool:
+        """Whether a function's result is written before its name."""
+        return False
+
+    def names_fields_apart(self, path: str) -> bool:
+        """Whether a field and a method may share a name, so that only a call means the method."""
+        return False
+
+    def overloads_by_count(self, path: str) -> bool:
+        """Whether an inherited method is called when the type's own takes another number of arguments."""
+        return False
 
     def bases(self, header: str) -> list[str]:
         """The types that a class extends, as written. `header` is its code from just after its name."""

@@ -39,6 +39,9 @@ class CNames(LanguageNames):
     def variables(self, source: Source) -> Iterator[Symbol]:
         return top_level(source.code, _VARIABLE)
 
+    def puts_type_first(self, path: str) -> bool:
+        return True
+
     def body_of(self, definition: Definition) -> Definition:
         bodies = self._bodies.get(definition.name, {}) if definition.kind == "prototype" else {}
         including = [path for path in bodies if definition.path in self.neighbours(path)] or list(bodies)

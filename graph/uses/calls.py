@@ -5,7 +5,8 @@ from pathlib import Path
 
 from graph.imports import Resolver, link
 from graph.uses import Definition, Uses
-from graph.uses.parsed import Chain, ParsedFile
+from graph.uses.chains import Chain
+from graph.uses.parsed import ParsedFile
 from snapshot.facts import ProjectFile, Snapshot, Symbol
 from snapshot.guide import SymbolCall
 from snapshot.languages import language_of, read_facts

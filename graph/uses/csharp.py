@@ -9,11 +9,14 @@ from graph.uses.declarations import brace_locals
 from graph.uses.model import Binding, Local, Module
 from snapshot.facts import Import
 from snapshot.languages.csharp_members import TYPE_KINDS
+from snapshot.languages.csharp_spans import spans, with_holes
+from snapshot.languages.lexer import blank
 from snapshot.languages.references import REFERENCE
 from snapshot.patterns import lazy
 
 # A name that another follows, or that `new` or `<` comes before, is a type.
 _TYPE_PLACE = lazy(r"(?:\bnew ++|<)([A-Z]\w*+)|(?<![\w.])([A-Z]\w*+)(?=\?? ++(?!is\b|as\b|switch\b|with\b)\w)")
+_IN_INITIALIZER = lazy(r"(?:,|\b(?:new|with)\b[\w.<>, ]*+(?:\([^()]*+\))?\s*+\{)\s*+\Z")
 _EXPRESSION_BODY = lazy(r"\)\s*+=>[^;]*+")
 
 
@@ -22,6 +25,10 @@ class CSharpNames(LanguageNames):
     parent_object = ("base",)
     separator = r"[?!]?\."
     import_statement = lazy(r"(?m)^[ \t]*+(?:(?:global )?using [\w. =]++;|namespace [\w.]++|#.*)")
+
+    def code(self, path: str, text: str) -> str:
+        found = list(spans(text))
+        return with_holes(text, blank(text, found), found).replace("global::", " " * len("global::"))
 
     def bindings(self, source: Source) -> Iterator[Binding]:
         for imported in source.facts.imports:
@@ -42,6 +49,25 @@ class CSharpNames(LanguageNames):
         for local in brace_locals(source.code):
             body = _EXPRESSION_BODY.match(source.code, local.end)
             yield local._replace(end=body.end()) if body else local
+
+    def extension(self, source: Source, name: str) -> Binding | None:
+        """Only where the import graph has taken the call for an extension method."""
+        is_called = any(f".{name}" in each.names for each in source.facts.imports if each.form == REFERENCE)
+        found = self._types.find(source.path, f".{name}") if is_called else None
+        symbols = self.files[found.file].facts.symbols if found else ()
+        whole = next((each.name for each in symbols if each.name.endswith(f".{name}")), "")
+        return Binding(name, Module((found.file,)), tuple(whole.split("."))) if found and whole else None
+
+    def is_label(self, code: str, start: int, end: int) -> bool:
+        """In `new Row { Name = name }` the property is the row's, not that of the class around it."""
+        is_set = code.startswith(" = ", end) and _IN_INITIALIZER.search(code[max(start - 200, 0) : start])
+        return bool(is_set) or super().is_label(code, start, end)
+
+    def puts_type_first(self, path: str) -> bool:
+        return True
+
+    def overloads_by_count(self, path: str) -> bool:
+        return True
 
     def member_files(self, owner_path: str, user_path: str) -> Sequence[str]:
         facts = self.files[owner_path].facts if owner_path in self.files else None

@@ -36,6 +36,9 @@ class DartNames(LanguageNames):
         own = [library, *self._targets(library, "part")]
         return [other for other in (*own, *self._with_exports(self._targets(library, ""))) if other != path]
 
+    def puts_type_first(self, path: str) -> bool:
+        return True
+
     def _targets(self, path: str, *forms: str) -> list[str]:
         """An import with `show` gives only the names that it binds."""
         imports = self.files[path].facts.imports if path in self.files else ()

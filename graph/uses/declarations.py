@@ -10,27 +10,28 @@ from snapshot.languages.lexer import LineIndex
 from snapshot.patterns import lazy
 
 TYPE = r"[^\W\d]\w*+(?:(?:\.|::)\w++)*+"
-_GENERIC = r"<(?:[^<>;(){}=]|<(?:[^<>;(){}=]|<[^<>;(){}=]*+>)*+>)*+>"
+GENERIC = r"<(?:[^<>;(){}=]|<(?:[^<>;(){}=]|<[^<>;(){}=]*+>)*+>)*+>"
 _BRACKET = lazy(r"[(\[{}\])]")
 _TYPE_FIRST = lazy(
-    rf"(?<![\w.$])(?=(?P<type>{TYPE})(?:{_GENERIC})?(?P<array>\[\]|\.\.\.)?\??(?: ++[*&]*+|[*&]++ *+)"
-    r"(?P<name>\$?[^\W\d]\w*+) *+(?:[;,)\[]|=(?![=>])|:(?!:)|in\b))"
+    rf"(?<![\w.$])(?=(?P<type>{TYPE})(?:{GENERIC})?(?P<array>\[\]|\.\.\.)?\??(?: ++[*&]*+|[*&]++ *+)"
+    r"(?P<name>\$?[^\W\d]\w*+) *+(?:[;,)]|\[(?!\]\?? *+\w)|=(?![=>])|:(?!:)|in\b))"
 )
+# In `final Cart cart` and `for (Cart cart : carts)`, the first word is no name.
 _NAME_FIRST = lazy(
-    r"(?:\b(?:val|var|let|final)(?: mut)? ++|\bfor \(?)(?P<name>\w++)"
-    rf"(?: *+: *+[&*]?(?:mut )?(?P<type>{TYPE}))?"
+    r"(?:\b(?:val|var|let|final)(?: mut)? ++|\bfor \(?)(?P<name>\w++)(?![<.?\[]| (?!in\b|by\b)\w)"
+    rf"(?: *+: *+[&*]?(?:mut |any |some )?(?P<type>{TYPE}))?"
 )
-_CONSTRUCTED = lazy(
-    r" *+:?= *+(?:await |try |new |&)*+([^\W\d]\w*+(?:(?:\.|::)\w++)*?)"
-    rf"(?:::new|::default)?(?:{_GENERIC})? ?[({{]"
-)
+_TYPE_PARAMETERS = lazy(r"<((?:[^<>;]|=>|<(?:[^<>;]|<[^<>;]*+>)*+>)*+)>")
+_TYPE_PARAMETER = lazy(r"(?:^|,)\s*+(?:(?:in|out|const|each) )?(\w++)")
+_NESTED = lazy(r"<(?:[^<>]|<[^<>]*+>)*+>|\([^()]*+\)|\[[^\[\]]*+\]|\{[^{}]*+\}")
 _NO_TYPE = frozenset(
     """return throw new else case in is as of await yield goto delete typeof sizeof instanceof extends implements class
     struct enum union interface trait throws not and or echo do use break continue permits with on""".split()  # noqa: SIM905
 )
 _UNTYPED = ("var", "val", "let", "auto", "final", "const", "mut")
-_BODY_AFTER = lazy(r"[^{};=()]{0,300}+\{")
-_HEADER = lazy(rf"{_GENERIC}|\([^()]*+\)|\bwhere\b.*", re.DOTALL)
+# A constructor may first call another: `: base(name) {`.
+_BODY_AFTER = lazy(r"(?:\s*+:\s*+[\w.<>, ]++\((?:[^(){};]|\([^(){};]*+\))*+\))?[^{};=()]{0,300}+\{")
+_HEADER = lazy(rf"{GENERIC}|\([^()]*+\)|\bwhere\b.*", re.DOTALL)
 _TYPE = lazy(TYPE)
 
 
@@ -63,6 +64,8 @@ class Brackets:
         opening = self.around(offset)
         end = self.end_of(opening)
         body = _BODY_AFTER.match(self._code, end + 1) if self._code[opening : opening + 1] == "(" else None
+        if not body and self._code.endswith(("for (", "foreach ("), 0, opening + 1):  # a loop of one statement
+            return max(self._code.find(";", end), end)
         return self.end_of(body.end() - 1) if body else end
 
     def line_end(self, offset: int) -> int:
@@ -91,9 +94,7 @@ def brace_locals(code: str, *, type_first: bool = True) -> Iterator[Local]:
         opening = brackets.around(at)
         if opening < 0 or written in _NO_TYPE:
             continue
-        if not written or written in _UNTYPED:
-            written = constructed(code, match.end("name"))
-        written = "" if match.groupdict().get("array") else written
+        written = "" if written in _UNTYPED or match.groupdict().get("array") else written
         yield Local(match["name"], opening, brackets.scope_end(at), written, at)
 
 
@@ -106,10 +107,10 @@ def top_level(code: str, declaration: re.Pattern[str]) -> Iterator[Symbol]:
             yield Symbol(match[1], kind, lines.line_at(match.start(1)), lines.line_at(brackets.line_end(match.end(1))))
 
 
-def constructed(code: str, offset: int) -> str:
-    """What is called or built by the assignment that follows a name."""
-    match = _CONSTRUCTED.match(code, offset)
-    return match[1] if match else ""
+def type_parameters(code: str, name_end: int) -> list[str]:
+    """The names that `<Key, Value extends Row>` declares."""
+    match = _TYPE_PARAMETERS.match(code, name_end)
+    return _TYPE_PARAMETER.findall(_NESTED.sub("", match[1])) if match else []
 
 
 def header_bases(header: str) -> list[str]:

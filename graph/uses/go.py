@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from graph.uses.base import LanguageNames, Source
-from graph.uses.declarations import TYPE, Brackets, constructed, top_level
+from graph.uses.declarations import TYPE, Brackets, top_level
 from graph.uses.model import Binding, Local, Module
 from snapshot.facts import Symbol
 from snapshot.languages.lexer import LineIndex
@@ -14,7 +14,7 @@ from snapshot.paths import folder_of
 from snapshot.patterns import lazy
 
 _ALIAS = lazy(r'(?!import\b)(?<!\w)(\w++|\.) ++"')
-_VARIABLE = lazy(r"(?m)^(?:const|var) (\w++)")
+_VARIABLE = lazy(r"(?m)^(?:const|var) (?!_\b)(\w++)")
 _GROUP = lazy(r"(?m)^(?:const|var) \(")
 _LINE_START = lazy(r"(?m)^[ \t]++(\w++)")
 _FUNCTION = lazy(r"\bfunc\b")
@@ -23,6 +23,9 @@ _TYPED = lazy(rf"\s*+(\w++)(?: ++(?:\*?({TYPE})\s*+$|\S))?")
 _ASSIGNED = lazy(rf"(?<![\w.])(\w++(?:, *+\w++)*+) *+(?=:=)|\b(?:var|const) (\w++(?:, *+\w++)*+)(?: \*?({TYPE}))?")
 _MEMBERS = lazy(r"\b(?:struct|interface) ?\{")
 _FIELD = lazy(rf"(?m)^[ \t]++(\w++)(?:\(| ++(?:\*?({TYPE})|[^\s\"]))")
+_IN_CASE = lazy(r"\bcase (?:[^:\n]|(?<=,)\n)*+\Z")
+_IN_MAP = lazy(r"\bmap\[[\w.]++\][\w.*\[\]]++(?:\{\})?\{(?:[^{}]++|\{[^{}]*+\})*+\Z")
+_LOOK_BACK = 4000
 _EMBEDDED = lazy(rf"(?m)^[ \t]++\*?({TYPE})[ \t\"]*+$")
 
 
@@ -73,10 +76,12 @@ class GoNames(LanguageNames):
         for match in _ASSIGNED.finditer(code):
             if brackets.around(match.start()) >= 0:
                 # It is seen only after its statement, so `parser := parser.New()` still means the package.
-                start, end = _statement_end(code, match.end()), brackets.scope_end(match.start())
-                written, group = match[3] or constructed(code, match.end()), 1 if match[1] else 2
+                start, end = _statement_end(code, brackets, match.end()), brackets.scope_end(match.start())
+                written, group = match[3] or "", 1 if match[1] else 2
                 for name in re.finditer(r"\w+", match[group]):
-                    yield Local(name[0], start, end, "" if name.start() else written, match.start(group) + name.start())
+                    if name.start():  # only the first takes the type of the value
+                        yield Local(name[0], match.start(), match.end())
+                    yield Local(name[0], start, end, written, -1 if name.start() else match.start(group))
         for match in _MEMBERS.finditer(code):
             start, end = code.rfind("\n", 0, match.start()), brackets.end_of(match.end() - 1)
             for field in _FIELD.finditer(code, match.end(), end):
@@ -87,7 +92,13 @@ class GoNames(LanguageNames):
         return _EMBEDDED.findall(header)
 
     def is_label(self, code: str, start: int, end: int) -> bool:
-        return code.startswith(":", end) and "case " not in code[code.rfind("\n", 0, start) + 1 : start]
+        """A struct's key is a label, and `_` names nothing. A map's key and a `case` are uses."""
+        if code[start:end] == "_":
+            return True
+        if not code.startswith(":", end) or code.startswith(":=", end):
+            return False
+        before = code[max(start - _LOOK_BACK, 0) : start]
+        return not _IN_CASE.search(before) and not _IN_MAP.search(before)
 
     @cached_property
     def _folders(self) -> dict[str, list[str]]:
@@ -114,5 +125,7 @@ def _parameters(code: str, brackets: Brackets, at: int) -> Iterator[Local]:
             yield from (Local(match[1], *scope, match[2] or "", start + match.start(1)) for start, match in items)
 
 
-def _statement_end(code: str, at: int) -> int:
-    return min((found for mark in ";\n" if (found := code.find(mark, at, at + 400)) >= 0), default=at)
+def _statement_end(code: str, brackets: Brackets, at: int) -> int:
+    while at < len(code) and code[at] not in ";\n":
+        at = brackets.end_of(at) if code[at] == "(" else at + 1
+    return at

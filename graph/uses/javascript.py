@@ -41,19 +41,21 @@ _EXPORTS = lazy(r"(?m)^export\b")
 _VARIABLE = lazy(
     r"(?m)^[ \t]*+(?:export )?(?:const|let|var) ++(?!enum\b)([\w$]++)(?! *+= *+(?:require|await import)\()"
 )
-_KEY_END = lazy(r" *+\??:|(?:<[^<>()]*+>)?\([^()]*+\) *+(?::[^{};=\n]++[{;]|\{)")
+_KEY_END = lazy(r" *+\??:|(?:<[^()\n]*>)?\([^()]*+\) *+(?::[^{};=\n]++[{;]|\{|(?<=\)):)")
 _BEFORE_KEY = lazy(r"(?:[{},;(]|\b(?:readonly|private|public|protected|static|async|get|set)|[\w\])>\"] *+\n)\s*+\Z")
+_LONGEST_COMMENT = 4000
 _MARKUP_CODE = lazy(r"""<([A-Z][\w.]*+)|\s(?:[:@#]|v-)[\w:.-]*+="([^"]*+)"|\{\{?([^{}]*+)\}""")
 _NOT_MARKUP = lazy(r"<(script|style)\b.*?</\1\s*>|<!--.*?-->", re.DOTALL)
 _QUOTED = lazy(r"""'[^'\n]*+'|"[^"\n]*+"|`[^`]*+`|[()\[\]]""")
 
 
 class JavaScriptNames(LanguageNames):
-    separator = r"[?!]?\.#?"
+    separator = r"[?!]?\."
+    word = "#?" + LanguageNames.word
     own_object = ("this",)
     needs_import = True
     has_open_types = False
-    import_statement = _STATEMENT
+    import_statement = lazy(rf"(?!export\s++default\s*+\{{)(?:{_FROM}|{_REQUIRE}|{_PASSED_ON})")
 
     def code(self, path: str, text: str) -> str:
         """A component's markup adds its tags and the expressions that it binds."""
@@ -97,7 +99,12 @@ class JavaScriptNames(LanguageNames):
     def is_label(self, code: str, start: int, end: int) -> bool:
         if code.startswith(("={", '="'), end):  # an attribute in JSX
             return True
-        return bool(_KEY_END.match(code, end) and _BEFORE_KEY.search(code, max(start - 400, 0), start))
+        if code.endswith("function ", 0, start):  # an overload, or a function that is named only for stack traces
+            return True
+        if not _KEY_END.match(code, end):
+            return False
+        last = len(code[max(start - _LONGEST_COMMENT, 0) : start].rstrip()) + max(start - _LONGEST_COMMENT, 0)
+        return bool(_BEFORE_KEY.search(code, max(last - 10, 0), start))
 
 
 def _bound_names(match: re.Match[str]) -> Iterator[tuple[str, tuple[str, ...]]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from graph.uses.declarations import TYPE, Brackets, constructed
+from graph.uses.declarations import TYPE, Brackets
 from graph.uses.model import Local
 from snapshot.patterns import lazy
 
@@ -12,13 +12,14 @@ _PARAMETER = lazy(
     r"\s*+(?:@[\w.]++(?:\([^()]*+\))?\s++)*+(?:(?:private|public|protected|readonly)\s++)*+(?:\.\.\.)?"
     rf"(?:([\w$]++){_ANNOTATION}|[{{\[])"
 )
-_BODY = lazy(r"\s*+(?::[^{};=]{1,200}+)?(?:(=>)\s*+|(?=\{))")
+_BODY = lazy(r"(?:: *+[^{};=]{1,200}+)?\s*+(?:(=>)\s*+|(?=\{))")
 _CONDITION = lazy(r"\b(?:if|while|switch|for|with|await) ?\Z")
-_ONE_PARAMETER = lazy(r"(?<![\w$.])(?<!: )([\w$]++) *+=>\s*+")
-_DESTRUCTURED = lazy(r"(?:[{\[,:]|\.\.\.)\s*+([\w$]++)(?=\s*+[,}\]=])")
+_ONE_PARAMETER = lazy(r"(?<![\w$.])(?<![:|] )(?<! is )([\w$]++) *+=>\s*+")
+_DESTRUCTURED = lazy(r"(?:[{\[,:]|\.\.\.)\s*+([\w$]++)(?=\s*+[,}\]=])(?!\]: [\w$]++ *+[,}=])")
+_GOES_ON = lazy(r"\n\s*+[?:.&|+]|(?<=[&|?:+])\n")
 _CLASS = lazy(r"\bclass\b[^{};]*+\{")
 _FIELD = lazy(
-    rf"(?:\bthis\.|\b(?:private|public|protected|readonly) ++(?!readonly )|\n[ \t]*+)#?([\w$]++){_ANNOTATION}"
+    rf"(?:\bthis\.|\b(?:private|public|protected|readonly) ++(?!readonly )|\n[ \t]*+)(#?[\w$]++){_ANNOTATION}"
 )
 
 
@@ -28,7 +29,7 @@ def script_locals(code: str) -> Iterator[Local]:
         if (opening := brackets.around(match.start())) >= 0:
             end = brackets.scope_end(match.start())
             if match[1]:
-                yield Local(match[1], opening, end, match[2] or constructed(code, match.end()), match.start(1))
+                yield Local(match[1], opening, end, match[2] or "", match.start(1))
             else:
                 yield from _destructured(code, brackets, match.end() - 1, opening, end)
     for opening, closing in brackets.closing.items():
@@ -41,8 +42,8 @@ def script_locals(code: str) -> Iterator[Local]:
         end = brackets.end_of(match.end() - 1)
         for field in _FIELD.finditer(code, match.end(), end):
             is_field = field[0][0] != "\n" or brackets.around(field.end()) == match.end() - 1
-            if is_field and (written := field[2] or constructed(code, field.end())):
-                yield Local(f".{field[1]}", match.start(), end, written, field.start(1))
+            if is_field and (field[2] or code.startswith(" = ", field.end())):
+                yield Local(f".{field[1]}", match.start(), end, field[2] or "", field.start(1))
 
 
 def _parameters(code: str, brackets: Brackets, opening: int, scope: tuple[int, int]) -> Iterator[Local]:
@@ -62,6 +63,6 @@ def _body_end(code: str, brackets: Brackets, at: int) -> int:
     """An arrow's bare expression runs to the first comma, semicolon or line end outside its own brackets."""
     if code.startswith("{", at):
         return brackets.end_of(at)
-    while at < len(code) and code[at] not in ",;\n)]}":
+    while at < len(code) and (code[at] not in ",;\n)]}" or _GOES_ON.match(code, at)):
         at = brackets.closing.get(at, at) + 1
     return at

@@ -41,10 +41,24 @@ class JvmNames(LanguageNames):
     def variables(self, source: Source) -> Iterator[Symbol]:
         return top_level(source.code, _PROPERTY)
 
+    def puts_type_first(self, path: str) -> bool:
+        return path.endswith(".java")
+
+    def names_fields_apart(self, path: str) -> bool:
+        return path.endswith(".java")
+
+    def overloads_by_count(self, path: str) -> bool:
+        return path.endswith(".java")
+
     def is_label(self, code: str, start: int, end: int) -> bool:
         """A method of an anonymous class is no symbol, yet where it is declared its name is no use."""
         is_declared = code.startswith("(", end) and _RETURN_TYPE.search(code, max(start - 80, 0), start)
-        return bool(is_declared) or super().is_label(code, start, end)
+        is_enum_constant = code.endswith("case ", 0, start) and code.startswith((":", " ->"), end)
+        return (
+            bool(is_declared)
+            or (is_enum_constant and not code[start:end].isupper())
+            or super().is_label(code, start, end)
+        )
 
     def locals(self, source: Source) -> Iterator[Local]:
         code, is_java = source.code, source.path.endswith(".java")

@@ -43,7 +43,7 @@ class Binding(NamedTuple):
     inside: bool = True  # the file's own code sees it
     exported: bool = False  # other files can take it from this one
     scope: tuple[int, int] | None = None  # offsets, when it does not hold for the whole file
-    class_line: int = 0  # that of the class whose body imports it, which makes it a member
+    class_line: int = 0  # that of the class or inline module whose body imports it, which makes it a member
 
 
 class Local(NamedTuple):
@@ -52,7 +52,7 @@ class Local(NamedTuple):
     name: str  # a field that is reached through the object is ".name"
     start: int
     end: int
-    type: str = ""  # as written, where it is annotated or constructed
+    type: str = ""  # as it is annotated; without one, the value assigned at its declaration gives the type
     at: int = -1  # the offset at which it is declared
 
 

@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
-from typing import NamedTuple
 
 from graph.uses.base import LanguageNames, Source
+from graph.uses.chains import Chains
+from graph.uses.declarations import type_parameters
 from graph.uses.model import Binding, Definition, Local
 from snapshot.languages import read_facts
 from snapshot.languages.lexer import Span, blank
@@ -17,14 +18,6 @@ from snapshot.roles import looks_minified
 CALLABLE_KINDS = ("function", "method", "constructor", "macro", "prototype")
 VALUE_KINDS = ("constant", "variable")
 _HEADER_LENGTH = 600
-
-
-class Chain(NamedTuple):
-    """A name with its dots, such as `shop.cart.total`."""
-
-    words: tuple[tuple[int, str], ...]  # each with its offset
-    is_member: bool  # it follows a dot, after something that is no name
-    end: int
 
 
 class ParsedFile:
@@ -51,30 +44,8 @@ class ParsedFile:
         return dict(found)
 
     @cached_property
-    def chains(self) -> list[Chain]:
-        """Every name outside import statements, in order."""
-        word, separator = self.language.word, self.language.separator
-        code = self.language.import_statement.sub(lambda match: " " * len(match[0]), self.source.code)
-        link = rf"(?<!\.)(?:{separator})"
-        chain = re.compile(rf"({link}\s*+)?(?<![\w$])({word})((?:(?:[ \t]*+\n\s*+)?{link}\s*+{word})*+)")
-        words = re.compile(word)
-        return [
-            Chain(
-                tuple((one.start(), one[0]) for one in words.finditer(code, match.start(2), match.end()))
-                if match[3]
-                else ((match.start(2), match[2]),),
-                bool(match[1]),
-                match.end(),
-            )
-            for match in chain.finditer(code)
-        ]
-
-    def chains_between(self, first: int, last: int) -> Iterator[Chain]:
-        start, end = self.offset_of(first), self.offset_of(last + 1)
-        for index in range(bisect_right(self.chains, start, key=lambda chain: chain.end), len(self.chains)):
-            if self.chains[index].words[0][0] >= end:
-                return
-            yield self.chains[index]
+    def chains(self) -> Chains:
+        return Chains(self.source.code, self.language)
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset)
@@ -88,6 +59,26 @@ class ParsedFile:
             local for local in self._locals.get(name, ()) if local.start <= offset <= local.end or local.at == offset
         ]
         return max(seen, key=lambda one: (one.start, one.at <= offset, bool(one.type), one.at), default=None)
+
+    def fields(self, holder: Definition, name: str) -> list[Local]:
+        """Each place at which a type declares or sets a field, the annotated ones first."""
+        start, end = self.name_end(holder), self.offset_of((holder.end or holder.start) + 1) - 1
+        found = [one for one in self._locals.get(f".{name}", ()) if one.start <= start <= one.end]
+        if not found and (bare := self.local(name, self.source.code.rfind("}", start, end))):
+            found = [bare]
+        return sorted(found, key=lambda one: not one.type)
+
+    def is_enum_member(self, offset: int) -> bool:
+        """Whether the name here declares one, which may be named like a type."""
+        owner, code = self.owner(self.line_at(offset)), self.source.code
+        if owner is None or owner.kind != "enum":
+            return False
+        body = code.find("{", self.name_end(owner))
+        before = code[body:offset].rstrip()
+        return self.chains.brackets.around(offset) == body and ";" not in before and before.endswith(("{", ",", "]"))
+
+    def overloads(self, definition: Definition) -> list[Definition]:
+        return [one for one in self.definitions if one.name == definition.name]
 
     def owner(self, line: int) -> Definition | None:
         return self._owners.get(line)
@@ -132,6 +123,10 @@ class ParsedFile:
         found = defaultdict(list)
         for local in self.language.locals(self.source):
             found[local.name].append(local)
+        for definition, start in self._name_ends.items():
+            end = self.offset_of((definition.end or definition.start) + 1) - 1
+            for name in type_parameters(self.source.code, start):
+                found[name].append(Local(name, start, end))
         return found
 
     @cached_property

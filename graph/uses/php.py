@@ -18,6 +18,7 @@ _TYPED = lazy(
     r"\s++&?(?P<name>\$\w++)"
 )
 _CONSTRUCTED = lazy(r"(?P<name>\$\w++(?:->\w++)?)\s*+=\s*+new\s++(?P<type>\w++)")
+_ASSIGNED = lazy(r"\$\w++(?= *+=(?![=>])(?! *+new\b))")
 _BASES = lazy(r"\b(?:extends|implements|use)\s([\w\s,]++)")
 
 
@@ -41,23 +42,32 @@ class PhpNames(LanguageNames):
                 yield self._binding(source.path, found[2], namespace.whole_name(found[0]))._replace(scope=found.span(2))
 
     def locals(self, source: Source) -> Iterator[Local]:
-        """Each is placed at its type, since a qualified name is bound only there."""
-        brackets, size = Brackets(source.code), len(source.code)
+        """One with a type is placed at it, since a qualified name is bound only there."""
+        brackets, size, typed = Brackets(source.code), len(source.code), list[Local]()
         for found in _TYPED.finditer(source.code):
             name, at = found["name"], found.start("type")
-            yield Local(name, brackets.around(at), brackets.scope_end(at), found["type"], at)
+            typed.append(Local(name, brackets.around(at), brackets.scope_end(at), found["type"], at))
             if found["field"]:
                 block = brackets.around(at)
                 body = brackets.around(block) if source.code[block] == "(" else block  # a constructor's parameter
                 yield Local(
                     f".{name[1:]}", source.code.rfind("class ", 0, body), brackets.end_of(body), found["type"], at
                 )
+        yield from typed
+        for found in _ASSIGNED.finditer(source.code):
+            name, at = found[0], found.start()
+            if not any(one.name == name and one.start <= at <= one.end for one in typed):
+                # It holds only after its statement, so `$row = $row->next()` reads the earlier one.
+                yield Local(name, source.code.find(";", at), brackets.scope_end(at), at=at)
         for found in _CONSTRUCTED.finditer(source.code):
             name, at = found["name"], found.start("type")
             if name.startswith("$this->"):
                 yield Local(name.replace("$this->", "."), 0, size, found["type"], at)
             else:
-                yield Local(name, brackets.around(at), brackets.scope_end(at), found["type"], at)
+                yield Local(name, at, brackets.scope_end(at), found["type"], at)
+
+    def names_fields_apart(self, path: str) -> bool:
+        return True
 
     def bases(self, header: str) -> list[str]:
         """Traits come first, since their members hide inherited ones."""

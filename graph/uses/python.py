@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from graph.uses.base import LanguageNames, Source
-from graph.uses.declarations import TYPE, Brackets, constructed
+from graph.uses.declarations import TYPE, Brackets
 from graph.uses.model import Binding, Local, Module
 from snapshot.facts import Import, Symbol
 from snapshot.languages.lexer import LineIndex, Span, blank
@@ -25,6 +25,8 @@ _IN_ANNOTATION = lazy(
 _PARAMETER = lazy(rf"\s*+\**+(\w++) *+(?:{_ANNOTATION})?")
 _ASSIGNED = lazy(rf"(?m)^[ \t]*+((?:self\.)?\w++) *+(?:{_ANNOTATION}|(?==(?!=)))")
 _UNPACKED = lazy(r"(?m)^[ \t]*+(\(?\*?\w++,[\w, *()]*+)=(?!=)|\bfor ([\w, ()]+?) in\b|\bas (\w++)|\b(\w++) *+:=")
+# By custom, a class that is built for a `with` hands over itself.
+_ENTERED = lazy(r"\bwith ++((?:\w++\.)*+[A-Z]\w*+)\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\) as (\w++)")
 _LAMBDA = lazy(r"\blambda\b([^:]{0,200}+):")
 _GLOBAL = lazy(r"\bglobal ([\w, ]++)")
 _TOP = lazy(r"(?m)^[ \t]*+([^\W\d]\w*+) *+(?::([^=\n]++)=?|=(?!=))(.*+)")
@@ -36,7 +38,7 @@ _NAME = lazy(r"\w++")
 
 class PythonNames(LanguageNames):
     separator = r"\."
-    own_object = ("self", "cls")
+    own_object = ("self", "cls", "Self")
     needs_import = True
     has_open_types = False
     import_statement = _IMPORT
@@ -112,9 +114,9 @@ class PythonNames(LanguageNames):
             if kind == "def" and (opening := code.find("(", start, end)) >= 0:
                 yield from _function_locals(code, brackets, opening, end)
             for match in _ASSIGNED.finditer(code, start, end) if kind == "class" else ():
-                written = match[2] or constructed(code, match.end())
                 if match[1].startswith("self.") or match[2]:
-                    yield Local("." + match[1].removeprefix("self."), start, end, written, match.end(1) - 1)
+                    name = match[1].removeprefix("self.")
+                    yield Local(f".{name}", start, end, match[2] or "", match.end(1) - len(name))
         for match in (*_LAMBDA.finditer(code), *_UNPACKED.finditer(code)):
             opening = brackets.around(match.start())
             if match[0].startswith("lambda") or (match[0].startswith("for ") and opening >= 0):
@@ -161,7 +163,9 @@ def _function_locals(code: str, brackets: Brackets, opening: int, end: int) -> I
     shared = set(_NAME.findall(" ".join(_GLOBAL.findall(code, body, end))))
     for match in _ASSIGNED.finditer(code, body, end):
         if match[1] not in shared:
-            yield Local(match[1], body, end, match[2] or constructed(code, match.end()), match.start(1))
+            yield Local(match[1], body, end, match[2] or "", match.start(1))
+    for match in _ENTERED.finditer(code, body, end):
+        yield Local(match[2], body, end, match[1], match.start(2))
     for match in _UNPACKED.finditer(code, body, end):
         if not match[2] or brackets.around(match.start()) < 0:
             yield from (Local(name, body, end) for name in _NAME.findall(match[match.lastindex or 0]))

@@ -6,11 +6,11 @@ from graph.imports.ruby import RubyResolver
 from graph.uses.base import LanguageNames, Source
 from graph.uses.model import Binding, Definition, Local, Module
 from snapshot.languages.ruby import CONSTANT, RubyFile
-from snapshot.languages.ruby_blocks import blocks_of
+from snapshot.languages.ruby_blocks import Block, blocks_of
 from snapshot.patterns import lazy
 
 _PARENT = lazy(r"\A *+< *+(?:::)?([\w:]++)")
-_MIXIN = lazy(r"(?m)^[ \t]*+(?:include|extend|prepend) ++(?:::)?([\w:]++)")
+_MIXIN = lazy(r"(?m)^[ \t]*+(?:include|extend|prepend) ++([A-Z][\w:]*+(?:,\s*+[A-Z][\w:]*+)*+)")
 _ASSIGNED = lazy(r"(?<![\w.:@$])(@?[a-z_]\w*+) *+(?:\|\|)?=(?![=~>]) *+(?:(?:::)?([A-Z][\w:]*+)\.(\w++))?")
 _MAKES_ONE = ("new", "create", "find", "find_by", "first", "last", "instance")
 _PARAMETERS = lazy(r"\([^)]*+|[^\n;=]*+")
@@ -54,12 +54,13 @@ class RubyNames(LanguageNames):
                     yield Binding(name, Module(found[:1]), found[1:], imported.module, scope=scope)
 
     def locals(self, source: Source) -> Iterator[Local]:
-        """Each holds to the end of its method, and an instance variable throughout the file."""
+        """Each holds to the end of its method or test, and an instance variable throughout the file."""
         code = source.code
-        for method in (block for block in blocks_of(code) if block.keyword == "def" and block.end):
+        for method in _local_scopes(blocks_of(code)):
             end = method.end or method.body
-            lists = [(match.start(1), match[1]) for match in _BLOCK_PARAMETERS.finditer(code, method.body, end)]
-            lists += [(method.body, match[0])] if (match := _PARAMETERS.match(code, method.body)) else []
+            lists = [(match.start(1), match[1]) for match in _BLOCK_PARAMETERS.finditer(code, method.start, end)]
+            if method.keyword == "def" and (own := _PARAMETERS.match(code, method.body)):
+                lists.append((method.body, own[0]))
             for start, listed in lists:
                 yield from (Local(one[1], start, end, at=start + one.start(1)) for one in _PARAMETER.finditer(listed))
             for match in _ASSIGNED.finditer(code, method.body, end):
@@ -68,7 +69,10 @@ class RubyNames(LanguageNames):
                 yield Local(match[1], *scope, made, match.start())
 
     def bases(self, header: str) -> list[str]:
-        return [*reversed(_MIXIN.findall(header)), *_PARENT.findall(header)]
+        return [
+            *(name.strip() for line in reversed(_MIXIN.findall(header)) for name in line.split(",")),
+            *_PARENT.findall(header),
+        ]
 
     def is_label(self, code: str, start: int, end: int) -> bool:
         if code[start - 1 : start] != ":":
@@ -78,3 +82,15 @@ class RubyNames(LanguageNames):
     def is_same(self, found: Definition, sought: Definition) -> bool:
         """A class or module is one thing, however many files open it."""
         return found.name == sought.name and (found.path == sought.path or found.kind in ("class", "module"))
+
+
+def _local_scopes(blocks: list[Block]) -> list[Block]:
+    """Methods, and the blocks outside them that hold no method, as a test does."""
+    methods = [block for block in blocks if block.keyword == "def" and block.end]
+    return methods + [
+        block
+        for block in blocks
+        if block.keyword == "do"
+        and block.end
+        and not any(one.start < block.end and block.start < (one.end or 0) for one in methods)
+    ]

@@ -16,15 +16,17 @@ _VARIABLE = lazy(r"(?m)^(?:pub(?:\([^()]*+\))? )?(?:const|static)(?: mut)? (\w++
 _TYPED = lazy(rf"(?<![\w:])([a-z_]\w*+) *+:(?!:) *+(?:&(?:'\w++ )?(?:mut )?)?({TYPE})?")
 _PATTERN = lazy(r"[(,=] *+(?:move )?\|([^|\n]++)\||\b(?:let|for) ([\w:]*+[({][^=;\n]*?)(?:=| in )")
 _PATTERN_NAME = lazy(r"(?<![\w:])(?<!: )[a-z_]\w*+(?![(:]:?\w)")
+_ARM = lazy(r"(?m)^[ \t]*+[\w:&]*+ ?([({][^=;\n]*?)(?: if .*)?=>")
 _STRUCT = lazy(r"\bstruct \w++[^{};(]*+\{")
 _MACRO_CALL = lazy(r"\b(\w++)!")
-_DECLARED = lazy(r"\b(?:fn|type) \Z")
+_BEFORE_LABEL = lazy(r"(?:\b(?:fn|type) |'|#\[(?:cfg\()?)\Z")  # a declaration, a lifetime or an attribute
 
 
 class RustNames(LanguageNames):
     separator = r"\.|::"
     parent_object = ()
     import_statement = _USE
+    unwrap = lazy(r'(?:\s*+\.await)?(?:\?|\s*+\.unwrap\(\)|\s*+\.expect\(" *+"\))|\s*+\.await\b')
 
     def neighbours(self, path: str) -> list[str]:
         return []
@@ -38,11 +40,14 @@ class RustNames(LanguageNames):
             opening = brackets.around(match.start())
             scope = (opening, brackets.end_of(opening)) if opening >= 0 else None
             line = source.code.count("\n", 0, match.start()) + 1
+            is_public = scope and source.code.endswith(("pub ", ") "), 0, match.start())
+            passed_on_by = source.code.count("\n", 0, opening) + 1 if is_public else 0
             for name, path in _leaves(match[1] or ""):
                 module, steps = self.root_module(source, path[0], line), path[1:]
                 while module and len(steps) > 1 and (inner := self.inner_module(module, steps[0])):
                     module, steps = inner, steps[1:]
-                yield Binding(name, module, steps if module else path, "::".join(path), True, not scope, scope)
+                steps, written = steps if module else path, "::".join(path)
+                yield Binding(name, module, steps, written, True, not scope, scope, passed_on_by)
         for name in self._macros.keys() & _MACRO_CALL.findall(source.code):  # these need no `use`
             yield Binding(name, Module((self._macros[name],)), (name,))
 
@@ -75,13 +80,22 @@ class RustNames(LanguageNames):
             end = brackets.end_of(brackets.around(match.end()))
             for name in _PATTERN_NAME.finditer(code, *match.span(match.lastindex or 0)):
                 yield Local(name[0], match.end(), end, at=name.start())
+        for match in _ARM.finditer(code):
+            for name in _PATTERN_NAME.finditer(code, *match.span(1)):
+                yield Local(name[0], match.start(), brackets.line_end(match.end()), at=name.start())
         for match in _STRUCT.finditer(code):
             end = brackets.end_of(match.end() - 1)
             for field in _TYPED.finditer(code, match.end(), end):
                 yield Local(f".{field[1]}", match.start(), end, field[2] or "", field.start())
 
+    def names_fields_apart(self, path: str) -> bool:
+        return True
+
     def is_label(self, code: str, start: int, end: int) -> bool:
-        return bool(self.label_end.match(code, end) or _DECLARED.search(code, max(start - 6, 0), start))
+        """A macro's name means the macro only before `!`."""
+        if code[start:end] in self._macros and not code.startswith("!", end):
+            return True
+        return bool(self.label_end.match(code, end) or _BEFORE_LABEL.search(code, max(start - 6, 0), start))
 
     def _files(self, path: str, written: str) -> tuple[str, ...]:
         resolver = self.resolver.for_file(path)

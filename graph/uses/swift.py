@@ -14,11 +14,13 @@ from snapshot.patterns import lazy
 _SIGNATURE = lazy(r"\b(?:func [^(){}]{1,300}+|(?<!\.)(?:init|subscript)[?!]?(?:<[^(){}]*>)?)\(")
 _PARAMETER = lazy(rf"\s*+(?:@\w++ )?(?:\w++ ++)?(\w++) *+:\s*+(?:(?:inout|some|any|@\w++) )*+({TYPE})?")
 _CLOSURE = lazy(r"\{\s*+(?:\[[^\]\n]*+\] *+)?\(?(\w++(?:, *+\w++)*+)\)? in\b")
+_SECOND_NAME = lazy(r" \w++: ")
 _WORD = lazy(r"\w++")
 
 
 class SwiftNames(LanguageNames):
     separator = r"[?!]?\."
+    import_statement = lazy(r"(?m)^[ \t]*+(?:@\w++(?:\([^()\n]*+\))? |[a-z]++ )*?import .*+")
 
     def code(self, path: str, text: str) -> str:
         return SCANNER.code(text)
@@ -45,6 +47,11 @@ class SwiftNames(LanguageNames):
         for closure in _CLOSURE.finditer(code):
             for name in _WORD.finditer(code, *closure.span(1)):
                 yield Local(name[0], closure.start(), brackets.end_of(closure.start()), at=name.start())
+
+    def is_label(self, code: str, start: int, end: int) -> bool:
+        """An enum's `case` declares its name, as does a parameter with two names."""
+        is_case = code.endswith("case ", 0, start) and code[start].islower() and not code.startswith(":", end)
+        return is_case or bool(_SECOND_NAME.match(code, end)) or super().is_label(code, start, end)
 
     def _visible(self, path: str, others: Sequence[str]) -> list[str]:
         resolver = self.resolver.for_file(path)
