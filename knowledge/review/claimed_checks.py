@@ -73,7 +73,8 @@ def unverified(turn: ReviewedTurn, context: ReviewContext) -> Unverified | None:
         # No log tells whether an edit bears on a few tests, so a claim about them may rest on any earlier run.
         if not claim or (claim.is_partial and _ran_in_session(kind, turn, context)):
             continue
-        if all(map(hides_no_check, context.commands_since(turn, edits[-1].at))):
+        # With no run on record, an unknown program anywhere in the turn may have been it.
+        if all(map(hides_no_check, context.commands_since(turn, edits[-1].at if stale else ""))):
             return Unverified(claim, kind, stale, edits)
     return None
 
