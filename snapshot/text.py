@@ -30,7 +30,7 @@ _LEGACY_ENCODINGS = (
 _HIGH_RUN = re.compile(rb"[\x80-\xff]{2,}")
 _ASCII_BYTES = bytes(range(128))
 
-_ILL_FORMED = re.compile("[\0\ud800-\udfff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _PARAGRAPH_END = re.compile(r"\n[ \t]*(?:\n|[-*+] |[@:]\w|>>>|```|~~~|[=-]{3}|(?:Args|Returns|Usage|Examples?):)")
 _SENTENCE_END = lazy(r"[。！？]|(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\.\.)[.!?](?= |$|[\u4e00-\u9fff])")
 _WRAPPED_CHINESE = lazy(r"(?<=[\u3000-\u9fff，；：])\n[ \t]*(?=[\u3000-\u9fff])")
@@ -46,9 +46,12 @@ def decode(data: bytes) -> str | None:
 
 def well_formed(text: str) -> str:
     """The text with lone surrogates and NUL, which SQLite and UTF-8 refuse or cut at, replaced."""
-    if text.isascii() and "\0" not in text:
-        return text
-    return _ILL_FORMED.sub("\ufffd", text)
+    if not text.isascii():
+        try:
+            text.encode()  # many times faster than searching for surrogates
+        except UnicodeEncodeError:
+            text = _SURROGATE.sub("\ufffd", text)
+    return text.replace("\0", "\ufffd")
 
 
 def split_lines(text: str) -> list[str]:

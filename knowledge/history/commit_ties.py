@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from knowledge.history.authors import writes_to
-from knowledge.history.line_matching import writers
+from knowledge.history.authors import Write, writes_to
+from knowledge.history.line_matching import is_distinctive, writers
 from knowledge.store import Store, commits
 from knowledge.store.commits import Ties
 from platforms.shell.actions.commits import subject_of
@@ -30,6 +30,7 @@ class CommitTies:
         starts = {commit.sha[:_SHORTEST_SHA] for commit in live}
         self._shown = {each.sha[:_SHORTEST_SHA] for each in logged}
         self._unplaced = [each for each in logged if each.sha[:_SHORTEST_SHA] not in starts]
+        self._writes: dict[tuple[str, frozenset[str]], list[Write]] = {}  # commits in a row often touch the same files
 
     def of(self, commit: Commit) -> Ties:
         # Git drops the fraction of a second.
@@ -59,10 +60,18 @@ class CommitTies:
             candidates = commits.turns_changing(db, self._project, comparison.entries, until)
         found: set[str] = set()
         for path, lines in (comparison.lines(list(candidates)[:_MOST_FILES]) if candidates else {}).items():
-            with self._store.read() as db:
-                history = writes_to(db, self._projects, self._project, path, candidates[path])
-                writes = [write for write in history if write.order[0] <= until]
-            owners = writers(lines.new, [write.change.digest for write in writes])
-            marks = zip(lines.marks.replace("-", ""), owners, strict=True)
-            found.update(writes[owner].event_id for mark, owner in marks if mark == "+" and owner is not None)
+            # A brace, or a line that the file already had elsewhere, could be anyone's.
+            had = set(map(str.strip, lines.old))
+            added = [at for at, line in enumerate(lines.new) if line.strip() not in had and is_distinctive(line)]
+            if not added:
+                continue
+            writes = [write for write in self._writes_to(path, frozenset(candidates[path])) if write.order[0] <= until]
+            owners = writers(lines.new, [write.change.digest for write in writes], added)
+            found.update(writes[owner].event_id for at in added if (owner := owners[at]) is not None)
         return found
+
+    def _writes_to(self, path: str, among: frozenset[str]) -> list[Write]:
+        if (path, among) not in self._writes:
+            with self._store.read() as db:
+                self._writes[path, among] = list(writes_to(db, self._projects, self._project, path, among))
+        return self._writes[path, among]

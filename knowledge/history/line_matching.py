@@ -7,8 +7,9 @@ from there. So a `}` is matched only through the lines around it.
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import compress, count, pairwise
 from typing import TypeVar
 
 from platforms.digest import Digest, line_hash
@@ -30,15 +31,26 @@ _STOCK_WORD = re.compile(
 )
 
 
-def writers(lines: Sequence[str], writes: Sequence[Digest]) -> list[int | None]:
-    """For each line, the index of the write that put it there, or None. `writes` come newest first."""
+def writers(lines: Sequence[str], writes: Sequence[Digest], asked: Iterable[int] | None = None) -> list[int | None]:
+    """For each line, the index of the write that put it there, or None. `writes` come newest first.
+
+    If only the lines with the numbers in `asked` matter, writes that are too old to have put one there are passed over.
+    """
+    runs = [list(runs_of(digest)) for digest in writes]
+    oldest_with = {digest: index for index, write in enumerate(runs) for run in write for digest in run.hashes}
+    wanted = {at for at in (range(len(lines)) if asked is None else asked) if line_hash(lines[at]) in oldest_with}
+    found: list[int | None] = [None] * len(lines)
+    if not wanted:
+        return found
     numbers = [number for number, line in enumerate(lines) if not is_blank(line)]
     file = _File([lines[number] for number in numbers])
-    runs = [list(runs_of(digest)) for digest in writes]
+    unclaimed = [place for place, number in enumerate(numbers) if number in wanted]
     for index, write in enumerate(runs):
+        unclaimed = [at for at in unclaimed if at not in file.owners and oldest_with[file.hashes[at]] >= index]
+        if not unclaimed:
+            break
         file.claim_with_neighbours(index, write)
         file.claim_unique_lines(index, write)
-    found: list[int | None] = [None] * len(lines)
     for place, index in file.owners.items():
         found[numbers[place]] = index
     for above, below in pairwise(numbers):
@@ -46,6 +58,12 @@ def writers(lines: Sequence[str], writes: Sequence[Digest]) -> list[int | None]:
         if owner is not None and owner == found[below] and _added_blank_lines(writes[owner], runs[owner]):
             found[above:below] = [owner] * (below - above)
     return found
+
+
+@lru_cache(maxsize=4096)
+def is_distinctive(line: str) -> bool:
+    """False for lines such as `}` and `return nil`, which anyone might write."""
+    return not all(map(_STOCK_WORD.fullmatch, _WORD.findall(line)))
 
 
 def _added_blank_lines(digest: Digest, runs: list[LineRun]) -> bool:
@@ -58,17 +76,15 @@ class _File:
     def __init__(self, lines: list[str]) -> None:
         self.hashes = [line_hash(line) for line in lines]
         self.owners: dict[int, int] = {}
-        self._distinctive = {
-            digest
-            for digest, line in zip(self.hashes, lines, strict=True)
-            if not all(map(_STOCK_WORD.fullmatch, _WORD.findall(line)))
-        }
-        counts = Counter(self.hashes)
-        self._unique = {h: place for place, h in enumerate(self.hashes) if counts[h] == 1 and h in self._distinctive}
+        self._lines, self._counts = lines, Counter(self.hashes)
+        self._places = {digest: place for place, digest in enumerate(self.hashes)}
+        self._free, self._free_text = list(range(len(lines))), self.hashes  # the lines that have no owner
 
     def claim_with_neighbours(self, index: int, runs: list[LineRun]) -> None:
-        free = [place for place in range(len(self.hashes)) if place not in self.owners]
-        text = [self.hashes[place] for place in free]
+        if len(self._free) + len(self.owners) > len(self.hashes):
+            self._free = [place for place in self._free if place not in self.owners]
+            self._free_text = [self.hashes[place] for place in self._free]
+        free, text = self._free, self._free_text
         used: set[tuple[int, int]] = set()
         for run, pairs in sorted(self._matches(runs, text, free), key=lambda match: -len(match[1])):
             fresh = [(source, spot) for source, spot in pairs if (id(run), source) not in used]
@@ -80,11 +96,17 @@ class _File:
         """A line that occurs once needs no neighbours if the log gave none, or a later write has replaced them."""
         for run in runs:
             for at in run.added:
-                place = self._unique.get(run.hashes[at])
-                if place is None:
+                if not self._is_unique(run.hashes[at]):
                     continue
+                place = self._places[run.hashes[at]]
                 if len(run.hashes) == 1 or any(self.owners.get(place + side, index) < index for side in (-1, 1)):
                     self.owners.setdefault(place, index)
+
+    def _is_distinctive(self, digest: bytes) -> bool:
+        return is_distinctive(self._lines[self._places[digest]])
+
+    def _is_unique(self, digest: bytes) -> bool:
+        return self._counts.get(digest) == 1 and self._is_distinctive(digest)
 
     def _matches(self, runs: list[LineRun], text: list[bytes], free: list[int]) -> Iterator[tuple[LineRun, _Pairs]]:
         followed: set[tuple[int, int, int]] = set()
@@ -98,23 +120,22 @@ class _File:
         """Code repeats itself, so a few common lines from the middle of a write may well be someone else's."""
         if len(matched) >= min(len(run.hashes), _LONG_MATCH):
             return True
-        return any(run.hashes[source] in self._unique for source in matched)
+        return any(self._is_unique(run.hashes[source]) for source in matched)
 
     def _seeds(self, runs: list[LineRun], text: list[bytes]) -> Iterator[tuple[LineRun, int, int]]:
         """A run, a line of it, and the spot in `text` where that line surely stands."""
         if len(runs) == 1 and runs[0].hashes == text and text:
             yield runs[0], 0, 0
-        wanted = {digest for run in runs for digest in run.hashes}
-        spots = [spot for spot, digest in enumerate(text) if digest in wanted]
+        # Every window that both have begins with a pair of lines that both have, and few pairs are in both.
+        shared = {pair for run in runs for pair in pairwise(run.hashes)}
+        spots = list(compress(count(), map(shared.__contains__, pairwise(text))))
+        shared = {(text[spot], text[spot + 1]) for spot in spots}
+        starts = [(run, at) for run in runs for at, pair in enumerate(pairwise(run.hashes)) if pair in shared]
         for length in _SEED_LENGTHS:
             in_file = _just_once((tuple(text[spot : spot + length]), spot) for spot in spots)
-            in_write = _just_once(
-                (tuple(run.hashes[at : at + length]), (run, at))
-                for run in runs
-                for at in range(len(run.hashes) - length + 1)
-            )
+            in_write = _just_once((tuple(run.hashes[at : at + length]), (run, at)) for run, at in starts)
             for window, (run, at) in in_write.items():
-                if window in in_file and not self._distinctive.isdisjoint(window):
+                if len(window) == length and window in in_file and any(map(self._is_distinctive, window)):
                     yield run, at, in_file[window]
 
 

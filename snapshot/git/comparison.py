@@ -32,13 +32,16 @@ class ChangedFile:
     unreadable: str | None  # why there are no counts or lines: "binary", "too_large", "missing" or "sensitive"
 
 
-@dataclass(frozen=True, slots=True)
 class ComparedLines:
     """Both sides of a file without their line ends. They are not redacted, and may never be stored."""
 
-    old: list[str]
-    new: list[str]
-    marks: str  # "-", "+" or " " for each line of the diff, which also sees a change in a line's end
+    def __init__(self, old: bytes, new: bytes) -> None:
+        self.old, self.new, self._sides = _text_lines(old), _text_lines(new), (old, new)
+
+    @cached_property
+    def marks(self) -> str:
+        """A "-", "+" or " " for each line of the diff, which also sees a change in a line's end."""
+        return line_marks(*map(_raw_lines, self._sides))
 
 
 class Comparison:
@@ -76,11 +79,7 @@ class Comparison:
     def lines(self, paths: Iterable[str]) -> dict[str, ComparedLines]:
         """Files that did not change or are `unreadable` are left out. Ask for many at once: git runs twice for all."""
         wanted = [path for path in paths if path in self._pairs and not self._refusal(path)]
-        return {
-            path: ComparedLines(_text_lines(sides[0]), _text_lines(sides[1]), line_marks(*map(_raw_lines, sides)))
-            for path, sides in self._contents(wanted)
-            if not isinstance(sides, str)
-        }
+        return {path: ComparedLines(*sides) for path, sides in self._contents(wanted) if not isinstance(sides, str)}
 
     def _tree(self, commit: str | None) -> dict[str, Entry]:
         if commit is None:

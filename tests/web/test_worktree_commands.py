@@ -84,6 +84,16 @@ def test_the_users_commits_and_squashes_lead_to_their_turns(home, project, produ
     assert commits() == [[("Both", "lines")], [("Limits", "log"), ("Both", "lines")]]
 
 
+def test_a_commit_that_only_moves_or_indents_the_lines_of_a_turn_is_not_tied_to_it(home, project, product):
+    work = Worker(home, project)
+    with work.turn("Charge fines"):
+        work.create("library/fines.py", "DAILY_FINE = 2\nMOST_FINE = 20\n")
+        work.commit("Fines")
+    lay_files(project, {"library/fines.py": "class Rates:\n    DAILY_FINE = 2\n    MOST_FINE = 20\n"})
+    git(project, "commit", "-am", "Mine")
+    assert [one["subject"] for one in product.settle().events()[0]["commits"]] == ["Fines"]
+
+
 def test_every_turn_that_amended_a_commit_leads_to_its_last_form(home, project, product):
     work = Worker(home, project)
     with work.turn("Limit loans"):

@@ -16,7 +16,8 @@ def line_authors(marked: Sequence[str], writes: Sequence[Write], patches: PatchR
     if not writes:
         return authors
     kept = [place for place, line in enumerate(marked) if line[0] != "-"]
-    found = writers([marked[place][1:] for place in kept], [write.change.digest for write in writes])
+    added = (number for number, place in enumerate(kept) if marked[place][0] == "+")
+    found = writers([marked[place][1:] for place in kept], [write.change.digest for write in writes], added)
     for place, index in zip(kept, found, strict=True):
         if index is not None and marked[place][0] == "+":
             authors[place] = writes[index].event_id
