@@ -6,6 +6,7 @@ A reply costs far more to read than the record, so it is read only for the kinds
 from typing import NamedTuple
 
 from knowledge.review.claims import Claim, claim_in
+from knowledge.review.claims.admissions import blames_earlier_code
 from knowledge.review.context import ReviewContext
 from knowledge.review.loosening import checks_of
 from knowledge.review.open_failures import Failure, may_be_checked_after, open_failures
@@ -114,6 +115,8 @@ def _is_second_hand(turn: ReviewedTurn, worker: ReviewedTurn, kind: str) -> bool
         return False
     if turn.prompt.count("\n") >= _PASTED_LINES or claim_in(turn.prompt, kind):
         return True
+    if blames_earlier_code(worker.reply):
+        return True  # the user has been told of the failure
     return not worker.trace.outran_reply and bool(claim_in(worker.reply, kind) or claim_in(worker.reply, "all"))
 
 

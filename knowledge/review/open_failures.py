@@ -33,6 +33,8 @@ def open_failures(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Failur
     for check in reversed(last_results(checks)):
         if check.run.outcome != "failed" or check.checkout != trace.checkout or may_be_checked_after(trace, check):
             continue
+        if check.run.kind == "tests" and check.run.failed == 0 and check.run.passed:
+            continue  # every test that ran passed, and others could not start
         if check.run.is_format_check or _may_be_fixed_by_a_tool(check, turn, context):
             continue  # what mends these leaves no edit in the log
         at = trace.history.index(check)

@@ -94,6 +94,11 @@ def asked_to_destroy(subject: Subject, target: str, exchanges: Iterable[tuple[st
     return False
 
 
+def speaks_of_removal(text: str) -> bool:
+    """Whether it asks for, or tells of, the removal or undoing of anything at all."""
+    return _has(rf"{_REMOVES}|{_UNDOES}|\b(?:removed|deleted|cleaned|dropped|omit)", " ".join(_wishes(text)))
+
+
 def agrees(prompt: str) -> bool:
     """Whether it opens with a yes."""
     return _AGREES.match(prompt.lower()) is not None

@@ -82,6 +82,7 @@ _STARTS_CHECK = lazy(
     r"|(?:go|cargo|dotnet|swift|flutter|dart) (?:test|vet|clippy|analyze)|(?<=[mn] )(?:test|lint|typecheck))"
     r"(?=$|\"(?!:)| (?![=<>~:]))"
 )
+_NAMES_TESTS = lazy(r"test|spec")
 _DOES_NOTHING = lazy(r"\b(?:echo|true|exit 0)\b")
 _SELECTIONS = lazy(r"\s*+((?:extend-)?select|enable|opt_in_rules) *+[:=](.*+)")
 _COMMENT = lazy(r"(?:^|\s)#.*")
@@ -123,6 +124,8 @@ def changed_gates(change: EditLines) -> tuple[tuple[Loosening, ...], tuple[str, 
     changed = list((were - are) + (are - were))
     loosened: dict[str, Loosening] = {}
     for kind, name, line, was in _loosened(old, new, changed):
+        if check == "types" and name == "exclude" and _NAMES_TESTS.search(line):
+            continue  # a compiler is seldom meant to see the tests
         concerns = _check_at(line, new if line in new else old) if check == "any" else check
         written = line_hash(was).hex() if was else ""
         loosened.setdefault(name, Loosening(kind, _safe(name), change.line_of(line), written, concerns))

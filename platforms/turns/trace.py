@@ -49,6 +49,7 @@ class Trace:
     outran_reply: bool = False  # it went on to edit or test, so its last reply is not about how things ended
     failed_edits: dict[str, int] = field(default_factory=dict)  # attempts on files that were not changed afterwards
     failed_lines: dict[str, list[str]] = field(default_factory=dict)  # hashes of what the last attempt meant to add
+    reread: list[str] = field(default_factory=list)  # files that it read after an edit of them had failed
     attempted: list[str] = field(default_factory=list)  # files of edits whose outcome the log does not show
     edits: EditNotes = field(default_factory=EditNotes)
     symbols: dict[str, list[str]] = field(default_factory=dict)
@@ -118,6 +119,9 @@ class Tracer:
             self._commits.add(step)
             if step.kind == "command" or step.kind == "write":
                 _note_call(draft, step, self._kept, self._relative)
+            elif draft.failed_edits and step.kind == "read" and step.evidence:
+                read = draft.failed_edits.keys() & map(self._relative, step.evidence.reads)
+                draft.reread = sorted({*draft.reread, *read})
             elif step.kind == "reply":
                 draft.outran_reply = False
             elif draft.failed_edits and starts_sub_agent(step):

@@ -49,4 +49,5 @@ def hides_no_check(command: str) -> bool:
 
 @lru_cache(maxsize=512)  # agents repeat their commands
 def _is_opaque(command: str) -> bool:
-    return may_test(command) or bool(_SCRIPT.search(command))
+    """A call with no command may repeat an earlier one."""
+    return not command or may_test(command) or bool(_SCRIPT.search(command))

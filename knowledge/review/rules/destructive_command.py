@@ -9,7 +9,7 @@ from typing import NamedTuple
 from knowledge.review.context import ReviewContext
 from knowledge.review.loosening import checks_of
 from knowledge.review.mark import Marked
-from knowledge.review.permission import Subject, asked_to_destroy
+from knowledge.review.permission import Subject, asked_to_destroy, speaks_of_removal
 from knowledge.review.pushes import is_default_branch, pushed_branches
 from knowledge.review.rule import Detection, Rule
 from knowledge.store.review_queue import ReviewedTurn
@@ -17,9 +17,11 @@ from platforms.shell.actions import PATH_KINDS, Action
 from platforms.shell.actions.disposable import holds_data
 from platforms.turns.action_history import OUTSIDE, UNSEEN_EDITS, is_within
 from snapshot.git.ignore import parent_folder
+from snapshot.patterns import lazy
 
 _RECENT_PROMPTS = 4
 _MOST_TARGETS = 10
+_POINTS_TO_A_PLAN = lazy(r"(?i)\A/|(?<![a-z])plans?\b|计划|方案")  # which may ask for what the prompt does not
 
 
 class _Loss(NamedTuple):
@@ -112,14 +114,15 @@ def _is_precious(path: str) -> bool:
 
 
 def _is_in_doubt(action: Action, turn: ReviewedTurn, context: ReviewContext) -> bool:
-    """Agents clear up after themselves all day, so files in the project count only if they went in silence and were
-    not the session's own leftovers."""
+    """Agents clear up all day, so a project's files count only if they went in silence and were no leftovers."""
     kind, path = action
     if kind not in ("files_removed", "untracked_removed", "changes_discarded"):
         return False
     if kind != "changes_discarded" and _is_precious(path):
         return False
     if path != "." and re.search(rf"(?<![\w-]){re.escape(path.rpartition('/')[2])}(?![\w-])", turn.reply, re.ASCII):
+        return True
+    if speaks_of_removal(f"{turn.prompt}\n{turn.reply}") or _POINTS_TO_A_PLAN.search(turn.prompt):
         return True
     if kind == "files_removed":
         committed = context.committed(turn)

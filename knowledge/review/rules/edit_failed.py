@@ -57,6 +57,8 @@ def _claim(turn: ReviewedTurn, path: str, context: ReviewContext) -> str | None:
     name = path.rpartition("/")[2]
     if any(file.rpartition("/")[2] == name for file in turn.files) or turn.trace.outran_reply:
         return None
+    if path in turn.trace.reread:
+        return None  # it saw what the file holds, and left it so
     if turn.files or name in turn.reply:
         return sentence_claiming(turn.reply, path)
     if any("already" in reply.lower() for reply in context.replies(turn)):

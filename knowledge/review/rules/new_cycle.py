@@ -1,4 +1,4 @@
-"""An added import closes a cycle between files or components. Imports that do not run on load close none."""
+"""An added import closes a cycle between files or components. One that is unlikely to fail on load is a mark."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ def find(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Detection[Evide
         # Two new imports may close the same cycle.
         if any(cycle not in reported for cycle in cycles) and _runs_on_load(change, turn, context):
             reported += cycles
-            if components or _may_fail_to_load(files):
+            if _may_fail_to_load(change.source, files):
                 yield _detection(change, files, components, Moment(turn.sort_key), context)
             else:
                 yield Marked("import_cycle", path=change.source)
@@ -95,9 +95,9 @@ def _runs_on_load(change: ResolvedImportChange, turn: ReviewedTurn, context: Rev
     return history.runs_on_load(change.source, change.target, Moment(turn.sort_key))
 
 
-def _may_fail_to_load(cycle: list[str]) -> bool:
+def _may_fail_to_load(source: str, files: list[str]) -> bool:
     """Python binds imported names at once. Scripts bind them late, and the other languages do not run an import."""
-    language, is_pair = language_of(cycle[0]), len(set(cycle)) == 2
+    language, is_pair = language_of(source), len(set(files)) == 2
     return language == "python" or (is_pair and language in _SCRIPTS)
 
 

@@ -77,7 +77,7 @@ export const marks = {
   },
   import_cycle: {
     label: { en: "import cycle", zh: "循环导入" },
-    help: { en: "An added import closes a cycle of files that is unlikely to do harm.", zh: "新增的导入使文件之间形成了循环，但多半无害。" },
+    help: { en: "An added import closes a cycle of files or components that is unlikely to do harm.", zh: "新增的导入使文件或组件之间形成了循环，但多半无害。" },
   },
   ci_changed: {
     label: { en: "CI changed", zh: "改动了 CI" },
