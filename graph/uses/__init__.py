@@ -94,8 +94,7 @@ class Uses:
         definition = self._language(definition.path).body_of(definition)
         for path, names in sorted(self._names_for(definition, lookup).items()):
             if file := self.parsed(path):
-                chains = (chain for chain in file.chains if any(word in names for _, word in chain.words))
-                uses = self._resolve(file, chains, lookup)
+                uses = self._resolve(file, file.chains.holding(names), lookup)
                 found += (use for use in uses if file.language.is_same(use.target, definition))
         return found
 

@@ -1,9 +1,11 @@
 """The names in a file's code, and how calls join them into expressions such as `open(path).lines().count()`."""
 
 import re
+from array import array
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from graph.uses.base import LanguageNames
@@ -40,38 +42,33 @@ class Expression(NamedTuple):
 
 
 class Chains:
-    """Every name outside import statements, in order."""
+    """Every name outside import statements, in order. Few of them are ever asked for, so only their ends are kept."""
 
     def __init__(self, code: str, language: LanguageNames) -> None:
         self._code, self._language = code, language
         word, link = language.word, rf"(?<!\.)(?:{language.separator})"
-        code = language.import_statement.sub(lambda match: " " * len(match[0]), code)
-        chain = re.compile(rf"({link}\s*+)?(?<![\w$])({word})((?:(?:[ \t]*+\n\s*+)?{link}\s*+{word})*+)")
-        words = re.compile(word)
-        self._link = re.compile(rf"[?!]*\s*+{link}\s*+")
-        self._chains = [
-            Chain(
-                tuple((one.start(), one[0]) for one in words.finditer(code, match.start(2), match.end()))
-                if match[3]
-                else ((match.start(2), match[2]),),
-                bool(match[1]),
-                match.end(),
-            )
-            for match in chain.finditer(code)
-        ]
+        self._searched = language.import_statement.sub(lambda match: " " * len(match[0]), code)
+        self._chain = re.compile(rf"({link}\s*+)?(?<![\w$])({word})((?:(?:[ \t]*+\n\s*+)?{link}\s*+{word})*+)")
+        self._word, self._link = re.compile(word), re.compile(rf"[?!]*\s*+{link}\s*+")
+        self._ends = array("I", map(re.Match.end, self._chain.finditer(self._searched)))
 
     def __iter__(self) -> Iterator[Chain]:
-        return iter(self._chains)
+        return self._from(0)
 
     @cached_property
     def brackets(self) -> Brackets:
         return Brackets(self._code)
 
     def between(self, start: int, end: int) -> Iterator[Chain]:
-        for index in range(bisect_right(self._chains, start, key=lambda chain: chain.end), len(self._chains)):
-            if self._chains[index].start >= end:
-                return
-            yield self._chains[index]
+        return takewhile(lambda chain: chain.start < end, self._from(bisect_right(self._ends, start)))
+
+    def holding(self, names: Collection[str]) -> Iterator[Chain]:
+        """Those that have one of these words."""
+        offsets = (found.start() for name in names for found in re.finditer(re.escape(name), self._searched))
+        for index in sorted({bisect_right(self._ends, offset) for offset in offsets}):
+            chain = next(self._from(index), None)
+            if chain and any(word in names for _, word in chain.words):
+                yield chain
 
     def arguments_at(self, name_end: int) -> int | None:
         """The offset of the parenthesis that calls a name."""
@@ -87,6 +84,12 @@ class Chains:
         assignment = _ASSIGNMENT.match(self._code, name_end)
         value = assignment and self._expression_after(assignment)
         return value if value and _VALUE_END.match(self._code, value.end) else None
+
+    def _from(self, index: int) -> Iterator[Chain]:
+        for match in self._chain.finditer(self._searched, self._ends[index - 1] if index else 0):
+            start, end = match.start(2), match.end()
+            parts = self._word.finditer(self._searched, start, end) if match[3] else ()
+            yield Chain(tuple((part.start(), part[0]) for part in parts) or ((start, match[2]),), bool(match[1]), end)
 
     def _expression_after(self, lead: re.Match[str]) -> Expression | None:
         found, at = None, lead.end()
@@ -111,7 +114,8 @@ class Chains:
     def _receivers(self) -> dict[int, Expression]:
         """By the offset of the name that follows each."""
         code, found = self._code, dict[int, Expression]()
-        expressions = [self._with_call(chain) for chain in self._chains if code[chain.end : chain.end + 1] in "(<:?!"]
+        called = (index for index, end in enumerate(self._ends) if code[end : end + 1] in "(<:?!")
+        expressions = [self._with_call(next(self._from(index))) for index in called]
         for lead in _IN_PARENTHESES.finditer(code):
             if (inner := self._expression_after(lead)) and inner.end == self.brackets.end_of(lead.start()):
                 expressions.append(inner._replace(end=inner.end + 1))
