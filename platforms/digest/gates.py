@@ -72,7 +72,7 @@ _EXCEPTIONS = lazy(
 )
 _ENTRY = lazy(r"[\w*@][\w*@/.:-]*+")
 _GENERATED = lazy(
-    r"[\"'/ ]\.\w++[/\"']|"  # the hidden folders of tools
+    r"[\"'/ ]\.[\w-]++[/\"']|"  # the hidden folders of tools
     r"\.(?:g|freezed|gen|pb|min)\.|node_modules|\b(?:dist|build|out|target|vendor|coverage|venv|generated|worktrees|te?mp)\b"
 )
 # A check that a script, a hook or a step of CI starts. A line that only names a package has a version, and is left out.
