@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import partial
 from pathlib import Path
 
@@ -40,6 +41,13 @@ class Changes:
         self._git_cache, self._logged_files = GitCache(), LoggedFiles()
         self._facts, self._systems = FileCache(net_facts), SystemCache()
         self._moves = FileCache(count_as_moved)
+        self._fixed_views: dict[str, GitView | None] = {}
+
+    def as_of_now(self, project: str) -> "Changes":
+        """A copy that looks at the repository and its worktrees only once, for a request with many questions."""
+        fixed = copy(self)
+        fixed._fixed_views = {project: self._git(project)}
+        return fixed
 
     def of(self, project: str, subject: Subject) -> Change:
         git = self._git(project)
@@ -154,6 +162,8 @@ class Changes:
         ]
 
     def _git(self, project: str) -> GitView | None:
+        if project in self._fixed_views:
+            return self._fixed_views[project]
         repository = Repository.find(Path(project))
         try:
             return GitView(repository, self._git_cache) if repository else None

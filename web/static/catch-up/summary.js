@@ -21,12 +21,13 @@ let underWay = 0;
 
 /** Begin to load it, and follow the server from then on. */
 export function followSummary() {
-  // The cards are slow to work out: requests must not pile up, nor follow each turn that a scan brings.
+  // The cards are slow to work out: requests must not pile up, nor follow each call or each turn that a scan brings.
   const loadWhenFree = () => (underWay ? soon() : loadSummary());
   const [soon, later] = [batched(loadWhenFree, 600), batched(loadWhenFree, 5000)];
-  for (const name of ["turn", "removed", "resync", "sessions", "map", "catch_up"]) {
-    onLive(name, () => (status.value.scan && summary.value.data?.turns ? later() : soon()));
-  }
+  const refresh = (isBusy) => ((isBusy || status.value.scan) && summary.value.data?.turns ? later() : soon());
+  onLive("turn", (event) => refresh(!event.is_completed));
+  onLive("map", () => refresh(true));
+  for (const name of ["removed", "resync", "sessions", "catch_up"]) onLive(name, () => refresh(false));
   addEventListener("focus", soon); // the reader may have committed or merged in a terminal
   subscribe(["project"], () => {
     summary.set({});
