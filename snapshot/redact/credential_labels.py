@@ -70,6 +70,7 @@ _NO_LABEL = lazy(
     r"|\$\{\w++:(?=[?+0-9])|\$PWD:)"
 )
 _VERDICT = "PASS"  # a test runner's
+_PASSWORD_MANAGERS = ("1Password", "KeePass", "LastPass", "NordPass", "ProtonPass")
 
 _EXPRESSION = lazy(r"[&*!+:(\[{]*+[A-Za-z_$][\w$]*+(?:(?:[?!]?\.|::|->)[A-Za-z_]\w*+)*+(?P<call>[!.]?[(\[<{].*)?")
 _OPENS_CODE = lazy(r"&[A-Z][\w.]*+\{\}?,?|[A-Za-z_]++\)++\.[a-z][A-Za-z]*+\(.*")
@@ -135,6 +136,8 @@ def _only_resembles_one(name: str, link: re.Match[str], end: int) -> bool:
     if any(found.end() == start for found in _NO_LABEL.finditer(text, max(0, link.start() - 60), start + 1)):
         return True
     value = text[start:end]
+    if name in _PASSWORD_MANAGERS and link["beside"] and _PLAIN_WORDS.fullmatch(value):
+        return True
     if not link["quote"]:
         whole = _BARE_VALUE.match(text, start, start + _JUDGED_LENGTH)  # with the signs that may end a sentence
         if whole and (
@@ -185,7 +188,7 @@ def _is_credential(name: str, link: re.Match[str], value: str, following: str) -
     if suspicion is _Suspicion.FAINT:
         is_opaque = len(value) >= 16 and " " not in value and (link["quote"] or not _is_code(value))
         return bool(is_opaque and looks_random(value))
-    if _is_flag(name) and link["beside"] is not None:
+    if _is_flag(name) and link["beside"] is not None and link["close"] != "`":  # in backticks it is talked about
         return not value.startswith("-") and not (value.isupper() and _NAMES_A_CREDENTIAL.search(value))
     if link["beside"] is not None or link["told"] is not None:
         return _stands_out(value, suspicion, link)

@@ -11,6 +11,7 @@ from snapshot.redact.credential_values import HOLE, TIMESTAMP, looks_random
 _AROUND_HOLES = lazy(r"[A-Za-z_=;:/ .&?,-]*+|[\w.:-]*+/[\w.:/-]*+")
 _REGULAR_EXPRESSION = lazy(r"\(\?[:=!i]|\[\^?(?:a-z|A-Z|0-9|\\)|\\[sdw][*+{]|^/?\^.*\$(?:/[a-z]*)?$|^/\^?[\[(\\].*/")
 _VERSION_RANGE = lazy(r"(?:[\^~]|[<>=]=)[0-9]+(?:\.[0-9x*]+){1,2}")
+_OPTION = lazy(r"-(?:-[a-z]{2,12}+)++")
 _FOLDER = lazy(r"(?:[\w.-]++/){2,}+")
 _CREDENTIAL = r"(?i:key|token|secret|password|credentials?)"
 _VARIABLE_NAME = lazy(rf"(?:[A-Z]++_)++{_CREDENTIAL}")
@@ -30,6 +31,7 @@ def is_ordinary(value: str, label: str, *, is_password: bool) -> bool:
         or _is_message(value)
         or _repeats_label(value, label)
         or _SETTING_NAME.fullmatch(value)
+        or _OPTION.fullmatch(value)
         or (not is_password and (len(value) == 1 or _VARIABLE_NAME.fullmatch(value) or _FOLDER.fullmatch(value)))
     )
 

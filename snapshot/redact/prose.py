@@ -22,10 +22,13 @@ _LONGEST_INLINE_COMMAND = 500
 _PATH = r"(?:[\w./\\:@~#%?&=+*$-]|(?<=/)(?:\([\w.-]++\)|\[++[\w.-]++\]++)|(?<=[/.])\{[\w.,/-]++\})++"
 _PATH_OR_URL = lazy(_PATH)
 _ARGUMENT = rf"""(?:{_PATH}|[|<>]|,(?! )|"[^"(){{}};=\n]*+"|'[^'(){{}};=\n]*+')++"""
+_KEYWORD = r"(?:import|from|export|return|const|let|var|if|for|while|assert|select|use) "
 _COMMAND = lazy(
-    r"(?!(?:import|from|export|return|const|let|var|if|for|while|assert|select|use) )(?!.* [-+*/:=]?= )"
+    rf"(?!{_KEYWORD})(?!.* [-+*/:=]?= )"
     rf"(?=.*(?: --?[A-Za-z]|\w[/\\]\w| && ))(?:[A-Z_0-9]++=\S*+ )*+(?:[a-z.~/]|[A-Z]:)[\w./\\:-]*+(?: {_ARGUMENT})++"
 )
+_SIGN_OF_CODE = lazy(rf"^{_KEYWORD}|[(){{}}\[\]=<>|$\n]| [-+*/] |;$|\b(?:where|else|is (?:not )?(?:None|null))\b")
+_PLAIN_WORD = lazy(r"[A-Z]?[a-z]++[,.;]?")
 
 
 def clean_prose(text: str, limit: int) -> str:
@@ -125,7 +128,7 @@ def _omit_long_inline_code(paragraph: str) -> str:
     pieces = paragraph.split("`")
     kept = [pieces[0]]
     for code, after in zip(pieces[1::2], pieces[2::2], strict=False):
-        is_long = len(code) > _LONGEST_INLINE_CODE and not _is_path_or_command(code)
+        is_long = len(code) > _LONGEST_INLINE_CODE and not (_is_path_or_command(code) or _is_sentence(code))
         kept += (OMITTED if is_long else f"`{code}`", after)
     if len(pieces) % 2 == 0:
         kept += ("`", pieces[-1])
@@ -135,3 +138,10 @@ def _omit_long_inline_code(paragraph: str) -> str:
 def _is_path_or_command(code: str) -> bool:
     """A command counts only if its arguments are plain, so one that carries a script does not."""
     return len(code) <= _LONGEST_INLINE_COMMAND and bool(_PATH_OR_URL.fullmatch(code) or _COMMAND.fullmatch(code))
+
+
+def _is_sentence(code: str) -> bool:
+    """Agents also put a commit's subject or a message in backticks."""
+    words = code.split()
+    plain = sum(_PLAIN_WORD.fullmatch(word) is not None for word in words)
+    return len(code) <= _LONGEST_INLINE_COMMAND and 3 * plain >= 2 * len(words) and not _SIGN_OF_CODE.search(code)

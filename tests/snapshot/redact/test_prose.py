@@ -95,10 +95,14 @@ def test_hostile_repetition_finishes(unit):
         ("CI=1 npm test -- tests/unit/lending/overdue.test.ts tests/unit/lending/renewals.test.ts 2>&1 | tail", True),
         ("go test ./internal/lending/... -run 'TestOverdueFines|TestRenewals|TestReservations' -count=1", True),
         ("apps/storefront/src/app/(members)/loans/[loanId]/renewals/components/RenewalForm.{ts,tsx}", True),
+        ("fix: charge overdue fines by the day, and waive them for members who renew before Friday", True),
+        ("select title, author, shelf from books join loans using book_id order by title limit page_size", False),
+        ("overdue_fine if member is not None and member in late_members and not waived else nothing_due", False),
+        ("validates :title, presence: true, uniqueness: true, allow_blank: false, on: :create, strict: true", False),
         ("python3 -c 'import lending; print(lending.fine(days=3, rate=2), lending.fine(days=9, rate=1))'", False),
         ("total = days_overdue * daily_rate_in_cents/hundred + replacement_fee_in_cents - member_discount", False),
         ("import RenewalFormWithValidation from '../../components/lending/RenewalFormWithValidation'", False),
     ],
 )
-def test_a_long_command_or_path_in_backticks_is_not_source(code, stays):
+def test_a_long_command_path_or_sentence_in_backticks_is_not_source(code, stays):
     assert clean_prose(f"See `{code}`.", 500) == (f"See `{code}`." if stays else "See [code omitted].")

@@ -21,6 +21,7 @@ TOKENS = [
     "eyJ" + RANDOM + ".eyJ" + RANDOM + "." + RANDOM,
 ]
 PASSWORD_PLACES = [
+    "Run it with `--password` §",
     "export DB_PASSWORD='§'",
     "PGPASSWORD=§ psql",
     'password = "§"',
@@ -97,6 +98,8 @@ HARMLESS = [
     "PWD=/home/me/shop",
     "All tests pass: test_login_v2",
     "Pass --api-key when calling. The secret is simple.",
+    "Drop the `--api-key` CLI flag. **Second pass:** `--dry-run` prints the plan.",
+    "It reads the KeePass `database` and the 1Password `vault` fields.",
     "- **auth**: `AuthMiddleware` is new",
     "| password | varchar(255) | and password || null",
     "Add a --token option; the password is incorrect.",
