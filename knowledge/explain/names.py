@@ -9,11 +9,12 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import PurePosixPath
 
 from graph.components.architecture import Component
+from graph.system.model import Route
 from knowledge.bank.mentions import stands_in
 from knowledge.bank.terms import normalise, plural
 from snapshot.facts import ProjectFile, Snapshot, Symbol
 
-_MOST_NAMESAKES = 3
+MOST_NAMESAKES = 3
 _SHORTEST_PLAIN_NAME = 4
 _ASCII_PATH = re.compile(r"[\w@./\\-]+", re.ASCII)
 _ANY_PATH = re.compile(r"[\w@./\\-]+")
@@ -23,6 +24,7 @@ _NO_NAME = "(?!(?:now|is|was|has|that|which|to|in|for|and|also|will|can)\\b)"  #
 _NAMES = re.compile(_NAME, re.ASCII)
 _SPELLED_AS_CODE = re.compile(r"[_$.:]|[a-z0-9][A-Z]")
 _CONSTANT_OR_TYPE = re.compile(r"(?<![\w./])(?:[A-Z][A-Z\d_]{4,}|[A-Za-z][a-z\d]+[A-Z_]\w+|(?<=`)\w+(?=`))\b", re.ASCII)
+_ROUTE_PARAMETER = re.compile(r"(?<=/)[:{<\[][^/]++")
 _MARKED_AS_CODE = re.compile(
     rf"`({_NAME})|\b({_NAME})(?=\(| ?(?:{_KIND}))|(?<![A-Za-z])(?:{_KIND}) ?\b{_NO_NAME}({_NAME})"
     r"|(?<=[a-z,] )([A-Z]\w++)",  # a capital in mid-sentence
@@ -39,19 +41,19 @@ def files_in(text: str, snapshot: Snapshot, near: Collection[str]) -> list[Proje
     for file in snapshot.files.values():
         by_stem.setdefault(_stem(file.path), []).append(file)
     found: list[ProjectFile] = []
-    for name in dict.fromkeys([*names, _bare(text)]):
+    for name in dict.fromkeys([*names, bare(text)]):
         module = name.replace(".", "/")
         alike = by_stem.get(_stem(name), []) + by_stem.get(_stem(module), [])
         fitting = {file.path: file for file in alike if _is_called(file, name, module)}
         ranked = sorted(fitting.values(), key=lambda file: _standing(file, near))
-        found += [fitting[name]] if name in fitting else ranked[:_MOST_NAMESAKES]
+        found += [fitting[name]] if name in fitting else ranked[:MOST_NAMESAKES]
     return list({file.path: file for file in found}.values())
 
 
 def symbols_in(text: str, snapshot: Snapshot, near: Collection[str]) -> list[tuple[ProjectFile, Symbol]]:
     """The symbols that the text names. An ordinary word matches only symbols of the files in `near`."""
     names = list(dict.fromkeys(name.replace("::", ".") for name in _NAMES.findall(text)))
-    marked = {name for groups in _MARKED_AS_CODE.findall(text) for name in groups} | {_bare(text)}
+    marked = {name for groups in _MARKED_AS_CODE.findall(text) for name in groups} | {bare(text)}
     last_parts = {name.rpartition(".")[2] for name in names}
     defined: dict[str, list[tuple[ProjectFile, Symbol]]] = {}
     for file in snapshot.files.values():
@@ -64,18 +66,33 @@ def symbols_in(text: str, snapshot: Snapshot, near: Collection[str]) -> list[tup
         fitting = [
             (file, symbol)
             for file, symbol in defined.get(name.rpartition(".")[2], [])
-            if _qualified(file, symbol).endswith(f".{name}")
+            if goes_by(name, file.path, symbol.name)
             and (stands_out or (file.path in near and len(name) >= _SHORTEST_PLAIN_NAME))
         ]
-        found += sorted(fitting, key=lambda pair: _standing(pair[0], near))[:_MOST_NAMESAKES]
+        found += sorted(fitting, key=lambda pair: _standing(pair[0], near))[:MOST_NAMESAKES]
     return list({(file.path, symbol.name): (file, symbol) for file, symbol in found}.values())
+
+
+def goes_by(name: str, path: str, defined: str) -> bool:
+    """Whether a name may mean what a file defines. It may begin with that file's module, or with its package."""
+    module = PurePosixPath(path).with_suffix("").parts
+    return any(".".join(["", *scope, defined]).endswith(f".{name}") for scope in (module, module[:-1]))
+
+
+def routes_in(text: str, routes: Iterable[Route]) -> list[Route]:
+    """Those that the whole selection names, with or without a method, however it writes their parameters."""
+    method, _, path = bare(text).rpartition(" ")
+    if not path.startswith("/"):
+        return []
+    wanted = _shape(path.partition("?")[0])
+    return [one for one in routes if _shape(one.path) == wanted and (one.method in (method, "ANY") or not method)]
 
 
 def unlisted_names_in(text: str, found: Collection[str]) -> list[str]:
     """Names that may be constants or type aliases: the whole selection, or words that are spelled as only code is."""
-    words = [_bare(text)] if _NAMES.fullmatch(_bare(text)) else _CONSTANT_OR_TYPE.findall(text)
+    words = [bare(text)] if _NAMES.fullmatch(bare(text)) else _CONSTANT_OR_TYPE.findall(text)
     known = {part for name in found for part in name.split(".")}
-    return [word for word in dict.fromkeys(words) if word.rpartition(".")[2] not in known][:_MOST_NAMESAKES]
+    return [word for word in dict.fromkeys(words) if word.rpartition(".")[2] not in known][:MOST_NAMESAKES]
 
 
 def folders_in(text: str, snapshot: Snapshot) -> list[str]:
@@ -86,12 +103,12 @@ def folders_in(text: str, snapshot: Snapshot) -> list[str]:
 
 def paths_in(text: str, paths: Collection[str], snapshot: Snapshot) -> list[str]:
     """Those that the text names, whole or by their ending."""
-    words = [_bare(text), *(word.rstrip(".") for word in _ANY_PATH.findall(text) if "/" in word or "." in word[:-1])]
+    words = [bare(text), *(word.rstrip(".") for word in _ANY_PATH.findall(text) if "/" in word or "." in word[:-1])]
     root, found = _root_as_word(snapshot), list[str]()
     for word in words:
         name = word.replace("\\", "/").removeprefix(root).removeprefix("./").rstrip("/")
         found += [name] if name in paths else sorted(path for path in paths if path.endswith(f"/{name}"))
-    return list(dict.fromkeys(found))[:_MOST_NAMESAKES]
+    return list(dict.fromkeys(found))[:MOST_NAMESAKES]
 
 
 def components_in(text: str, components: Iterable[Component]) -> Iterator[Component]:
@@ -116,7 +133,12 @@ def _root_as_word(snapshot: Snapshot) -> str:
     return re.sub(r"^[A-Za-z]:", "", snapshot.root.as_posix()) + "/"
 
 
-def _bare(text: str) -> str:
+def _shape(route_path: str) -> str:
+    return _ROUTE_PARAMETER.sub("{}", route_path).rstrip("/")
+
+
+def bare(text: str) -> str:
+    """A name without the quotes, brackets and punctuation that were selected with it."""
     return text.strip(" \t\n`'\"“”‘’,;:，。").rstrip(".").removesuffix("()")
 
 
@@ -127,10 +149,6 @@ def _stem(path: str) -> str:
 def _is_called(file: ProjectFile, name: str, module: str) -> bool:
     path = f"/{file.path}"
     return path.endswith(f"/{name}") or bool(file.language and path.rpartition(".")[0].endswith(f"/{module}"))
-
-
-def _qualified(file: ProjectFile, symbol: Symbol) -> str:
-    return ".".join(["", *PurePosixPath(file.path).with_suffix("").parts, symbol.name])
 
 
 def _standing(file: ProjectFile, near: Collection[str]) -> tuple[bool, bool, int, str]:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from graph.components.architecture import Component
 from graph.navigation import importers
-from graph.uses import Definition
+from graph.system.model import Route, Setting, Table
 from knowledge.bank import Entry
 from knowledge.bank.entry import Bilingual
 from knowledge.explain import names
@@ -23,6 +23,10 @@ _NAMES_LISTED = 5
 _PROMPT_WIDTH = 120
 _PHRASES = {
     "defined": Bilingual("Defined in {path}, line {line} ({kind}).", "定义于 {path} 第 {line} 行（{kind}）。"),
+    "declared": Bilingual("Declared in {path}.", "声明于 {path}。"),
+    "handled_by": Bilingual("Handled by {names}.", "由 {names} 处理。"),
+    "guarded_by": Bilingual("Guarded by {names}.", "受 {names} 保护。"),
+    "columns": Bilingual("Columns: {names}.", "列：{names}。"),
     "part_of": Bilingual("Part of {names}.", "属于 {names}。"),
     "defines": Bilingual("Defines {names}.", "定义了 {names}。"),
     "imports": Bilingual("Imports {names}.", "导入了 {names}。"),
@@ -61,7 +65,7 @@ _KINDS_IN_CHINESE = {
 
 @dataclass(frozen=True)
 class Reference:
-    kind: Literal["concept", "file", "folder", "deleted", "symbol", "component", "term"]
+    kind: Literal["concept", "file", "folder", "deleted", "symbol", "route", "table", "setting", "component", "term"]
     title: str
     text: str
     id: str | None = None  # of a concept or a component
@@ -90,10 +94,11 @@ class ProjectFacts:
         snapshot = self.code.snapshot
         symbols, files = names.symbols_in(text, snapshot, near), names.files_in(text, snapshot, near)
         unlisted = [] if files else names.unlisted_names_in(text, [symbol.name for _, symbol in symbols])
-        values: list[Definition] = [one for name in unlisted for one in definitions_named(name, self.code, near)]
+        values = [one for name in unlisted for one in definitions_named(name, self.code, near, names.MOST_NAMESAKES)]
         symbols += [(snapshot.files[one.path], Symbol(*one[1:])) for one in values if one.path in snapshot.files]
         return [
             *(self.symbol(*pair) for pair in symbols[:_MOST_OF_A_KIND]),
+            *self._system_parts(text)[:_MOST_OF_A_KIND],
             *map(self.file, files[:_MOST_OF_A_KIND]),
             *map(self.folder, names.folders_in(text, snapshot)),
             *map(self.component, list(names.components_in(text, self.code.components))[:_MOST_OF_A_KIND]),
@@ -154,6 +159,41 @@ class ProjectFacts:
         )
         inferred = any(group.summary for group in self.code.plan.groups if group.id == component.id)
         return Reference("component", component.name, text, component.id, inferred=inferred)
+
+    def route(self, route: Route) -> Reference:
+        calls = (call for call in self.code.system.calls if call.path == route.path)
+        callers = {call.file for call in calls if route.method in (call.method, "ANY")}
+        text = _sentences(
+            self._say("declared", path=route.file),
+            self._list("handled_by", [route.handler] * bool(route.handler)),
+            self._list("guarded_by", route.guards),
+            self._list("used_by", sorted(callers)),
+        )
+        return Reference("route", f"{route.method} {route.path}", text, path=route.file, line=route.line)
+
+    def table(self, table: Table) -> Reference:
+        text = _sentences(
+            self._say("declared", path=table.file),
+            self._list("columns", table.columns),
+            self._list("used_by", sorted({use.file for use in table.uses})),
+        )
+        return Reference("table", table.name, text, path=table.file, line=table.line or 1)
+
+    def setting(self, setting: Setting) -> Reference:
+        text = self._list("used_by", sorted({setting.file, *(place.file for place in setting.places)}))
+        return Reference("setting", setting.name, text, path=setting.file, line=setting.line)
+
+    def _system_parts(self, text: str) -> list[Reference]:
+        """Tables are named with everyday words, so these count only as the whole selection."""
+        name = names.bare(text)
+        if name.count(" ") > 1:
+            return []
+        system = self.code.system
+        return [
+            *map(self.route, names.routes_in(text, system.routes)),
+            *(self.table(table) for table in system.tables if table.name == name),
+            *(self.setting(setting) for setting in system.settings if setting.name == name),
+        ]
 
     def _part_of(self, file: ProjectFile) -> str:
         owner = self.code.component_of.get(file.path)

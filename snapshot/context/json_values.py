@@ -11,7 +11,7 @@ from snapshot.errors import UserError
 from snapshot.redact.credential_values import MARKER
 from snapshot.redact.credentials import find_credentials
 from snapshot.redact.redactor import redact
-from snapshot.text import well_formed
+from snapshot.text import shorten, well_formed
 from snapshot.tokens import cut_to_tokens, estimate_tokens
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
@@ -21,6 +21,7 @@ _SCALAR = re.compile(rf"{_STRING}|[\w.+-]++")
 _CHARACTER = re.compile(r"\\u\w{4}|\\.|[^\\]")
 _SPACE = re.compile(r"\s*+")
 _SMALL_TOKENS = 500  # a value that is minified to this is not pruned
+_CHOICES_WIDTH = 300
 
 
 class _Number(str):
@@ -172,8 +173,17 @@ def _follow(value: object, pointer: str) -> object:
         elif isinstance(value, _Object) and key in (members := dict(value.members)):
             value = members[key]
         else:
-            raise UserError("bad_pointer", f"The pointer {pointer} leads nowhere: there is no '{key}'.", 404)
+            cause = f"there is no '{key}'{_choices(value)}"
+            raise UserError("bad_pointer", f"The pointer {pointer} leads nowhere: {cause}.", 404)
     return value
+
+
+def _choices(value: object) -> str:
+    """What a pointer could name instead, so that the next try needs no reading of the whole."""
+    if isinstance(value, _Object) and value.members:
+        keys = redact(", ".join(key for key, _ in value.members))
+        return f" among {shorten(keys, _CHOICES_WIDTH)}"
+    return f" in an array of {len(value)}" if isinstance(value, list) else ""
 
 
 def _length(value: object) -> int:

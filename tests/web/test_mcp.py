@@ -124,3 +124,28 @@ def test_every_tool_answers_over_standard_input(home, project):
     for (_, expected), result in zip(calls.values(), results, strict=True):
         assert not result["isError"]
         assert expected in result["content"][0]["text"]
+
+
+def answers(project, tool, *arguments):
+    stdin = "".join(json.dumps(request("tools/call", name=tool, arguments=one)) + "\n" for one in arguments)
+    lines = run_command("mcp", cwd=project, stdin=stdin).stdout.splitlines()
+    return [json.loads(line)["result"]["content"][0]["text"] for line in lines]
+
+
+def test_a_package_or_a_folder_chooses_among_namesakes(project):
+    lay_files(project, {f"{name}/setup.go": f"package {name}\n\nfunc Init() {{}}\n" for name in ("auth", "mail")})
+    plain, *chosen = answers(
+        project, "symbol", {"name": "Init"}, {"name": "mail.Init()"}, {"name": "Init", "path": "mail"}
+    )
+    assert plain.splitlines()[:2] == [
+        "function Init at auth/setup.go:3-3",
+        "namesakes (pass path to choose one): Init at mail/setup.go:3",
+    ]
+    assert [text.splitlines()[0] for text in chosen] == ["function Init at mail/setup.go:3-3"] * 2
+
+
+def test_a_component_is_found_by_a_path_and_a_wrong_name_lists_the_right_ones(project):
+    found, refused = answers(project, "architecture", {"component": "./library/loans.py"}, {"component": "mail"})
+    assert "\n  library/loans.py" in found
+    assert refused.startswith("The map has no component mail; it has ")
+    assert found.split()[0] in refused

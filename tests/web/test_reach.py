@@ -55,6 +55,17 @@ def test_symbols_constants_folders_and_deleted_files_are_explained(product):
     assert [first(text)["kind"] for text in ("shop/", "shop/old.py")] == ["folder", "deleted"]
 
 
+def test_routes_tables_and_names_with_their_package_are_explained(product):
+    def first(text):
+        one = product.post("/api/knowledge/explain", text=text)[1]["references"][0]
+        return one["kind"], one["title"], one["text"]
+
+    route = ("route", "GET /notes", "Declared in shop/main.py. Handled by notes.")
+    assert first("`GET /notes`") == first("/notes/?page=2") == route
+    assert first("note") == ("table", "note", "Declared in shop/store.py. Columns: id.")
+    assert [first(text)[:2] for text in ("shop.spare()", "store.LIMITS")] == [("symbol", "spare"), ("symbol", "LIMITS")]
+
+
 def test_refs_follows_an_alias(project):
     lay_files(project, SHOP)
     assert "shop/main.py:9:[call]" in run_command("context", "refs", "load", cwd=project).stdout

@@ -1,8 +1,9 @@
 """The MCP tools that tell what TopoCode knows of a project. They answer in short text, and none calls a model."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from graph.components.architecture import Component
 from graph.system.describe import listing, overview, part_in
 from knowledge.history.authors import blame
 from knowledge.history.change.shapes import Subject
@@ -17,6 +18,7 @@ from knowledge.pipeline.observer import Observer
 from knowledge.review.coverage import coverage
 from snapshot.context.answer import fit
 from snapshot.context.request import Limits
+from snapshot.errors import UserError
 from snapshot.paths import safe_path_from
 from snapshot.text import shorten
 from web.mcp.context_tools import Parameter, Tool
@@ -28,12 +30,12 @@ _WORDS_WIDTH = 300
 
 def architecture(observer: Observer, project: str, component: str = "", find: str = "") -> str:
     current = observer.maps.current(project)
-    view, system = current.view, current.system
+    system, components = current.system, current.view.level.components
+    chosen = _components_named(component, components) if component else components
     if find:
-        within = part_in(system, set(view.component(component).files)) if component else system
+        within = part_in(system, {path for one in chosen for path in one.files}) if component else system
         found = [row for row in listing(within) if all(word in row.lower() for word in find.lower().split())]
         return _capped(observer, found, "rows") or "No route, table, setting or resource matches."
-    chosen = [view.component(component)] if component else view.level.components
     rows = [] if component else overview(system)
     for one in chosen:
         rows.append(f"{one.id} ({one.name}; {one.layer}; files: {len(one.files)}) {one.summary}".rstrip())
@@ -55,7 +57,9 @@ def recent_turns(observer: Observer, project: str, limit: int = 10, path: str = 
     text, count = fit(turns, _budget(observer))
     if page.next or count < len(turns):
         text += f"\nFor earlier turns, pass before={page.events[max(count, 1) - 1].event_id}"
-    return text or "No such turn has been observed."
+    if text or not path:
+        return text or "No such turn has been observed."
+    return f"No such turn has been observed. The path {path} is counted from the project's folder."
 
 
 def why(observer: Observer, project: str, path: str, line: int) -> str:
@@ -91,6 +95,16 @@ def remarks(observer: Observer, project: str, folder: Path, branch: str = "", se
     review = ChangeRemarks(observer.store, changes, project, subject)
     prompt = remark_prompt(review, review.open())
     return prompt or f"The {subject.kind} {subject.name} has no open remarks or findings."
+
+
+def _components_named(name: str, components: Sequence[Component]) -> list[Component]:
+    """An agent knows paths better than ids, so a file or folder stands for the components that hold it."""
+    path = name.removeprefix("./").rstrip("/") + "/"
+    named = [one for one in components if name in (one.id, one.name)]
+    if found := named or [one for one in components if any(f"{file}/".startswith(path) for file in one.files)]:
+        return found
+    ids = ", ".join(one.id for one in components)
+    raise UserError("unknown_component", f"The map has no component {name}; it has {ids or 'none'}.", 404)
 
 
 def _turn(event: Event, width: int = _WORDS_WIDTH) -> str:
@@ -137,7 +151,7 @@ KNOWLEDGE_TOOLS: dict[str, tuple[Callable[..., str], Tool]] = {
         Tool(
             "List the project's apps and components, with their layers and what each depends on.",
             (
-                Parameter("component", str, "a component's id, to list its files"),
+                Parameter("component", str, "a component's id, or a path in it, to list its files"),
                 Parameter("find", str, "words to find among routes, tables and settings; 'route' lists all routes"),
             ),
         ),
@@ -168,8 +182,8 @@ KNOWLEDGE_TOOLS: dict[str, tuple[Callable[..., str], Tool]] = {
         Tool(
             "Give a symbol's definition, its users, and the routes, pages, commands and tests that lead to it.",
             (
-                Parameter("name", str, "such as total or Cart.total", required=True),
-                Parameter("path", str, "a file that defines or imports it, to choose among namesakes"),
+                Parameter("name", str, "such as total, Cart.total or cart.total", required=True),
+                Parameter("path", str, "its folder, or a file that defines or imports it, to choose among namesakes"),
             ),
         ),
     ),

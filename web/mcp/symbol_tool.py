@@ -6,6 +6,7 @@ from pathlib import Path
 from graph.uses import Definition
 from graph.uses.reach import reach_of
 from knowledge.explain.definitions import definitions_named
+from knowledge.explain.names import bare
 from knowledge.explain.symbol_details import details_of
 from knowledge.map.project_map import ProjectMap
 from knowledge.pipeline.jobs.logs import tracked_projects
@@ -22,12 +23,14 @@ def symbol_rows(observer: Observer, project: str, name: str, path: str) -> list[
     current, projects = observer.maps.current(project), tracked_projects(observer.store)
     inside = path and (projects.relative(project, Path(project, path).as_posix()) or path)  # it may be a worktree's
     near = [safe_path_from(Path(project), inside).relative] if inside else []
-    found = definitions_named(name, current, near)
+    found = definitions_named(bare(name), current, near, most=_MOST_SHOWN + 2)
     if not found:
         raise UserError("unknown_symbol", f"The project defines no symbol named {name}. Try refs or grep.", 404)
     symbol, *others = found
     rows = [f"{symbol.kind} {symbol.name} at {symbol.path}:{symbol.start}-{symbol.end or symbol.start}"]
-    rows += (f"namesake, chosen with path: {one.name} at {one.path}:{one.start}" for one in others)
+    if others:
+        listed = [f"{one.name} at {one.path}:{one.start}" for one in others[:_MOST_SHOWN]]
+        rows.append(f"namesakes (pass path to choose one): {', '.join(listed)}" + ", …" * (len(others) > len(listed)))
     if details := details_of(symbol, current, observer.store, projects):
         rows += [*details.signature.split("\n"), *filter(None, [details.doc])]
         if author := details.written_by:

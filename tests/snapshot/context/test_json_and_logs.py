@@ -78,11 +78,12 @@ def test_a_pointer_does_not_part_a_credential_from_its_label():
         ("2024-01-02", {}, "Extra data"),
         ("", {}, "Expecting value"),
         ("[" * 200_000, {}, "nested too deeply"),
-        ("[1]", {"pointer": "/1"}, "there is no '1'"),
+        ("[1]", {"pointer": "/1"}, "there is no '1' in an array of 1"),
+        ('{"paths": 1, "tags": 2}', {"pointer": "/path"}, "there is no 'path' among paths, tags"),
         ("[1]", {"pointer": "0"}, "starts with a slash"),
         ("1", {"limit": 1}, "needs an array or an object"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_bad_json_names_its_cause(text, fields, cause):
     with pytest.raises(UserError, match=cause):
