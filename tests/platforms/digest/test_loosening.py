@@ -112,3 +112,8 @@ def test_settings_of_checks(path, lines, expected):
 )
 def test_suppressions_and_stubs(path, lines, expected):
     assert list(of(path, lines).shortcuts) == expected
+
+
+@pytest.mark.parametrize(("folder", "count"), [(".browser-logs", 0), ("temp", 0), ("billing", 1)])
+def test_a_linter_may_ignore_what_tools_leave_behind(folder, count):
+    assert len(of("eslint.config.mjs", f"   ignores: [\n+    '{folder}/**',\n   ],").loosened) == count
