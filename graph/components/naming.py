@@ -20,16 +20,19 @@ def names_for(places: Sequence[Place], survey: Survey, taken: Sequence[str] = ()
         if place.home in survey.files and place.home.rpartition(".")[0] in folders:  # `Helpers.php` beside `Helpers/`
             plain[index] += " file"
     uses = Counter(name.lower() for name in [*plain, *taken])
-    wheres = [
-        _where(place, survey) if uses[name.lower()] > 1 else "" for place, name in zip(places, plain, strict=True)
+    choices = [
+        [f"{name} ({where})" for where in _wheres(place, name, survey)] if uses[name.lower()] > 1 else [name]
+        for place, name in zip(places, plain, strict=True)
     ]
-    namesakes = Counter(zip(plain, wheres, strict=True))
-    names = list(taken)
-    for place, name, in_app in zip(places, plain, wheres, strict=True):
-        is_ambiguous = in_app and namesakes[name, in_app] > 1  # two in one app are told apart by their folders
-        where = (is_ambiguous and redact(_telling_folder(folder_of(place.home)))) or in_app
-        names.append(unique_name(f"{name} ({where})" if where else name, names))
-    return names[len(taken) :]
+    claims = Counter(choice.lower() for own in (*choices, taken) for choice in set(own))
+    names: dict[int, str] = {}
+    # The deepest has the most ways to differ, so it chooses first and leaves the shorter ones to the others.
+    for index in sorted(range(len(places)), key=lambda index: -places[index].home.count("/")):
+        own = choices[index]
+        chosen = next((choice for choice in own if claims[choice.lower()] == 1), own[-1])
+        claims.subtract(choice.lower() for choice in set(own) - {chosen})
+        names[index] = unique_name(chosen, [*taken, *names.values()])
+    return [names[index] for index in range(len(places))]
 
 
 def unique_name(name: str, taken: Iterable[str]) -> str:
@@ -58,7 +61,7 @@ def _name_of_folder(place: Place, survey: Survey) -> str:
         return phrase(above or survey.project_name)
     return (
         f"{phrase(above)} {name}"
-        if is_alone and ("/" in parent or own == "app") and above.lower() not in CONTAINERS and above != own
+        if is_alone and ("/" in parent or own == "app") and above.lower() not in CONTAINERS and above.strip("()") != own
         else name
     )
 
@@ -73,12 +76,18 @@ def _name_of_loose_files(place: Place, survey: Survey) -> str:
     return f"{phrase(folder)} files"
 
 
-def _where(place: Place, survey: Survey) -> str:
-    if not place.home:
-        return "root"
+def _wheres(place: Place, name: str, survey: Survey) -> list[str]:
+    """The ways to say where it lies, the shortest first: its app, a folder above it, ever more of its path."""
+    *folders, own = place.home.split("/")
+    if not folders:
+        return ["root"]
     app = max((root for root in survey.app_roots if place.home.startswith(f"{root}/")), key=len, default="")
-    parent = folder_of(place.home)
-    return redact(_telling_folder(app) or _telling_folder(parent) or parent.rpartition("/")[2])
+    telling = [each for each in reversed(folders) if each.lower() not in CONTAINERS]
+    words = [each.strip("()") for each in (_telling_folder(app), *telling)]
+    words += ["route group"] if own.startswith("(") else []
+    paths = ["/".join(folders[-length:]) for length in range(1, len(folders) + 1)]
+    paths = ["/".join(dict.fromkeys(words[:2])), *(path for path in paths if not path.startswith("("))]
+    return [redact(where) for where in (*words, *paths, place.home) if where.lower() not in ("", name.lower())]
 
 
 def _telling_folder(folder: str) -> str:

@@ -134,13 +134,19 @@ def _worth_drawing(
 def _members(
     parts: Sequence[Component], around: Surroundings, before: Places, show: Collection[str]
 ) -> dict[str, list[str]]:
-    linked = {end for ends in main_links(around.weights, around.app_of) for end in ends}
+    main = main_links(around.weights, around.app_of)
+    linked = {end for ends in main for end in ends}
+    needed = {end for ends in main if around.links[ends].kind == "http" for end in ends}
+    for resource in around.resources:  # its arrow needs a box to leave from, unless it can leave from a frame
+        users = [source for source, target in main if target == resource]
+        needed.update(users if around.app_of.keys().isdisjoint(users) else ())
     tables = {part.id: fact.count for part in parts for fact in part.facts if fact.kind == "tables"}
     schema = sorted(tables, key=lambda name: (-tables[name], name))[:1]  # what the database holds is defined there
-    ranked = best_first(parts, linked.union(schema), before)
+    ranked = best_first(parts, needed.union(schema), linked, before)
     section_of = {name: around.app_of.get(name, "") for name in ranked}
     room = min(MOST_PARTS, MOST_BOXES - len(around.resources)) if around.apps or around.resources else MOST_BOXES
-    gathered = gather(ranked, section_of, room)
+    largest = {section_of[name]: name for name in reversed(best_first(parts, (), (), before))}
+    gathered = gather(ranked, section_of, largest.values(), room)
     left = {GATHERED + app: [name for name in names if name not in show] for app, names in sorted(gathered.items())}
     return {box: names for box, names in left.items() if len(names) > 1}
 

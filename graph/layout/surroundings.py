@@ -52,7 +52,22 @@ class Surroundings:
         return {ends: link.weight for ends, link in self.links.items()}
 
     def links_among(self, drawn: Collection[str]) -> dict[Link, Evidence]:
-        return {ends: link for ends, link in self.links.items() if all(end in drawn for end in ends)}
+        """Where no drawn part of an app uses a resource that it uses, the link leaves from the app's frame."""
+        found = {ends: link for ends, link in self.links.items() if all(end in drawn for end in ends)}
+        shown = {(self.app_of.get(source), target) for source, target in found}
+        for source, target in self.links:
+            frame = self.app_of.get(source)
+            if frame and target in self.resources and (frame, target) not in shown:
+                found[frame, target] = self._uses_by(frame, target)
+        return found
+
+    def evidence(self, ends: Link) -> Evidence | None:
+        """What lies behind a link that is drawn, or could be."""
+        return self.links.get(ends) or self.links_among(()).get(ends)
+
+    def _uses_by(self, frame: str, resource: str) -> Evidence:
+        own = (link for (part, used), link in self.links.items() if (self.app_of.get(part), used) == (frame, resource))
+        return Evidence("uses", tuple(sorted(line for link in own for line in link.lines)))
 
 
 def surroundings(system: System, components: Sequence[Component]) -> Surroundings:

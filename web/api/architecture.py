@@ -72,7 +72,7 @@ def edge(request: Request) -> object:
     view = _view(request)
     ends = request.text("source"), request.text("target")
     sides = _sides(request, view)
-    link = (sides.around if sides else _surroundings(request, view)).links.get(ends)
+    link = (sides.around if sides else _surroundings(request, view)).evidence(ends)
     if link and not any((edge.source, edge.target) == ends for edge in view.level.edges):
         return {"imports": [], "lines": link.lines[:_MOST_IMPORTS], "total": len(link.lines)}
     source, target = map(view.component, ends)

@@ -235,3 +235,10 @@ def test_a_small_tool_beside_a_server_is_one_part():
     texts = {"api/pyproject.toml": "", "api/manage.py": module("django"), **package("api/shop", 70)}
     texts["mover/pyproject.toml"] = '[project]\nname = "mover"\n[project.scripts]\nmove = "part0:work"\n'
     assert sizes(texts | package("mover", 3))["Mover"] == 3
+
+
+def test_namesakes_are_told_apart_by_the_folder_that_differs_and_never_by_a_number():
+    texts = {}
+    for root in ("api/app", "db/app", "jobs/app"):
+        texts |= {f"{root}/pyproject.toml": ""} | package(f"{root}/src", 50)
+    assert set(components_of(texts)) == {"App (api)", "App (db)", "App (jobs)"}

@@ -201,3 +201,13 @@ def test_a_tool_of_one_part_beside_a_server_needs_no_frame():
 def test_a_library_has_no_frame():
     parts = [Component("core", "", "core", app="lib")]
     assert surroundings(System(apps=(App("lib", "Lib", "", "library"),)), parts).apps == ()
+
+
+def test_a_small_user_of_a_resource_gives_way_to_large_parts_and_its_frame_takes_the_arrow():
+    parts = [Component(f"p{rank}", "", "base", files=(f"p{rank}.ts",), app="ui", rank=rank) for rank in range(40)]
+    sentry = Resource("sentry", "Sentry", (Place("p39.ts", 2),))
+    around = surroundings(System(apps=(App("ui", "UI", "", "web"),), resources=(sentry,)), parts)
+    layout = lay_out(parts, [], around)
+    assert {box.id for box in layout.boxes} == {f"p{rank}" for rank in range(15)}
+    assert [(link.source, link.target) for link in layout.links] == [("app:ui", "resource:sentry")]
+    assert [line.file for line in around.evidence(("app:ui", "resource:sentry")).lines] == ["p39.ts"]
