@@ -45,6 +45,7 @@ def test_a_sub_project_is_discovered_tracked_and_forgotten(home, product, browse
     browser.find(".toast", "api is forgotten")
     browser.find(".candidate .samples", "tax.py")
     assert product.get("/api/status")["projects"] == [product.project] == [browser.query("project")]
+    assert all("404" in error for error in browser.console_errors())  # a request may have been under way
 
 
 def test_the_doctor_explains_an_empty_timeline_and_leads_to_the_log_folders_and_to_discovery(home, product, browser):

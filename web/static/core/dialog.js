@@ -3,7 +3,7 @@
 import { h, render } from "./dom.js";
 import { language, t } from "./i18n.js";
 
-const TOAST_MILLISECONDS = { info: 5000, error: 10_000 };
+const TOAST_MILLISECONDS = { info: 5000, error: 10_000, withAction: 15_000 };
 const MENU_STEPS = { ArrowDown: 1, ArrowUp: -1 };
 const LOWEST_DRAWER = 10; // its z-index
 
@@ -136,7 +136,7 @@ export function toast(text, { kind = "info", action } = {}) {
   );
   (frontDialog() ?? document.body).append(element);
   element.showPopover();
-  setTimeout(() => element.remove(), TOAST_MILLISECONDS[kind]);
+  setTimeout(() => element.remove(), TOAST_MILLISECONDS[action ? "withAction" : kind]);
 }
 
 /** For an action with no pane of its own to fail in: `post(...).catch(toastError)`. */
