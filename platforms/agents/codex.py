@@ -98,6 +98,7 @@ class Codex(CodexUsage):
     goal: str = ""  # an id of the latest goal
     goal_awaits_task: bool = False
     is_goal_turn: bool = False  # the latest turn is a goal's, not a typed prompt's
+    is_reviewing: bool = False  # `/review` logs its prompt twice
     prompts: int = 0
     prompts_in_task: int = 0
     last_prompt: list[str] = field(default_factory=list)  # a hash of its text, and the kind of record it came in
@@ -179,10 +180,12 @@ class Codex(CodexUsage):
                 if not self.goal_awaits_task:
                     yield Prompt(self.task, "", at, self.cwd) if self.is_sub_agent and self.task else Aside()
                 self.goal_awaits_task = False
+            case "entered_review_mode" | "exited_review_mode":
+                self.is_reviewing = event["type"] == "entered_review_mode"
             case "thread_goal_updated":
                 yield from self._goal(event["goal"], at)
             case "task_complete" | "turn_complete" | "turn_aborted":
-                self.task, self.prompts_in_task, self.last_prompt = None, 0, []
+                self.task, self.prompts_in_task, self.last_prompt, self.is_reviewing = None, 0, [], False
                 aborted = event["type"] == "turn_aborted"
                 self.ending = "interrupted" if aborted else "failed" if event.get("error") else "finished"
                 yield Ended(self.ending)
@@ -237,7 +240,7 @@ class Codex(CodexUsage):
         if not text or (self.is_sub_agent and self.task):
             return
         mark = blake2b(text.encode(errors="replace"), digest_size=6).hexdigest()
-        if self.last_prompt[:1] == [mark] and self.last_prompt[1] != carrier:
+        if self.last_prompt[:1] == [mark] and (self.last_prompt[1] != carrier or self.is_reviewing):
             return  # the same prompt in its second form
         # Without task ids, a fork's copy of a prompt is known by its origin, its number and its text.
         turn = self.task or f"{self.origin}:{self.prompts}:{mark}"
@@ -372,7 +375,7 @@ def _roots(environment: Mapping[str, str], home: Path) -> list[Path]:
 AGENT = Agent(
     id="codex",
     name="Codex",
-    version=2,
+    version=3,
     roots=_roots,
     is_log=lambda path: path.endswith((".jsonl", ".jsonl.zst")),
     depth=3,

@@ -87,7 +87,8 @@ class OpenCode(Adapter):
             kept = [known for known in self.prompts[-_MAX_PROMPTS:] if known not in undone]
             self.prompts, self.told = [*kept, [record["created"], turn]], [record["id"]]
             yield Session(record["session"], record["parent"])
-            yield Prompt(turn, "\n".join(typed), at, record["cwd"], queued=at < self.busy_until or self.between_steps)
+            text = "\n".join([*_commands(parts), *typed])
+            yield Prompt(turn, text, at, record["cwd"], queued=at < self.busy_until or self.between_steps)
         elif not self.told and any(part.get("synthetic") for part in parts):
             yield Notice()
 
@@ -141,6 +142,13 @@ def _typed(parts: list[Record]) -> list[str]:
     blocks = [*texts(own), *(part["prompt"] for part in own if part["type"] == "subtask")]
     typed = [text for block in blocks if (text := typed_text([_unquoted(block)], ()))]
     return typed or ([ATTACHMENT] if any(part["type"] == "file" for part in own) else [])
+
+
+def _commands(parts: list[Record]) -> Iterator[str]:
+    """A command that runs as a sub-task is logged as its filled-in template, which the user would not recognise."""
+    for part in parts:
+        if part["type"] == "subtask" and (command := part.get("command")):
+            yield ": ".join(filter(None, (f"/{command}", part.get("description"))))
 
 
 def _unquoted(text: str) -> str:
@@ -198,7 +206,7 @@ def _agent(agent_id: str, name: str, program: str) -> Agent:
     return Agent(
         id=agent_id,
         name=name,
-        version=3,
+        version=4,
         roots=roots,
         is_log=lambda path: bool(database.fullmatch(path)),
         depth=0,

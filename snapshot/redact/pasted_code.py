@@ -46,6 +46,8 @@ _HEREDOC = lazy(r"<<-? ?['\"]?([A-Z]{2,20})\b[^\n]{0,200}+\n")
 _DIFF_START = lazy(r"diff --git |--- (?:a/|/dev/null)|@@ |\*\*\* Begin Patch")
 _DIFF_LINE = lazy(r"[-+ \\@]|\*\*\* |index |(?:new|deleted) file |rename |similarity ")
 _LIST_ITEM = lazy(r" {0,3}(?:[-*+]|[0-9]{1,3}[.)]) ")
+_BEFORE_BRACE = lazy(r"([^\W\d_][^(){}\[\]<>=;\"#]*+)(?:= ?)?\{\s*+")
+_SIGN_OF_SPEECH = lazy(r"(?:^| )(?:I|(?i:the|its|it's|here|my|please|why|what|getting|got|said|says))[ ,:]|[一-鿿]{2}")
 _LINE_JUDGED = 400
 _LONGEST_LONE_LINE = 120
 
@@ -63,7 +65,7 @@ def omit_pasted_code(text: str) -> str:
         if end - start > 1 or _is_dense(lines[start]) or _is_set_off(lines, start):
             while start > done and _COMMENT.match(lines[start - 1]):
                 start -= 1
-            kept += (*lines[done:start], OMITTED)
+            kept += (*lines[done:start], _words_before_data(lines[start]) + OMITTED)
             done = end
     return "\n".join(kept + lines[done:])
 
@@ -75,6 +77,12 @@ def _omit_heredocs(text: str) -> str:
         kept += (text[done : opening.end()], OMITTED)
         done = end
     return "".join(kept) + text[done:]
+
+
+def _words_before_data(line: str) -> str:
+    """People paste JSON on the line that they were typing: `here is what I get: {`."""
+    found = _BEFORE_BRACE.fullmatch(line, 0, _LINE_JUDGED + 1)
+    return found[1].rstrip() + " " if found and _SIGN_OF_SPEECH.search(found[1]) else ""
 
 
 def _is_set_off(lines: list[str], number: int) -> bool:

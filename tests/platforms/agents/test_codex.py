@@ -285,3 +285,14 @@ def test_tests_that_a_script_left_running_may_bear_out_a_claim(log, project):
         call = log.ask("exec", 'show(tools.exec_command({cmd: "mypy"}), tools.exec_command({cmd: "pytest"}))')
         log.answer(call, 'Script completed\n{"output":"","exit_code":0}\n{"output":"","session_id":4}')
     assert observe(project)[0].findings == []
+
+
+def test_a_review_is_one_turn_though_its_prompt_is_logged_twice(log, project):
+    log.event("entered_review_mode")
+    log.event("task_started", turn_id="review")
+    for _ in range(2):
+        log.event("user_message", message="Look over the changes.")
+    log.event("exited_review_mode")
+    log.event("agent_message", message="One fault.")
+    log.event("task_complete")
+    assert [(one.request_text, one.result_text) for one in observe(project)] == [("Look over the changes.", "One fault.")]

@@ -103,3 +103,10 @@ def test_a_running_server_notices_a_new_database_and_rows_that_change_in_place(h
     wait_for(product.events)
     log.answer(call)
     wait_for(lambda: product.events()[0]["files"])
+
+
+def test_a_command_that_runs_as_a_sub_task_is_titled_by_its_name(log, project):
+    fields = {"command": "audit", "description": "look for slow queries", "prompt": "You are an auditor.\nInput: loans"}
+    log.part(log.message("user"), "subtask", **fields)
+    [event] = observe(project)
+    assert event.request_text == "/audit: look for slow queries\nYou are an auditor.\nInput: loans"
