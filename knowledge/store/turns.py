@@ -148,7 +148,8 @@ def _open(db: Connection, log: LogState, update: TurnUpdate, opening: Opening, e
                            read_with, outcome, may_be_over, active_at)
         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)
         ON CONFLICT DO UPDATE SET session_id = ?4, log = ?5, occurred_at = ?6, sort_key = ?7, cwd = ?8,
-            parent_session = ?9, read_with = ?10, owner = iif(?9 IS NULL, NULL, owner)
+            parent_session = ?9, read_with = ?10, owner = iif(?9 IS NULL, NULL, owner),
+            continued = continued AND read_with = ?10  -- a newer version judges that anew
         """,
         (
             *(event_id, log.agent, update.turn_id, opening.session, log.id, opening.at),

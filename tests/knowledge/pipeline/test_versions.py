@@ -78,6 +78,15 @@ def test_a_log_that_is_read_again_in_stretches_changes_no_event(log, project, mo
     assert query("SELECT id, fingerprint, serial FROM events") == stored
 
 
+def test_a_turn_that_was_wrongly_taken_to_go_on_gets_its_result_back(log, project, monkeypatch):
+    with log.turn("Go", "Went."):
+        pass
+    observe(project)
+    query("UPDATE turns SET continued = 1")
+    raise_version(monkeypatch, "adapter")
+    assert [(event.continued, event.result_text) for event in observe(project)] == [(False, "Went.")]
+
+
 def test_a_turn_that_went_on_before_the_upgrade_is_news(log, project, monkeypatch):
     log.prompt("Go")
     observe(project)
