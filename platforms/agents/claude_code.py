@@ -251,7 +251,7 @@ def _roots(environment: Mapping[str, str], home: Path) -> list[Path]:
 AGENT = Agent(
     id="claude-code",
     name="Claude Code",
-    version=2,
+    version=3,
     roots=_roots,
     is_log=lambda path: path.endswith(".jsonl") and (path.count("/") <= 1 or "/agent-" in path),
     depth=6,

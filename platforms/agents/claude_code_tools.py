@@ -8,7 +8,7 @@ from platforms.agents.progress_tools import note_progress
 from platforms.base import Record
 from platforms.digest import patches
 from platforms.digest.edits import Edit, FileStatus
-from platforms.turns.signals import Call, Delegated, Ended, Result, Signal, Todo, TodoUpdate
+from platforms.turns.signals import Alias, Call, Delegated, Ended, Result, Signal, Todo, TodoUpdate
 from snapshot.patterns import lazy
 
 INTERRUPTION = "[Request interrupted"
@@ -25,6 +25,7 @@ _ZED_TOOLS = {f"mcp__acp__{name}": name.title() for name in ("Read", "Write", "E
 _ZED_FAILURES = ("Editing file failed", "Writing file failed")  # not always marked as errors
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code:? (-?\d{1,9})")
 _TASK_CREATED = lazy(r"Task #(\w++) created successfully: (.++)")
+_RERUN = lazy(r"\[rerun: (b[0-9]{1,6})\]")
 _AGENT_ID = re.compile(r"agentId: (\w+)")
 
 
@@ -43,6 +44,8 @@ def tool_call(block: Record, at: str, cwd: str) -> Call:
     path = given.get("file_path") or given.get("notebook_path") or given.get("abs_path")
     if tool in ("Bash", "PowerShell"):
         call.command, call.detached = given.get("command", ""), given.get("run_in_background") is True
+        if not call.command and isinstance(alias := given.get("rerun"), str):
+            call.repeats = alias
     elif tool in ("Grep", "Glob", "LS") and given.get("path"):
         call.reads = [given["path"]]
     elif path and tool in ("Read", "NotebookRead"):
@@ -72,6 +75,9 @@ def tool_result(block: Record, record: Record, details: object) -> Iterator[Sign
     if output.startswith("#") and isinstance(details.get("tasks"), list):  # it shows what sub-agents have ticked off
         listed = [Todo(str(task["id"]), task["subject"], task["status"]) for task in details["tasks"]]
         yield TodoUpdate(listed, is_whole=False)
+    if output.endswith("]") and (alias := _RERUN.fullmatch(output.rpartition("\n")[2])):
+        output = output.removesuffix(alias[0])
+        yield Alias(call_id, alias[1])
     if details.get("backgroundTaskId") or output.startswith(_IN_BACKGROUND):
         yield Result(call_id, "stopped", goes_on=True)
     elif details.get("interrupted") or record.get("toolCallEnded") == "stopped_during_run":

@@ -19,6 +19,7 @@ from platforms.turns.progress import Progress
 from platforms.turns.responses import Response, response
 from platforms.turns.signals import (
     MAX_BACKGROUND,
+    Alias,
     Aside,
     Branch,
     Call,
@@ -50,6 +51,7 @@ MAX_REPLY_CHARS = 6000
 _MAX_WAITING_CALLS = 64
 _MAX_HELD_PROMPTS = 20
 _MAX_REWIND = 100
+_MAX_ALIASES = 50
 _MAX_NAME = 300
 _MAX_UNKNOWN_TYPES = 30
 
@@ -100,6 +102,7 @@ class Memory:
     tentative: list[Any] | None = None  # the arguments of `_open`
     waiting: dict[str, list[Any]] = field(default_factory=dict)  # call id: turn, number, time, place, cwd, key
     in_background: dict[str, list[Any]] = field(default_factory=dict)  # the same, for commands that run on
+    aliases: dict[str, list[Any]] = field(default_factory=dict)  # the place and id of the call that has the command
     unknown: dict[str, int] = field(default_factory=dict)
     branches: Notes = field(default_factory=list)
     new_branches: Notes = field(default_factory=list)  # that no step carries yet
@@ -128,7 +131,7 @@ class Assembler:
         memory = self.memory
         match signal:
             case Call():
-                self._call(signal, place)
+                self._call(self._with_command(signal) if signal.repeats else signal, place)
             case Result():
                 self._result(signal, place)
             case Usage():
@@ -173,6 +176,8 @@ class Assembler:
                 self._progressed(self._progress.stop_waiting(signal.id))
             case Aside():
                 memory.tentative, memory.aside = None, bool(memory.outcome or memory.replied)
+            case Alias():
+                self._alias(signal)
             case Rewound():
                 self._rewind(signal)
             case Unknown() if signal.type in memory.unknown or len(memory.unknown) < _MAX_UNKNOWN_TYPES:
@@ -286,6 +291,22 @@ class Assembler:
             del memory.waiting[oldest]
             self._calls.pop(oldest, None)
 
+    def _alias(self, alias: Alias) -> None:
+        call_id, aliases = _name(alias.id), self.memory.aliases
+        if asked := self.memory.waiting.get(call_id):
+            _, _, _, place, _, _ = asked
+            call = self._calls[call_id][0] if call_id in self._calls else self._recall(place, alias.id)
+            original = aliases.get(call.repeats) if call and call.repeats else [place, alias.id]
+            aliases.pop(alias.name, None)  # a resumed session counts from 1 again
+            if original:
+                self.memory.aliases = dict([*aliases.items(), (alias.name, original)][-_MAX_ALIASES:])
+
+    def _with_command(self, call: Call) -> Call:
+        """A command is source, so the one that a call repeats is not remembered but read from the log again."""
+        original = self.memory.aliases.get(call.repeats or "")
+        earlier = self._recall(*original) if original else None
+        return replace(call, command=earlier.command) if earlier else call
+
     def _result(self, result: Result, place: int) -> None:
         call_id = _name(result.id)
         if self._progress.waits:
@@ -298,7 +319,7 @@ class Assembler:
         if call_id in self._calls:
             call, step = self._calls.pop(call_id)
         elif recalled := self._recall(asked_at, result.id):
-            call, call.cwd = recalled, cwd
+            call, call.cwd = self._with_command(recalled), cwd
             kind, text = self._contents.describe(call)
             step = Step(key, number, kind, at, text, asked_at)
         else:

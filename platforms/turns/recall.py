@@ -46,4 +46,5 @@ def _call(agent: Agent, path: str, state: str, step: Step) -> Recalled | None:
         return None
     outputs = (signal.output for signal in signals if isinstance(signal, Result) and is_key_of(step.key, signal.id))
     is_report = step.kind == "tool" and any(isinstance(signal, Delegated) for signal in signals)
-    return Recalled(calls[-1].command or "", next(outputs, ""), is_report)
+    command = step.text if calls[-1].repeats else calls[-1].command
+    return Recalled(command or "", next(outputs, ""), is_report)

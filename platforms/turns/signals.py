@@ -123,6 +123,15 @@ class Call:
     detached: bool = False  # a command sent to the background, whose success only means that it began
     waiting: Waiting | None = None  # only the user can give its result
     todos: TodoUpdate | None = None  # applied unless the call fails
+    repeats: str | None = None  # the name from an `Alias`, which the log gives in place of the command
+
+
+@dataclass(slots=True)
+class Alias:
+    """A short name by which a later call can run this one's command again. It comes before the call's result."""
+
+    id: str
+    name: str
 
 
 @dataclass(slots=True)
@@ -210,6 +219,7 @@ Signal = (
     | PullRequest
     | Ended
     | Aside
+    | Alias
     | Rewound
     | Unknown
     | Waiting

@@ -280,3 +280,21 @@ def test_the_config_folder_can_be_moved(home, log, project, monkeypatch):
     (home / ".claude").rename(home / "elsewhere")
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "elsewhere"))
     assert outline(observe(project)) == [("Moved", [])]
+
+
+@pytest.mark.parametrize("is_read_between", [False, True])
+def test_a_command_that_is_run_again_by_its_alias_counts_with_its_new_result(log, project, is_read_between):
+    with log.turn("Fix the tests"):
+        log.run("pytest -q", "1 failed in 0.1s\n[rerun: b1]", exit_code=1)
+        log.run("ls", "a.py\n[rerun: b2]")
+        for alias, output, is_error in (
+            ("b1", "1 failed in 0.1s\n[rerun: b3]", True),
+            ("b3", "1 passed in 0.1s", False),
+        ):
+            call = log.ask("Bash", rerun=alias)
+            if is_read_between:
+                observe(project)
+            log.answer(call, output, error=is_error)
+    [event] = observe(project)
+    assert [command["text"] for command in event.commands] == ["pytest -q", "ls", "pytest -q", "pytest -q"]
+    assert event.tests == "passed"

@@ -295,4 +295,6 @@ def test_a_review_is_one_turn_though_its_prompt_is_logged_twice(log, project):
     log.event("exited_review_mode")
     log.event("agent_message", message="One fault.")
     log.event("task_complete")
-    assert [(one.request_text, one.result_text) for one in observe(project)] == [("Look over the changes.", "One fault.")]
+    assert [(one.request_text, one.result_text) for one in observe(project)] == [
+        ("Look over the changes.", "One fault.")
+    ]
