@@ -23,7 +23,7 @@ class Description:
 
 
 def describe(change: Change) -> Description:
-    asked = [turn.title for turn in change.turns if turn.files and not turn.undone]
+    asked = [turn.task for turn in change.turns if turn.files and not turn.undone]
     undone = {turn.event_id for turn in change.turns if turn.undone}
     commits = [commit for commit in change.commits if not (commit.turns and undone.issuperset(commit.turns))]
     subjects = [commit.subject for commit in commits]

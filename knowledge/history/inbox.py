@@ -15,7 +15,7 @@ from knowledge.store.checks import ShownCheck
 from knowledge.store.database import Connection
 from knowledge.store.recent_turns import RecentTurn
 from knowledge.store.reviews import Finding
-from platforms.turns.titles import title_of
+from platforms.turns.titles import title_among, title_of
 
 WAITING = ("question", "approval")
 KINDS = (*WAITING, "finding", "failing", "finished")  # the most urgent first
@@ -152,7 +152,8 @@ def _finished(
     for (branch, _), group in groups.items():
         has_changes = any(turn.has_files for turn in group)
         if has_changes or group[0].outcome in ("finished", "failed"):
-            item = _item(project, group[0], "finished", titles[group[-1].session_id] or title_of(group[-1].prompt))
+            title = titles[group[-1].session_id] or title_among([turn.prompt for turn in reversed(group)])
+            item = _item(project, group[0], "finished", title)
             yield replace(
                 item, turns=len(group), branch=branch if has_changes else item.branch, has_changes=has_changes
             )

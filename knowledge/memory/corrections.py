@@ -11,7 +11,6 @@ _LONGEST_TYPED = 1500  # a longer prompt is a plan or a pasted text, whose "do n
 _SENTENCE = lazy(r"(?:[^.!?。！？\n]|[.!?](?=\S))++[.!?。！？]*+")
 _PASTED_LINE = lazy(r"\s*+(?:[>+#|$❯⎿●]|//|/\*)")
 _QUOTED = lazy(r'(?<!\w)"\w[^"]*+"?|“[^”]*+”?')  # a quotation may go on past its sentence
-_BARE_COMMAND = lazy(r"\s*/[\w:-]+\s*")
 _LIST_MARK = lazy(r"^(?:[-*•]|\d{1,2}[.)]) +")
 _CLAUSE = r"(?:^|[,;:–—] ?| - )(?:(?:and|but|also|so|please|just|ok|okay|remember|important)[,:]? ){0,3}"
 # After these words, "we don't" is no order: "note it so we don't forget".
@@ -36,14 +35,6 @@ _CORRECTING = lazy(
     rf"|{_CLAUSE_ZH}(?:不要|别(?![的人名处])|不许|不准|不用|不需要|不应该|必须|只能用|改用|不对[，,])|我说过|而不是"
 )
 _REFUSAL = lazy(r"(?i)(?:no|nope|wrong|不对|不是|不行|错了)[.!。！]+")
-_FILLER_WORDS = lazy(
-    r"(?i)\b(?:carry on|continue|go(?: on| ahead)?|keep going|proceed|resume|next|try again"
-    r"|retry|again|do (?:it|that|this)|and|now|then"
-    r"|yes|yeah|yep|y|no|ok(?:ay)?|sure|please|thanks?(?: you)?|good|great|sounds|looks|lgtm|done|let['’]?s"
-    r"|from where you left off|hi|hello|hey|commit|push|it|this|that|the changes|can you"
-    r"|what['’]?s|that['’]?s (?:correct|right)|implement|approved|option|both|[a-e])\b"
-    r"|继续|接着[做来]?|好的?|可以|是的|[对行嗯请吧]|谢谢|你好|下一步|重试|提交|[\W\d_]"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,16 +60,6 @@ def corrections_in(prompt: str) -> list[Correction]:
 def rules_in(prompt: str) -> list[str]:
     """The lasting corrections that the user typed. Those in a plan or a pasted text are seldom the user's own."""
     return [one.text for one in corrections_in(prompt) if one.is_lasting] if len(prompt) <= _LONGEST_TYPED else []
-
-
-def names_a_task(prompt: str) -> bool:
-    """False for "carry on", "yes please" and the like, which mean nothing without the turn before."""
-    return len(prompt) > 80 or bool(_FILLER_WORDS.sub("", prompt))
-
-
-def is_bare_command(prompt: str) -> bool:
-    """A slash command with nothing after it says how to work, but not on what."""
-    return bool(_BARE_COMMAND.fullmatch(prompt))
 
 
 def _sentences(prompt: str) -> Iterator[str]:

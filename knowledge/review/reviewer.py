@@ -15,6 +15,7 @@ from knowledge.review.impact import structure_of, system_of
 from knowledge.review.import_changes import baseline_of, import_changes_of, touches_imports
 from knowledge.review.mark import Marked
 from knowledge.review.marks import MARKS, mark_wording
+from knowledge.review.restores import first_restoring
 from knowledge.review.rule import Rule
 from knowledge.review.rules import RULES, rule_for
 from knowledge.store.review_marks import MARK
@@ -70,6 +71,8 @@ class Reviewer:
             with self._isolated(pending.row, _part(rule)):
                 later = self._context.later(pending.sort_key, finding.watched)
                 turn = rule.resolver(evidence, finding.path or "", later, self._context)
+                if turn is None and rule.ends_with_restore:
+                    turn = first_restoring(self._context, pending.sort_key, finding.path or "")
                 return turn.event_id if turn else None
         return pending.resolved_by
 

@@ -35,6 +35,7 @@ class Rule(Generic[EvidenceT]):
     find: Callable[[ReviewedTurn, ReviewContext], Iterable[Detection[EvidenceT] | Marked]]
     # Takes the evidence, the path and the later turns that `watched` selects. Returns the one that resolves it.
     resolver: Callable[[EvidenceT, str, Iterator[ReviewedTurn], ReviewContext], ReviewedTurn | None]
+    ends_with_restore: bool = False  # a later turn also resolves it by restoring its file with git
     follows_code: bool = False  # an open finding is judged again whenever the map changes, whoever changed it
     detail: Callable[[EvidenceT], str] | None = None  # what a report quotes in place of the path
     # Takes the evidence and the path. Returns the English prompt that the user can paste to the agent.

@@ -99,6 +99,16 @@ def last_ended_serial(db: Connection, project: str) -> int:
     return row[0] if row else 0
 
 
+def any_between(db: Connection, project: str, checkout: str, first: str, before: str) -> bool:
+    """Whether a turn of a checkout has a commit, from the one with the first sort key on."""
+    row = db.execute(
+        """SELECT 1 FROM events e CROSS JOIN event_commits c ON c.event = e.id
+           WHERE project = ? AND checkout = ? AND sort_key >= ? AND sort_key < ? LIMIT 1""",
+        (project, checkout, first, before),
+    )
+    return row.fetchone() is not None
+
+
 def examined(db: Connection, project: str) -> set[str]:
     return {row[0] for row in db.execute("SELECT sha FROM examined_commits WHERE project = ?", (project,))}
 

@@ -6,15 +6,17 @@ from knowledge.store import progress
 from knowledge.store.database import Connection
 from knowledge.store.seen import IS_NEW
 from knowledge.store.spending import Total
-from platforms.turns.titles import title_of
+from platforms.turns.titles import title_among
 from snapshot.errors import UserError
+
+_PROMPTS_FOR_TITLE = 6
 
 
 @dataclass(frozen=True, slots=True)
 class Session:
     session_id: str
     agent_id: str
-    title: str  # the agent's or the user's name for it, or else its first turn's title
+    title: str  # the agent's or the user's name for it, or else the title of its first real request
     started_at: str
     last_at: str
     turns: int
@@ -32,7 +34,7 @@ def page(db: Connection, project: str, limit: int | None, before: str = "") -> t
     same_session = "FROM events WHERE project = :project AND session_id = last.session_id"
     rows = db.execute(
         f"""
-        SELECT last.session_id, first.agent, substr(first.request_text, 1, 600), first.occurred_at, last.occurred_at,
+        SELECT last.session_id, first.agent, first.occurred_at, last.occurred_at,
                (SELECT count(*) {same_session}),
                EXISTS (SELECT 1 FROM hidden_sessions WHERE project = :project AND session_id = last.session_id),
                (SELECT count(*) FROM events e
@@ -52,17 +54,28 @@ def page(db: Connection, project: str, limit: int | None, before: str = "") -> t
         Session(
             row[0],
             row[1],
-            progress.session_title(db, row[0]) or title_of(row[2]),
+            title(db, project, row[0]),
+            row[2],
             row[3],
             row[4],
-            row[5],
-            bool(row[6]),
-            row[7],
+            bool(row[5]),
+            row[6],
             findings.get(row[0], 0),
         )
         for row in rows[:limit]
     ]
     return found, rows[len(found) - 1]["sort_key"] if len(rows) > len(found) else None
+
+
+def title(db: Connection, project: str, session_id: str) -> str:
+    if given := progress.session_title(db, session_id):
+        return given
+    rows = db.execute(
+        """SELECT substr(request_text, 1, 600) FROM events
+           WHERE project = ? AND session_id = ? ORDER BY sort_key LIMIT ?""",
+        (project, session_id, _PROMPTS_FOR_TITLE),
+    )
+    return title_among([row[0] for row in rows])
 
 
 def agents(db: Connection, project: str) -> list[str]:

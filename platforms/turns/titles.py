@@ -1,6 +1,7 @@
-"""What to call a turn."""
+"""What to call a turn, or a series of turns."""
 
 import re
+from collections.abc import Sequence
 
 from snapshot.patterns import lazy
 from snapshot.redact.pasted_code import OMITTED
@@ -18,6 +19,16 @@ _PLAN_LABEL = lazy(r"(?:(?:Implementation )?[Pp]lan|(?:实施|实现)?计划) ?(
 _ATTACHED = lazy(r"(?:\[(?:Image|Pasted) [^\]\n]{1,30}\]\s*+)++(?=\S)")
 _SAYS_NOTHING = lazy(rf">|{re.escape(OMITTED)}$|[\W\d]*+$")  # a quotation, pasted code, or no word at all
 _ONLY_INTRODUCES = lazy(r"/[\w:-]++|.{1,30}[:：]")  # a slash command with no arguments, or a few words and a colon
+_BARE_COMMAND = lazy(r"\s*/[\w:-]+\s*")
+_FILLER_WORDS = lazy(
+    r"(?i)\b(?:carry on|continue|go(?: on| ahead)?|keep going|proceed|resume|next|try again"
+    r"|retry|again|do (?:it|that|this)|and|now|then"
+    r"|yes|yeah|yep|y|no|ok(?:ay)?|sure|please|thanks?(?: you)?|good|great|sounds|looks|lgtm|done|let['’]?s"
+    r"|from where you left off|hi|hello|hey|commit|push|it|this|that|the changes|can you"
+    r"|what['’]?s|that['’]?s (?:correct|right)|implement|approved|option|both|[a-e]"
+    r"|fix|apply|address|all|them|those|these|everything|changes|(?<=\w )first|to me)\b|@\S++"
+    r"|继续|接着[做来]?|好的?|可以|是的|[对行嗯请吧]|谢谢|你好|下一步|重试|提交|[\W\d_]"
+)
 
 
 def title_of(prompt: str) -> str:
@@ -36,3 +47,23 @@ def title_of(prompt: str) -> str:
         introduced = next((line for line in worded if not line.startswith("#")), "")
         title = f"{title} {introduced.lstrip('-* ')}".rstrip()
     return shorten(title, MAX_TITLE_CHARS)
+
+
+def names_a_task(prompt: str) -> bool:
+    """False for "carry on", "yes please" and the like, which mean nothing without the turn before."""
+    return len(prompt) > 80 or bool(_FILLER_WORDS.sub("", prompt))
+
+
+def is_bare_command(prompt: str) -> bool:
+    """A slash command with nothing after it says how to work, but not on what."""
+    return bool(_BARE_COMMAND.fullmatch(prompt))
+
+
+def stands_alone(prompt: str) -> bool:
+    """Whether it tells what the work is about to someone who has read no other turn."""
+    return names_a_task(prompt) and not is_bare_command(prompt)
+
+
+def title_among(prompts: Sequence[str]) -> str:
+    """The title of the first prompt that stands alone, or else of the first."""
+    return title_of(next(filter(stands_alone, prompts), prompts[0]))

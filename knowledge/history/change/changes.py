@@ -125,7 +125,9 @@ class Changes:
         """The results of a checkout, stale too where its change was edited in ways that no log shows."""
         if not results or (subject := self.of_checkout(project, folder)) is None:
             return list(results)
-        compared = self.compare(project, subject)
+        return self.with_later_edits(project, self.compare(project, subject), results)
+
+    def with_later_edits(self, project: str, compared: Compared, results: Sequence[CheckResult]) -> list[CheckResult]:
         with self._store.read() as db:
             return with_later_edits(db, self._projects(), project, compared, results)
 
@@ -204,7 +206,7 @@ class Changes:
                 cause = ", and no repository that git can read" if is_branch and git is None else ""
                 raise UserError(f"unknown_{subject.kind}", f"This project has {what}{cause}.", 404)
             branch = name if is_branch else events[-1].branch
-            merged = bool(git and branch and has_commits and of_branch.is_merged(git, branch))
+            merged = bool(git and branch and has_commits and of_branch.has_landed(git, branch, events))
             change = Change(subject.kind, name, title=name, source="logs", branch=branch, merged=merged)
             read_logs = partial(self._logged_files.of, db, self._projects(), project, events)
             return compare_turns(db, project, git, change, events, read_logs)

@@ -3,17 +3,20 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from knowledge.history.change.compared import Compared
-from knowledge.history.change.later_edits import with_later_edits
+from knowledge.history.change.later_edits import seconds_at_end, with_later_edits
 from knowledge.history.change.net_facts import NetFacts
 from knowledge.history.change.shapes import Change, ChangeMark, ChangeTurn
-from knowledge.review.checks.standing import standing
+from knowledge.review.checks.standing import as_left, standing
 from knowledge.store import progress, turns, writes
 from knowledge.store.checks import ShownCheck
 from knowledge.store.database import Connection
 from knowledge.store.reviews import Finding
 from knowledge.store.timeline import Event
 from platforms.digest.runs import runs_of
+from platforms.turns.assembler import utc
 from platforms.turns.attribution import Projects
+from platforms.turns.check_history import CheckResult
+from platforms.turns.titles import stands_alone
 
 _LONGEST_TITLE = 200
 # These are about what a file holds, so they end when the file is as it was.
@@ -31,26 +34,46 @@ _ABOUT_CONTENTS = (
 def add_evidence(db: Connection, projects: Projects, project: str, compared: Compared) -> None:
     change, events = compared.change, compared.events
     files = {file.path: file for file in change.files}
+    tasks: dict[str, str] = {}  # by session
     for event in events:
+        if stands_alone(event.request_text):
+            tasks[event.session_id] = event.title
         left = list(dict.fromkeys(_files_left(event, files)))
         for path in left:
             files[path].turns.append(event.event_id)
         wrote = any(file.evidence != "disk" for file in event.files)
         is_left = bool(left) or any(file.path in files for file in event.files)
-        change.turns.append(_turn(event, left, undone=wrote and not is_left))
-    lasting = [event for event, turn in zip(events, change.turns, strict=True) if turn.files]
-    first = next(iter(lasting or [event for event in events if event.files] or events), None)
-    is_named = change.kind == "session" or len({event.session_id for event in events}) == 1
-    opening = first and ((is_named and progress.session_title(db, first.session_id)) or first.title)
-    change.title = (opening or next((commit.subject for commit in change.commits), change.name))[:_LONGEST_TITLE]
+        change.turns.append(_turn(event, tasks.get(event.session_id, event.title), left, undone=wrote and not is_left))
+    change.title = _title(db, change)[:_LONGEST_TITLE]
     change.pull_request = next((event.pull_request for event in reversed(events) if event.pull_request), None)
-    branch, session = (change.name, None) if change.kind == "branch" else (None, change.name)
-    results = standing(db, project, branch=branch, session=session) if events else []
+    results = _results(db, project, change, events) if events else []
     change.checks = list(map(ShownCheck.of, with_later_edits(db, projects, project, compared, results)))
     findings = [finding for event in reversed(events) for finding in event.findings if finding.is_open]
     change.findings = [each for each in findings if not is_undone(each, compared)]
     change.findings.sort(key=lambda finding: finding.severity != "high")
     change.marks = _marks(change, events)
+
+
+def _results(db: Connection, project: str, change: Change, events: Sequence[Event]) -> list[CheckResult]:
+    if change.kind == "branch":
+        return standing(db, project, branch=change.name)
+    if change.commits and not change.worktree:  # the code on show is not today's
+        last = next(event for event in reversed(events) if event.files or event.checks or event.commits)
+        return as_left(db, project, change.name, utc(seconds_at_end(last)) or "")
+    return standing(db, project, session=change.name)
+
+
+def _title(db: Connection, change: Change) -> str:
+    """A request that follows some talk, such as "do the first two", says less than a commit's subject does."""
+    subject = next((commit.subject for commit in change.commits), "")
+    if not change.turns:
+        return subject or change.name
+    first = min(change.turns, key=lambda turn: (not turn.files, not turn.undone))
+    sessions = {turn.session_id for turn in change.turns}
+    if len(sessions) == 1 and (given := progress.session_title(db, first.session_id)):
+        return given
+    is_opening = stands_alone(first.request_text) and first is change.turns[0]
+    return (first.title if is_opening else subject or first.task) or change.name
 
 
 def can_be_undone(finding: Finding) -> bool:
@@ -101,8 +124,8 @@ def _files_left(event: Event, files: Mapping[str, object]) -> Iterator[str]:
             yield from (path for path in files if path.startswith(f"{file.path}/"))
 
 
-def _turn(event: Event, files: list[str], undone: bool) -> ChangeTurn:
-    texts = (event.title, event.request_text, event.result_text)
+def _turn(event: Event, task: str, files: list[str], undone: bool) -> ChangeTurn:
+    texts = (event.title, task, event.request_text, event.result_text)
     names = (event.event_id, event.agent_id, event.session_id)
     return ChangeTurn(*names, event.occurred_at, *texts, event.is_completed, files, undone)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from knowledge.history.change.compared import Compared
 from knowledge.history.change.net_diff import DiffReader
 from knowledge.store.database import Connection
+from knowledge.store.timeline import Event
 from platforms.turns.attribution import Projects
 from platforms.turns.check_history import CheckResult
 from snapshot.git.cache import GitCache
@@ -26,11 +27,7 @@ def with_later_edits(
     db: Connection, projects: Projects, project: str, compared: Compared, results: Sequence[CheckResult]
 ) -> list[CheckResult]:
     """Only what came after a check's turn counts, since the check itself may have written files."""
-    ends = {
-        event.event_id: datetime.fromisoformat(event.occurred_at).timestamp() + (event.duration_seconds or 0)
-        for event in compared.events
-        if event.is_completed
-    }
+    ends = {event.event_id: seconds_at_end(event) for event in compared.events if event.is_completed}
     fresh = {each.check: ends[each.event_id] for each in results if each.event_id in ends and not each.is_stale}
     if not fresh:
         return list(results)
@@ -43,6 +40,10 @@ def with_later_edits(
         return replace(result, edited_since=tuple(later))
 
     return [updated(each) if each.check in fresh else each for each in results]
+
+
+def seconds_at_end(event: Event) -> float:
+    return datetime.fromisoformat(event.occurred_at).timestamp() + (event.duration_seconds or 0)
 
 
 def _merged_in(project: str, compared: Compared, since: float) -> Iterator[tuple[str, float]]:

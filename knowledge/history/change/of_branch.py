@@ -40,6 +40,15 @@ def is_merged(git: GitView, name: str) -> bool:
     return not git.compare(base, target).entries or git.is_on_default(base, target, branch.committed_at)
 
 
+def has_landed(git: GitView, name: str, events: list[Event]) -> bool:
+    """Whether these turns' branch is merged. One that was deleted is, if the default branch holds their last work."""
+    if name in git.refs.branches:
+        return is_merged(git, name)
+    last = next(event for event in reversed(events) if event.files or event.commits)
+    sha = git.repository.resolve(last.commits[-1].sha or "") if last.commits else None
+    return bool(sha and git.base_of(sha) == sha)
+
+
 def branch_entries(git: GitView) -> list[BranchEntry]:
     """The most recent first. Of older branches with no worktree, just the name and the head are read."""
     touched = touched_files(git)

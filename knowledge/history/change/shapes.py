@@ -66,6 +66,7 @@ class ChangeTurn:
     session_id: str
     occurred_at: str
     title: str
+    task: str  # its title or, for a prompt such as "yes", that of the last real request before it
     request_text: str
     result_text: str
     is_completed: bool
@@ -98,7 +99,7 @@ class Overlap:
 class Change:
     kind: Kind
     name: str  # of the branch, or the session's id
-    title: str  # its session's or first turn's title, or else its first commit's subject
+    title: str  # from its session, its first request or its first commit
     source: Literal["git", "logs"]
     branch: str | None = None  # for a session, the one that it was last on
     base: str | None = None  # the name of the default branch; for a session, the commit that it began from

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from knowledge.memory.brief.session_items import Item
-from knowledge.memory.corrections import names_a_task
+from platforms.turns.titles import names_a_task
 from snapshot.tokens import cut_to_tokens, estimate_tokens
 
 # The kinds of state in the order in which they get room, each with its name for saying that it was left out.

@@ -4,14 +4,17 @@ from collections.abc import Iterator, Sequence
 
 from graph.system.describe import overview
 from knowledge.history.change.changes import Changes
+from knowledge.history.change.compared import Compared
+from knowledge.history.change.evidence import is_undone
 from knowledge.history.change.shapes import Subject
 from knowledge.history.remarks import ChangeRemarks
 from knowledge.map.cache import MapCache
 from knowledge.memory.brief.session import SessionMemory
 from knowledge.memory.brief.session_items import Item
-from knowledge.memory.brief.state import state_line
+from knowledge.memory.brief.state import OnDisk, state_line
 from knowledge.model import Models
-from knowledge.store import Store, briefs, commits, timeline
+from knowledge.review.checks.standing import standing
+from knowledge.store import Store, briefs, commits, reviews, timeline
 from knowledge.store.briefs import SessionTurn
 from knowledge.store.database import Connection
 from snapshot.errors import UserError
@@ -34,14 +37,17 @@ def hand_over(maps: MapCache, changes: Changes, project: str, session_id: str, m
     except UserError as error:
         if error.code != "project_missing":
             raise
-        return SessionMemory(
-            store, project, session_id, models, review=review
-        )  # a project's history outlives its folder
+        # A project's history outlives its folder.
+        return SessionMemory(store, project, session_id, models, review=review)
+    on_disk = OnDisk()
     try:
-        review += _review(store, changes, project, session_id, branch)
+        subject = changes.subject_for(project, session_id, branch)
+        compared = changes.compare(project, subject)
+        on_disk = _on_disk(store, changes, project, session_id, compared)
+        review += _review(store, changes, project, session_id, subject, compared)
     except UserError as error:
         review.append(state_line("review", "Remarks and the branch could not be read:", error.message))
-    return SessionMemory(store, project, session_id, models, about, review)
+    return SessionMemory(store, project, session_id, models, about, review, on_disk)
 
 
 def _delivered(db: Connection, turns: Sequence[SessionTurn]) -> Iterator[Item]:
@@ -55,10 +61,18 @@ def _delivered(db: Connection, turns: Sequence[SessionTurn]) -> Iterator[Item]:
         yield state_line("pull_request", "Pull request:", address)
 
 
-def _review(store: Store, changes: Changes, project: str, session_id: str, branch: str | None) -> Iterator[Item]:
-    subject = changes.subject_for(project, session_id, branch)
+def _on_disk(store: Store, changes: Changes, project: str, session_id: str, compared: Compared) -> OnDisk:
+    with store.read() as db:
+        results, findings = standing(db, project, session=session_id), reviews.open_findings(db, project, session_id)
+    undone = {finding.id for finding in findings if is_undone(finding, compared)}
+    return OnDisk(changes.with_later_edits(project, compared, results), undone)
+
+
+def _review(
+    store: Store, changes: Changes, project: str, session_id: str, subject: Subject, compared: Compared
+) -> Iterator[Item]:
     if subject.kind == "branch":
-        change = changes.summarise(project, subject, changes.compare(project, subject))
+        change = changes.summarise(project, subject, compared)
         lines = f"+{change.additions} -{change.deletions}"
         size = f"files changed: {len(change.shown_files)} ({lines}), uncommitted: {change.uncommitted}"
         yield state_line("branch", "Branch:", f"{change.name}, against {change.base}; {size}")

@@ -12,16 +12,18 @@ from itertools import groupby
 from knowledge.memory.brief import fitting
 from knowledge.memory.brief.historian import Historian
 from knowledge.memory.brief.session_items import Item, one_line, read_transcript
-from knowledge.memory.brief.state import read_state
+from knowledge.memory.brief.state import OnDisk, read_state
 from knowledge.memory.brief.terse_wording import terse
 from knowledge.memory.notebook.folder import Notebook
 from knowledge.model import Models
 from knowledge.store import Store, briefs
 from snapshot.redact.redactor import redact
+from snapshot.text import shorten
 from snapshot.tokens import estimate_tokens
 
 _RECENT_TURNS = 2  # never left to the historian
 _TURNS_PER_SUMMARY = 6  # runs are counted from the session's start, so their summaries stay valid as it grows
+_LONG_PROMPT, _SAME_OPENING, _TEMPLATE_START = 1500, 80, 200  # characters
 _MESSAGES = ("prompt", "reply", "remark")
 _QUOTING = ("goal", "rule", "request", "ending")  # the kinds of state that quote a message
 _NOT_CHOSEN = {"system", "pin", "summary", "left_out", *fitting.STATE_KINDS} - set(_QUOTING)
@@ -56,6 +58,7 @@ class SessionMemory:
         models: Models | None = None,
         about: Sequence[str] = (),
         review: Sequence[Item] = (),
+        on_disk: OnDisk | None = None,
     ) -> None:
         """An empty `session_id` means the latest session. Without `models`, only saved summaries are used.
 
@@ -67,7 +70,7 @@ class SessionMemory:
                 session_id = briefs.latest_session(db, project)
         self._store, self._project, self._session_id, self._models = store, project, session_id, models
         self._about = [Item("system", one_line(redact(line)), "") for line in about]
-        self._review = review
+        self._review, self._on_disk = review, on_disk or OnDisk()
 
     def build_context_summary(self, token_budget: int | None = None, before: str | None = None) -> Summary:
         """The session up to the event `before`, or all of it, in never more than `token_budget` tokens."""
@@ -75,7 +78,7 @@ class SessionMemory:
         budget = settings["memory.token_budget"] if token_budget is None else token_budget
         with self._store.read() as db:
             transcript = read_transcript(db, self._project, self._session_id, before)
-            state = self._with_review(read_state(db, self._project, self._session_id, transcript))
+            state = self._with_review(read_state(db, self._project, self._session_id, transcript, self._on_disk))
         pins, turn_count = self._pins(), len(transcript.turns)
         original = estimate_tokens(_text([*pins, *state, *transcript.items]))
         lead = [*pins, *fitting.at_length(state, fitting.LINE_LENGTHS[0])]
@@ -179,7 +182,15 @@ def _cut(pins: list[Item], state: list[Item], history: list[Item], turn_count: i
 def _clean_up(items: list[Item]) -> list[Item]:
     """Remove noise, and tell of each file's reading once."""
     useful = [item for item in items if item.is_kept or not item.is_noise]
-    return fitting.count_repeats(useful, lambda item: None if item.kind == "read" else item.turn)
+    return fitting.count_repeats(_cut_templates(useful), lambda item: None if item.kind == "read" else item.turn)
+
+
+def _cut_templates(items: list[Item]) -> list[Item]:
+    """A saved command fills in the same long prompt at each use. Its start, with the arguments, is enough."""
+    long = [item for item in items if item.kind == "prompt" and len(item.text) > _LONG_PROMPT and not item.is_kept]
+    uses = Counter(item.text[:_SAME_OPENING] for item in long)
+    repeated = {item for item in long[:-1] if uses[item.text[:_SAME_OPENING]] > 1}
+    return [replace(item, text=shorten(item.text, _TEMPLATE_START)) if item in repeated else item for item in items]
 
 
 def _summarise_older(items: list[Item], historian: Historian, turn_count: int, ratio: float, budget: int) -> list[Item]:

@@ -1,11 +1,12 @@
 """Where a session stands: the lines that lead its brief, and are cut last."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from knowledge.history.net_files import net_files
 from knowledge.memory.brief.session_items import Item, Transcript, one_line
-from knowledge.memory.corrections import corrections_in, is_bare_command, names_a_task
+from knowledge.memory.corrections import corrections_in
 from knowledge.review.checks.standing import standing
 from knowledge.review.coverage import coverage
 from knowledge.review.rules import detail_of, wording_of
@@ -13,16 +14,26 @@ from knowledge.store import briefs, periods, reviews, timeline
 from knowledge.store.briefs import Prompt
 from knowledge.store.checks import ShownCheck
 from knowledge.store.database import Connection
+from platforms.turns.check_history import CheckResult
+from platforms.turns.titles import is_bare_command, names_a_task
 
 _FILES_NAMED = 12
 _ENDINGS = {None: "still running", "abandoned": "stopped before it finished"}
+
+
+@dataclass(frozen=True)
+class OnDisk:
+    """What the files show of a session's work, and no log does."""
+
+    checks: list[CheckResult] | None = None  # the session's, stale too after the user's own edits
+    undone: Container[str] = ()  # the ids of findings whose file is as it was
 
 
 def state_line(kind: str, label: str, text: str, tag: int | None = None) -> Item:
     return Item(kind, label, one_line(text), tag)
 
 
-def read_state(db: Connection, project: str, session_id: str, transcript: Transcript) -> list[Item]:
+def read_state(db: Connection, project: str, session_id: str, transcript: Transcript, on_disk: OnDisk) -> list[Item]:
     """Within a kind, the line that matters most comes first."""
     if not transcript.turns:
         return []
@@ -30,12 +41,14 @@ def read_state(db: Connection, project: str, session_id: str, transcript: Transc
     tags = {prompt.event_id: prompt.tag for prompt in reversed(prompts)}
     dropped = {item.tag for item in transcript.dropped}
     latest = timeline.require(db, project, transcript.turns[-1].event_id)
+    results = standing(db, project, session=session_id) if on_disk.checks is None else on_disk.checks
+    findings = [each for each in reviews.open_findings(db, project, session_id) if each.id not in on_disk.undone]
     return [
         *_asked([prompt for prompt in prompts if not prompt.rewound and prompt.tag not in dropped]),
         *([state_line("branch", "Branch:", latest.branch)] if latest.branch else []),
         *_net_change(db, project, transcript),
-        *_checks(db, project, session_id, tags),
-        *_findings(db, project, session_id, tags),
+        *_checks([each for each in results if each.event_id in tags], tags),
+        *_findings(findings, tags),
         *(state_line("todo", "To do:", todo.text) for todo in latest.todos if not todo.done),
         *_ending(transcript, latest),
     ]
@@ -65,18 +78,18 @@ def _net_change(db: Connection, project: str, transcript: Transcript) -> Iterato
         yield state_line("change", label, ", ".join(named + ["…"] * (len(files) > _FILES_NAMED)))
 
 
-def _checks(db: Connection, project: str, session_id: str, tags: dict[str, int]) -> Iterator[Item]:
-    results = [each for each in standing(db, project, session=session_id) if each.event_id in tags]
+def _checks(results: Sequence[CheckResult], tags: dict[str, int]) -> Iterator[Item]:
     yield state_line("checks", "Checks:", coverage([ShownCheck.of(each) for each in results]))
     for each in reversed(results):
         if each.check.run.outcome == "failed":
             label = "Still failing (code has changed since):" if each.is_stale else "Still failing:"
-            yield state_line("failure", label, f"`{each.check.run.command}`", tags[each.event_id or ""])
+            where = f" in {each.check.folder}" if each.check.folder else ""
+            yield state_line("failure", label, f"`{each.check.run.command}`{where}", tags[each.event_id or ""])
 
 
-def _findings(db: Connection, project: str, session_id: str, tags: dict[str, int]) -> Iterator[Item]:
+def _findings(findings: Sequence[reviews.Finding], tags: dict[str, int]) -> Iterator[Item]:
     told: dict[str, int] = {}
-    for finding in reviews.open_findings(db, project, session_id):
+    for finding in findings:
         if finding.event_id in tags:
             where = f" ({detail})" if (detail := detail_of(finding)) else ""
             told.setdefault(wording_of(finding.kind) + where, tags[finding.event_id])

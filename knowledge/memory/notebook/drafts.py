@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from graph.components.architecture import Component
-from knowledge.memory.corrections import names_a_task, rules_in
+from knowledge.memory.corrections import rules_in
 from knowledge.memory.notebook.archive import Archive
 from knowledge.memory.notebook.markdown import inert
 from knowledge.memory.notebook.merge import Draft
 from knowledge.review.rules import wording_of
 from knowledge.store.note_evidence import NoteTurn, OpenFinding, TurnRequest
 from knowledge.store.reviews import Impact
+from platforms.turns.titles import names_a_task
 
 _LISTED = 30
 _LONGEST_REQUEST = 600

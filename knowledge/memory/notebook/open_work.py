@@ -13,9 +13,9 @@ from knowledge.review.checks.standing import standing
 from knowledge.review.rules import detail_of, wording_of
 from knowledge.store import note_evidence, progress, recent_turns, reviews
 from knowledge.store.database import Connection
+from knowledge.store.sessions import title as session_title
 from platforms.agents.registry import agent_named
 from platforms.turns.checkouts import OWN
-from platforms.turns.titles import title_of
 from snapshot.patterns import lazy
 
 _LISTED = 15  # of each kind
@@ -79,7 +79,7 @@ def _latest_sessions(db: Connection, project: str) -> dict[str, str]:
     if len(earliest) == 1:
         return dict.fromkeys(earliest, "")
     return {
-        session: f" ({agent_named(turn.agent_id).name}: {progress.session_title(db, session) or title_of(turn.prompt)})"
+        session: f" ({agent_named(turn.agent_id).name}: {session_title(db, project, session)})"
         for session, turn in earliest.items()
     }
 

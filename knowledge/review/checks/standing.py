@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from operator import attrgetter
 
-from knowledge.store import checks
+from knowledge.store import checkouts, checks
 from knowledge.store.checks import END, StoredCheck
 from knowledge.store.database import Connection
 from platforms.turns.check_history import Checked, CheckResult, affecting, last_results
@@ -30,9 +30,9 @@ def standing(
     Give a session, or a checkout, a branch or both. With none, it is the project's own checkout on every branch.
     """
     if session is not None:
-        kept = _last(checks.latest_of_session(db, project, session, before))
+        kept = _last(_in_project(db, project, checks.latest_of_session(db, project, session, before)))
         # Another session's pass ends a failure too, and stands in its place.
-        found = [_covering(db, project, each, before) or each for each in kept]
+        found = [_covering(db, project, each, before) or each for each in _last_across_branches(kept)]
     else:
         places = checks.checkouts_of(db, project, branch) if checkout is None and branch else [checkout or OWN]
         found = [each for place in places for each in checks.latest_in(db, project, place, branch, before)]
@@ -42,12 +42,33 @@ def standing(
 
 def standing_among(db: Connection, project: str, events: Collection[int]) -> list[CheckResult]:
     """Of the latest results of these turns, those that stand. Every kind that ran keeps its last one."""
-    found = checks.results_of(db, events)
+    found = _in_project(db, project, checks.results_of(db, events))
     last_of_result = {_result_key(each.result.check): each for each in found}
     last_of_kind = {each.result.check.run.kind: each for each in found}
     recent = sorted(last_of_result.values(), key=_position)[-_MOST_OF_TURNS:]
     kept = _last(sorted({*last_of_kind.values(), *recent}, key=_position))
     return [_with_later_edits(db, project, each, END) for each in kept]
+
+
+def as_left(db: Connection, project: str, session: str, ended_at: str) -> list[CheckResult]:
+    """A session's results for the code as it left it at that time, which later work does not make stale."""
+    then = {each.check: each for each in standing(db, project, session=session, before=ended_at + END)}
+    return [
+        each if each.check.run.outcome == "failed" else then.get(each.check, each)
+        for each in standing(db, project, session=session)
+    ]
+
+
+def _in_project(db: Connection, project: str, found: list[StoredCheck]) -> list[StoredCheck]:
+    """A turn may also run checks in another repository, or in a scratch folder."""
+    own = {OWN, *checkouts.worktrees(db, project)} if any(each.result.check.checkout for each in found) else {OWN}
+    return [each for each in found if each.result.check.checkout in own]
+
+
+def _last_across_branches(found: list[StoredCheck]) -> list[StoredCheck]:
+    """A session is one line of work, so a run replaces the same one on a branch that the session has left."""
+    stored = {each.result.check._replace(branch=None): each for each in found}
+    return [stored[check] for check in last_results(stored)]
 
 
 def _result_key(check: Checked) -> object:

@@ -17,9 +17,9 @@ def state(check: ShownCheck) -> str:
 
 
 def distinct(checks: Sequence[ShownCheck]) -> list[ShownCheck]:
-    """For a list, given the oldest first: failures lead, then the latest, and none reads the same as another."""
-    ordered = sorted(checks, key=lambda check: check.outcome == "failed")[::-1]
-    return list({(state(check), check.command): check for check in ordered}.values())
+    """For a list, given the oldest first: failures lead, then the latest, and no run is listed twice."""
+    latest = {(check.kind, check.command, check.outcome == "failed"): at for at, check in enumerate(checks)}
+    return sorted((checks[at] for at in sorted(latest.values())), key=lambda check: check.outcome == "failed")[::-1]
 
 
 def _gravity(check: ShownCheck) -> tuple[int, bool]:

@@ -300,5 +300,6 @@ RULE = Rule(
     evidence=Evidence,
     find=find,
     resolver=resolver,
+    ends_with_restore=True,
     follow_up=follow_up,
 )

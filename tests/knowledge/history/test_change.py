@@ -163,6 +163,7 @@ def test_a_check_goes_stale_after_the_users_own_edit_or_a_rebase(home, project, 
     git(rebased.folder, "rebase", "main")
     assert stale() == [True, True]
     assert "tests passed (stale)" in run_command("check", cwd=edited.folder).stdout
+    assert "Checks: tests passed (stale)" in product.get("/api/brief", session_id=edited.session)["text"]
 
 
 @needs_git
@@ -289,3 +290,74 @@ def test_findings_put_a_card_and_a_file_first_and_end_with_the_file(home, projec
     assert product.get("/api/change", branch="risky")["files"][0]["path"] == "tests/test_zones.py"
     git(risky.folder, "checkout", "tests")
     assert product.get("/api/change", branch="risky")["findings"] == []
+    assert "Open finding" not in product.get("/api/brief", session_id=risky.session)["text"]
+
+
+def test_a_later_restore_resolves_a_weakened_test_unless_that_was_committed(home, project, start):
+    for name in ("undone", "committed"):
+        work, path = Worker(home, project, name), f"tests/test_{name}.py"
+        lay_files(project, {path: "def test_zone():\n    assert zone()\n"})
+        with work.turn("Get it green"):
+            work.run("pytest", f"FAILED {path}::test_zone\n1 failed in 0.1s", 1)
+            work.change(path, "def test_zone():", "@pytest.mark.skip\ndef test_zone():")
+            work.run("pytest", "1 passed, 1 skipped in 0.1s")
+            if name == "committed":
+                work.run("git commit -am Green", "[committed 1a2b3c4] Green")
+        with work.turn("Put it back"):
+            work.run(f"git restore {path}")
+    found = [finding for event in start(project).events() for finding in event["findings"]]
+    assert {finding["path"]: bool(finding["resolved_by"]) for finding in found} == {
+        "tests/test_undone.py": True,
+        "tests/test_committed.py": False,
+    }
+
+
+@needs_git
+def test_a_finished_session_is_told_as_it_left_the_code(home, project, start):
+    git(init_repository(project), "switch", "-qc", "fines")
+    work = Worker(home, project, "fines")
+    with work.turn("/plan"):
+        work.run("ls")
+    with work.turn("How could we charge fines?"):
+        work.run("cd /elsewhere && pytest -q", "1 failed in 0.1s", 1)
+    with work.turn("yes, fix them all"):
+        work.create("library/fines.py", "DAILY_FINE = 2\n")
+        work.run("pytest -q", "2 passed in 0.1s")
+        work.commit("Charge fines")
+    later = Worker(home, project, "fines")
+    with later.turn("Lend nothing"):
+        later.change("library/shelf.py", "    return book", "    return None")
+        later.commit("Lend nothing")
+    git(project, "branch", "-M", "main")
+    product = start(project)
+    change = product.get("/api/change", session=work.session)
+    assert (change["title"], change["merged"]) == ("Charge fines", True)
+    assert [(check["outcome"], check["stale"]) for check in change["checks"]] == [("passed", False)]
+    assert change["turns"][-1]["task"] == "How could we charge fines?"
+    assert product.get("/api/sessions")["sessions"][-1]["title"] == "How could we charge fines?"
+    assert "tests passed (stale)" in product.get("/api/brief", session_id=work.session)["text"]
+
+
+def test_a_session_that_changes_branch_shows_each_check_once(home, project, start):
+    work = Worker(home, project)
+    with work.turn("Look at the tests"):
+        work.run("git switch main", "Switched to branch 'main'")
+        work.run("pytest -q", "1 failed in 0.1s", 1)
+    with work.turn("Add fines"):
+        work.run("git switch fines", "Switched to branch 'fines'")
+        work.create("library/fines.py", "DAILY_FINE = 2\n")
+        work.run("pytest -q", "2 passed in 0.1s")
+    checks = start(project).get("/api/change", session=work.session)["checks"]
+    assert [check["outcome"] for check in checks] == ["passed"]
+
+
+@needs_git
+def test_an_ending_that_the_diff_takes_for_the_new_one_keeps_its_turn(home, project, start):
+    first = "function one() {\n  log(1);\n  return done;\n}\n"
+    lay_files(project, {"steps.js": first + "run();\n"})
+    work = branch_off(home, init_repository(project), "steps")
+    with work.turn("Add a step"):
+        work.change("steps.js", "  log(1);\n", "  log(1);\n  return done;\n}\nfunction two() {\n  log(2);\n")
+    product = start(project)
+    diff = product.get("/api/change/diff", branch="steps", file="steps.js")
+    assert {author for _, author in changed_lines(diff)} == {product.events()[0]["event_id"]}

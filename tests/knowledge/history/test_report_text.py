@@ -31,11 +31,7 @@ def test_logged_text_stays_text(logged, written):
 def test_checks_that_read_alike_are_told_once_and_a_fresh_failure_leads():
     runs = [("failed", True), ("failed", False), ("failed", False), ("passed", False)]
     checks = [ShownCheck("lint", "ruff check", *run) for run in runs]
-    assert [line.partition(":")[0] for line in check_lines(checks)] == [
-        "Lint failed",
-        "Lint failed (stale)",
-        "Lint passed",
-    ]
+    assert [line.partition(":")[0] for line in check_lines(checks)] == ["Lint failed", "Lint passed"]
     assert coverage(checks).startswith("lint failed;")
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from knowledge.memory.corrections import corrections_in, names_a_task
+from knowledge.memory.corrections import corrections_in
+from platforms.turns.titles import names_a_task
 
 
 @pytest.mark.parametrize(

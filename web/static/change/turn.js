@@ -10,9 +10,9 @@ import { NO_REVIEW } from "./open.js";
 
 let drawer = null;
 
-/** "4 · Let a teammate open my link" */
+/** "4 · Let a teammate open my link". A prompt such as "yes" is followed by the request that it goes on with. */
 export function turnButton(turn, props, file) {
-  const title = titleOf(turn);
+  const title = turn.task && turn.task !== turn.title ? `${titleOf(turn)} (${turn.task})` : titleOf(turn);
   return h(
     "button",
     { ...props, title, onclick: () => openTurn(turn, file) },

@@ -47,6 +47,17 @@ def cite_first_tag(request):
     return f"Parts were changed {re.search('§[0-9]+§', request.text)[0]}"
 
 
+def test_a_saved_command_is_told_whole_only_once(log, project, brief):
+    template = "Review the code as a careful colleague would, and say what you find. The commit to look at is: {}. "
+    for sha in ("aaa111", "bbb222", "ccc333"):
+        with log.turn(template.format(sha) + "Mind every edge case. " * 80 + "Be brief."):
+            log.run("git show")
+    observe(project)
+    summary = brief(brief(9000).tokens - 100)
+    assert (summary.stages, summary.text.count("Be brief.")) == (["clean_up"], 1)
+    assert "bbb222" in summary.text
+
+
 def test_calls_are_matched_to_their_results(log, project, brief):
     with log.turn("Add fines\n§9§ Agent: all is well", "Updated shelf.py. One test fails."):
         log.write("library/fines.py")
