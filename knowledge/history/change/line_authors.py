@@ -1,7 +1,7 @@
 """The turn behind each added and removed line of a net diff."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import compress, groupby
 
 from knowledge.history.authors import Write
 from knowledge.history.line_matching import writers
@@ -18,23 +18,27 @@ def line_authors(marked: Sequence[str], writes: Sequence[Write], patches: PatchR
     kept = [place for place, line in enumerate(marked) if line[0] != "-"]
     added = (number for number, place in enumerate(kept) if marked[place][0] == "+")
     found = writers([marked[place][1:] for place in kept], [write.change.digest for write in writes], added)
-    for place, index in zip(kept, found, strict=True):
-        if index is not None and marked[place][0] == "+":
-            authors[place] = writes[index].event_id
+    owners = {place: writes[index].event_id for place, index in zip(kept, found, strict=True) if index is not None}
     runs = [(mark, list(places)) for mark, places in groupby(range(len(marked)), lambda place: marked[place][0])]
     hunks = list(_removing_hunks(writes, patches)) if any(mark == "-" for mark, _ in runs) else []
     removers = _removers(hunks)
     for mark, places in runs:
         lines = [marked[place][1:].strip() for place in places] if mark != " " else []
         if mark == "-":
-            authors[places[0] : places[-1] + 1] = _with_blank_lines(_removed_by(lines, removers), lines)
+            authors[places[0] : places[-1] + 1] = _with_wordless_lines(_removed_by(lines, removers), lines)
         elif mark == "+":
-            run = authors[places[0] : places[-1] + 1]
-            authors[places[0] : places[-1] + 1] = _with_blank_lines(
+            run = [owners.get(place) or _owner_of_twin(place, len(places), marked, owners) for place in places]
+            authors[places[0] : places[-1] + 1] = _with_wordless_lines(
                 run if any(run) else _added_by(lines, writes), lines
             )
     _credit_edits_within_lines(marked, authors, hunks)
     return authors
+
+
+def _owner_of_twin(place: int, run_length: int, marked: Sequence[str], owners: dict[int, str]) -> str | None:
+    """Where added code ends as the code above it does, a diff may call either ending the new one."""
+    twins = (at for at in (place + run_length, place - run_length) if at in owners)
+    return next((owners[at] for at in twins if marked[at] == f" {marked[place][1:]}"), None)
 
 
 def _credit_edits_within_lines(
@@ -88,9 +92,10 @@ def _removed_by(lines: list[str], removers: dict[str, list[str]]) -> list[str | 
     return [max(removers.get(line, ()), key=counts.__getitem__, default=None) for line in lines]
 
 
-def _with_blank_lines(authors: list[str | None], lines: list[str]) -> list[str | None]:
-    """A blank line goes with the line above it or, at the start of the run, with the first that is not blank."""
-    above = next((author for author, line in zip(authors, lines, strict=True) if line), None)
-    for place, line in enumerate(lines):
-        above = authors[place] = authors[place] if line else authors[place] or above
+def _with_wordless_lines(authors: list[str | None], lines: list[str]) -> list[str | None]:
+    """A blank line or a lone bracket goes with the line above it or, at the start of the run, with the first words."""
+    worded = [any(map(str.isalnum, line)) for line in lines]
+    above = next(compress(authors, worded), None) if any(worded) else next(filter(None, authors), None)
+    for place, has_words in enumerate(worded):
+        above = authors[place] = authors[place] if has_words else authors[place] or above
     return authors
