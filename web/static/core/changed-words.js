@@ -34,13 +34,13 @@ function commonWords(old, fresh) {
   return kept;
 }
 
-/** Changed words that are one character apart make one range. */
+/** Changed words that are one character apart make one range. A change of indentation needs no mark. */
 function ranges(words, kept) {
   const found = [];
   let start = 0;
   for (const [index, word] of words.entries()) {
     const end = start + word.length;
-    if (!kept.has(index)) {
+    if (!kept.has(index) && (index > 0 || word.trim())) {
       if (found.length > 0 && start - found.at(-1)[1] <= 1) found.at(-1)[1] = end;
       else found.push([start, end]);
     }

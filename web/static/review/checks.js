@@ -1,6 +1,6 @@
 // Checks as chips: one for each kind, which shows the worst of its results.
 
-import { h } from "../core/dom.js";
+import { fold, h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { detailedChip } from "./chip.js";
 
@@ -28,44 +28,54 @@ export function checkChips(checks, { notRun = false } = {}) {
   return notRun && missing.length > 0 ? [...chips, notRunChip(missing)] : chips;
 }
 
-/** The checks as items of a list, and one more for the kinds that did not run. */
+/** An item of a list for each kind, which unfolds into its runs, and one more for the kinds that did not run. */
 export function checkRows(checks) {
-  const row = (check) => {
-    const { colour, sign } = STATES[stateOf(check)];
-    return h("li", h("span", { class: colour }, sign), " ", t(`review.check.${check.kind}`), " ", h("small", { class: "muted" }, runLine(check)));
-  };
-  const rows = KINDS.flatMap((kind) => runsOf(kind, checks).slice(0, MOST_LISTED).map(row));
-  const missing = KINDS.filter((kind) => runsOf(kind, checks).length === 0);
+  const ran = KINDS.filter((kind) => checks.some((check) => check.kind === kind));
+  const missing = KINDS.filter((kind) => !ran.includes(kind));
+  const rows = ran.map((kind) => checkRow(kind, runsOf(kind, checks)));
   return [...rows, missing.length > 0 && h("li", { class: "muted" }, notRunLabel(missing))];
 }
 
+function checkRow(kind, runs) {
+  const summary = [
+    h("span", checkLabel(kind, runs[0])),
+    h("code", { class: "muted clip" }, runs[0].command),
+    runs.length > 1 && h("small", { class: "muted" }, `+${runs.length - 1}`),
+  ];
+  return h("li", { key: kind }, fold({ class: "check-runs" }, summary, () => runs.map(runLine)));
+}
+
+/** The worst first, and among equals the latest. */
 function runsOf(kind, checks) {
-  return checks.filter((check) => check.kind === kind).sort(worstFirst);
+  return checks.filter((check) => check.kind === kind).reverse().sort(worstFirst);
 }
 
 function worstFirst(one, other) {
-  return WORST_FIRST.indexOf(stateOf(one)) - WORST_FIRST.indexOf(stateOf(other));
+  return WORST_FIRST.indexOf(stateOf(one)) - WORST_FIRST.indexOf(stateOf(other)) || one.stale - other.stale;
+}
+
+function checkLabel(kind, check) {
+  const { colour, sign } = STATES[stateOf(check)];
+  return [
+    h("span", { class: colour, role: "img", "aria-label": t(`review.outcome.${check.outcome}`) }, sign),
+    t(`review.check.${kind}`),
+    noteOn(check) && ` · ${t(`review.${noteOn(check)}`)}`,
+  ];
 }
 
 function checkChip(kind, checks) {
   const runs = runsOf(kind, checks);
-  const state = stateOf(runs[0]);
-  const { colour, sign } = STATES[state];
-  const label = [
-    h("span", { class: colour, role: "img", "aria-label": t(`review.outcome.${runs[0].outcome}`) }, sign),
-    t(`review.check.${kind}`),
-    noteOn(runs[0]) && ` · ${t(`review.${noteOn(runs[0])}`)}`,
-  ];
   const more = runs.length - MOST_LISTED;
   const detail = [runs.slice(0, MOST_LISTED).map(runLine), more > 0 && h("span", t("review.more", { count: more }))];
-  return detailedChip({ key: kind, class: `check ${state}` }, label, detail);
+  return detailedChip({ key: kind, class: `check ${stateOf(runs[0])}` }, checkLabel(kind, runs[0]), detail);
 }
 
 function runLine(check) {
   const state = stateOf(check);
   const note = noteOn(check);
   const outcome = t(`review.outcome.${check.outcome}`) + (note ? ` · ${t(`review.${note}_help`)}` : "");
-  return h("span", h("code", check.command), " ", h("span", { class: STATES[state].colour }, outcome));
+  const folder = check.folder && h("span", { class: "muted" }, ` (${check.folder})`);
+  return h("span", h("code", check.command), folder, " ", h("span", { class: STATES[state].colour }, outcome));
 }
 
 function notRunLabel(kinds) {
