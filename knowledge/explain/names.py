@@ -7,6 +7,7 @@ projects are full of functions called `run` and `add`.
 import re
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import PurePosixPath
+from posixpath import dirname
 
 from graph.components.architecture import Component
 from graph.system.model import Route
@@ -16,14 +17,18 @@ from snapshot.facts import ProjectFile, Snapshot, Symbol
 
 MOST_NAMESAKES = 3
 _SHORTEST_PLAIN_NAME = 4
-_ASCII_PATH = re.compile(r"[\w@./\\-]+", re.ASCII)
-_ANY_PATH = re.compile(r"[\w@./\\-]+")
+_ROUTE_FOLDER = r"(?:\([\w.-]++\)|\[++[\w.-]++\]++)"  # such as `(shop)` and `[id]`
+_PATH = rf"(?:[\w@./\\-]|(?<=/){_ROUTE_FOLDER}|(?<![\w\[]){_ROUTE_FOLDER}(?=/))++"
+_ASCII_PATH = re.compile(_PATH, re.ASCII)
+_ANY_PATH = re.compile(_PATH)
 _NAME = r"[A-Za-z_$][\w$]*+(?:(?:\.|::)[A-Za-z_$][\w$]*+)*+"
 _KIND = "function|method|class|type|struct|interface|enum|constant|函数|方法|类"
 _NO_NAME = "(?!(?:now|is|was|has|that|which|to|in|for|and|also|will|can)\\b)"  # "the class now caches"
 _NAMES = re.compile(_NAME, re.ASCII)
 _SPELLED_AS_CODE = re.compile(r"[_$.:]|[a-z0-9][A-Z]")
 _CONSTANT_OR_TYPE = re.compile(r"(?<![\w./])(?:[A-Z][A-Z\d_]{4,}|[A-Za-z][a-z\d]+[A-Z_]\w+|(?<=`)\w+(?=`))\b", re.ASCII)
+_ELEMENT = re.compile(r"</?([A-Z][\w.]*+) ?/?>")
+_OWN_SCOPE = re.compile(r"^(?:crate|self|super|this)\.")
 _ROUTE_PARAMETER = re.compile(r"(?<=/)[:{<\[][^/]++")
 _MARKED_AS_CODE = re.compile(
     rf"`({_NAME})|\b({_NAME})(?=\(| ?(?:{_KIND}))|(?<![A-Za-z])(?:{_KIND}) ?\b{_NO_NAME}({_NAME})"
@@ -75,7 +80,7 @@ def symbols_in(text: str, snapshot: Snapshot, near: Collection[str]) -> list[tup
 
 def goes_by(name: str, path: str, defined: str) -> bool:
     """Whether a name may mean what a file defines. It may begin with that file's module, or with its package."""
-    module = PurePosixPath(path).with_suffix("").parts
+    name, module = _OWN_SCOPE.sub("", name), PurePosixPath(path).with_suffix("").parts
     return any(".".join(["", *scope, defined]).endswith(f".{name}") for scope in (module, module[:-1]))
 
 
@@ -96,9 +101,12 @@ def unlisted_names_in(text: str, found: Collection[str]) -> list[str]:
 
 
 def folders_in(text: str, snapshot: Snapshot) -> list[str]:
-    """A folder is named by a path with a slash, or by a selection that is just its name."""
+    """A folder is named by a path with a slash, or by a selection that is just its name or that of its package."""
     folders = {path[:at] for path in snapshot.files for at, letter in enumerate(path) if letter == "/"}
-    return paths_in(text, folders, snapshot)
+    name = bare(text)
+    manifests = (file for file in snapshot.files.values() if file.facts.package == name and not file.language)
+    packages = [dirname(file.path) for file in manifests if name and "/" in file.path]
+    return list(dict.fromkeys(packages + paths_in(text, folders, snapshot)))[:MOST_NAMESAKES]
 
 
 def paths_in(text: str, paths: Collection[str], snapshot: Snapshot) -> list[str]:
@@ -139,7 +147,8 @@ def _shape(route_path: str) -> str:
 
 def bare(text: str) -> str:
     """A name without the quotes, brackets and punctuation that were selected with it."""
-    return text.strip(" \t\n`'\"“”‘’,;:，。").rstrip(".").removesuffix("()")
+    name = text.strip(" \t\n`'\"“”‘’,;:，。").rstrip(".").removesuffix("()")
+    return element[1] if (element := _ELEMENT.fullmatch(name)) else name
 
 
 def _stem(path: str) -> str:

@@ -36,12 +36,12 @@ def architecture(observer: Observer, project: str, component: str = "", find: st
         within = part_in(system, {path for one in chosen for path in one.files}) if component else system
         found = [row for row in listing(within) if all(word in row.lower() for word in find.lower().split())]
         return _capped(observer, found, "rows") or "No route, table, setting or resource matches."
-    rows = [] if component else overview(system)
+    rows, is_opened = [] if component else overview(system), bool(component) and len(chosen) == 1
     for one in chosen:
         rows.append(f"{one.id} ({one.name}; {one.layer}; files: {len(one.files)}) {one.summary}".rstrip())
         rows += [f"  depends on: {', '.join(one.depends_on)}"] * bool(one.depends_on)
-        rows += [f"  {row}" for row in listing(part_in(system, set(one.files)))] if component else []
-        rows += [f"  {path}" for path in one.files] if component else [f"  in: {_folders(one.files)}"]
+        rows += [f"  {row}" for row in listing(part_in(system, set(one.files)))] if is_opened else []
+        rows += [f"  {path}" for path in one.files] if is_opened else [f"  in: {_folders(one.files)}"]
     return _capped(observer, rows, "rows") or "The project has no source files."
 
 
@@ -113,7 +113,7 @@ def _turn(event: Event, width: int = _WORDS_WIDTH) -> str:
         "asked": shorten(" ".join(event.request_text.split()), width),
         "said": shorten(" ".join(event.result_text.split()), width),
         "files": _some(files),
-        "tests": event.tests if event.tests != "none" else "",
+        "last test run": event.tests if event.tests != "none" else "",
         "checks": coverage([*event.failing_earlier, *event.checks]) if event.checks or event.files else "",
         "commits": _some([commit.subject for commit in event.commits]),
         "pull request": event.pull_request,
@@ -121,6 +121,7 @@ def _turn(event: Event, width: int = _WORDS_WIDTH) -> str:
         "findings": ", ".join(finding.kind for finding in event.findings if finding.is_open),
     }
     state = (event.outcome or "still running") + ", rewound" * event.rewound
+    state += ", went on in the next turn" * event.continued
     heading = f"{event.occurred_at} {event.agent_id}, {state}; turn {event.event_id}, session {event.session_id}"
     return "\n".join([heading, *(f"  {label}: {text}" for label, text in parts.items() if text)])
 

@@ -37,7 +37,8 @@ def symbol_rows(observer: Observer, project: str, name: str, path: str) -> list[
             rows.append(
                 f"last written in turn {author.event_id}: {shorten(' '.join(author.request_text.split()), 200)}"
             )
-        rows.append(f"users: {details.total_users}")
+        shown = len(details.users)
+        rows.append(f"users: {details.total_users}" + f", of which the first {shown}" * (shown < details.total_users))
         rows += (f"  {user.path}:{user.line} {user.symbol}".rstrip() for user in details.users)
     guesses = [f"{use.path}:{use.line}" for use in current.uses.uses_of(symbol) if not use.sure]
     rows += [f"may be used at {len(guesses)}: {', '.join(guesses[:_MOST_SHOWN])}"] if guesses else []

@@ -11,6 +11,9 @@ FILES = {
     "shop/util.py": "def run(): ...\ndef now(): ...\n",
     "admin/util.py": "def run(): ...\ndef total(): ...\n",
     "web/cartView.test.js": "export function drawCart() {}\n",
+    "web/(shop)/[id]/page.js": "",
+    "web/(admin)/[id]/page.js": "",
+    "kit/package.json": '{"name": "@shop/buttons"}',
     "文档/说明.md": "# 说明\n",
 }
 
@@ -31,12 +34,22 @@ def snapshot(tmp_path_factory):
         ("修改了cart.py文件", ["shop/cart.py"]),
         ("见 文档/说明.md", ["文档/说明.md"]),
         ("Makefile", ["Makefile"]),
+        ("I moved web/(shop)/[id]/page.js (see above)", ["web/(shop)/[id]/page.js"]),
+        ("(admin)/[id]/page.js", ["web/(admin)/[id]/page.js"]),
         ("cart", ["shop/cart.py"]),
         ("put it in the cart, e.g. art.py or other/cart.py", []),
     ],
 )
 def test_files(snapshot, text, paths):
     assert [file.path for file in names.files_in(text, snapshot, near={"shop/util.py"})] == paths
+
+
+@pytest.mark.parametrize(
+    ("text", "folders"),
+    [("`@shop/buttons`", ["kit"]), ("web/(shop)/", ["web/(shop)"]), ("web/(shop)/[id]/page.js", [])],
+)
+def test_folders(snapshot, text, folders):
+    assert names.folders_in(text, snapshot) == folders
 
 
 def test_an_absolute_path_within_the_project(snapshot):
@@ -56,6 +69,8 @@ def test_an_absolute_path_within_the_project(snapshot):
         ("it gives a Cart to drawCart", (), ["Cart", "drawCart"]),
         ("Cart::total and admin.util.run", (), ["Cart.total", "run"]),
         ("the class now has the function run", (), ["run", "run"]),
+        ("<Cart />", (), ["Cart"]),
+        ("self.add", (), ["Cart.add"]),
         ("Basket.total", (), []),
     ],
 )
