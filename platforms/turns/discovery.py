@@ -108,8 +108,9 @@ class Nominator:
         """The one project, or else the monorepo of which all are packages. A repository is no package of another."""
         if len(roots) == 1:
             return roots[0]
-        if all(map(self._tracked.locate, roots)):
-            return None
+        owners = {found[0] if (found := self._tracked.locate(root)) else None for root in roots}
+        if len(owners) > 1 and None not in owners:
+            return None  # each of these tracked projects shows its share
         levels = zip(*(root.split("/") for root in roots), strict=False)
         shared = "/".join(names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels))
         holder = self._root_of(shared) if shared else None

@@ -51,6 +51,12 @@ def test_a_turn_that_touches_two_packages_nominates_their_monorepo(work):
     assert nominees(work / "api", turn(work, "api/a.py", "site/a.js")) == [(".", "modified_file")]
 
 
+def test_a_monorepo_within_a_tracked_folder_is_nominated_unless_its_packages_are_tracked(work):
+    both = turn(work, "api/a.py", "site/a.js")
+    assert nominees(work.parent, both, tracked=[work.parent]) == [(work.name, "modified_file")]
+    assert nominees(work, both, tracked=[work / "api", work / "site"]) == []
+
+
 def test_a_turn_that_touches_several_repositories_nominates_none(home, work):
     make_repository(work / "site")
     assert nominees(work, turn(work, "api/a.py", "site/a.js")) == []
