@@ -7,7 +7,7 @@ from snapshot.facts import FileFacts, Import, ProjectFile, Symbol
 from snapshot.system_facts import SystemFact
 
 # Raise this when the format, the roles or the way a language reads files changes: what was kept is then read afresh.
-FACTS_VERSION = 10
+FACTS_VERSION = 11
 
 _NO_FACTS = FileFacts()
 _KINDS = {kind.__name__: kind for kind in get_args(SystemFact)}

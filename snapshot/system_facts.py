@@ -17,6 +17,10 @@ UrlPath = str
 TableAction = Literal["create", "drop", "rename", "add_columns", "drop_columns", "rename_column"]
 # Ends the `Ref` of a guard that counts only if it leads to a `Handler`, whatever its name suggests.
 ONLY_IF_KNOWN = "?"
+# Joins the `Ref`s of guards of which any one lets a request in.
+EITHER = " | "
+# The `Constant` that is "snake" where an app's ORM is set to write its columns' names so.
+COLUMN_CASE = "@column_case"
 # The `Constant` that holds an HTTP client's base: "client.base_url", or "base_url" for all the clients of a file.
 BASE_URL = "base_url"
 # Stands in the path of a `Route` for the `base` of its `Operation`.
@@ -26,7 +30,7 @@ OPENAPI_GUARD = "security"
 
 
 class Constant(NamedTuple):
-    """Text that is a URL path or a part of one. No other value is ever kept."""
+    """Text that is a URL path, a table's name, or a part of one. No other value is ever kept."""
 
     name: str
     text: UrlPath

@@ -96,7 +96,10 @@ class PythonResolver(LanguageResolver):
         programs = (self.files.get(f"{package}/{name}") for name in _PROGRAMS)
         tops = {each.module.partition(".")[0] for file in programs if file for each in file.facts.imports}
         is_used_as_package = "" in tops or package.rpartition("/")[2] in tops
-        return not is_used_as_package and any(self._has(package, top) for top in tops - _STANDARD)
+        names_them_in_text = f"{package}/manage.py" in self.files  # as Django's settings do
+        return not is_used_as_package and (
+            names_them_in_text or any(self._has(package, top) for top in tops - _STANDARD)
+        )
 
     def _has(self, root: str, name: str) -> bool:
         path = _under(root, name)

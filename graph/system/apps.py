@@ -80,6 +80,8 @@ def _is_manifest(path: str, snapshot: Snapshot) -> bool:
     name, facts = path.rpartition("/")[2], snapshot.files[path].facts
     if name in ("manage.py", "setup.py", "package.json") and join(folder_of(path), "__init__.py") in snapshot.files:
         return False  # inside a Python package it is a file like any other
+    if name == "requirements.txt" and "/" in path and join(folder_of(path), "../__init__.py") in snapshot.files:
+        return False  # a plug-in's
     if name == "package.json":  # one that only sets the type of its modules declares nothing
         return bool(facts.package or facts.settings)
     return name in MANIFESTS or path.endswith(MANIFEST_ENDINGS)

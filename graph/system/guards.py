@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from graph.system.index import FactIndex, Name
 from snapshot.paths import stem_of
 from snapshot.patterns import lazy
-from snapshot.system_facts import ONLY_IF_KNOWN, ActionFilter, Handler, Ref
+from snapshot.system_facts import EITHER, ONLY_IF_KNOWN, ActionFilter, Handler, Ref
 
 _WORD = lazy(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _LOGIN = lazy(
-    r"\b(?:o?auth[nz]?|authed|authenticat\w+|authori[sz]\w+|jwt|bearer|protect|protected|secured|(?:logged|signed) in"
+    r"\b(?:o?auth[nz]?|authed|authenticat\w+|authori[sz]\w+|\w*jwt|bearer|protect|protected|secured"
+    r"|(?:logged|signed) in"
     r"|current (?:\w+ )?(?:user|superuser|admin|account)|user passes test|(?:admins?|staff) only|only admin|http basic"
     r"|is (?:admin|staff|superuser|owner)|has (?:any )?(?:roles?|permissions?|authority)|model permissions"
     r"|(?:login|admin|staff|member|user|superuser|roles?|permissions?|token|key|session) (?:required|guard|accepted)"
@@ -22,7 +23,8 @@ _LETS_ANYONE_IN = lazy(
     r"\b(?:optional\w*|maybe|loose|or none|anonymous|guest|public|skip|exempt|no|not|(?<!auth )without|try)\b"
 )
 _SOMETHING_ELSE = lazy(
-    r"\b(?:limit\w*|throttl\w+|csrf|xsrf|cors|captcha|log|logger|service|repository|form|schema|config|settings)\b"
+    r"\b(?:limit\w*|throttl\w+|csrf|xsrf|cors|captcha|log|logger|service|repository|form|schema|config|settings"
+    r"|manager|provider|client|input|body)\b"
 )
 # These say nothing alone, as in `auth.required`, so the name before them counts too.
 _PLAIN_MEMBERS = ("required", "optional", "handle", "handler", "middleware", "use", "verify", "check", "wrap")
@@ -38,7 +40,11 @@ class Guards:
 
     def among(self, path: str, refs: Iterable[Ref], method: str, seen: frozenset[Name] = frozenset()) -> list[str]:
         """The names, as the file writes them, of those that demand a login."""
-        return [self._shown(path, ref) for ref in refs if self._demands_login(path, ref, method, seen)]
+        return [
+            EITHER.join(self._shown(path, ref) for ref in either)
+            for either in (ref.split(EITHER) for ref in refs)
+            if all(self._demands_login(path, ref, method, seen) for ref in either)
+        ]
 
     def of_handler(self, name: Name, method: str, seen: frozenset[Name] = frozenset()) -> list[str]:
         """Its own guards, then those of its class and of what that inherits from."""

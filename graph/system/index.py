@@ -163,6 +163,10 @@ class FactIndex:
             return None
         if targets != whole and traits_of(files[0]).imports_are_members:  # `first` is a module in a package
             module = f"{imported.module}{'' if imported.module.endswith('.') else '.'}{first}"
+            # `from .carts import carts` in the package hides the module behind its router.
+            hiding = None if rest else self._in_file(files[0], first, steps - 1)
+            if hiding and Router in self._defined.get(hiding, ()):
+                return hiding
             return self._in_module(path, Import(module), rest, steps - 1)
         return self._in_file(next((file for file in files if self._declares(file, first)), files[0]), name, steps - 1)
 

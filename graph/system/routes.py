@@ -134,7 +134,9 @@ class _Join:
         for path, middleware in self._middleware[router]:
             if (middleware.first_match and path in decided) or not _is_in_reach(route, path, middleware):
                 continue
-            if _matches([self._index.text(path, pattern) for pattern in middleware.patterns], route.path):
+            # One constant may list several patterns.
+            patterns = [each for listed in middleware.patterns for each in self._index.text(path, listed).split(",")]
+            if _matches(patterns, route.path):
                 if middleware.first_match:
                     decided.add(path)
                 yield from self._guards.among(path, middleware.guards, route.method)

@@ -8,9 +8,13 @@ from graph.system.index import FactIndex, Name
 from graph.system.migrations import migrated_tables, spelling, with_columns
 from graph.system.model import Table, TableUse
 from snapshot import system_facts as facts
+from snapshot.frameworks.base import constant
 from snapshot.frameworks.table_names import snake_case
+from snapshot.patterns import lazy
 
 _MOST_ANCESTORS = 50
+_COLUMN_CASE = constant(facts.COLUMN_CASE, "")
+_CONTAINER_FOLDER = lazy(r"(?:^|/)(?:\.[^/]+|docker)/")
 
 Model = tuple[str, facts.Table]  # with its file
 
@@ -26,6 +30,8 @@ def join_tables(index: FactIndex) -> tuple[Table, ...]:
     with_schema = {index.home(table.file) for table in tables.values()}
     for path, model, declared in _modelled_tables(index):
         table = replace(declared, name=index.text(declared.file, declared.name))
+        if index.text(path, _COLUMN_CASE) == "snake":
+            table = replace(table, columns=tuple(map(snake_case, table.columns)))
         key = spelling(table.name)
         if not table.columns and key not in tables and index.home(path) in with_schema:
             continue  # its name is only a guess from the class, and the schema has no such table
@@ -37,7 +43,13 @@ def join_tables(index: FactIndex) -> tuple[Table, ...]:
         if model.model:
             models[Name(path, model.model)] = key
     uses = _uses(index, models)
-    return tuple(replace(tables[key], uses=tuple(uses[key].values())) for key in sorted(tables))
+    found = tuple(replace(tables[key], uses=tuple(uses[key].values())) for key in sorted(tables))
+    return tuple(table for table in found if not _only_sets_up_a_container(table)) or found
+
+
+def _only_sets_up_a_container(table: Table) -> bool:
+    """Such a script often holds another program's tables, which nothing else here names."""
+    return all(_CONTAINER_FOLDER.search(place) for place in (table.file, *(use.file for use in table.uses)))
 
 
 def _modelled_tables(index: FactIndex) -> Iterator[tuple[str, facts.Table, Table]]:

@@ -26,7 +26,7 @@ _CONFIGURED = lazy(r"^[^#\n]*?(?:(?:jdbc|r2dbc):(\w++):|\b(\w++)(?:\+srv)?://)",
 _ADDRESS = lazy(r"""["'`]https://([a-z0-9.-]++)(/[\w/-]*+)?""")
 _IS_CALLED = lazy(
     r"(?:(?:requests|httpx|axios|ky|got|http|reqwest|[cC]lient|session)(?:\.|::)(?i:get|post|put|patch|delete)"
-    r"|fetch|urlopen|\bsuper(?=\()|NewRequest\w*+\([^()\n]*+|base_?(?i:url)\s*+[:=])\s*+\(?\s*+f?\Z"
+    r"|(?:get|post)For(?:Object|Entity)|(?:Rest|Web)Client\.create|fetch|urlopen|\bsuper(?=\()|NewRequest\w*+\([^()\n]*+|base_?(?i:url)\s*+[:=])\s*+\(?\s*+f?\Z"
 )
 _NO_REAL_HOST = lazy(r"(?:^|\.)(?:example\.\w+|test|local|localhost|invalid)$|^[\d.]++$|^[^.]*+$|[.-]$")
 _LISTED = lazy(r"""(?:^|["'>:])([A-Za-z][\w-]*+)(?=["'<:\[=>~ ]|$)""", re.MULTILINE)

@@ -51,7 +51,7 @@ _GO_OPTION = lazy(r'(?:case |^\s++)"([A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)*+)":(?:\s*+\
 _CLASS = lazy(r"^class (\w++)\(([^)]*+)\):.*+((?:\n(?:[ \t].*+)?(?=\n|\Z))*+)", re.MULTILINE)
 _FIELD = lazy(r"^    (?!model_config)([A-Za-z]\w*+): *+(?!ClassVar)\S.*+(?:\n {5}.*+)*+", re.MULTILINE)
 _ENV_PREFIX = lazy(r"""env_prefix\s*+=\s*+["'](\w*+)""")
-_ALIAS = lazy(r"""(?:alias|env)=(?:AliasChoices\()?["'](\w++)""")
+_ALIAS = lazy(r"""\b(?:(?:validation_)?alias|env)=(?:AliasChoices\()?["'](\w++)""")
 _DOCSTRING = lazy(r'""".*?"""', re.DOTALL)
 
 

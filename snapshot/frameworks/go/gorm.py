@@ -59,7 +59,7 @@ def _tables(file: GoFile, struct: Struct, name: str) -> Iterator[Table]:
     table = Table(name or plural(snake_case(struct.name)), struct.line, tuple(columns), struct.name, tuple(bases))
     if name:
         yield table
-    elif any(_tags(field) or _is_model(field) for field in struct.fields):
+    elif any(_tags(field).keys() - {"column"} or _is_model(field) for field in struct.fields):  # a result has those too
         yield table._replace(needs="key")
     else:
         yield table._replace(needs="use")
@@ -78,7 +78,11 @@ def _uses(file: GoFile) -> Iterator[TableUse]:
     for function in (function for function in file.functions if _QUERY.search(file.body_text(function))):
         for links in chains_in(file.source, file.source.inside(function.body)):
             known = [_ACCESS[link.name] for link in links if link.name in _ACCESS]
-            for link in (link for link in links[1:] if link.name in (*_ACCESS, "Model", "AutoMigrate")):
+            # A query that names its table elsewhere fills a struct that only holds the result.
+            is_named = any(link.name in ("Model", "Table", "Raw") for link in links)
+            for link in (
+                link for link in links[1:] if link.name in ("Model", "AutoMigrate", *(() if is_named else _ACCESS))
+            ):
                 for argument in link.arguments:
                     made = file.source.inside(argument[-1]) if argument[0].text == "new" else argument
                     if made is not argument or argument[-1].text == "{":

@@ -30,7 +30,12 @@ _ROUTING = lazy(
 _PASSES_ON = lazy(r"\.Next\(\)|\.Abort\w*\(|\b(?:next|h|handler)(?:\.ServeHTTP)?\(")
 _REFUSES = lazy(r"Unauthorized|\(401\b")
 _NEXT = r"(?:return next\(|\w+\.Next\(\)|next\.ServeHTTP\()"
-_PASSES_WITHOUT_TOKEN = lazy(rf'(\w+) := [\w.()]+\("Authorization"\)\s+if \1 == "" \{{\s+{_NEXT}')
+_PASSES_WITHOUT_TOKEN = lazy(
+    rf'(\w+) := [\w.()]+\("Authorization"\)\s+if \1 == "" \{{\s+{_NEXT}'
+    # The only refusal lies in the block for a token that was sent.
+    r'|(?s:\n(\t+)if \w+ := [\w.()]+\("Authorization"\); (?:strings\.HasPrefix|\w+ != "").*?\n\2\}'
+    r"(?!.*(?i:unauthori[sz]ed|redirect|401|forbidden)))"
+)
 _STOPS_WITHOUT_USER = lazy(
     r"if [\w.]*[uU]ser == nil(?: \|\| [^\n{]*)? \{\s+"
     r"(?:return [\w.]+\((?<! next\()(?<!\.Next\()|[\w.]+\.(?:Redirect|Abort))"
@@ -42,7 +47,7 @@ _LETS_ANYONE_IN = lazy(r"(?i)csrf|cors|optional|limit|recover|error|logg(?:er|in
 _CONSTRUCTOR = lazy(r"\nfunc (New\w*)\([^()]*\) \(?\*([A-Z]\w*)[, ]")
 # What a project's own wrapper of a router, or a less common library, calls the making of a group.
 _MAKES_A_GROUP = lazy(r"\w+Group|Sub(?:[rR]outer?)?|(?:With)?Prefix|Party|Namespace")
-_PATTERN = lazy(r"(?s)(?:([A-Z]+)\s+)?(.*)")
+_PATTERN = lazy(rf"(?s)(?:(?:([A-Z]+)|{UNKNOWN})\s+)?(?:[\w.-]+\.[a-z]+(?=/))?(.*)")  # a method, a host and a path
 
 
 def _read(source: SourceFile) -> Iterator[SystemFact]:
@@ -158,7 +163,9 @@ class _RouteWalk(Walk):
 
     def _route(self, on: Value, link: Link, given: list[Value]) -> Value | None:
         line = self.line(link)
-        methods = [_VERBS[link.name]] if link.name in _VERBS else self.methods_in(link.arguments[:1])
+        starts_with_path = any("/" in (first.text or "").rpartition("}")[2] for first in given[:1])
+        named = [] if starts_with_path else self.methods_in(link.arguments[:1])
+        methods = [_VERBS[link.name]] if link.name in _VERBS else named
         if link.name not in _VERBS and methods:
             given = given[1:]
         elif link.name in ("Handler", "HandlerFunc") and on.is_router and len(given) == 1:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from snapshot.frameworks.base import constant, in_braces
-from snapshot.frameworks.chains import UNKNOWN
+from snapshot.frameworks.chains import UNKNOWN, Tokens
 from snapshot.patterns import lazy
 from snapshot.system_facts import Ref, UrlPath
 
@@ -29,6 +29,7 @@ class Value:
     middleware: Ref = ""  # its name, should it be used as middleware
     skips: tuple[UrlPath, ...] = ()  # the paths that middleware, or its configuration, may let pass unchecked
     is_root: bool = False  # a router that is known to have no prefix
+    closure: Tokens = ()  # if it is a function written in place
     listed: tuple[Ref, ...] = ()  # the middleware in a slice
 
     @property

@@ -11,13 +11,14 @@ from snapshot.frameworks.go.skippers import ANY_PATH, SETS_SKIPPER, is_skipper_f
 from snapshot.frameworks.go.values import Value, is_group_type, is_router_type, makes_router, url_path
 from snapshot.languages.braces import Token, text_at
 from snapshot.patterns import lazy
-from snapshot.system_facts import Alias, Middleware, Mount, Router, SystemFact, UrlPath
+from snapshot.system_facts import Alias, Middleware, Mount, Route, Router, SystemFact, UrlPath
 
 Scope = dict[str, Value]
 
 _BRANCHES = ("if", "else", "for", "switch", "select")
 _NAMES_A_ROUTER = lazy(r"(?i)(?:router|mux|engine|echo|routergroup)$")
 _MAKES_A_HANDLER = lazy(r"(?i)^(?:handle.|new|make|serve)|(?<=.)handler$|^log(?:in|out)$|callback")
+_NO_HANDLER = lazy(r"(?i)\.|(?:db|pool|store|repo|queries|cfg|config|log|logger|svc|service)$")
 _SAYS_NOTHING = lazy(r"(?i)(?:new|middleware|handler?|required|wrap|withconfig|add|build)(?:func)?")
 _CHAINS = lazy(
     r"(?i)chain\w*|adapt|(?:apply|with|use|add|wrap|multiple)middlewares?"
@@ -148,7 +149,7 @@ class Walk(ABC):
         if tokens[0].text == "func":
             if tokens[-1].text == "(" and text_at(tokens, len(tokens) - 2) == "{":
                 self._block(tokens[-2], dict(scope))
-            return Value(is_handler=True)
+            return Value(is_handler=True, closure=tokens if tokens[-1].text == "{" else ())
         if tokens[0].text == "[" and tokens[-1].text == "{":
             return _slice(self.values(split(self._source.inside(tokens[-1])), scope))
         links, end = chain_at(self._source, tokens)
@@ -207,10 +208,21 @@ class Walk(ABC):
                 value = replace(value, middleware=_telling_name(links[:at]))
             if link.is_call:
                 given = self.values(link.arguments, scope)
+                if value.closure and any("/" in (each.text or "") for each in given):
+                    self._call_closure(value.closure, link, given, scope)
+                    return Value()
                 self.chain = links
                 routed = self.router_call(owner, links[at:], given, scope) if at and owner.ref else None
                 value = routed or self._called(owner, value, link, given)
         return value
+
+    def _call_closure(self, closure: Tokens, call: Link, given: list[Value], scope: Scope) -> None:
+        """Follows a local helper such as `handle("GET /items", list)`. Its routes are placed at the call."""
+        names = [parameter.name for parameter in self._file.parameters(closure[1])]
+        first = len(self.facts)
+        self._block(closure[-1], scope | {call.name: Value()} | dict(zip(names, given, strict=False)))
+        made = self.facts[first:]
+        self.facts[first:] = [fact._replace(line=self.line(call)) if isinstance(fact, Route) else fact for fact in made]
 
     def _named(self, name: str, scope: Scope) -> Value:
         if name in scope:
@@ -225,7 +237,10 @@ class Walk(ABC):
         in_module = owner.ref.endswith(":")
         ref = f"{owner.ref}{'' if in_module else '.'}{link.name}" if owner.ref else ""
         is_router = ref in self._router_fields or (not link.is_call and bool(_NAMES_A_ROUTER.search(link.name)))
-        return Value(ref, is_router, text=constant(ref) if in_module else UNKNOWN, middleware=ref or link.name)
+        text = constant(ref) if in_module else UNKNOWN
+        if ref.startswith("net/http:Method"):
+            text = link.name.removeprefix("Method").upper()
+        return Value(ref, is_router, text=text, middleware=ref or link.name)
 
     def _called(self, owner: Value, function: Value, link: Link, given: list[Value]) -> Value:
         if makes_router(function.ref):
@@ -286,7 +301,6 @@ def _wrapped(link: Link, given: list[Value]) -> Value | None:
         return None
     if known := next((value for value in given if value.is_router or value.is_handler), None):
         return known
-    named = [
-        value for value, written in zip(given, link.arguments, strict=True) if value.ref and written[-1].text[0] != "."
-    ]
+    last_words = (written[-1].text for written in link.arguments)
+    named = [value for value, word in zip(given, last_words, strict=True) if value.ref and not _NO_HANDLER.match(word)]
     return named[-1] if named and not _MAKES_A_HANDLER.search(link.name) else None

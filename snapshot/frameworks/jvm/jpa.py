@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from snapshot.frameworks.base import Framework, SourceFile
+from snapshot.frameworks.chains import strings_in
 from snapshot.frameworks.jvm.classes import Annotation, Class, Member, annotations_in, parsed
 from snapshot.languages.braces import Token
 from snapshot.patterns import lazy
 from snapshot.system_facts import Table
 
 _WORD_START = lazy(r"(?<=[a-z\d])(?=[A-Z][a-z\d])")
+_NESTED_COLUMN = lazy(r'Column\((?:[^()]*?, *+)?name *+= *+"(\w++)"')
 _NOT_STORED = frozenset(("Transient", "Formula", "static", "transient", "const"))
 
 
@@ -21,12 +23,14 @@ def _read(file: SourceFile) -> Iterator[Table]:
 
 def _tables(owner: Class) -> Iterator[Table]:
     marks = owner.annotations
-    name = _physical(_name(marks, "Table") or _name(marks, "Entity") or owner.name) if "Entity" in marks else ""
-    columns, bases = [], list(owner.bases)
+    name = _physical(_table_name(owner) or _name(marks, "Entity") or owner.name) if "Entity" in marks else ""
+    columns, bases = list[str](), list(owner.bases)
     for member in _stored(owner):
         on = member.annotations
         if on.keys() & {"OneToMany", "ManyToMany", "ElementCollection", "JoinTable"}:
             yield from _collection(owner, name, member)
+        elif on.keys() & {"AttributeOverride", "AttributeOverrides", "JoinColumns"}:
+            columns += _nested_names(on)
         elif on.keys() & {"Embedded", "EmbeddedId"}:
             bases.append(member.words[-1])
         elif relation := on.get("ManyToOne") or on.get("OneToOne"):
@@ -43,6 +47,15 @@ def _tables(owner: Class) -> Iterator[Table]:
             subclasses="share", discriminator=_physical(_name(marks, "DiscriminatorColumn") or "dtype")
         )
     yield table
+
+
+def _table_name(owner: Class) -> str:
+    """As `@Table` gives it, in place or as a constant of the class."""
+    table = owner.annotations.get("Table")
+    if not table or not (given := table.arguments.get("name")):
+        return ""
+    named = next((member.value for member in owner.members if member.name == given[-1].text), given)
+    return "".join(strings_in(table.source, named))
 
 
 def _stored(owner: Class) -> Iterator[Member]:
@@ -81,6 +94,13 @@ def _keys(declared: Annotation | None, name: str) -> list[str]:
     # Kotlin writes a nested annotation without its "@".
     nested = ([Token("@", item[0].start, item[0].start), *item[-2:]] for item in declared.items(name))
     return list(filter(None, (_name(annotations_in(declared.source, item), "JoinColumn") for item in nested)))
+
+
+def _nested_names(annotations: dict[str, Annotation]) -> Iterator[str]:
+    """Of the columns that are declared inside other annotations."""
+    for annotation in annotations.values():
+        for given in filter(None, annotation.arguments.values()):
+            yield from _NESTED_COLUMN.findall(annotation.source.text, given[0].start, given[-1].end)
 
 
 def _name(annotations: dict[str, Annotation], name: str) -> str:

@@ -1,5 +1,6 @@
 """Spring MVC and WebFlux: mappings of controllers, method security, and the context path."""
 
+import re
 from collections.abc import Iterator
 
 from snapshot.frameworks.base import HTTP_METHODS, Framework, SourceFile, constant, in_braces
@@ -8,15 +9,38 @@ from snapshot.frameworks.jvm.classes import Annotation, Class, Member, list_item
 from snapshot.frameworks.table_names import snake_case
 from snapshot.languages.braces import Source
 from snapshot.patterns import lazy
-from snapshot.system_facts import OPERATION_BASE, Constant, Handler, Mount, Route, Router, Setting, SystemFact, UrlPath
+from snapshot.system_facts import (
+    OPERATION_BASE,
+    Alias,
+    Constant,
+    Handler,
+    Mount,
+    Route,
+    Router,
+    Setting,
+    SystemFact,
+    UrlPath,
+)
 
 CONTROLLERS = "@spring_controllers"  # the router that holds them all, below the context path
 
 _MAPPINGS = {f"{method.title()}Mapping": method for method in HTTP_METHODS} | {"RequestMapping": "ANY"}
-_GUARDS = ("PreAuthorize", "Secured", "RolesAllowed", "RequiresAuthentication", "RequiresPermissions", "RequiresRoles")
+_GUARDS = (
+    "PreAuthorize",
+    "PostAuthorize",
+    "Secured",
+    "RolesAllowed",
+    "RequiresAuthentication",
+    "RequiresPermissions",
+    "RequiresRoles",
+)
 _ONLY_DESCRIBES = ("Operation", "SecurityRequirement", "SecurityRequirements")
 _LETS_ANYONE_IN = lazy(r"permitAll|isAnonymous")
-_PLACEHOLDER = lazy(r"\\?\$\{[^}:]*(?::([^}]*))?\}|\$([A-Z_]+)")
+_PLACEHOLDER = lazy(r"\\?\$\{(?P<property>[^}:]*)(?::(?P<default>[^}]*))?\}|\$(?P<constant>[A-Z_]+)")
+_PROPERTY = lazy(r"(?m)^( *+)([\w.-]++) *+[=:] *+(.*+)")
+_NAMES_A_PATH = lazy(r"(?i)(?!.*(?:secret|token|key|hook|password)).*(?:api|path|prefix|base|url|uri|mapping|endpoint)")
+_PLAIN_PATH = lazy(r"""["']?(?:\$\{[\w.-]++:)?((?:/[a-z][a-z\d_-]{0,30}+)++)/?\}?["']? *+""")
+_STATIC_IMPORT = lazy(r"import static ([\w.]+)\.([A-Z][A-Z\d_]*+);")
 _WILDCARD = lazy(r"(?<![^/])\*+(?![^/])")
 _PATH = lazy(r"/[\w/{}.*$-]*")
 _CONTEXT_PATH = lazy(
@@ -26,17 +50,20 @@ _CONTEXT_PATH = lazy(
 
 
 def path_of(source: Source, tokens: Tokens, owner: Class) -> UrlPath:
-    """A property stands for its default, if it has one."""
     own = {member.name for member in owner.members}
 
     def named(name: str) -> UrlPath:
         return constant(f"{owner.name}.{name}" if name in own else name)
 
+    def filled(found: re.Match[str]) -> UrlPath:
+        return named(found["constant"]) if found["constant"] else constant(f"@{found['property']}", found["default"])
+
     def part(tokens: Tokens) -> UrlPath:
+        if tokens[0].text == "(":
+            tokens = source.inside(tokens[0]) or tokens
         if not tokens[0].is_string:
             return named("".join(token.text for token in tokens))
-        text = string_of(source, tokens[0])
-        return _PLACEHOLDER.sub(lambda found: named(found[2] or "?") if found[1] is None else found[1], text)
+        return _PLACEHOLDER.sub(filled, string_of(source, tokens[0]))
 
     return in_braces("".join(map(part, split(tokens, "+"))))
 
@@ -45,11 +72,17 @@ def _read(file: SourceFile) -> Iterator[SystemFact]:
     source, classes = parsed(file)
     for owner in classes:
         for member in owner.members:
-            is_text = member.value and not member.is_method and len(list_items(source, member.value)) == 1
-            if is_text and member.name.isupper() and _is_path(path := path_of(source, member.value, owner)):
-                yield Constant(f"{owner.name}.{member.name}", path)
+            listed = list_items(source, member.value) if member.name.isupper() and not member.is_method else []
+            paths = [path_of(source, item, owner) for item in listed]
+            if paths and all(map(_is_path, paths)):
+                yield Constant(f"{owner.name}.{member.name}", ",".join(paths))
         if "FeignClient" not in owner.annotations:
             yield from _controller(owner)
+    if "import static" in file.text:
+        yield from (
+            Alias(name, f"{owner}:{owner.rpartition('.')[2]}.{name}")
+            for owner, name in _STATIC_IMPORT.findall(file.text)
+        )
 
 
 def _is_path(text: str) -> bool:
@@ -115,7 +148,14 @@ def _guards(annotations: dict[str, Annotation]) -> tuple[str, ...]:
     )
 
 
-def _read_settings(file: SourceFile) -> Iterator[Mount]:
+def _read_settings(file: SourceFile) -> Iterator[Mount | Constant]:
+    """The context path, and the properties that hold a path, which a mapping may name."""
+    above: list[tuple[int, str]] = []  # in YAML, the keys around a line with their indents
+    for indent, key, value in _PROPERTY.findall(file.text):
+        above = [*(each for each in above if each[0] < len(indent)), (len(indent), key)]
+        name = ".".join(key for _, key in above)
+        if _NAMES_A_PATH.match(name) and (path := _PLAIN_PATH.fullmatch(value)):
+            yield Constant(f"@{name}", path[1])
     if found := _CONTEXT_PATH.search(file.text):
         yield Mount("", CONTROLLERS, file.text.count("\n", 0, found.start()) + 1, found[1] or found[2])
 
@@ -139,7 +179,7 @@ def _read_properties(file: SourceFile) -> Iterator[Setting]:
 
 
 SPRING_PROPERTIES = Framework("Spring properties", (".java", ".kt"), ("@ConfigurationProperties",), _read_properties)
-SPRING = Framework("Spring", (".java", ".kt"), ("Mapping", "Controller", "ApiDelegate", '= "/'), _read)
+SPRING = Framework("Spring", (".java", ".kt"), ("Mapping", "Controller", "ApiDelegate", '= "/', '/**"'), _read)
 SPRING_SETTINGS = Framework(
-    "Spring settings", ("application.properties", "application.yml", "application.yaml"), ("ath",), _read_settings
+    "Spring settings", ("application.properties", "application.yml", "application.yaml"), ("/",), _read_settings
 )

@@ -1,5 +1,6 @@
 """Spring Security: the rules of a filter chain, of which the first that matches a request decides."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -8,10 +9,12 @@ from snapshot.frameworks.base import HTTP_METHODS, Framework, SourceFile
 from snapshot.frameworks.chains import MAX_DEPTH, Link, Tokens, chain_at, chains_in
 from snapshot.frameworks.jvm.classes import Class, list_items, parsed
 from snapshot.frameworks.jvm.spring import CONTROLLERS, path_of
-from snapshot.languages.braces import Source
+from snapshot.languages.braces import Source, Token
+from snapshot.patterns import lazy
 from snapshot.system_facts import Handler, Middleware, SystemFact
 
 _MATCHERS = ("requestMatchers", "antMatchers", "mvcMatchers", "pathMatchers", "anyRequest", "anyExchange")
+_STRING_OR_CONSTANT = lazy(r'"[^"]*+"|\b(?:\w++\.)?[A-Z][A-Z_]++\b')
 _SCOPES = ("securityMatcher", "antMatcher", "mvcMatcher")
 _OPEN = ("permitAll", "anonymous", "ignoring")
 _CLOSED = (
@@ -84,6 +87,9 @@ def _matched(source: Source, owner: Class, arguments: Sequence[Tokens], depth: i
         name = links[-1].name if links and end == len(argument) else ""
         if name in HTTP_METHODS:
             found.append(name)
+        elif len(links) > 1 and links[1].name in ("toArray", "toTypedArray"):
+            listed = _listed_in(source, links[0].name) or [[links[0].token]]
+            found += _matched(source, owner, listed, depth + 1)
         elif name and links[-1].is_call:
             found += _matched(source, owner, links[-1].arguments, depth + 1)
         elif name in values:
@@ -91,6 +97,13 @@ def _matched(source: Source, owner: Class, arguments: Sequence[Tokens], depth: i
         elif not name.startswith("any"):
             found.append(path_of(source, argument, owner))
     return found
+
+
+def _listed_in(source: Source, variable: str) -> list[Tokens]:
+    """The strings and constants that a list is made from."""
+    made = re.search(rf"\b{re.escape(variable)} = ([^;]*+)", source.text)
+    parts = _STRING_OR_CONSTANT.finditer(source.text, *made.span(1)) if made else ()
+    return [[Token('"' if part[0][0] == '"' else part[0], *part.span())] for part in parts]
 
 
 SPRING_SECURITY = Framework("Spring Security", (".java", ".kt"), ("HttpSecurity", "WebSecurity"), _read)

@@ -1,13 +1,14 @@
 """Next.js, SvelteKit and Nuxt, where a file's path is its route."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from snapshot.frameworks.base import BASE_PATH, HTTP_METHODS, SourceFile, in_braces
-from snapshot.frameworks.node.logins import login_check
+from snapshot.frameworks.node.logins import login_check, login_option
 from snapshot.frameworks.node.script import Script, listed_names, script_of
 from snapshot.frameworks.node.urls import texts
 from snapshot.patterns import lazy
-from snapshot.system_facts import Constant, Handler, Middleware, Route, SystemFact
+from snapshot.system_facts import ONLY_IF_KNOWN, Constant, Handler, Middleware, Ref, Route, SystemFact
 
 _ANY_METHOD = "|".join(HTTP_METHODS)
 _NEXT_APP = lazy(r"(?:(?:.*/)?src/|(?:.*?/)??)app/((?:[^_/][^/]*/)*)(page|route|layout)\.[jt]sx?")
@@ -20,7 +21,11 @@ _EXPORTED = lazy(
 )
 _COMPARED_METHOD = lazy(rf"""(?:method\s*+[!=]==?|case)\s*+["']({_ANY_METHOD})["']""")
 _ALLOWED_METHODS = lazy(r"""(?:[mM]ethods:|["']Allow["'],) \[([^\]]*+)\]""")
+_ESCAPED = lazy(r"\[x\+([\da-f]{2})\]|%(5F)")
 _ACTIONS = lazy(r"\bexport const actions\b")
+_WRAPPER = lazy(rf"export (?:default|const (?:{_ANY_METHOD})(?:: \w++)? =) (?=(?!async|function)[\w.]++[(<])")
+_HELPER = lazy(rf"(?:await|export default|const (?:{_ANY_METHOD}) =) (?!async)(\w++)\(")
+_MOST_HELPERS = 3
 _PAGE_MIDDLEWARE = lazy(r"(?<=\bmiddleware:)")
 _BASE_PATH = lazy(r"(?<=\bbasePath:)|\bbasePath(?=\s*+[,}])")
 
@@ -28,7 +33,8 @@ _BASE_PATH = lazy(r"(?<=\bbasePath:)|\bbasePath(?=\s*+[,}])")
 def _url_of(folders: str) -> str:
     """A group, as in "(shop)", is no part of a URL."""
     kept = [each for each in folders.split("/") if each and (each[0], each[-1]) != ("(", ")")]
-    return in_braces("/" + "/".join(kept).replace("[...]", "[path]"))
+    url = _ESCAPED.sub(lambda found: chr(int(found[1] or found[2], 16)), "/".join(kept))
+    return in_braces("/" + url.replace("[...]", "[path]"))
 
 
 def read(source: SourceFile) -> Iterator[SystemFact]:
@@ -125,11 +131,23 @@ def _endpoints(script: Script, url: str) -> Iterator[SystemFact]:
 
 
 def _checked(script: Script, route: Route, start: int = 0, end: int | None = None) -> Iterator[SystemFact]:
-    """The route, guarded by the login check in its own code if it has one."""
-    check = login_check(script, start, end or len(script.code))
-    yield route._replace(guards=(check,)) if check else route
-    if check:
-        yield Handler(check, route.line, demands_login=True)
+    """The route, guarded by its wrapper's options, by a login check in its own code, or by a helper that has one."""
+    end = end or len(script.code)
+    wrapped = _WRAPPER.search(script.code, start, end)
+    wrappers = script.chain(script.expression_at(wrapped.end())) if wrapped else []
+    option = next((each for step in wrappers if (each := login_option(script, step)) is not None), None)
+    if option is False:
+        yield route
+    elif check := (wrappers[0].name if option else login_check(script, start, end)):
+        yield from (route._replace(guards=(check,)), Handler(check, route.line, demands_login=True))
+    else:
+        yield route._replace(guards=_helpers(script, start, end))
+
+
+def _helpers(script: Script, start: int, end: int) -> tuple[Ref, ...]:
+    """The wrapper and the first functions that are awaited, where a check would stand."""
+    names = dict.fromkeys(_HELPER.findall(script.code, start, end))
+    return tuple(script.ref_of([name]) + ONLY_IF_KNOWN for name in islice(names, _MOST_HELPERS))
 
 
 def _page_middleware(source: SourceFile) -> tuple[str, ...]:

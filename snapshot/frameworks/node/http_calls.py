@@ -11,19 +11,35 @@ from snapshot.frameworks.node.urls import UNKNOWN, host_and_path, texts
 from snapshot.patterns import lazy
 from snapshot.system_facts import BASE_URL, Constant, HttpCall, SystemFact, Unresolved
 
-_VERBS = {spelling: method for method in HTTP_METHODS for spelling in (method, method.lower())} | {"del": "DELETE"}
-_STANDARD = r"\$?fetch|ofetch|axios|ky|got|use(?:Lazy)?Fetch|useSWR(?:Infinite|Immutable)?|EventSource"
-_WRAPPER = r"(?i)[\w$]*(?:fetch|request|api|http|client|ChatTransport|ajax)\w*|(?:get|post|put|patch|delete)json"
+_VERBS = {spelling: method for method in HTTP_METHODS for spelling in (method, method.lower())} | {
+    "del": "DELETE",
+    "postForm": "POST",
+}
+_STANDARD = r"\$?fetch|ofetch|axios|ky|got|use(?:Lazy)?Fetch|useSWR(?:Infinite|Immutable)?|EventSource|WebSocket"
+_WRAPPER = (
+    r"(?i)[\w$]*(?:fetch|request|api|http|client|ChatTransport|ajax)\w*|sendBeacon|(?:get|post|put|patch|delete)json"
+)
 _IS_STANDARD, _IS_WRAPPER = lazy(_STANDARD), lazy(_WRAPPER)
 _ONLY_BUILDS_URL = lazy(r"(?!fetch|request)\w*(?:Url|URL|Uri|Path)")
 _CALLED = lazy(r"(?<![\w$])([\w$]++)(?:\(|<(?=[\w\s{]))")
 _RECEIVER = lazy(r"(?:[\w$]++\s*+\??\.\s*+)*+\Z")
 # Each starts with a fixed text, so that a file with no call is passed over quickly.
-_MARKS = ("fetch(", "Fetch(", "Fetch<", "axios", "useSWR", "baseURL", "prefixUrl", "OpenAPI.BASE", "ChatTransport(")
+_MARKS = (
+    "fetch(",
+    "Fetch(",
+    "Fetch<",
+    "axios",
+    "useSWR",
+    "baseURL",
+    "prefixUrl",
+    "OpenAPI.BASE",
+    "ChatTransport(",
+    "new WebSocket(",
+)
 _CUES = (
     lazy(r"""\((?:\s*+|["'][A-Z]++["'], )["'`](?:/\w|\$\{[\w.]++\}/)"""),
     lazy(r"""url: ["'`]/"""),
-    lazy(r"""path: `/"""),
+    lazy(r"""path: (?:`/|urlPath,)"""),
     lazy(
         r"\.(?:(?<=[aA]pi\.)|(?<=[hH]ttp\.)|(?<=lient\.)|(?<=ky\.)|(?<=equest\.)|(?<=equests\.))"
         r"(?:get|post|put|patch|delete)[(<]"
@@ -157,7 +173,7 @@ def _url_and_methods(script: Script, step: Step) -> tuple[Expression, list[str]]
         return url[0], [_VERBS[step.name]]
     if method := options.get("method") or (step.name == "ajax" and options.get("type")):
         return url[0], [_VERBS.get(text, "ANY") for text in texts(script, method)]
-    if step.name.endswith("ChatTransport"):
+    if step.name.endswith(("ChatTransport", "sendBeacon")):
         return url[0], ["POST"]
     if (verb := script.literal(step.argument(1))) in HTTP_METHODS:  # `request(path, "POST")`
         return url[0], [verb]

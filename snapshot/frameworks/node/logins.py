@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from snapshot.frameworks.base import SourceFile
 from snapshot.frameworks.node.exports import aliases
-from snapshot.frameworks.node.script import Script, script_of
+from snapshot.frameworks.node.script import Script, Step, script_of
 from snapshot.patterns import lazy
 from snapshot.system_facts import Handler, SystemFact
 
@@ -16,17 +17,25 @@ _DEMANDS = lazy(
     r"|with(?:Api|Page)?(?:Auth|User|Admin)(?!Optional)\w*+|jwtVerify)\s*+\("
 )
 _ASKS = lazy(
-    r"\b(?:(auth|getServerSession|get\w*?Session|getToken|getAuth|getCurrentUser|currentUser|getUser|validateRequest"
-    r"|serverSupabaseUser|isAuthenticated|checkAuth|verify\w*?(?:Token|Session))\s*+\("
-    r"|((?:locals|context|req|request)\.(?:user|session|auth))\b)"
+    r"\b(?:(auth|(?:safeG|[gG])et\w*?Session|getToken|getAuth|getUser(?:Id|From\w++)?|currentUser|serverSupabaseUser"
+    r"|[gG]et(?:Current|Auth(?:ed|enticated)?|LoggedIn|Session)User(?:Id)?|validate(?:Request|Session|ApiKey)"
+    r"|isAuthenticated|checkAuth|verify\w*?(?:Token|Session|ApiKey))\s*+\("
+    r"|((?:locals|context|req|request)\.(?:user(?!\(| = async)|session|auth))\b"
+    r"|(?<=user \} = )(locals)\b)"
 )
 _READS_HEADER = lazy(r"""(?i)(?:header|headers\.get)\((?:\w++, )?["']authorization["']|\.headers\.authorization\b""")
 _SENDS_USER_AWAY = lazy(r"\) *+\{?\s*+(?:throw |return )?redirect\(")  # after `if (locals.user`, on a page for guests
+_ON_SOME_PATHS = r"[\w.?]++(?:(?<=startsWith)\([^\n]{0,60}?\))?"
 _REFUSES = lazy(
-    r"(?is)if\s*+\(\s*+(?:(?:[\w.]++ && )?!|[^)\n]{0,60}== ?null).{0,300}?"
-    r"(?:\b40[13]\b|unauthori[sz]ed|(?:un|not )authenticated|redirect\(.{0,80}?(?:log|sign|auth))"
+    rf"(?is)if\s*+\(\s*+(?:(?:{_ON_SOME_PATHS} && )?!|[^)\n]{{0,60}}== ?null).{{0,300}}?"
+    r"(?:\b40[13]\b|unauthori[sz]ed|(?:un|not )authenticated|not (?:logg|sign)ed in"
+    r"|redirect\(.{0,80}?(?:log|sign|auth))"
     r"|\bstatus(?:Code)?(?:: |\()401\b"
 )
+REFUSAL_MARKS = ("401", "nauthorized", "redirect(", "authenticated")
+_LOGIN_OPTION = lazy(r"(?i)(?:requires?|needs?)?(?:auth(?:enticated|entication)?|login|session)(?:required)?|protected")
+_OPEN_OPTION = lazy(r"(?i)(?:is|allow)?(?:optional|public|anonymous|skipAuth)")
+_SIGNS_IN = lazy(r"(?i)error|optional|log_?in$|sign_?in$|refresh|^use")
 _MIDDLEWARE = lazy(r"\bnext\(\)|\bcanActivate\b")
 _UNAUTHORIZED = lazy(r"\b401\b|(?i:unauthorized)")
 _MAY_STOP = lazy(
@@ -45,9 +54,46 @@ def login_check(script: Script, start: int, end: int) -> str:
         return demand[1]
     asked = next((each for each in _ASKS.finditer(script.code, start, end) if not _is_for_guests(each)), None)
     if asked:
-        return (asked[1] or asked[2]) if _REFUSES.search(script.text, max(asked.start() - 500, start), end) else ""
+        return asked[asked.lastindex or 0] if _REFUSES.search(script.text, max(asked.start() - 500, start), end) else ""
     refusal = script.code.find("401", start, end)
     return "Authorization" if refusal > 0 and _READS_HEADER.search(script.text, start, refusal) else ""
+
+
+def login_option(script: Script, call: Step) -> bool | None:
+    """Whether the options of a wrapper or middleware turn a login on, as `{ auth: true }` does, or off."""
+    for given in call.arguments or ():
+        for key, value in script.fields(given).items():
+            written = script.written(value).strip("\"'")
+            if _OPEN_OPTION.fullmatch(key) and written == "true":
+                return False
+            is_about_login = _LOGIN_OPTION.fullmatch(key)
+            if written in ("false", "optional", "none") and (
+                is_about_login or key in ("required", "credentialsRequired")
+            ):
+                return False
+            if is_about_login and written in ("true", "required"):
+                return True
+    return None
+
+
+def read_helpers(source: SourceFile) -> Iterator[Handler]:
+    """The functions that check for a login, or pass the request to one that does. A file's route may call them."""
+    if not _ASKS.search(source.text):
+        return
+    script = script_of(source)
+    starts = list(accumulate((len(line) + 1 for line in script.code.split("\n")), initial=0))
+    spans = {
+        symbol: (starts[symbol.start - 1], starts[min(symbol.end or symbol.start, len(starts) - 1)])
+        for symbol in source.facts.symbols
+        if symbol.name[0].islower() and "." not in symbol.name and not _SIGNS_IN.search(symbol.name)
+    }
+    # Middleware may let a stranger through to `next()`, which `read_middleware` tells.
+    spans = {symbol: span for symbol, span in spans.items() if not _MIDDLEWARE.search(script.code, *span)}
+    found = [symbol for symbol, span in spans.items() if login_check(script, *span)]
+    for known in found:
+        mention = re.compile(rf"(?<![\w$.]){re.escape(known.name)}\b")
+        found += [each for each, span in spans.items() if each not in found and mention.search(script.code, *span)]
+    yield from (Handler(symbol.name, symbol.start, demands_login=True) for symbol in found)
 
 
 def _is_for_guests(asked: re.Match[str]) -> bool:

@@ -11,7 +11,7 @@ from snapshot.system_facts import SystemFact, Table
 
 _COMMENT = lazy(r'("[^"\n]*+")|//.*+')
 _MODEL = lazy(r"(?ms)^[ \t]*+model\s++(\w++)\s*+\{(.*?)(?:^[ \t]*+\}|\Z)")
-_FIELD = lazy(r"(?m)^[ \t]*+(\w++)[ \t]++(\w++)(\[\])?(.*+)")
+_FIELD = lazy(r"(?m)^[ \t]*+(\w++)[ \t]++(\w++)(\[\]|\?)?(.*+)")
 _TABLE_NAME = lazy(r'@@map\((?:name: *+)?"([^"]++)"')
 _COLUMN_NAME = lazy(r'@map\((?:name: *+)?"([^"]++)"')
 _RELATION_NAME = lazy(r'@relation\((?:name: *+)?"([^"]++)"')
@@ -24,9 +24,11 @@ def read(source: SourceFile) -> Iterator[SystemFact]:
     names = {model[1] for model in models}
     for model in models:
         columns = []
-        for name, kind, is_list, attributes in _FIELD.findall(model[2]):
-            is_own_list = _SCALAR.fullmatch(kind) or f"enum {kind} " in text
-            if kind not in names and "@relation" not in attributes and (is_own_list or not is_list):
+        for name, kind, modifier, attributes in _FIELD.findall(model[2]):
+            is_value = _SCALAR.fullmatch(kind) or f"enum {kind} " in text
+            # A type of another file is an enum or a model. The far side of a relation is a bare list or option.
+            may_be_relation = kind in names or "@relation" in attributes or (modifier and not attributes.strip())
+            if is_value or not may_be_relation:
                 columns.append(mapped[1] if (mapped := _COLUMN_NAME.search(attributes)) else name)
         table = _TABLE_NAME.search(model[2])
         yield Table(table[1] if table else model[1], lines.line_at(model.start()), tuple(columns), model[1])
@@ -38,8 +40,8 @@ def _link_tables(models: list[re.Match[str]], lines: LineIndex) -> Iterator[Tabl
     """Prisma makes a table of its own for a relation that is a list on both sides."""
     names, sides = {model[1] for model in models}, defaultdict(list)
     for model in models:
-        for _, kind, is_list, attributes in _FIELD.findall(model[2]):
-            if is_list and kind in names:
+        for _, kind, modifier, attributes in _FIELD.findall(model[2]):
+            if modifier == "[]" and kind in names:
                 named = _RELATION_NAME.search(attributes)
                 sides[named[1] if named else "To".join(sorted((model[1], kind)))].append(model)
     for relation, ends in sides.items():

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from snapshot.frameworks.base import HTTP_METHODS, SourceFile
 from snapshot.frameworks.node.exports import aliases
-from snapshot.frameworks.node.logins import login_check, login_checks
+from snapshot.frameworks.node.logins import login_check, login_checks, login_option
 from snapshot.frameworks.node.script import Expression, Script, Step, is_function, script_of
 from snapshot.frameworks.node.tested_paths import tested_paths
 from snapshot.frameworks.node.urls import route_paths, texts
@@ -26,8 +26,8 @@ _SERVER_NAME = lazy(r"(?i)app|server|fastify|\w*router|\w*routes?")
 _SERVER_MODULE = lazy(r"@?(?:express|fastify|hono|koa|elysia)\b")
 _CUE = lazy(r"""\.(?:get|post|put|patch|delete|all|route|use)\(\s*+["'`]/""")
 _NAMES_A_ROUTER = lazy(r"(?i)(?<![a-z])rout(?:er|es?)\b|(?-i:Rout(?:er|es)\b)|controller")
-_NAMES_MIDDLEWARE = lazy(r"(?i)middleware|guard|require|ensure|authenticate|verify|protect|check|passport|is[A-Z]")
-_SIGNS_IN = lazy(r"""passport\.authenticate\(\s*+["'](?!.*?(?:jwt|bearer|basic|token|key))""")
+_NAMES_MIDDLEWARE = lazy(r"(?i)middleware|guard|require|ensure|authenticate|verify|protect|check|passport|jwt|is[A-Z]")
+_SIGNS_IN = lazy(r"""passport\.auth(?:enticate|orize)\(\s*+["'](?!.*?(?:jwt|bearer|basic|token|key))""")
 _CATCHES_ERRORS = lazy(r"(?i)async|^(?:wrap|catchErrors)$")
 _NAMES_A_PATH = lazy(r"(?i)(?:prefix|path|url|base)\w*$")
 _GIVEN_TO = lazy(
@@ -161,6 +161,8 @@ def _facts(script: Script, router: Ref, steps: list[Step]) -> Iterator[SystemFac
     for_all: list[Expression] = []  # the middleware that its `.all(...)` puts before the methods that follow
     for step in steps:
         arguments, line, first = step.arguments or [], script.line(step.start), step.argument(0)
+        if step.name == "Router" and not script.fields(first).get("prefix"):
+            yield Router(router, line, needs_mount=True)
         if not arguments:
             continue
         if step.name == "all" and (script.literal(first) or "").endswith("*") and _names_middleware(script, arguments):
@@ -219,14 +221,19 @@ def _guards(script: Script, arguments: list[Expression]) -> tuple[Ref, ...]:
     for argument in arguments:
         options = script.fields(argument)
         for listed in [options[hook] for hook in _HOOKS if hook in options] if options else [argument]:
-            for each in (_unwrapped(script, element) for element in script.elements(listed)):
+            spread = listed[3:] if listed and listed[0].text == "." else listed
+            for each in (_unwrapped(script, element) for element in script.elements(spread)):
                 if is_function(each):
                     found.append(login_check(script, each[0].start, each[-1].end))
                 elif is_function(named := script.value(each)) and each[0].text in _HOOKS:  # `{ preHandler }`
                     found.append(login_check(script, named[0].start, named[-1].end))
-                elif not _SIGNS_IN.match(script.written(each)):
+                elif not (_SIGNS_IN.match(script.written(each)) or _is_optional(script, each)):
                     found.append(script.ref(each, as_written=":default" in script.ref(each)))
     return tuple(filter(None, found))
+
+
+def _is_optional(script: Script, middleware: Expression) -> bool:
+    return any(login_option(script, step) is False for step in script.chain(script.value(middleware))[:2])
 
 
 def _unwrapped(script: Script, middleware: Expression) -> Expression:
@@ -244,6 +251,9 @@ def _child(script: Script, expression: Expression) -> Ref:
         made = _named(script, chain[0])
         if made[1] or _MAKER.fullmatch(chain[0].name):
             return made[0] if made[1] else _given_to(script, chain[0].start)
+        maker = script.ref(script.value(expression))  # of `const routes = createRoutes(db)`
+        if ":" in maker and _NAMES_A_ROUTER.search(maker):
+            return maker
     return script.ref(expression).removesuffix(".routes")
 
 
@@ -280,6 +290,9 @@ def _used(script: Script, router: Ref, arguments: list[Expression], line: int) -
 
 def _let_through(script: Script, middleware: list[Expression]) -> Iterator[str]:
     """The paths that functions written in place exempt. Those may or may not start with the router's own prefix."""
+    for step in (step for each in middleware for step in script.chain(each) if step.name == "unless"):
+        listed = script.elements(script.fields(step.argument(0)).get("path", []))
+        yield from (f"!{route_paths(script, script.fields(each).get('url', each))[0]}" for each in listed)
     for function in filter(is_function, middleware):
         for pattern in tested_paths(script, function[0].start, function[-1].end):
             segments = pattern.split("/")[1:] if pattern.startswith("!") else []

@@ -64,18 +64,21 @@ class Script:
                 break
             if found and token.indent >= 0 and not angles and self._starts_anew(found[-1], token):
                 break
-            opens_type = token.text == "<" and bool(found) and found[-1].end == token.start
-            angles = max(angles + opens_type - (token.text == ">"), 0)
+            if token.text in "<>":
+                angles = _angles_after(token, found, angles)
             found.append(token)
         return found
 
     def items(self, group: Token) -> list[Expression]:
         """What stands between the commas of a bracketed group."""
         items: list[Expression] = [[]]
+        angles = 0
         for token in self.statements.tokens(group):
-            if token.text == ",":
+            if token.text == "," and not angles:
                 items.append([])
             else:
+                if token.text in "<>":
+                    angles = _angles_after(token, items[-1], angles)
                 items[-1].append(token)
         return [item for item in items if item]
 
@@ -193,6 +196,12 @@ class Script:
 @lru_cache(maxsize=1)
 def script_of(source: SourceFile) -> Script:
     return Script(source)
+
+
+def _angles_after(token: Token, before: Expression, angles: int) -> int:
+    """How many lists of type arguments are open. Unlike "less than", their "<" follows a name without a space."""
+    opens = token.text == "<" and bool(before) and before[-1].end == token.start
+    return max(angles + opens - (token.text == ">"), 0)
 
 
 def is_function(expression: Expression) -> bool:

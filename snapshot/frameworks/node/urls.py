@@ -12,9 +12,9 @@ UNKNOWN = "{}"
 _MOST_TEXTS = 6
 _MOST_STEPS = 8
 _RETURN = lazy(r"\breturn\b")
-_MAKES_A_URL = lazy(r"(?i).*(?:url|uri|path|endpoint|api)\w*|Request|route")
+_MAKES_A_URL = lazy(r"(?i).*(?:url|uri|path|endpoint|api)\w*|\w*resolver?|Request|route")
 _KEEPS_THE_TEXT = ("toString", "replace", "trim", "href")
-_ORIGIN = lazy(r"(?:https?:)?//(?:[^/@]*@)?([^/:]*)[^/]*")
+_ORIGIN = lazy(r"(?:(?:http|ws)s?:|\{\}:?)?//(?:[^/@]*@)?([^/:]*)[^/]*")
 _THIS_MACHINE = lazy(r"localhost|127\.0\.0\.1|0\.0\.0\.0|[^.]*|.*\{.*\}")
 _PATH = lazy(r"[\w/{}$.:@~*#\[\]-]*")
 
@@ -104,13 +104,16 @@ def _operand(script: Script, expression: Expression, steps: int) -> list[str]:
     if not chain:
         return [UNKNOWN]
     if chain[-1].arguments and _MAKES_A_URL.fullmatch(chain[-1].name):
-        given = texts(script, chain[-1].argument(0), steps)
+        written = next((each for each in chain[-1].arguments if each[0].text == '"'), chain[-1].argument(0))
+        given = texts(script, written if "esolve" in chain[-1].name else chain[-1].argument(0), steps)
         given = [text for text in given if "/" in text or (text.isidentifier() and "api" in chain[-1].name.lower())]
         if paths := [text if text.startswith("http") else UNKNOWN + text for text in given]:
             return paths
     if chain[0].name in script.imported:
         return [constant(script.ref_of([step.name for step in chain]))]
     offset = script.binding(chain[0].name, chain[0].start)
+    if offset and not script.code[offset : chain[0].start].strip():  # `path = path.replace(...)`
+        offset = script.binding(chain[0].name, offset - 1)
     if offset is None and (declared := script.code.find(f"function {chain[0].name}(")) >= 0:
         offset = declared
     value = [] if offset is None else script.expression_at(offset)

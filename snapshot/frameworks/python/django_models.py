@@ -43,9 +43,11 @@ def _model(module: Module, node: ast.ClassDef) -> Iterator[Table]:
         return
     columns = [column for name in known for column in _KNOWN_BASES[name]]
     columns += (_column(name, call) for name, call in fields.items() if not last_name(call).endswith(_WITHOUT_COLUMN))
-    has_key = any(is_true(argument(call, "primary_key")) for call in fields.values())
+    columns += ["_order"] if "order_with_respect_to" in meta else []
+    has_key = "pk" in attributes(node) or any(is_true(argument(call, "primary_key")) for call in fields.values())
     label = string(meta.get("app_label")) or _app_label(module.path)
-    name = "" if is_true(meta.get("abstract")) else string(meta.get("db_table")) or f"{label}_{node.name.lower()}"
+    given = (string(meta.get("db_table")) or "").rpartition(".")[2].strip('"')
+    name = "" if is_true(meta.get("abstract")) else given or f"{label}_{node.name.lower()}"
     yield Table(
         name,
         node.lineno,

@@ -61,6 +61,10 @@ def _viewset_routers(module: Module) -> Iterator[SystemFact]:
             lookup = string(argument(call, "lookup")) or "nested"
             prefixes[name] = f"{above}/{module.text(argument(call, 'parent_prefix', 1))}/{{{lookup}_pk}}"
         yield Router(name, call.lineno, prefixes[name], needs_mount=True)
+    for scope, registry, call in module.method_calls("extend"):
+        if registry.endswith(".registry") and call.args:
+            other = module.ref(call.args[0], scope).removesuffix(".registry")
+            yield Mount(registry.removesuffix(".registry"), other, call.lineno)
     for scope, router, call in module.method_calls("register"):
         written, viewset = argument(call, "prefix", 0), module.ref(argument(call, "viewset", 1), scope)
         if string(written) is not None and viewset and (router in prefixes or "router" in router.lower()):
@@ -147,6 +151,9 @@ def _view(module: Module, view: ast.expr, router: str, path: UrlPath, line: int)
         return
     view, wrappers = unwrapped(module, view)
     handler = module.ref(view).removesuffix(".as_view")
+    if isinstance(view, ast.Call) and (given := argument(view, "permission_classes")):
+        base, handler = handler, f"{last_name(view.func)} on line {line}"  # in effect a subclass
+        yield Handler(handler, line, module.refs(given), bases=(base,), replaces_guards=True)
     actions = view.args[0] if isinstance(view, ast.Call) and view.args else None
     if isinstance(actions, ast.Dict):
         for method, action in zip(map(string, actions.keys), map(string, actions.values), strict=True):

@@ -90,7 +90,7 @@ def _class(module: Module, node: ast.ClassDef) -> Iterator[SystemFact]:
     if lookup := string(own.get("lookup_url_kwarg") or own.get("lookup_field")):
         yield Constant(f"{node.name}.lookup", lookup)
     if node.name.endswith("ViewSet"):  # it also serves the extra actions of its bases
-        yield from (Mount(node.name, base, node.lineno) for base in bases if base != DEFAULT_PERMISSIONS)
+        yield from (Mount(node.name, base, node.lineno, guards=guards) for base in bases if base != DEFAULT_PERMISSIONS)
     for member in members.values():
         yield from _extra_action(module, node.name, member)
     if chooser := members.get("get_permissions"):
@@ -128,7 +128,7 @@ def _extra_action(module: Module, viewset: str, member: Function) -> Iterator[Sy
     if is_true(argument(call, "detail")):
         path = f"{detail_path(viewset)}/{path}"
     for method in module.methods(argument(call, "methods", 0), "") or ["GET"]:
-        yield Route(method, path, call.lineno, viewset, name)
+        yield Route(method, path, call.lineno, viewset, name, is_public=listed is not None)
 
 
 def _permissions(listed: tuple[Ref, ...]) -> tuple[Ref, ...]:

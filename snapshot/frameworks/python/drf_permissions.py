@@ -56,6 +56,10 @@ def chosen_permissions(module: Module, chooser: Function, action: str, method: s
 def like_built_in(has_permission: Function) -> tuple[Ref, ...]:
     """The one of DRF's own permissions that a `has_permission` method is at least as strict as, if any."""
     names = set(map(last_name, ast.walk(has_permission)))
-    if names.isdisjoint(_NEEDS_A_USER):
+    verdicts = [node.value for node in ast.walk(has_permission) if isinstance(node, ast.Return)]
+    asks_a_helper = (
+        len(verdicts) == 1 and isinstance(verdicts[0], ast.Call) and "user" in map(last_name, verdicts[0].args)
+    )
+    if names.isdisjoint(_NEEDS_A_USER) and not asks_a_helper:
         return ()
     return ("IsAuthenticatedOrReadOnly",) if "method" in names else ("IsAuthenticated",)

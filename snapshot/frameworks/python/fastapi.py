@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from snapshot.frameworks.python.handlers import VERBS, decorators, made_with, passed_routers, refuses_strangers
 from snapshot.frameworks.python.module import Function, Module, python_framework
-from snapshot.frameworks.python.syntax import argument, last_name
+from snapshot.frameworks.python.syntax import argument, is_false, last_name, string
 from snapshot.system_facts import ONLY_IF_KNOWN, Alias, Handler, Middleware, Mount, Ref, Route, Router, SystemFact
 
 _SCHEMES = (
@@ -28,7 +28,7 @@ def _read(module: Module) -> Iterator[SystemFact]:
     for scope, parent, call in module.method_calls("include_router"):
         prefix = module.url(argument(call, "prefix"), scope)
         for child in module.refs(argument(call, "router", 0), scope):
-            yield Mount(parent, child, call.lineno, prefix, _listed(module, call, scope))
+            yield Mount(parent, module.made_by(child), call.lineno, prefix, _listed(module, call, scope))
     for scope, parent, call in module.method_calls("mount"):
         if child := module.ref(argument(call, "app", 1), scope):
             yield Mount(parent, child, call.lineno, module.url(argument(call, "path", 0), scope))
@@ -54,7 +54,7 @@ def _given_to_factories(module: Module) -> Iterator[Mount]:
 
 def _routes(module: Module) -> Iterator[Route]:
     declared = [(scope, on, call, scope + function.name) for scope, on, call, function in module.decorated(*_METHODS)]
-    for scope, router, call in module.method_calls("add_api_route", "add_api_websocket_route"):
+    for scope, router, call in module.method_calls("add_api_route", "add_api_websocket_route", "add_websocket_route"):
         declared.append((scope, router, call, module.ref(argument(call, "endpoint", 1), scope)))
     yield from _wrapped_routes(module)
     for scope, router, call, handler in declared:
@@ -90,8 +90,7 @@ def _classes(module: Module) -> Iterator[Handler]:
 
 def _dependencies(module: Module) -> Iterator[Handler | Alias]:
     for _, name, call in made_with(module, _SCHEMES):
-        raises = argument(call, "auto_error")
-        yield Handler(name, call.lineno, demands_login=not (isinstance(raises, ast.Constant) and not raises.value))
+        yield Handler(name, call.lineno, demands_login=not is_false(argument(call, "auto_error")))
     for scope, name, value in module.assignments():
         if not scope and last_name(value) in ("Annotated", "Depends", "Security"):
             yield Handler(name, value.lineno, tuple(_depended_on(module, [value], scope)))
@@ -118,12 +117,15 @@ def _parameters(module: Module, function: Function, scope: str) -> Iterator[Ref]
     for parameter, default in zip(
         [*positional, *function.args.kwonlyargs], [*defaults, *function.args.kw_defaults], strict=False
     ):
-        annotation = parameter.annotation
+        annotation = ast.Name(quoted) if (quoted := string(parameter.annotation)) else parameter.annotation
         if found := list(_depended_on(module, [annotation, default], scope)):
             yield from found
-        elif isinstance(annotation, ast.Name | ast.Attribute) and last_name(annotation)[:1].isupper():
-            # A parameter's type guards only if it is an alias of a dependency: `AuthRequest` is just a body.
-            yield f"{module.ref(annotation, scope)}{ONLY_IF_KNOWN}"
+            continue
+        # A type or default guards only if it is an alias of a dependency: `AuthRequest` is just a body.
+        if isinstance(annotation, ast.Name | ast.Attribute) and last_name(annotation)[:1].isupper():
+            yield module.ref(annotation, scope) + ONLY_IF_KNOWN
+        if isinstance(default, ast.Name | ast.Attribute):
+            yield module.ref(default, scope) + ONLY_IF_KNOWN
 
 
 def _listed(module: Module, call: ast.Call, scope: str) -> tuple[Ref, ...]:

@@ -51,8 +51,9 @@ def _routers(module: Module) -> Iterator[SystemFact]:
     yield from passed_routers(module, routers)
     for scope, parent, call in module.method_calls("register_blueprint", "add_namespace"):
         given = argument(call, "url_prefix") or argument(call, "path", 1)
-        for child in module.refs(argument(call, "blueprint", 0), scope):
-            yield Mount(parent, child, call.lineno, module.url(given, scope), replaces_prefix=given is not None)
+        for named in module.refs(argument(call, "blueprint", 0), scope):
+            child, prefix = module.made_by(named), module.url(given, scope)
+            yield Mount(parent, child, call.lineno, prefix, replaces_prefix=given is not None)
 
 
 def _routes(module: Module) -> Iterator[SystemFact]:
@@ -67,9 +68,10 @@ def _routes(module: Module) -> Iterator[SystemFact]:
             yield Route(method, path, call.lineno, router, scope + function.name, guards)
     for scope, node in module.classes:
         for each in node.decorator_list:
-            if isinstance(each, ast.Call) and isinstance(each.func, ast.Attribute) and each.func.attr == "route":
-                router = module.ref(each.func.value, scope)
-                yield from (Route("ANY", module.url(url, scope), each.lineno, router, node.name) for url in each.args)
+            match each:
+                case ast.Call(ast.Attribute(on, "route" | "resource"), urls):
+                    router = module.ref(on, scope)
+                    yield from (Route("ANY", module.url(url, scope), each.lineno, router, node.name) for url in urls)
     for scope, router, call in module.method_calls("add_resource"):
         resource = module.ref(argument(call, "resource", 0), scope)
         yield from (Route("ANY", module.url(url, scope), call.lineno, router, resource) for url in call.args[1:])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from snapshot.frameworks.base import HTTP_METHODS
 from snapshot.frameworks.python.module import Function, Module
-from snapshot.frameworks.python.syntax import argument, last_name
+from snapshot.frameworks.python.syntax import argument, is_false, last_name
 from snapshot.patterns import lazy
 from snapshot.system_facts import Alias, Handler, Mount, Ref, SystemFact
 
@@ -28,8 +28,8 @@ def decorators(module: Module, nodes: list[ast.expr], scope: str) -> tuple[Ref, 
 
 
 def _is_optional(call: ast.Call) -> bool:
-    required = argument(call, "required")
-    return argument(call, "optional") is not None or (isinstance(required, ast.Constant) and not required.value)
+    optional = argument(call, "optional")
+    return (optional is not None and not is_false(optional)) or is_false(argument(call, "required"))
 
 
 def own_methods(node: ast.ClassDef) -> tuple[str, ...]:
@@ -81,8 +81,10 @@ def made_with(module: Module, kinds: tuple[str, ...]) -> Iterator[tuple[str, str
 def passed_routers(module: Module, routers: set[str]) -> Iterator[SystemFact]:
     """A factory stands for the router that it returns, and a parameter for the router that it is given."""
     for scope, node, _ in module.statements:
-        if isinstance(node, ast.Return) and (returned := module.ref(node.value, scope)) in routers:
-            yield Alias(scope[:-1], returned)
+        if isinstance(node, ast.Return):
+            returned = module.ref(node.value, scope)
+            is_imported = isinstance(node.value, ast.Name) and ":" in returned and returned.endswith("router")
+            yield from [Alias(scope[:-1], returned)] if returned in routers or is_imported else ()
         elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
             if module.ref(node.value, scope).rpartition(".")[0] in routers:
                 continue

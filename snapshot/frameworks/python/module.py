@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from snapshot.frameworks.base import Framework, SourceFile, constant, in_braces
-from snapshot.frameworks.python.syntax import assigned, joined_parts, parse, string, unrolled
+from snapshot.frameworks.base import HTTP_METHODS, Framework, SourceFile, constant, in_braces
+from snapshot.frameworks.python.syntax import assigned, joined_parts, last_name, parse, string, unrolled
 from snapshot.patterns import lazy
-from snapshot.system_facts import Ref, SystemFact, UrlPath
+from snapshot.system_facts import EITHER, Ref, SystemFact, UrlPath
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -78,11 +78,13 @@ class Module:
 
     def refs(self, node: ast.expr | None, scope: str = "") -> tuple[Ref, ...]:
         """Of each item, and of both sides of one such as `IsAuthenticated & IsOwner`."""
-        found: list[Ref] = []
-        for item in self.items(node, scope):
-            is_both = isinstance(item, ast.BinOp) and isinstance(item.op, ast.BitAnd)
-            found += self.refs(item, scope) if is_both else [self.ref(item, scope)]
-        return tuple(filter(None, found))
+        return tuple(ref for item in self.items(node, scope) for ref in self._sides(item, scope) if ref)
+
+    def made_by(self, name: Ref) -> Ref:
+        """For a variable that holds what a function of another file returns, that function."""
+        call = self._values.get(name)
+        maker = self.ref(call) if isinstance(call, ast.Call) and isinstance(call.func, ast.Name) else ""
+        return maker if maker.rpartition(":")[2].islower() else name
 
     def imports(self, *packages: str) -> bool:
         return any(ref.startswith(packages) for ref in self._imported.values())
@@ -107,7 +109,8 @@ class Module:
         return list(node.elts) if isinstance(node, ast.List | ast.Tuple | ast.Set) else [node]
 
     def methods(self, node: ast.expr | None, scope: str) -> list[str]:
-        return [method.upper() for item in self.items(node, scope) if (method := string(item))]
+        named = ((string(item) or last_name(item)).upper() for item in self.items(node, scope))
+        return [method for method in named if method in HTTP_METHODS]
 
     def url(self, node: ast.expr | None, scope: str = "") -> UrlPath:
         return in_braces(self.text(node, scope))
@@ -128,11 +131,26 @@ class Module:
             return constant(f"{self.ref(node, scope)}.{string(node.slice)}")
         return "".join(self.text(part, scope, depth - 1) for part in parts) if parts and depth else UNKNOWN
 
+    def _sides(self, node: ast.expr, scope: str) -> list[Ref]:
+        if not isinstance(node, ast.BinOp):
+            return [self.ref(node, scope)]
+        left, right = self._sides(node.left, scope), self._sides(node.right, scope)
+        return [left[0] + EITHER + right[0]] if isinstance(node.op, ast.BitOr) else left + right
+
     def _local(self, name: str, scope: str) -> str:
         while scope and scope + name not in self._locals:
             outer = scope[:-1].rpartition(".")[0]
             scope = outer and f"{outer}."
         return self._locals.get(scope + name, "") if scope else ""
+
+    def _rounds(self, iterated: ast.expr, scope: str) -> list[ast.expr]:
+        """What a loop goes through, if that is a list or a dictionary that is written out."""
+        match iterated:
+            case ast.Call(ast.Attribute(owner, "items" | "values" as view)):
+                if isinstance(table := self.value(owner, scope), ast.Dict):
+                    pairs = zip(table.keys, table.values, strict=True)
+                    return [ast.Tuple([key, value]) if view == "items" else value for key, value in pairs if key]
+        return self.items(iterated, scope)
 
     def _collect(self, body: list[ast.stmt], scope: str, *, is_conditional: bool) -> None:
         for node in body:
@@ -146,7 +164,7 @@ class Module:
                     self._locals |= {inner + each.arg: f"{inner}{at}" for at, each in enumerate(node.args.args)}
                 self._collect(node.body, inner, is_conditional=False)
             elif isinstance(node, ast.If | ast.For | ast.With | ast.AsyncWith | ast.Try):
-                inner_body = unrolled(node, self.items(node.iter, scope)) if isinstance(node, ast.For) else node.body
+                inner_body = unrolled(node, self._rounds(node.iter, scope)) if isinstance(node, ast.For) else node.body
                 self._collect([*inner_body, *getattr(node, "orelse", ())], scope, is_conditional=True)
             else:
                 name, value = assigned(node)

@@ -8,6 +8,7 @@ from snapshot.frameworks.python.fastapi import FASTAPI
 from snapshot.frameworks.python.flask import FLASK
 from snapshot.frameworks.python.http_clients import HTTP_CLIENTS
 from snapshot.frameworks.python.names import CONSTANTS, RENAMED_IMPORTS
+from snapshot.frameworks.python.ninja import NINJA
 from snapshot.frameworks.python.sqlalchemy import SQLALCHEMY
 
 FRAMEWORKS = [
@@ -21,6 +22,7 @@ FRAMEWORKS = [
     DJANGO_SETTINGS,
     DJANGO_URLS,
     DJANGO_VIEWS,
+    NINJA,
     DJANGO_MODELS,
     DJANGO_APPS,
     DJANGO_COMMANDS,

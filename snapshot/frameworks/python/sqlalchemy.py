@@ -14,7 +14,7 @@ _COLUMNS = ("Column", "mapped_column")
 
 def _read(module: Module) -> Iterator[Table | Unresolved]:
     for _, statement, _ in module.statements:
-        call = statement.value if isinstance(statement, ast.Assign | ast.Expr) else None
+        call = statement.value if isinstance(statement, ast.Assign | ast.AnnAssign | ast.Expr) else None
         if isinstance(call, ast.Call) and last_name(call) == "Table":
             columns = [string(argument(each, "name", 0)) for each in call.args if _is_column(each)]
             if columns and (name := string(call.args[0])):
@@ -30,7 +30,7 @@ def _model(module: Module, node: ast.ClassDef, named: set[str]) -> Iterator[Tabl
     own = attributes(node)
     says_table = any(each.arg == "table" and is_true(each.value) for each in node.keywords)
     # Every annotated field of a SQLModel class is a column, in the table of whichever class inherits it.
-    by_annotation = says_table or (module.imports("sqlmodel") and not module.imports("fastapi:APIRouter"))
+    by_annotation = says_table or module.imports("sqlmodel")
     columns = tuple(filter(None, (_column(each, by_annotation) for each in node.body)))
     name = string(module.value(own.get("__tablename__"))) or ""
     is_flask = any(module.ref(base).endswith("db.Model") for base in node.bases)
@@ -78,7 +78,7 @@ def _column(statement: ast.stmt, by_annotation: bool) -> str:
     if not isinstance(statement, ast.AnnAssign) or name.startswith("_") or name == "model_config":
         return ""
     if last_name(statement.annotation) == "Mapped":
-        return name if value is None else ""
+        return "" if isinstance(value, ast.Call) else name
     is_field = last_name(value) != "Relationship" and last_name(statement.annotation) != "ClassVar"
     return name if by_annotation and is_field else ""
 

@@ -8,6 +8,7 @@ from snapshot.patterns import lazy
 
 _FILE_NAME = "<observed file>"
 _TYPE_PARAMETERS = lazy(r"(?m)^([ \t]*(?:async def|def|class) \w+)\[[^\n]*?\](?=[(:])")
+_TYPE_ALIAS = lazy(r"(?m)^type (?=\w+ = )")
 _TOP_STATEMENT = lazy(r"(?m)^(?=@|(?:async def|def|class|from|import) |[A-Za-z_][\w.]*(?:\(| [+]?= ))")
 _HOLE = lazy(r"%[sd]|\{\d?\}")
 _MOST_REPAIRS = 4
@@ -23,7 +24,7 @@ def parse(text: str) -> list[ast.stmt]:
         return whole
     found: list[ast.stmt] = []
     held, line = "", 0
-    for piece in _TOP_STATEMENT.split(_TYPE_PARAMETERS.sub(r"\1", text)):
+    for piece in _TOP_STATEMENT.split(_TYPE_PARAMETERS.sub(r"\1", _TYPE_ALIAS.sub("", text))):
         held += piece
         if not piece.startswith("@"):
             found += (ast.increment_lineno(each, line) for each in _parse(held, _MOST_REPAIRS) or ())
@@ -66,6 +67,10 @@ def is_true(node: ast.AST | None) -> bool:
     return isinstance(node, ast.Constant) and node.value is True
 
 
+def is_false(node: ast.AST | None) -> bool:
+    return isinstance(node, ast.Constant) and not node.value
+
+
 def assigned(statement: ast.stmt) -> tuple[str, ast.expr | None]:
     """The plain name that a statement sets, or "", and its value."""
     if isinstance(statement, ast.Assign | ast.AnnAssign):
@@ -92,6 +97,8 @@ def joined_parts(node: ast.expr) -> list[ast.expr]:
             return _filled(form, arguments)
         case ast.Call(function, [_, default]) if ast.unparse(function).endswith(("getenv", "environ.get")):
             return [default]
+        case ast.Call(ast.Name("_" | "gettext_lazy"), [untranslated]):
+            return [untranslated]
     return []
 
 

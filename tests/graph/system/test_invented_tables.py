@@ -49,3 +49,19 @@ export async function down(db: Kysely<any>) {
 }
 """
     assert tables_of({"migrations/1.ts": migration}) == {"carts": "id total"}
+
+
+def test_a_struct_that_only_receives_a_result_is_no_table():
+    models = """package shop
+type Cart struct { ID int `gorm:"primaryKey"` }
+type Totals struct { ID int `gorm:"column:id"` }
+type Row struct { Name string }
+func report() { db.Model(&Cart{}).Find(&Row{}) }
+"""
+    assert tables_of({"shop.go": models}) == {"carts": "id"}
+
+
+def test_a_containers_script_counts_only_where_it_is_the_schema():
+    container = {".devcontainer/init.sql": "CREATE TABLE zones (id int);"}
+    assert tables_of(container | {"db/1.sql": "CREATE TABLE carts (id int);"}) == {"carts": "id"}
+    assert tables_of(container) == {"zones": "id"}
