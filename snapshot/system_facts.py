@@ -124,6 +124,7 @@ class Handler(NamedTuple):
     replaces_guards: bool = False
     methods: tuple[str, ...] = ()  # with those of its bases, what a route that binds no method answers to
     is_public: bool = False  # as for a route
+    exempts: tuple[str, ...] = ()  # as middleware, it lets these pass: patterns of paths, and names of handlers
 
 
 class ActionFilter(NamedTuple):

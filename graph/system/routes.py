@@ -29,6 +29,7 @@ class _Partial:
     guards: tuple[str, ...] = ()
     is_mounted: bool = True
     is_page: bool = False
+    handler: str = ""
 
 
 def join_routes(index: FactIndex) -> tuple[tuple[Route, ...], list[Unresolved]]:
@@ -78,7 +79,8 @@ class _Join:
             if fact.action and not any(each.replaces_guards for _, each in self._guards.lineage(handler)):
                 own = self._guards.among(path, fact.guards, method) + self._member_guards(named, handler, method)
             is_public = fact.is_public or any(each.is_public for _, each in self._guards.lineage(handler))
-            start = _Partial(method, self._index.text(path, fact.path), path, fact.line, is_page=fact.kind == "page")
+            written = self._index.text(path, fact.path)
+            start = _Partial(method, written, path, fact.line, is_page=fact.kind == "page", handler=handler.name)
             for whole in self._up(start, self._router(path, fact.router), ()):
                 guards = tuple(dict.fromkeys((*(() if is_public else whole.guards), *own)))
                 url = "/" + "/".join(filter(None, _with_names(whole.path, handler.name).split("/")))
@@ -126,7 +128,7 @@ class _Join:
         for path, mount in mounts:
             url = f"{self._index.text(path, mount.prefix)}/{'' if mount.replaces_prefix else prefix}/{route.path}"
             added = self._guards.among(path, mount.guards, route.method)
-            mounted = _Partial(route.method, url, path, mount.line, (*added, *guards))
+            mounted = _Partial(route.method, url, path, mount.line, (*added, *guards), handler=route.handler)
             yield from self._up(mounted, self._router(path, mount.parent), below)
 
     def _middleware_guards(self, route: _Partial, router: Name) -> Iterator[str]:
@@ -139,7 +141,16 @@ class _Join:
             if _matches(patterns, route.path):
                 if middleware.first_match:
                     decided.add(path)
-                yield from self._guards.among(path, middleware.guards, route.method)
+                applied = (ref for ref in middleware.guards if not self._is_exempt(route, path, ref))
+                yield from self._guards.among(path, applied, route.method)
+
+    def _is_exempt(self, route: _Partial, path: str, middleware: facts.Ref) -> bool:
+        found = self._index.definition(self._index.resolve(path, middleware), facts.Handler)
+        own = route.handler.rpartition(".")[2]
+        return any(
+            _matches([each], route.path) if each.startswith("/") else each.rpartition(".")[2] == own
+            for each in (found.exempts if found else ())
+        )
 
 
 def _with_names(path: str, handler: str) -> str:

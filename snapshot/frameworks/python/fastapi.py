@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterable, Iterator
 
+from snapshot.frameworks.python.exemptions import given_exemptions, tested_exemptions
 from snapshot.frameworks.python.handlers import VERBS, decorators, made_with, passed_routers, refuses_strangers
 from snapshot.frameworks.python.module import Function, Module, python_framework
 from snapshot.frameworks.python.syntax import argument, is_false, last_name, string
@@ -35,7 +36,8 @@ def _read(module: Module) -> Iterator[SystemFact]:
     for scope, router, call in module.method_calls("add_middleware"):
         # Starlette's own only says who the visitor is, and lets everyone through.
         if call.args and not module.comes_from(call.args[0], "starlette", "fastapi"):
-            yield Middleware(router, module.refs(call.args[0], scope), call.lineno)
+            patterns = tuple(f"!{path}" for path in given_exemptions(module, call, scope))
+            yield Middleware(router, module.refs(call.args[0], scope), call.lineno, patterns)
     yield from _given_to_factories(module)
     if not module.imports("flask", "quart", "ninja", "sanic"):
         yield from _routes(module)
@@ -105,7 +107,9 @@ def _dependencies(module: Module) -> Iterator[Handler | Alias]:
         if guards or refuses:
             # A dependency may be an object that is called, or a function that a factory returns.
             is_inner = function.name in ("__call__", "dispatch") or (scope[:-1] in outer and function not in routed)
-            yield Handler(scope[:-1] if is_inner else scope + function.name, function.lineno, guards, refuses or None)
+            name = scope[:-1] if is_inner else scope + function.name
+            exempts = tested_exemptions(module, function, scope) if refuses and is_inner else ()
+            yield Handler(name, function.lineno, guards, refuses or None, exempts=exempts)
     for scope, name, value in module.assignments():
         if not scope and isinstance(value, ast.Call) and last_name(value) in classes:
             yield Alias(name, last_name(value))

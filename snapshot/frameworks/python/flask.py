@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 
+from snapshot.frameworks.python.exemptions import tested_exemptions
 from snapshot.frameworks.python.handlers import (
     VERBS,
     decorators,
@@ -107,7 +108,8 @@ def _handlers(module: Module) -> Iterator[SystemFact]:
         hook = next((ref for ref in guards if ref.endswith(".before_request")), None)
         if hook:
             others = tuple(ref for ref in guards if ref != hook)
-            yield Handler(name, function.lineno, demands_login=refuses_strangers(function))
+            exempts = tested_exemptions(module, function, scope)
+            yield Handler(name, function.lineno, demands_login=refuses_strangers(function), exempts=exempts)
             yield Middleware(hook.removesuffix(".before_request"), (*others, name), function.lineno)
         elif guards and function not in routed:
             yield Handler(name, function.lineno, guards)

@@ -260,3 +260,32 @@ def test_jpa_names_in_a_constant_and_inside_other_annotations():
   @Embedded @AttributeOverride(name = "city", column = @Column(name = "to_city")) Address address;
 }"""
     assert tables_of({"Cart.java": entity}) == {"baskets": "shop till to_city"}
+
+
+def test_python_middleware_does_not_guard_what_it_lets_pass():
+    fastapi = """from fastapi import FastAPI
+class Gate:
+    async def dispatch(self, request, call_next):
+        if request.url.path.startswith("/open/"):
+            return await call_next(request)
+        raise HTTPException(401)
+app = FastAPI()
+app.add_middleware(Gate, excluded_paths=["/health"])
+@app.get("/health")
+@app.get("/open/{page}")
+@app.get("/carts")
+def show(): ...
+"""
+    assert routes_of({"main.py": fastapi}) == {"GET /health", "GET /open/{page}", "GET /carts Gate"}
+    flask = """from flask import Flask
+app = Flask("shop")
+@app.before_request
+def gate():
+    if request.endpoint not in ("join", "static") and "user" not in session:
+        abort(401)
+@app.get("/a")
+def join(): ...
+@app.get("/b")
+def carts(): ...
+"""
+    assert routes_of({"app.py": flask}) == {"GET /a", "GET /b gate"}
