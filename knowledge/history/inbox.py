@@ -53,8 +53,9 @@ class ProjectInbox:
 
 
 def inbox_of(store: Store, changes: Changes, project: str, now: datetime) -> ProjectInbox:
+    oldest = stored_time(now - _OLDEST)
     with store.read() as db:
-        turns = recent_turns.since(db, project, stored_time(now - _OLDEST))
+        turns = recent_turns.since(db, project, oldest)
         findings = reviews.findings_of(db, [turn.row for turn in turns])
         waits = {event_id: wait for event_id, wait, _ in progress.waiting_events(db, project)}
         latest = {turn.session_id: turn for turn in reversed(turns)}
@@ -77,6 +78,8 @@ def inbox_of(store: Store, changes: Changes, project: str, now: datetime) -> Pro
         and not (_is_about_a_failure(finding) and turn.checkout and turn.checkout not in worktrees)
         and not changes.is_undone(project, turn.branch, finding)
     ]
+    # No run on a merged branch is to come, so its failure would stay for ever. Its card still shows it.
+    failing = [item for item in failing if not (item.branch and changes.has_landed(project, item.branch, oldest))]
     new = [turn for turn in ended if turn.is_new and turn.active_at > new_after and turn.session_id not in waiting]
     urgent = [*waiting.values(), *flagged, *failing]
     listed = {item.event_id for item in urgent}

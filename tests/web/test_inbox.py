@@ -101,7 +101,7 @@ def test_old_history_and_dead_questions_stay_out(log, project, start, monkeypatc
         log.write("library/fines.py")
         log.run("pytest -q", "1 failed in 0.1s", 1)
     ask(log, "Keep the old ones?")
-    assert [kind for kind, _ in listed(start(project))] == kinds
+    assert [each for each, _ in listed(start(project))] == kinds
 
 
 @needs_git
@@ -125,6 +125,22 @@ def test_a_failure_names_its_branch_and_goes_with_its_worktree(home, project, st
     assert [(item["kind"], item["branch"]) for item in product.get("/api/inbox")["items"]] == [(kind, "fines")]
     git(project, "worktree", "remove", "--force", str(work.folder))
     assert [item["kind"] for item in product.get("/api/inbox")["items"]] == ["finished"]
+
+
+@needs_git
+@pytest.mark.parametrize(("is_merged", "kind"), [(True, "finished"), (False, "failing")])
+def test_a_failure_goes_once_its_branch_is_merged(home, project, start, is_merged, kind):
+    git(init_repository(project), "switch", "-qc", "fines")
+    work = Worker(home, project, "fines")
+    with work.turn("Add fines", "One test fails."):
+        work.create("library/fines.py", "RATE = 2\n")
+        work.run("pytest -q", "1 failed in 0.1s", 1)
+        work.commit("Add fines")
+    git(project, "switch", "-q", "main")
+    if is_merged:
+        git(project, "merge", "-q", "fines")
+    git(project, "branch", "-qD", "fines")
+    assert [kind for kind, _ in listed(start(project))] == [kind]
 
 
 @needs_git

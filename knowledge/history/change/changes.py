@@ -110,6 +110,18 @@ class Changes:
     def has_own_work(self, project: str, branch: str) -> bool:
         return _has_own_work(self._git(project), branch)
 
+    def has_landed(self, project: str, branch: str, since: str) -> bool:
+        """Whether turns committed on the branch after that time, and the default branch now holds their work."""
+        git = self._git(project)
+        if git is None or branch == git.refs.default or _has_own_work(git, branch):
+            return False
+        with self._store.read() as db:
+            events = timeline.by_rows(db, project, change_turns.of_branch(db, project, branch, None, since))
+        try:
+            return of_branch.has_landed(git, branch, events)
+        except GitError:
+            return False
+
     def of_checkout(self, project: str, folder: str | Path) -> Subject | None:
         """The change of the checkout that holds a folder: its branch, or else its latest session."""
         git = self._git(project)
@@ -197,8 +209,7 @@ class Changes:
             else:
                 rows = change_turns.of_session(db, project, name)
             events = timeline.by_rows(db, project, rows)
-            has_commits = any(event.commits for event in events)
-            if live and not has_commits:
+            if live and not any(event.commits for event in events):
                 live.change.merged = False  # it has no work yet, or all of that was undone
                 return live
             if not events:
@@ -206,7 +217,7 @@ class Changes:
                 cause = ", and no repository that git can read" if is_branch and git is None else ""
                 raise UserError(f"unknown_{subject.kind}", f"This project has {what}{cause}.", 404)
             branch = name if is_branch else events[-1].branch
-            merged = bool(git and branch and has_commits and of_branch.has_landed(git, branch, events))
+            merged = bool(git and branch and of_branch.has_landed(git, branch, events))
             change = Change(subject.kind, name, title=name, source="logs", branch=branch, merged=merged)
             read_logs = partial(self._logged_files.of, db, self._projects(), project, events)
             return compare_turns(db, project, git, change, events, read_logs)

@@ -42,6 +42,8 @@ def is_merged(git: GitView, name: str) -> bool:
 
 def has_landed(git: GitView, name: str, events: list[Event]) -> bool:
     """Whether these turns' branch is merged. One that was deleted is, if the default branch holds their last work."""
+    if not any(event.commits for event in events):
+        return False
     if name in git.refs.branches:
         return is_merged(git, name)
     last = next(event for event in reversed(events) if event.files or event.commits)

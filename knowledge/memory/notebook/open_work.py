@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from datetime import datetime, timedelta
+from pathlib import Path
 
 from knowledge.history.catch_up import stored_time
 from knowledge.memory.notebook.folder import Notebook
@@ -15,7 +16,9 @@ from knowledge.store import note_evidence, progress, recent_turns, reviews
 from knowledge.store.database import Connection
 from knowledge.store.sessions import title as session_title
 from platforms.agents.registry import agent_named
+from platforms.paths.worktrees import head_branch
 from platforms.turns.checkouts import OWN
+from platforms.turns.steps import branch_name
 from snapshot.patterns import lazy
 
 _LISTED = 15  # of each kind
@@ -85,9 +88,10 @@ def _latest_sessions(db: Connection, project: str) -> dict[str, str]:
 
 
 def _failures(db: Connection, project: str, sessions: Mapping[str, str]) -> list[str]:
-    """A failure in a worktree that is gone can never be mended, so it is left out."""
+    """Those of the latest sessions and of today's branch. One in a worktree that is gone can never be mended."""
     labels = {each.check: label for one, label in sessions.items() for each in standing(db, project, session=one)}
-    checks = {each.check for each in standing(db, project)}.union(labels)
+    branch = branch_name(head_branch(Path(project))) or None
+    checks = {each.check for each in standing(db, project, branch=branch, checkout=OWN)}.union(labels)
     return [
         check.run.command + labels.get(check, "")
         for check in sorted(checks, key=lambda check: (check.at, check.run.command), reverse=True)
