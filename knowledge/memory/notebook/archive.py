@@ -15,6 +15,7 @@ from knowledge.memory.notebook.names import entity_note, safe_name
 from knowledge.review.checks.wording import state, summary
 from knowledge.store.note_evidence import ChangedFile, NoteTurn
 from knowledge.store.reviews import Impact
+from platforms.turns.titles import title_of
 
 _MAX_NOTE_LENGTH = 200_000  # in characters
 _FILES_LISTED = 60
@@ -96,7 +97,10 @@ def _digest(entry: str) -> str:
 
 def _entry(turn: NoteTurn, impact: Impact) -> str:
     facts = [f"{turn.occurred_at[:10]} {turn.occurred_at[11:16]} UTC", turn.agent, *state_of(turn)]
-    lines = [f"## {turn.occurred_at[11:19]} {inert(turn.request, 80)}", f"{' · '.join(facts)} ^{turn.event_id}"]
+    lines = [
+        f"## {turn.occurred_at[11:19]} {inert(title_of(turn.request), 80)}",
+        f"{' · '.join(facts)} ^{turn.event_id}",
+    ]
     for label, words in (("Request", turn.request), ("Reply", turn.reply)):
         lines += ["", f"{label}:", *markdown.quoted(words)] if words.strip() else []
     evidence = [_change(file, impact.symbols.get(file.path, ())) for file in turn.files[:_FILES_LISTED]]

@@ -20,6 +20,7 @@ from platforms.turns.titles import title_of
         ("[code omitted]\n---\nWhy is this slow?", "Why is this slow?"),
         ("[Image #1] [Pasted ~9 lines] Why is this red?", "Why is this red?"),
         ("[Image 1]", "[Image 1]"),
+        ("Explain [fines.py](library/fines.py) to me", "Explain fines.py to me"),
         ("2", "2"),
         ("", ""),
     ],
