@@ -124,7 +124,10 @@ class Timeline {
     const { agents } = history;
     if (String(agents) !== String(agentsSeen.value)) agentsSeen.set(agents);
     root.setAttribute("aria-label", t("timeline.title"));
+    const awaitsCards = () => root.querySelector(".catch-up[aria-busy=true]");
+    const mayBePushedDown = root.scrollTop === 0 && awaitsCards();
     render(root, history.sessions?.size ? this.content() : this.placeholder());
+    if (mayBePushedDown && !awaitsCards()) this.card(state.turn)?.scrollIntoView({ block: "nearest" });
     this.labelNewTurns();
   }
 
