@@ -16,20 +16,25 @@ def names_for(places: Sequence[Place], survey: Survey, taken: Sequence[str] = ()
     """Where two would have one name, each also says where it lies."""
     plain = [capitalised(_name(place, survey)) for place in places]
     folders = {place.home for place in places if place.kind == "folder"}
+    repeated = {name for name, count in Counter([*plain, *taken]).items() if count > 1}
     for index, place in enumerate(places):
         if place.home in survey.files and place.home.rpartition(".")[0] in folders:  # `Helpers.php` beside `Helpers/`
             plain[index] += " file"
+        elif place.home.endswith(")") and plain[index] in repeated:  # the route group `(api)` beside `api`
+            plain[index] += " group"
     uses = Counter(name.lower() for name in [*plain, *taken])
     choices = [
         [f"{name} ({where})" for where in _wheres(place, name, survey)] if uses[name.lower()] > 1 else [name]
         for place, name in zip(places, plain, strict=True)
     ]
     claims = Counter(choice.lower() for own in (*choices, taken) for choice in set(own))
+    favourites = Counter(name.lower() for name in (*(own[0] for own in choices), *taken))
     names: dict[int, str] = {}
     # The deepest has the most ways to differ, so it chooses first and leaves the shorter ones to the others.
     for index in sorted(range(len(places)), key=lambda index: -places[index].home.count("/")):
         own = choices[index]
-        chosen = next((choice for choice in own if claims[choice.lower()] == 1), own[-1])
+        free = (choice for choice in own if claims[choice.lower()] == 1)
+        chosen = own[0] if favourites[own[0].lower()] == 1 else next(free, own[-1])
         claims.subtract(choice.lower() for choice in set(own) - {chosen})
         names[index] = unique_name(chosen, [*taken, *names.values()])
     return [names[index] for index in range(len(places))]
@@ -78,13 +83,12 @@ def _name_of_loose_files(place: Place, survey: Survey) -> str:
 
 def _wheres(place: Place, name: str, survey: Survey) -> list[str]:
     """The ways to say where it lies, the shortest first: its app, a folder above it, ever more of its path."""
-    *folders, own = place.home.split("/")
+    folders = place.home.split("/")[:-1]
     if not folders:
         return ["root"]
     app = max((root for root in survey.app_roots if place.home.startswith(f"{root}/")), key=len, default="")
     telling = [each for each in reversed(folders) if each.lower() not in CONTAINERS]
     words = [each.strip("()") for each in (_telling_folder(app), *telling)]
-    words += ["route group"] if own.startswith("(") else []
     paths = ["/".join(folders[-length:]) for length in range(1, len(folders) + 1)]
     paths = ["/".join(dict.fromkeys(words[:2])), *(path for path in paths if not path.startswith("("))]
     return [redact(where) for where in (*words, *paths, place.home) if where.lower() not in ("", name.lower())]
