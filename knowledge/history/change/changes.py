@@ -76,7 +76,7 @@ class Changes:
         moves = self._moves.of(compared.across_moves(), (file for file in change.files if file.moved_from))
         for file in change.files:
             file.as_moved = moves.get(file.path)
-            file.generated = reading_order.is_generated(file.path)
+            file.generated = reading_order.is_generated(file)
             file.viewed = marked.get(file.path) == file.content_hash
             file.changed_since_viewed = file.path in marked and not file.viewed
         for file in change.shown_files:

@@ -16,8 +16,11 @@ _MIGRATION = lazy(
 )
 
 
-def is_generated(path: str) -> bool:
-    return role_of(path) in ("generated", "vendored") or path.endswith(".snap")
+def is_generated(file: ChangeFile) -> bool:
+    """An agent's edit of vendored code is to be read like any other."""
+    role = role_of(file.path)
+    is_edited = bool(file.turns) and file.status == "modified"
+    return role == "generated" or (role == "vendored" and not is_edited) or file.path.endswith(".snap")
 
 
 def place_on_map(files: Sequence[ChangeFile], current: ProjectMap) -> None:

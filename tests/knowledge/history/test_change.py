@@ -338,6 +338,17 @@ def test_a_finished_session_is_told_as_it_left_the_code(home, project, start):
     assert "tests passed (stale)" in product.get("/api/brief", session_id=work.session)["text"]
 
 
+@needs_git
+def test_vendored_code_is_folded_unless_a_turn_edited_it(home, project, start):
+    lay_files(project, {"vendor/dates.py": "DAYS = 7\n"})
+    work = branch_off(home, init_repository(project), "weeks")
+    with work.turn("Count working days"):
+        work.change("vendor/dates.py", "7", "5")
+    lay_files(work.folder, {"vendor/money.py": "CENTS = 100\n"})
+    files = start(project).get("/api/change", branch="weeks")["files"]
+    assert {file["path"]: file["generated"] for file in files} == {"vendor/dates.py": False, "vendor/money.py": True}
+
+
 def test_a_session_that_changes_branch_shows_each_check_once(home, project, start):
     work = Worker(home, project)
     with work.turn("Look at the tests"):
