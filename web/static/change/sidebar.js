@@ -1,6 +1,6 @@
 // The review's sidebar: checks, files in reading order, impact, turns, overlaps and commits.
 
-import { h, memo } from "../core/dom.js";
+import { fold, h, memo } from "../core/dom.js";
 import { lineCounts } from "../core/file-marks.js";
 import { language, t } from "../core/i18n.js";
 import { link } from "../core/links.js";
@@ -14,6 +14,8 @@ import { reviewPlace } from "./open.js";
 import { turnButton } from "./turn.js";
 
 const SHORT_SHA = 7;
+const MOST_ROWS = 8;
+const SAYS_LITTLE = ["src", "lib"]; // of where a file is
 
 /** @param {import("./file-list.js").FileList} list */
 export function sidebar(review, list) {
@@ -23,24 +25,40 @@ export function sidebar(review, list) {
     const rows = files.map((file) => fileRow(review, list, file));
     return part(name, name, rows);
   };
+  const hasSymbols = Object.keys(change.impact.symbols).length > 0;
+  return [
+    part("checks", t("change.checks"), checkRows(change.checks)),
+    h("div", { class: "change-groups" }, fileGroups.map(fileGroup)),
+    memo("facts", [change, language.value], () => h("div", facts(review, list))),
+    part("reach", t("reach.title"), hasSymbols ? [h("li", reachLists({ [change.kind]: change.name }, change))] : []),
+  ];
+}
+
+/** What stays the same while the reader moves through the files. */
+function facts(review, list) {
+  const { change } = review;
   const turnRow = ({ event_id: id, undone }) =>
     h("li", turnButton(review.turn(id), { class: ["change-turn-row clip", undone && "muted"] }));
   const impact = impactNotes({ ...change, impact: { ...change.impact, system: [] } });
   const inReview = (path) => h("button", { class: "link mono", onclick: () => list.show(path) }, path.split("/").at(-1));
   const place = (path) => change.files.some((file) => file.path === path) && inReview(path);
-  const systemRows = change.impact.system.map((item) => h("li", { class: "system-changes" }, systemRow(item, place)));
+  const systemLine = (item) => h("li", { class: "system-changes" }, systemRow(item, place));
   const marks = change.marks.filter(({ kind }) => kind !== "unchecked"); // the checks say that
-  const hasSymbols = Object.keys(change.impact.symbols).length > 0;
   return [
-    part("checks", t("change.checks"), checkRows(change.checks)),
-    h("div", { class: "change-groups" }, fileGroups.map(fileGroup)),
-    part("system", t("application.title"), systemRows),
+    part("system", t("application.title"), firstRows(change.impact.system, systemLine)),
     part("turns", t("change.turns"), change.turns.map(turnRow)),
     part("marks", t("change.marks"), [...marks.map(markRow), ...(impact ? [h("li", impact)] : [])]),
     part("overlaps", t("change.overlaps"), change.overlaps.map((overlap) => overlapRow(overlap, list))),
-    part("commits", t("change.commits"), change.commits.map(commitRow)),
-    part("reach", t("reach.title"), hasSymbols ? [h("li", reachLists({ [change.kind]: change.name }, change))] : []),
+    part("commits", t("change.commits"), firstRows(change.commits, commitRow)),
   ];
+}
+
+/** A row for each item, with all but the first few folded away. */
+function firstRows(items, row) {
+  if (items.length <= MOST_ROWS + 1) return items.map(row);
+  const rest = items.slice(MOST_ROWS);
+  const more = fold({}, t("common.show_more", { count: rest.length }), () => h("ul", rest.map(row)));
+  return [...items.slice(0, MOST_ROWS).map(row), h("li", { class: "change-rest" }, more)];
 }
 
 function part(key, title, rows) {
@@ -58,7 +76,8 @@ function fileRow(review, list, file) {
   const remarks = review.remarks.count(file.path);
   const dot = (colour, label) => h("span", { class: ["dot", colour], role: "img", title: label, "aria-label": label });
   const draw = () => {
-    const [name, folder] = file.path.split("/").reverse();
+    const [name, ...folders] = file.path.split("/").reverse();
+    const folder = folders.find((each) => !SAYS_LITTLE.includes(each)) ?? folders[0];
     return h(
       "li",
       { class: ["change-file-row", file.viewed && "viewed", file.status], "aria-current": current },

@@ -133,7 +133,7 @@ export function overviewPane(scene, attention) {
   return pane(
     { key: "overview", kind: "map-overview", title: t("map.strongest") },
     shortList(heaviestFirst(scene.arrows).slice(0, STRONGEST_EDGES), row) ?? remark(t("map.no_edges")),
-    h("p", { class: "muted small" }, t("map.hint")),
+    scene.arrows.length > 0 && h("p", { class: "muted small" }, t("map.hint")),
   );
 }
 

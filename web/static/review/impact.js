@@ -2,7 +2,10 @@
 
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
+import { listed } from "./kinds/words.js";
 import { systemSentence } from "./system.js";
+
+const MOST_NAMED = 6;
 
 /** The section of the card: only what changes the structure. */
 export function impactNotes({ impact, findings }) {
@@ -27,5 +30,8 @@ export function touchedSymbols({ impact }, { path }) {
 }
 
 function note(label, items) {
-  return items.length > 0 && h("p", h("span", { class: "warn" }, label), " ", items.join(t("timeline.separator")));
+  const rest = items.length - MOST_NAMED;
+  const named = rest > 0 ? [...items.slice(0, MOST_NAMED), t("review.more", { count: rest })] : items;
+  const props = { title: rest > 0 && items.join("\n") };
+  return items.length > 0 && h("p", props, h("span", { class: "warn" }, label), " ", listed(named));
 }
