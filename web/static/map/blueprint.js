@@ -14,6 +14,7 @@ const NARROW = 640; // below this, the names of the layers stand on end
 const LABEL_ROOM = { wide: 50, narrow: 18 };
 const STRETCH = { x: [0.38, 1.4], y: [0.68, 1.1] }; // beyond the least, the pane scrolls
 const LARGEST_ZOOM = 1.25;
+const ARROW_LABEL = { width: 100, height: 14 };
 const BEND_RADIUS = 6;
 const HEAD = { length: 8, halfWidth: 4 };
 const TONES_FROM_BACK = ["faint", "rest", "in", "out", "lit", "gone", "new", "breach"];
@@ -148,6 +149,7 @@ function arrows(scene, scale, attention) {
     const points = arrow.points.map((point) => onScreen(point, scale));
     const { line, head } = shape(points);
     const [from, to] = [source, target].map((id) => scene.components.get(id).name);
+    const place = name && labelPlace(points, scene.boxes, scale);
     return h(
       "g",
       {
@@ -162,17 +164,24 @@ function arrows(scene, scale, attention) {
       h("path", { class: "target", d: line }),
       h("path", { class: "line", d: line }),
       h("polygon", { class: "head", points: head }),
-      name && h("text", labelPlace(points), name),
+      place && h("text", place, name),
     );
   });
 }
 
-/** Beside the tallest stretch, above its middle, where it would meet the border of a frame. */
-function labelPlace(points) {
+/** Beside the tallest stretch, above its middle or else under a box. Nowhere, if a box would hide it. */
+function labelPlace(points, boxes, scale) {
   const stretches = points.slice(1).map((point, index) => [points[index], point]);
   const rise = ([from, to]) => Math.abs(from[1] - to[1]);
   const [[from, to]] = stretches.sort((a, b) => rise(b) - rise(a));
-  return { x: (from[0] + to[0]) / 2 + 8, y: Math.min(from[1], to[1]) + Math.max(rise([from, to]) / 2 - 10, 16) };
+  const [x, top, bottom] = [(from[0] + to[0]) / 2 + 8, Math.min(from[1], to[1]), Math.max(from[1], to[1])];
+  const corners = boxes.map((box) => [onScreen([box.x, box.y], scale), onScreen([box.x + box.width, box.y + box.height], scale)]);
+  const inTheWay = corners.filter(([[left], [right]]) => left < x + ARROW_LABEL.width && right > x);
+  const isHidden = (y) => inTheWay.some(([[, above], [, below]]) => y > above && y - ARROW_LABEL.height < below);
+  const first = top + Math.max((bottom - top) / 2 - 10, 16);
+  const underBoxes = inTheWay.map(([, [, below]]) => below + ARROW_LABEL.height).filter((y) => y > top && y < bottom);
+  const y = [first, ...underBoxes].find((each) => !isHidden(each));
+  return y && { x, y };
 }
 
 /** A line with rounded bends that stops short of its tip, and the head that covers the rest. */
