@@ -67,7 +67,8 @@ _NAME_ROLES = lazy(
             |(?:GNUm|M|m)akefile.*|(?:Docker|Jenkins|[Jj]ust|Rake|Gem|Pip)file(?:\..*)?|CMakeLists\.txt|BUILD|BUCK|WORKSPACE
             |(?:vite|vitest|webpack|rollup|jest|babel|eslint|prettier|postcss|tailwind|playwright|next|nuxt|svelte|astro
               |metro|tsup|karma|cypress|commitlint|lint-staged|stylelint|drizzle|knip|tsdown)\.conf(?:ig)?\.[\w.]+
-            |jest\.(?:preset|setup)\.\w+|(?:next|vite)-env\.d\.ts|[Gg](?:ulp|runt)file\.\w+|(?:gradle|mvn)w(?:\.\w+)?
+            |(?:jest|vitest)\.(?:preset|setup|workspace|shared)\.\w+
+            |(?:next|vite)-env\.d\.ts|[Gg](?:ulp|runt)file\.\w+|(?:gradle|mvn)w(?:\.\w+)?
             |(?:rector|ecs|deploy)\.php|(?:phpunit|psalm|phpcs)\.xml(?:\.dist)?|phpstan.*\.neon(?:\.dist)?
             |requirements.*\.txt|pom\.xml|go\.(?:mod|work)|(?:docker-)?compose.*\.ya?ml|tox\.ini|MANIFEST\.in)
     |(?P<docs>.*\.(?:md|mdx|markdown|rst|adoc)|(?:README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGE(?:LOG|S))(?:\.txt)?)""",
