@@ -18,6 +18,8 @@ _GENERIC = lazy(
 _PLAN_LABEL = lazy(r"(?:(?:Implementation )?[Pp]lan|(?:实施|实现)?计划) ?(?:[:：]|[-–—] ) *(?=\S)")
 _ATTACHED = lazy(r"(?:\[(?:Image|Pasted) [^\]\n]{1,30}\]\s*+)++(?=\S)")
 _LINK = lazy(r"\[([^][\n]{1,300})\]\([^()\s]{1,500}\)")  # in Markdown, as some agents write a pasted address
+# A card has room for few words, and of a path it is the end that tells.
+_FOLDERS_OF_LONG_PATH = lazy(r"(?<![^\s@`(])(?=[^\s`]{45})/?(?:[\w.~-]++/){2,}+(?=[\w.-])")
 _SAYS_NOTHING = lazy(rf">|{re.escape(OMITTED)}$|[\W\d]*+$")  # a quotation, pasted code, or no word at all
 _ONLY_INTRODUCES = lazy(r"/[\w:-]++|.{1,30}[:：]")  # a slash command with no arguments, or a few words and a colon
 _BARE_COMMAND = lazy(r"\s*/[\w:-]+\s*")
@@ -47,7 +49,8 @@ def title_of(prompt: str) -> str:
     if _ONLY_INTRODUCES.fullmatch(title):
         introduced = next((line for line in worded if not line.startswith("#")), "")
         title = f"{title} {introduced.lstrip('-* ')}".rstrip()
-    return shorten(_LINK.sub(r"\1", title) if "](" in title else title, MAX_TITLE_CHARS)
+    title = _LINK.sub(r"\1", title) if "](" in title else title
+    return shorten(_FOLDERS_OF_LONG_PATH.sub("…/", title) if "/" in title else title, MAX_TITLE_CHARS)
 
 
 def names_a_task(prompt: str) -> bool:
