@@ -210,6 +210,8 @@ def may_start_checks(argv: tuple[str, ...]) -> bool:
         return starts_hooks(argv) is not None
     if name in INTERPRETERS and (len(argv) == 1 or not {"-", "-c", "-e", "-p"}.isdisjoint(argv[1:2])):
         return False
+    if argv[1:2] in (("use",), ("activate",)):  # `nvm use` and the like only prepare for the next command
+        return False
     if named := named_check(argv):
         return named.is_script or named.runner in _BUILD_SYSTEMS.values()
     if name in _PROGRAMS - INTERPRETERS - {"bun", "deno", "go", "cargo"} or not NO_RUN.isdisjoint(argv):

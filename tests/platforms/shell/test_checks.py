@@ -151,3 +151,8 @@ def test_a_run_stored_without_its_scope_gets_it_from_the_command():
 )
 def test_what_another_terminal_shows_is_no_run(command):
     assert runs(command, 0, f"{TSC}\n{RED}") == []
+
+
+def test_what_a_script_starts_is_not_credited_to_the_version_manager_before_it():
+    found = runs("nvm use && pnpm test", 0, "> tsc && vitest run\n Tests  4 passed (4)")
+    assert {run.command for run in found} == {"pnpm test"}
