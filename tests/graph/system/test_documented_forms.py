@@ -1,5 +1,7 @@
 """Forms from the frameworks' own manuals, and the look-alikes that must give nothing."""
 
+import pytest
+
 from tests.support.systems import routes_of, system_of, tables_of
 
 NEXT = {"package.json": '{"name": "shop", "dependencies": {"next": "15"}}'}
@@ -123,6 +125,24 @@ export const DELETE = withShop(async () => {}, { public: true });
 """
     texts = NEXT | {"lib/middleware.ts": helpers, "app/cart/route.ts": route}
     assert routes_of(texts) == {"GET /cart withShop", "POST /cart", "PUT /cart endpoint", "DELETE /cart"}
+
+
+@pytest.mark.parametrize(
+    ("check", "routes"),
+    [
+        ("if (!(isHelp(req) || isCart(req))) await auth.protect();", {"GET /cart", "GET /orders auth.protect"}),
+        ("if (!isCart(req)) return;\n  await auth.protect();", {"GET /cart auth.protect", "GET /orders"}),
+    ],
+)
+def test_middleware_that_checks_all_but_the_listed_paths(check, routes):
+    middleware = f"""import {{ clerkMiddleware, createRouteMatcher }} from "@clerk/nextjs/server";
+const isCart = createRouteMatcher(["/cart(.*)"]);
+export default clerkMiddleware(async (auth, req) => {{
+  {check}
+}});
+"""
+    handlers = {f"app/{name}/route.ts": "export async function GET() {}\n" for name in ("cart", "orders")}
+    assert routes_of(NEXT | handlers | {"middleware.ts": middleware}) == routes
 
 
 def test_a_sveltekit_hook_that_guards_a_group():
