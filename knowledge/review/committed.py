@@ -19,7 +19,7 @@ class Committed:
         return any(file.startswith(f"{path}/") for file in self.files)
 
     def text_of(self, path: str) -> str | None:
-        """Not redacted."""
+        """The text is not redacted."""
         if path not in self.files:
             return None
         blob = self.files[path].id
@@ -28,15 +28,15 @@ class Committed:
 
 
 def committed_before(checkout: Path, moment: str) -> Committed | None:
-    """Its last commit by then or, where history was rewritten or cut short, its first. None without git."""
+    """The last commit by that moment, or the oldest listed if history was rewritten since. None without git."""
     if (repository := Repository.find(checkout)) is None:
         return None
     try:
         head = repository.resolve("HEAD")
         if head is None:
             return Committed(repository, {}, 0)
-        commits, until = repository.commits(head), datetime.fromisoformat(moment).timestamp()
-        commit = next((each for each in commits if each.committed_at <= until), commits[-1])
+        sha = repository.commit_at(head, datetime.fromisoformat(moment).timestamp())
+        commit = repository.commits(sha, limit=1)[0] if sha else repository.commits(head)[-1]
         return Committed(repository, repository.tree(commit.sha), commit.committed_at)
     except GitError:  # a review must do without a repository that git refuses
         return None

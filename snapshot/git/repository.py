@@ -142,6 +142,11 @@ class Repository:
             for sha, parents, authored, committed, subject in (line.split("\0", 4) for line in lines if "\0" in line)
         ]
 
+    def commit_at(self, tip: str, moment: float) -> str | None:
+        """The newest commit that leads to the tip and was made by then."""
+        output = run_git(self.top, "rev-list", "--max-count=1", f"--min-age={int(moment)}", checked(tip), "--")
+        return output.decode().strip() or None
+
     def tree(self, commit: str) -> dict[str, Entry]:
         return read_tree(self.top, checked(commit), self.prefix)
 

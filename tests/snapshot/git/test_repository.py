@@ -42,6 +42,7 @@ def test_branches_worktrees_and_commits(project, home):
         ("Mend the 税", (base,))
     ]
     assert [repository.resolve(name) for name in (tip[:8], "nothing", "--all", "^main")] == [tip, None, None, None]
+    assert [repository.commit_at(tip, moment) for moment in (86_400, 4_000_000_000)] == [None, tip]
 
 
 def test_a_default_branch_of_any_name(project, home):
