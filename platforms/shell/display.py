@@ -17,7 +17,7 @@ _MAX_QUOTED = 60
 _MAX_WORD = 200
 _MAX_NESTED_SHELLS = 3
 _MAX_CARRIERS = 8
-_GAP = "…"
+GAP = "…"  # stands for what is left out
 
 _PRINTERS = names("echo printf print write-output write-host")
 _TEXT_WRITERS = names("set-content add-content out-file new-item")
@@ -59,7 +59,7 @@ def command_line(argv: list[str]) -> str:
 
 def _shown(command: str) -> str:
     text = redact(_outline(command, 0), wary=True)
-    return text if len(text) <= MAX_LENGTH else text[: MAX_LENGTH - 1].rstrip() + _GAP
+    return text if len(text) <= MAX_LENGTH else text[: MAX_LENGTH - 1].rstrip() + GAP
 
 
 _remembered = lru_cache(maxsize=512)(_shown)
@@ -69,7 +69,7 @@ def _outline(command: str, depth: int) -> str:
     tokens, is_whole = tokenize(command)
     words = [token for token in tokens if isinstance(token, Word)]
     if len(words) == len(tokens) and (script := shell_script([word.text for word in words])) is not None:
-        return _outline(script, depth + 1) if depth < _MAX_NESTED_SHELLS else _GAP
+        return _outline(script, depth + 1) if depth < _MAX_NESTED_SHELLS else GAP
     if not is_whole:
         # After a quote that never closes, there is no telling code from arguments.
         tokens = tokens[: tokens.index("\n") if "\n" in tokens else -1]
@@ -80,7 +80,7 @@ def _outline(command: str, depth: int) -> str:
         if length > _MAX_REDACTED:
             is_whole = False
             break
-    return "".join(pieces).removesuffix(";").strip() + ("" if is_whole else " " + _GAP)
+    return "".join(pieces).removesuffix(";").strip() + ("" if is_whole else " " + GAP)
 
 
 def _pieces(tokens: list[Token], depth: int) -> Iterator[str]:
@@ -128,7 +128,7 @@ def _simple_command(parts: list[Word | Redirect], is_captured: bool, depth: int)
     last = ""
     for part in parts:
         text = next(texts) if isinstance(part, Word) else _redirection(part)
-        if text != _GAP or last != _GAP:
+        if text != GAP or last != GAP:
             yield text
         last = text
 
@@ -136,7 +136,7 @@ def _simple_command(parts: list[Word | Redirect], is_captured: bool, depth: int)
 def _redirection(redirect: Redirect) -> str:
     operator = redirect.operator
     if "<<" in operator:
-        return f"{operator} {_GAP}"
+        return f"{operator} {GAP}"
     return operator + ("" if operator.endswith("&") or operator[0].isdigit() else " ") + _word(redirect.target)
 
 
@@ -147,14 +147,14 @@ def _words(words: list[Word], is_captured: bool, depth: int) -> list[str]:
     carriers = [at for at, program in enumerate(programs) if program in _CARRIERS]
     for at in carriers[:_MAX_CARRIERS]:
         for place in _carried(programs[at], words[at + 1 :], is_captured):
-            texts[at + 1 + place] = _GAP
+            texts[at + 1 + place] = GAP
     if len(carriers) > _MAX_CARRIERS:
         rest = carriers[_MAX_CARRIERS]
-        texts[rest:] = [_GAP] * (len(texts) - rest)
+        texts[rest:] = [GAP] * (len(texts) - rest)
     if _SEARCHERS.isdisjoint(programs):
         _hide_script_options(words, texts, depth)
     if words and words[0].quoted and is_captured and (len(words) == 1 or " " in words[0].text):
-        texts[0] = _GAP  # PowerShell prints a bare string
+        texts[0] = GAP  # PowerShell prints a bare string
     return texts
 
 
@@ -218,7 +218,7 @@ def _hide_script_options(words: list[Word], texts: list[str], depth: int) -> Non
             if script is not None and depth < _MAX_NESTED_SHELLS:
                 texts[at] = f"'{_outline(script, depth + 1)}'"
             elif _SCRIPT_OPTION.fullmatch(option.text):
-                texts[at] = _GAP
+                texts[at] = GAP
 
 
 def _word(word: Word) -> str:
@@ -226,11 +226,11 @@ def _word(word: Word) -> str:
         return word.raw
     raw = word.raw.replace("\\\n", "")
     if attached := _ATTACHED_SCRIPT.match(raw):
-        return attached[0] + _GAP
+        return attached[0] + GAP
     is_long = len(raw) > (_MAX_QUOTED if word.quoted and not _PATH_LIKE.fullmatch(word.text) else _MAX_WORD)
     holds_commands = not word.literal and _SUBSTITUTION.search(_SIMPLE_SUBSTITUTION.sub("", raw[:_MAX_WORD]))
     assignment = ASSIGNMENT.match(raw)
     is_text = assignment and word.quoted and " " in word.text
     if is_long or holds_commands or is_text or "\n" in word.text:
-        return (assignment[0] if assignment and len(assignment[0]) < _MAX_QUOTED else "") + _GAP
+        return (assignment[0] if assignment and len(assignment[0]) < _MAX_QUOTED else "") + GAP
     return raw

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from platforms.shell.checks.formatting import formatted_scopes, may_format
 from platforms.shell.checks.run import CheckRun, covers
+from platforms.shell.display import GAP
 from platforms.shell.possible_effects import follow_stash
 from platforms.turns.checkouts import OWN, Checkouts
 from platforms.turns.steps import Change, Evidence, Step
@@ -184,10 +185,9 @@ class HistoryBuilder:
     def _note_repeat(self, step: Step, found: Evidence) -> None:
         """A task whose failure only its output showed has passed when it ends well and shows none."""
         runs = self._failed_commands.pop(step.text, ())
-        if found.exit_code and found.checks:
-            self._failed_commands[step.text] = [
-                run for run in found.checks if run.outcome == "failed" and not run.by_hook
-            ]
+        if found.exit_code and found.checks and GAP not in step.text:  # two scripts look alike once they are left out
+            failed = [run for run in found.checks if run.outcome == "failed" and not run.by_hook]
+            self._failed_commands[step.text] = failed
         elif found.exit_code == 0 and not found.checks and not found.checks_go_on:
             for run in runs:
                 self._end_failure(step, run)
