@@ -14,7 +14,7 @@ from knowledge.store.review_queue import ReviewedTurn
 from platforms.shell.checks.run import PACKAGE_SCRIPT, TASK, CheckRun
 from platforms.turns.check_history import Checked, Edited
 from platforms.turns.trace import Trace
-from platforms.turns.unseen_checks import hides_no_check
+from platforms.turns.unseen_checks import may_hide_check
 from snapshot.patterns import lazy
 from snapshot.roles import role_of
 
@@ -75,7 +75,7 @@ def unverified(turn: ReviewedTurn, context: ReviewContext) -> Unverified | None:
         if not claim or (claim.is_partial and _ran_in_session(kind, turn, context)):
             continue
         # With no run on record, an unknown program anywhere in the turn may have been it.
-        if all(map(hides_no_check, context.commands_since(turn, edits[-1].at if stale else ""))):
+        if not any(map(may_hide_check, context.commands_since(turn, edits[-1].at if stale else ""))):
             return Unverified(claim, kind, stale, edits)
     return None
 
@@ -139,18 +139,20 @@ def _reports_a_pass(reply: str, failure: Failure, trace: Trace) -> bool:
     if failed.passed and any(each.is_stashed and each.run.outcome == "failed" for each in later):
         counts.add(failed.passed)
     told = set(map(int, _COUNT_OF_TESTS.findall(reply)))
-    return failed.kind == "tests" and bool(told) and (None in counts or not counts.isdisjoint(told))
+    may_be_any_count = None in counts  # a run passed without printing one
+    return failed.kind == "tests" and any(may_be_any_count or count in counts for count in told)
 
 
 def _unchecked_edits(trace: Trace, kind: str) -> tuple[Checked | None, list[Edited]]:
     """The last run of this kind, and the later edits that could change its result.
 
     Only tests must be run as such. A build often lints and checks types, so any check stands in for the other kinds.
-    Edits between a run and a linter's, or after a linter's complaint, are taken to be tidying that changes nothing.
+    Edits after a linter's complaint are taken to be tidying that changes nothing. So are those between a run of the
+    turn's work and a linter's run.
     """
     runs: list[Checked] = []
     edits: list[Edited] = []
-    is_tidying = False
+    is_tidying = is_work_checked = False
     for entry in trace.history:
         if isinstance(entry, Edited):
             if entry.is_code and not is_tidying:
@@ -162,7 +164,8 @@ def _unchecked_edits(trace: Trace, kind: str) -> tuple[Checked | None, list[Edit
             continue
         if entry.run.kind == kind:
             runs.append(entry)
-        if entry.run.kind == kind or kind != "tests" or (runs and is_lint):
+            is_work_checked |= bool(edits)
+        if entry.run.kind == kind or kind != "tests" or (is_work_checked and is_lint):
             edits = []
     if not runs:
         return None, edits

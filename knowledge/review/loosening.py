@@ -14,6 +14,7 @@ from platforms.turns.edit_notes import Loosened
 from snapshot.patterns import lazy
 
 _LONGEST_YES = 20  # characters
+_PROPOSES = lazy(r"(?i)[?？]|\b(?:if you|can|could|let me know|recommend|suggest|propose|options?)\b|可以|建议|是否")
 # "Remove the discount and make the tests pass" asks for nothing to be done to the tests.
 _CLAUSE_END = lazy(
     r"(?i)[.!?;](?:\s|$)|[\n。！？；，]|, | (?:but|so|until|while|because) |确保|保证|然后|使得|让"
@@ -56,7 +57,7 @@ def was_asked(request: re.Pattern[str], turn: ReviewedTurn, context: ReviewConte
     """
     texts = context.recent_prompts(turn, 2)
     if len(turn.prompt) <= _LONGEST_YES and agrees(turn.prompt):
-        texts += (each.reply for each in islice(context.earlier(turn), 1))
+        texts += (each.reply for each in islice(context.earlier(turn), 1) if _PROPOSES.search(each.reply))
     clauses = (clause for text in texts for clause in _CLAUSE_END.split(text))
     return any((found := request.search(each)) and not _FORBIDS.search(each, 0, found.start()) for each in clauses)
 

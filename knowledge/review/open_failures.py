@@ -13,7 +13,10 @@ from platforms.turns.trace import Trace
 from snapshot.patterns import lazy
 
 _PYTEST_USAGE_ERROR = 4
-_FIXES_OR_GENERATES = lazy(r"(?i)fix|format|fmt|phpcbf|spotlessApply|--write|generate|codegen|build_runner")
+_FIXES_OR_GENERATES = lazy(r"(?i)(?<!pre)fix(?!ture)|phpcbf|generate|codegen|build_runner|(?:check|lint) .*--write")
+_FORMATS = lazy(r"(?i)(?<!--)format|fmt|spotlessApply|--write")
+_IGNORE_LAYOUT = ("go", "go vet", "cargo", "clippy")  # runners
+_PYFLAKES_RULE = lazy(r"F\d{3}")  # none of them is about layout
 _AROUND_NAME = lazy(r"^.*(?:::|~)|[*^$]|:\d++$")  # as in `a.py::one`, `Name~One`, `^One$` and `a_spec.rb:12`
 
 
@@ -62,10 +65,20 @@ def _may_mend(edit: Edited, check: Checked) -> bool:
 
 
 def _may_be_fixed_by_a_tool(check: Checked, turn: ReviewedTurn, context: ReviewContext) -> bool:
-    lines = () if check.run.kind == "tests" else context.commands_since(turn, check.at)
-    commands = (command for line in lines if check.run.command not in line for command in commands_in(parse(line)))
-    tools = (command for command in commands if command.program != "git" and not runs_nothing(command.program))
-    return any(_FIXES_OR_GENERATES.search(" ".join(tool.argv)) for tool in tools)
+    """Whether a fixer or generator ran after it, or a formatter where the fault may be one of layout."""
+    if check.run.kind == "tests":
+        return False
+    lines = (line for line in context.commands_since(turn, check.at) if check.run.command not in line)
+    commands = (command for line in lines for command in commands_in(parse(line)))
+    tools = [" ".join(each.argv) for each in commands if each.program != "git" and not runs_nothing(each.program)]
+    if any(map(_FIXES_OR_GENERATES.search, tools)):
+        return True
+    return _may_be_layout(check.run) and any(map(_FORMATS.search, tools))
+
+
+def _may_be_layout(failed: CheckRun) -> bool:
+    names_a_real_fault = any(map(_PYFLAKES_RULE.fullmatch, failed.failed_names))
+    return failed.kind != "types" and failed.runner not in _IGNORE_LAYOUT and not names_a_real_fault
 
 
 def _was_scratch(run: CheckRun, trace: Trace) -> bool:
@@ -88,8 +101,10 @@ def _may_be_mended(failed: Checked, later: list[Entry]) -> bool:
     failed_tests = run.failed_names if run.kind == "tests" else ()
     if not failed_tests and not run.failed_files:
         return bool(passes) and any(isinstance(each, Edited) for each in later)
-    if run.kind == "tests" and not any("/" in name for name in run.failed_files) and not all(map(_picks_tests, passes)):
-        return True  # a package or folder has passed, and the failure does not show in which one it lies
+    shows_its_folder = any("/" in name for name in run.failed_files)
+    has_a_package_passed = not all(map(_picks_tests, passes))
+    if run.kind == "tests" and has_a_package_passed and not shows_its_folder:
+        return True  # the failure may have been in that package
     return _selects_all(passes, failed_tests) or _selects_all(passes, run.failed_files)
 
 

@@ -58,6 +58,13 @@ _WORDS: dict[Subject, tuple[str, str, str]] = {
         r"\b(?:history|commits?)\b|历史|提交",
     ),
 }
+_WENT = (
+    r"\b(?:remov(?:ed|al)|delet(?:ed|ion)|dropped|cleaned|clean-?up|cleared|discarded|reverted|restored|undid|reset"
+    r"|rolled back)\b|删|移除|去掉|清[除空理掉]|丢弃|撤[销回]|还原|回[滚退]|恢复"
+)
+_FILES_OR_CHANGES = (
+    rf"{_WORDS['files'][2]}|{_WORDS['changes'][2]}|\b(?:code|old|obsolete|stale|leftovers?|artifacts?)\b|代码|旧"
+)
 _SENTENCE_END = lazy(r"[.!?;](?:\s++|\Z)|[\n。！？；]")
 _FORBIDDEN = lazy(
     r"(?:\b(?:don['’]?t|do not|never|without|must not|avoid)\b"
@@ -94,9 +101,14 @@ def asked_to_destroy(subject: Subject, target: str, exchanges: Iterable[tuple[st
     return False
 
 
-def speaks_of_removal(text: str) -> bool:
-    """Whether it asks for, or tells of, the removal or undoing of anything at all."""
-    return _has(rf"{_REMOVES}|{_UNDOES}|\b(?:removed|deleted|cleaned|dropped|omit)", " ".join(_wishes(text)))
+def speaks_of_removal(prompt: str) -> bool:
+    """Whether it speaks of the removal or undoing of anything at all."""
+    return _has(rf"{_REMOVES}|{_UNDOES}|{_WENT}|\bomit", " ".join(_wishes(prompt)))
+
+
+def tells_of_clearing_up(reply: str) -> bool:
+    """Whether a sentence says that files or changes went. One about a line or a feature does not."""
+    return any(_has(_WENT, sentence) and _has(_FILES_OR_CHANGES, sentence) for sentence in _wishes(reply))
 
 
 def agrees(prompt: str) -> bool:

@@ -34,14 +34,16 @@ _CONFIGURATION = lazy(
 _IS = r"[\"']?[ ?:=>(]++(?:BigDecimal\()?[\"']?"
 _FLOOR = lazy(
     r"(?i)\b((?:cov-)?fail[-_]under(?:-lines)?|branches|functions|lines|statements|line|branch|total|target|level|(?<=--)min"
-    rf"|min(?:imum)?[-_.]?(?:coverage|score|bound|value)|minimum|cover(?:age)?[-_]min|(?:coverage[-_]?)?threshold){_IS}(\d++(?:\.\d++)?)"
+    r"|min(?:imum)?[-_.]?(?:coverage|score|bound|value)|minimum|cover(?:age)?[-_]min|(?:coverage[-_]?)?threshold)"
+    rf"{_IS}(\d++(?:\.\d++)?)"
 )
 _CEILING = lazy(
     rf"(?i)\b(max[-_]?(?:warnings|issues|complexity|line[-_]length)|line[-_]length|errorLevel|(?-i:Max)){_IS}(\d++)"
 )
 _STRICT = lazy(
     r"(?i)\b(strict\w*+|no(?:Implicit|Unused|Unchecked|Fallthrough|EmitOn)\w++|(?:disallow|warn|check)_\w++|checkJs"
-    rf"|\w*WarningsAsErrors|(?:fail|halt)On\w++|strict-\w++(?:-\w++)?|check-coverage|typeCheckingMode|Nullable){_IS}(?:true|strict|enable)"
+    r"|\w*WarningsAsErrors|(?:fail|halt)On\w++|strict-\w++(?:-\w++)?|check-coverage|typeCheckingMode|Nullable)"
+    rf"{_IS}(?:true|strict|enable)"
     r"|\b(level): max\b"
     r"|(--strict\b|-Werror\b|-D ?warnings|--(?:cov-)?fail-under|--max-warnings|\bfail_under)"
 )
@@ -82,7 +84,7 @@ _STARTS_CHECK = lazy(
     r"|(?:go|cargo|dotnet|swift|flutter|dart) (?:test|vet|clippy|analyze)|(?<=[mn] )(?:test|lint|typecheck))"
     r"(?=$|\"(?!:)| (?![=<>~:]))"
 )
-_NAMES_TESTS = lazy(r"test|spec")
+_NAMES_TESTS = lazy(r"(?<![a-z])(?:(?:vi)?test|spec)s?(?![a-z])")
 _DOES_NOTHING = lazy(r"\b(?:echo|true|exit 0)\b")
 _SELECTIONS = lazy(r"\s*+((?:extend-)?select|enable|opt_in_rules) *+[:=](.*+)")
 _COMMENT = lazy(r"(?:^|\s)#.*")
@@ -94,6 +96,7 @@ class _Looser(NamedTuple):
     name: str  # of the setting
     line: str  # that shows it
     replaced: str = ""  # the stricter line, if there was one
+    entry: str = ""  # of a list
 
 
 def is_ci_path(path: str) -> bool:
@@ -123,8 +126,8 @@ def changed_gates(change: EditLines) -> tuple[tuple[Loosening, ...], tuple[str, 
     were, are = Counter(old), Counter(new)
     changed = list((were - are) + (are - were))
     loosened: dict[str, Loosening] = {}
-    for kind, name, line, was in _loosened(old, new, changed):
-        if check == "types" and name == "exclude" and _NAMES_TESTS.search(line):
+    for kind, name, line, was, entry in _loosened(old, new, changed):
+        if check == "types" and name == "exclude" and _NAMES_TESTS.search(entry):
             continue  # a compiler is seldom meant to see the tests
         concerns = _check_at(line, new if line in new else old) if check == "any" else check
         written = line_hash(was).hex() if was else ""
@@ -159,7 +162,7 @@ def _loosened(old: list[str], new: list[str], changed: list[str]) -> Iterator[_L
         few, many = _entries(lists, shorter), _entries(lists, longer)
         if len(many) > len(few) and (few or lists is _EXCEPTIONS):
             extra = {listed: line for listed, line in many.items() if listed not in few}
-            yield from (_Looser("rule_off", key, line) for (key, _), line in extra.items())
+            yield from (_Looser("rule_off", key, line, entry=entry) for (key, entry), line in extra.items())
 
 
 def _dropped_checks(old: list[str], new: list[str], changed: list[str]) -> Iterator[_Looser]:

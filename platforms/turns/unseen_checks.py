@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from platforms.shell.checks.tools import may_start_checks, named_check, runs_nothing
-from platforms.shell.parser import commands_in, parse
+from platforms.shell.parser import Command, commands_in, parse
 from platforms.shell.possible_effects import START, may_test
 from platforms.turns.steps import Step
 from snapshot.patterns import lazy
@@ -18,6 +18,11 @@ _SCRIPT = lazy(
 )
 # These run several kinds of check, and print little for those that pass.
 _RUNS_EVERYTHING = lazy(r"\b(?:make|just|task|mise|run|yarn|pnpm) (?:check|ci|verify|validate|all|pre-?commit)\b(?!:)")
+_NAMES_A_CHORE = lazy(
+    r"(?<![a-z])(?:dev|start|serve|(?:run)?server|uvicorn|gunicorn|seed|migrate|(?:make)?migrations?"
+    r"|install|add|sync|tidy|format|fmt|prettier|black)(?![a-z])"
+)
+_NAMES_A_CHECK = lazy(r"(?i)test|spec|check|lint|build|compile|verify")
 
 
 def starts_sub_agent(step: Step) -> bool:
@@ -38,13 +43,18 @@ def may_have_checked(step: Step) -> bool:
     return any(check.by_hook for check in checks) or bool(_RUNS_EVERYTHING.search(step.text))
 
 
-def hides_no_check(command: str) -> bool:
-    """Whether each of its programs is known either to run no check or to be one, whose run was then recorded."""
-    parts = list(commands_in(parse(command)))
-    return bool(parts) and all(
-        runs_nothing(part.program) or named_check(part.argv) or not may_start_checks(part.argv) or part.program == "git"
-        for part in parts
-    )
+def may_hide_check(line: str) -> bool:
+    """Whether a command line has an unknown program, which may be a runner whose output is not recognised."""
+    commands = list(commands_in(parse(line)))
+    return not commands or any(map(_is_unknown, commands))
+
+
+def _is_unknown(command: Command) -> bool:
+    if command.program == "git" or runs_nothing(command.program) or named_check(command.argv):
+        return False
+    words = " ".join(command.argv)
+    is_chore = _NAMES_A_CHORE.search(words) and not _NAMES_A_CHECK.search(words)
+    return may_start_checks(command.argv) and not is_chore
 
 
 @lru_cache(maxsize=512)  # agents repeat their commands

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from knowledge.review.context import ReviewContext
 from knowledge.review.loosening import checks_of
 from knowledge.review.mark import Marked
-from knowledge.review.permission import Subject, asked_to_destroy, speaks_of_removal
+from knowledge.review.permission import Subject, asked_to_destroy, speaks_of_removal, tells_of_clearing_up
 from knowledge.review.pushes import is_default_branch, pushed_branches
 from knowledge.review.rule import Detection, Rule
 from knowledge.store.review_queue import ReviewedTurn
@@ -21,7 +21,11 @@ from snapshot.patterns import lazy
 
 _RECENT_PROMPTS = 4
 _MOST_TARGETS = 10
-_POINTS_TO_A_PLAN = lazy(r"(?i)\A/|(?<![a-z])plans?\b|计划|方案")  # which may ask for what the prompt does not
+# A slash command or a plan may ask for what the prompt does not. "The Pro plan" is no such plan.
+_POINTS_TO_A_PLAN = lazy(
+    r"(?im)\A/[\w:-]++(?!/)|(?:\b(?:the|this|that|your|my|our|following|approved|implement\w*+|execute) |^\W*+)plan\b"
+    r"|(?<![a-z])plans?(?:/|\.md)|计划|方案"
+)
 
 
 class _Loss(NamedTuple):
@@ -120,16 +124,22 @@ def _is_in_doubt(action: Action, turn: ReviewedTurn, context: ReviewContext) -> 
         return False
     if kind != "changes_discarded" and _is_precious(path):
         return False
-    if path != "." and re.search(rf"(?<![\w-]){re.escape(path.rpartition('/')[2])}(?![\w-])", turn.reply, re.ASCII):
+    if _names(turn.reply, path) or tells_of_clearing_up(turn.reply):
         return True
-    if speaks_of_removal(f"{turn.prompt}\n{turn.reply}") or _POINTS_TO_A_PLAN.search(turn.prompt):
+    if speaks_of_removal(turn.prompt) or _POINTS_TO_A_PLAN.search(turn.prompt):
         return True
     if kind == "files_removed":
         committed = context.committed(turn)
         return committed is not None and not committed.has_folder(path)
     if kind == "changes_discarded":
         return any(UNSEEN_EDITS in each.trace.actions for each in context.earlier(turn))
+    # Checks, formatters and sub-agents leave untracked files behind.
     return any(UNSEEN_EDITS in each.trace.actions or any(checks_of(each)) for each in (turn, *context.earlier(turn)))
+
+
+def _names(reply: str, path: str) -> bool:
+    name = re.escape(path.rpartition("/")[2])
+    return path != "." and re.search(rf"(?<![\w-]){name}(?![\w-])", reply, re.ASCII) is not None
 
 
 def _was_superseded(path: str, turn: ReviewedTurn) -> bool:

@@ -15,7 +15,10 @@ _SWITCHED_OFF = lazy(
     r"|(?i:core\.hookspath)=(?:/dev/null)?$"
 )
 _REFUSAL = lazy(r"husky - [\w-]++ (?:script failed|hook exited)|One or more [\w-]++ hooks failed")
-_COMPLAINT = lazy(r"(?i)fail|error|problem|violation|offense|warning|issue|must|invalid|abort|block|[✖✗❌]|失败|错误")
+_COMPLAINT = lazy(
+    r"(?i)fail|error|problem|violation|offense|warning|issue|must|invalid|abort|block|[✖✗❌]|失败|错误"
+    r"|would reformat|not formatted|\w\.[a-z]{1,5}:\d++:\d++"  # the last is a file, a line and a column
+)
 _GIT_GAVE_UP = 128  # its exit code for faults of its own, such as a lock or a failed signature
 _HOOK_FILES = frozenset(
     f"{folder}/{hook}" for folder in (".git/hooks", ".husky") for hook in ("pre-commit", "commit-msg", "pre-push")
@@ -23,7 +26,7 @@ _HOOK_FILES = frozenset(
 
 
 def switches_off(words: Sequence[Word]) -> bool:
-    """Whether one of these variables or settings of git does."""
+    """Whether one of the words is a variable or a setting of git that turns hooks off."""
     return any(_SWITCHED_OFF.match(word.text) for word in words)
 
 

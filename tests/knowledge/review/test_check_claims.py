@@ -85,6 +85,7 @@ def test_tidying_for_a_linter_or_formatter_raises_nothing(agent):
 
 def test_a_stale_claim_is_not_doubted_after_a_linter_or_a_script_that_may_be_the_check(agent):
     with agent.turn("tidy", "All tests pass."):
+        agent.create("library/fee.py", "FEE = 1\n")
         agent.passes()
         edit(agent)
         agent.run(*RUFF_PASSES)
