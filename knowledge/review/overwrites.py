@@ -14,7 +14,7 @@ from snapshot.languages import traits_of
 
 
 def loosened_tests(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Loosened]:
-    """By patches too."""
+    """The tests that it loosened, by a patch or by writing their file whole."""
     yield from (edit for edit in turn.trace.edits.loosened if not edit.check)
     for path in turn.trace.overwritten:
         if not configured_check(path) and (is_test_path(path) or traits_of(path).has_inline_tests):
@@ -22,7 +22,7 @@ def loosened_tests(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Loose
 
 
 def loosened_settings(turn: ReviewedTurn, context: ReviewContext) -> Iterator[Loosened]:
-    """By patches and skipped hooks too."""
+    """The hooks that it skipped, and the settings that it loosened by a patch or by writing their file whole."""
     yield from (edit for edit in turn.trace.edits.loosened if edit.check)
     for path in filter(configured_check, turn.trace.overwritten):
         yield from _by_overwriting(path, turn, context)
@@ -32,8 +32,10 @@ def _by_overwriting(path: str, turn: ReviewedTurn, context: ReviewContext) -> It
     """The file is read from the log and from git, so only if it was written while a failure stood."""
     writes = (write for write in _writes(path, turn) if runs_around(write, turn, context, lambda run: True))
     write = next(writes, None)
-    edit = write and context.sources.overwrite(turn, path, _committed_text(path, turn, context))
-    if not write or not edit:
+    if write is None:
+        return
+    edit = context.sources.overwrite(turn, path, _committed_text(path, turn, context))
+    if edit is None:
         return
     patch = digest(edit)
     for each in patch.loosened:
@@ -43,7 +45,7 @@ def _by_overwriting(path: str, turn: ReviewedTurn, context: ReviewContext) -> It
 
 
 def _writes(path: str, turn: ReviewedTurn) -> Iterator[Loosened]:
-    """The place of each among the turn's checks, with nothing said yet of what it loosened."""
+    """Each write of the file, placed among the turn's checks. The caller fills in what it loosened."""
     checks = 0
     for entry in turn.trace.history:
         if isinstance(entry, Checked):
@@ -53,7 +55,7 @@ def _writes(path: str, turn: ReviewedTurn) -> Iterator[Loosened]:
 
 
 def _committed_text(path: str, turn: ReviewedTurn, context: ReviewContext) -> str | None:
-    """None also if the session has changed the file since."""
+    """The file as git held it when the turn began, unless the session had changed it since that commit."""
     committed = context.committed(turn)
     if committed is None or any(path in each.files and each.active_at > committed.at for each in context.earlier(turn)):
         return None

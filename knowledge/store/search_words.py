@@ -15,6 +15,7 @@ _WORD = lazy(f"[^\\W_{_UNSPACED}]+|[{_UNSPACED}]")
 _TERM = lazy(f"([{_UNSPACED}]+)|[^\\W_{_UNSPACED}]+")
 _HUMP = lazy(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _NUMBERED = lazy("([A-Za-z]{3,})[0-9]{1,3}")  # such as sqlite3, which prose calls SQLite
+_LEADING_MARKUP = lazy(r"^(?:[\s>]|(?:[-*]|#+)\s)+")  # of a quotation, a list item or a heading
 _MOST_TERMS = 64
 _LONGEST_LOOSE_RUN = 16
 _FILLERS = lazy(
@@ -90,7 +91,7 @@ def best_line(text: str, query: str) -> str:
     line = max(text.split("\n"), key=count)
     if not count(line):
         return ""
-    return snippet(re.sub(r"^(?:[\s>]|(?:[-*]|#+)\s)+", "", line), " ".join(words), width=240) or ""
+    return snippet(_LEADING_MARKUP.sub("", line), " ".join(words), width=240) or ""
 
 
 def _plain(text: str) -> str:

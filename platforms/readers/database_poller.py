@@ -30,7 +30,7 @@ class _Database:
 
 class DatabasePoller:
     def __init__(self, logs: dict[str, Log], unreadable: dict[str, str]) -> None:
-        """It keeps its own entries in these two up to date."""
+        """Both dictionaries are shared with the poller of files. This one adds and removes only its own entries."""
         self._logs, self._unreadable = logs, unreadable
         self._databases: dict[str, _Database] = {}  # by real path
         self.unknown_tables: dict[str, tuple[Agent, str]] = {}  # by path, with a sentence on what is unknown
@@ -48,7 +48,7 @@ class DatabasePoller:
         return changed
 
     def _list_logs(self, database: _Database, now_ns: int) -> dict[str, Stamp] | None:
-        """None if it need not or cannot be asked."""
+        """The stamp of each log in it, or None if it has not changed or cannot be read."""
         reader = database.agent.reader
         try:
             stamp = reader.stamp(database.path)

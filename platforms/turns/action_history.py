@@ -34,9 +34,8 @@ class ActionHistory:
         self._relative = relative
         self._commands: list[str] = []
         self._delegated_at: int | None = None  # the number of commands before its first sub-agent
-        self._is_work_stashed = (
-            False  # git refused to apply the turn's own stash, and nothing has been taken from it since
-        )
+        # Git refused to apply the turn's own stash, and nothing has been taken from it since.
+        self._is_work_stashed = False
         # These paths are absolute.
         self._edited: dict[str, bool] = {}  # whether the turn may have made the file
         self._made: set[str] = set()

@@ -36,7 +36,8 @@ def architecture(observer: Observer, project: str, component: str = "", find: st
         within = part_in(system, {path for one in chosen for path in one.files}) if component else system
         found = [row for row in listing(within) if all(word in row.lower() for word in find.lower().split())]
         return _capped(observer, found, "rows") or "No route, table, setting or resource matches."
-    rows, is_opened = [] if component else overview(system), bool(component) and len(chosen) == 1
+    rows = [] if component else overview(system)
+    is_opened = bool(component) and len(chosen) == 1
     for one in chosen:
         rows.append(f"{one.id} ({one.name}; {one.layer}; files: {len(one.files)}) {one.summary}".rstrip())
         rows += [f"  depends on: {', '.join(one.depends_on)}"] * bool(one.depends_on)
@@ -57,9 +58,8 @@ def recent_turns(observer: Observer, project: str, limit: int = 10, path: str = 
     text, count = fit(turns, _budget(observer))
     if page.next or count < len(turns):
         text += f"\nFor earlier turns, pass before={page.events[max(count, 1) - 1].event_id}"
-    if text or not path:
-        return text or "No such turn has been observed."
-    return f"No such turn has been observed. The path {path} is counted from the project's folder."
+    hint = f" The path {path} is counted from the project's folder." if path else ""
+    return text or f"No such turn has been observed.{hint}"
 
 
 def why(observer: Observer, project: str, path: str, line: int) -> str:

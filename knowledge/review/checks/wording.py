@@ -19,7 +19,8 @@ def state(check: ShownCheck) -> str:
 def distinct(checks: Sequence[ShownCheck]) -> list[ShownCheck]:
     """For a list, given the oldest first: failures lead, then the latest, and no run is listed twice."""
     latest = {(check.kind, check.command, check.outcome == "failed"): at for at, check in enumerate(checks)}
-    return sorted((checks[at] for at in sorted(latest.values())), key=lambda check: check.outcome == "failed")[::-1]
+    newest_first = [checks[at] for at in sorted(latest.values(), reverse=True)]
+    return sorted(newest_first, key=lambda check: check.outcome != "failed")
 
 
 def _gravity(check: ShownCheck) -> tuple[int, bool]:

@@ -32,7 +32,7 @@ def is_regenerated(path: str) -> bool:
 
 
 def is_database_file(path: str) -> bool:
-    """One for tests does not count."""
+    """A database whose name says that it is for tests does not count."""
     return _DATABASE_FILE.search(path) is not None and not is_throwaway(path.rpartition("/")[2])
 
 

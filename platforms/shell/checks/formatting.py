@@ -22,7 +22,7 @@ _ONLY_SHOWS = names("--diff --dry-run")
 
 
 def may_format(command: str) -> bool:
-    """A cheap test."""
+    """The cheap test that spares most commands a second parse."""
     return any(map(command.__contains__, _CUES)) and _NAMES_FORMATTER.search(command) is not None
 
 
