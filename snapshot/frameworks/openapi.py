@@ -6,18 +6,19 @@ from typing import Any
 
 from snapshot.frameworks.base import HTTP_METHODS, Framework, SourceFile
 from snapshot.frameworks.matches import in_code
+from snapshot.languages.lexer import LineIndex
 from snapshot.languages.shapes import string_of, table_at
 from snapshot.patterns import lazy
 from snapshot.system_facts import OPENAPI_GUARD, Handler, Operation, ServedOperations, UrlPath
+from snapshot.text import well_formed
 
 # Most YAML and JSON files concern no framework, so only those with the usual names are opened.
 _NAMES = ("api.yaml", "api.yml", "openapi.json", "swagger.yaml", "swagger.yml", "swagger.json", "spec.yaml", "spec.yml")
 
 _SECTION = r"""(?m)^["']?{}["']?:(.*+(?:\n(?:[ #-].*+)?)*+)"""
 _PATHS, _SERVERS, _SECURITY = (lazy(_SECTION.format(key)) for key in ("paths", "(?:servers|basePath)", "security"))
-_KEY = lazy(
-    rf"""(?m)^( ++)["']?(/[^\s"']*?|{"|".join(HTTP_METHODS).lower()}|operationId|security)["']?:(?: ++["']?(.*+))?$"""
-)
+_KEY = lazy(r"""(?m)^(?P<indent> ++)["']?(?P<name>/[^\s"']*?|[\w-]++)["']?:(?: ++["']?(?P<value>.*+))?$""")
+_JSON_PATH = lazy(r'"(\\?/[^"\n]*+)"\s*+:')
 _NAME = lazy(r"[\w. -]*+")
 _URL = lazy(r"""(?:\A *+|\burl: *+)["']?((?:/|http)[^\s"']*+)""")
 _BASE = lazy(r"(?:https?://[^/]*+)?([\w/.-]*+)")
@@ -30,36 +31,35 @@ _PREFIX = lazy(r"""\b(?:base_path=|(?:prefix|apiRoot): )["'](/[\w/-]*+)["']""")
 
 
 def _read(source: SourceFile) -> Iterator[Operation | Handler]:
-    for operation in _from_json(source.text) if source.path.endswith(".json") else _from_yaml(source.text):
-        yield from (operation, Handler(OPENAPI_GUARD, 1, demands_login=True))
+    read = _from_json if source.path.endswith(".json") else _from_yaml
+    if operations := list(read(source.text)):
+        yield from operations
+        yield Handler(OPENAPI_GUARD, 1, demands_login=True)
 
 
-def _from_yaml(text: str) -> Iterator[Operation]:
+def _from_yaml(text: str) -> list[Operation]:
+    """A path, its methods and their fields are told apart by their indents, of one, two and three steps."""
     if not (paths := _PATHS.search(text)):
-        return
+        return []
     servers, security = _SERVERS.search(text), _SECURITY.search(text)
     url = _URL.search(servers[1]) if servers else None
-    common = Operation(
-        "", "", "", 0, _base(url[1] if url else ""), bool(security and not _ASKS_FOR_NOTHING.match(security[1]))
-    )
+    base, is_secured = _base(url[1] if url else ""), bool(security and not _ASKS_FOR_NOTHING.match(security[1]))
     found: list[Operation] = []
-    path, indent = "", 0
-    line, counted = 1, 0
+    path, step, in_operation, lines = "", 0, False, LineIndex(text)
     for key in _KEY.finditer(text, paths.start(), paths.end()):
-        depth, name = len(key[1]), key[2]
-        line, counted = line + text.count("\n", counted, key.start()), key.start()
-        if name.startswith("/") and depth == (indent or depth):
-            path, indent = name, depth
-        elif name.upper() in HTTP_METHODS and path and depth == 2 * indent:
-            found.append(common._replace(method=name.upper(), path=path, line=line))
-        elif found and depth == 3 * indent:  # deeper keys belong to schemas and links
+        indent, name = len(key["indent"]), key["name"]
+        if name.startswith("/") and step in (0, indent):
+            path, step, in_operation = name, indent, False
+        elif indent == 2 * step:
+            if in_operation := name.upper() in HTTP_METHODS:
+                found.append(Operation("", name.upper(), path, lines.line_at(key.start()), base, is_secured))
+        elif in_operation and indent == 3 * step:
             if name == "operationId":
-                found[-1] = found[-1]._replace(name=_name(key[3] or ""))
+                found[-1] = found[-1]._replace(name=_name(key["value"] or ""))
             elif name == "security":
-                found[-1] = found[-1]._replace(
-                    is_secured=not _ASKS_FOR_NOTHING.match(text, text.index(":", key.end(2)) + 1)
-                )
-    yield from found
+                is_open = _ASKS_FOR_NOTHING.match(text, text.index(":", key.end("name")) + 1)
+                found[-1] = found[-1]._replace(is_secured=not is_open)
+    return found
 
 
 def _from_json(text: str) -> Iterator[Operation]:
@@ -70,14 +70,14 @@ def _from_json(text: str) -> Iterator[Operation]:
     servers = document.get("servers")
     first = table_at(servers[0]) if isinstance(servers, list) and servers else {}
     base = _base(string_of(first.get("url") or document.get("basePath")))
-    line, counted = 1, 0
+    lines = LineIndex(text)
+    line_of = {key[1].replace("\\/", "/"): lines.line_at(key.start()) for key in _JSON_PATH.finditer(text)}
     for path in table_at(document, "paths"):
-        start = max(text.find(f'"{path}"', counted), counted)
-        line, counted = line + text.count("\n", counted, start), start
         for method in HTTP_METHODS if path.startswith("/") else ():
             if operation := table_at(document, "paths", path, method.lower()):
+                name = _name(string_of(operation.get("operationId")))
                 is_secured = _demands_login(operation.get("security", document.get("security")))
-                yield Operation(_name(string_of(operation.get("operationId"))), method, path, line, base, is_secured)
+                yield Operation(name, method, well_formed(path), line_of.get(path, 1), base, is_secured)
 
 
 def _demands_login(security: Any) -> bool:

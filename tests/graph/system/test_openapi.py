@@ -81,3 +81,23 @@ def test_a_json_file_is_served_by_a_plugin_of_fastify():
     texts = {"openapi.json": json.dumps({"openapi": "3.0.0", "paths": paths}), "server.js": server}
     assert routes_of(texts) == {"GET /v1/carts security", "POST /v1/carts"}
     assert routes_of(texts | {"openapi.json": '{"openapi": "3.0.0", "paths": {'}) == set()
+
+
+def test_the_fields_of_an_unknown_method_do_not_count_for_the_one_before_it():
+    spec = """openapi: 3.0.3
+paths:
+  /carts:
+    get:
+      security:
+        - key: []
+    trace:
+      security: []
+"""
+    assert routes_of({"api.yaml": spec, "app.py": 'app.add_api("api.yaml")'}) == {"GET /carts security"}
+
+
+def test_a_json_file_that_escapes_its_slashes_still_gives_lines():
+    paths = {path: {"get": {"operationId": "show"}} for path in ("/carts", "/tills")}
+    spec = json.dumps({"openapi": "3.0.3", "paths": paths}, indent=1).replace("/", "\\/")
+    routes = system_of({"openapi.json": spec, "app.py": 'app.add_api("openapi.json")'}).routes
+    assert [(route.path, route.line) for route in routes] == [("/carts", 4), ("/tills", 9)]
