@@ -19,6 +19,8 @@ TableAction = Literal["create", "drop", "rename", "add_columns", "drop_columns",
 ONLY_IF_KNOWN = "?"
 # Joins the `Ref`s of guards of which any one lets a request in.
 EITHER = " | "
+# Joins the paths of a `Constant` that lists several.
+PATH_SEPARATOR = " , "
 # The `Constant` that is "snake" where an app's ORM is set to write its columns' names so.
 COLUMN_CASE = "@column_case"
 # The `Constant` that holds an HTTP client's base: "client.base_url", or "base_url" for all the clients of a file.
@@ -30,7 +32,7 @@ OPENAPI_GUARD = "security"
 
 
 class Constant(NamedTuple):
-    """Text that is a URL path, a table's name, or a part of one. No other value is ever kept."""
+    """URL paths, a table's name, a part of either, or `COLUMN_CASE`. No other value is ever kept."""
 
     name: str
     text: UrlPath

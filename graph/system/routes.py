@@ -85,7 +85,7 @@ class _Join:
                 guards = tuple(dict.fromkeys((*(() if is_public else whole.guards), *own)))
                 url = "/" + "/".join(filter(None, _with_names(whole.path, handler.name).split("/")))
                 route = Route(method, url, path, fact.line, guards, fact.kind, handler.name, handler.file)
-                yield route, whole.is_mounted and "${" not in url
+                yield route, whole.is_mounted and "${" not in url and facts.PATH_SEPARATOR not in url
 
     def _methods(self, fact: facts.Route, handler: Name) -> list[tuple[str, Name]]:
         lineage = list(self._guards.lineage(handler))
@@ -136,8 +136,8 @@ class _Join:
         for path, middleware in self._middleware[router]:
             if (middleware.first_match and path in decided) or not _is_in_reach(route, path, middleware):
                 continue
-            # One constant may list several patterns.
-            patterns = [each for listed in middleware.patterns for each in self._index.text(path, listed).split(",")]
+            texts = (self._index.text(path, listed) for listed in middleware.patterns)
+            patterns = [pattern for text in texts for pattern in text.split(facts.PATH_SEPARATOR)]
             if _matches(patterns, route.path):
                 if middleware.first_match:
                     decided.add(path)

@@ -11,6 +11,7 @@ from snapshot.languages.braces import Source
 from snapshot.patterns import lazy
 from snapshot.system_facts import (
     OPERATION_BASE,
+    PATH_SEPARATOR,
     Alias,
     Constant,
     Handler,
@@ -75,7 +76,7 @@ def _read(file: SourceFile) -> Iterator[SystemFact]:
             listed = list_items(source, member.value) if member.name.isupper() and not member.is_method else []
             paths = [path_of(source, item, owner) for item in listed]
             if paths and all(map(_is_path, paths)):
-                yield Constant(f"{owner.name}.{member.name}", ",".join(paths))
+                yield Constant(f"{owner.name}.{member.name}", PATH_SEPARATOR.join(paths))
         if "FeignClient" not in owner.annotations:
             yield from _controller(owner)
     if "import static" in file.text:

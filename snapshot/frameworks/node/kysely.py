@@ -10,12 +10,13 @@ from snapshot.system_facts import TableChange, TableUse
 
 MARKS = ("ysely", ".selectFrom(", ".insertInto(")
 
+_SCHEMA_STEP = lazy(r"\.schema\s*+\.\w++\(")
 _CHANGE = lazy(r"(?<=\.)(?:create|alter|drop)Table\(")
 _QUERY = lazy(r"""\.(?:selectFrom|(insertInto|updateTable|deleteFrom))\(\s*+["'](?:\w++\.)?(\w++)""")
 
 
 def read(source: SourceFile) -> Iterator[TableChange | TableUse]:
-    if ".schema" not in source.text:
+    if not _SCHEMA_STEP.search(source.text):  # a migration's own queries are no use of a table
         yield from (TableUse(line, "write" if use[1] else "read", use[2]) for use, line in in_code(_QUERY, source))
         return
     script = script_of(source)
