@@ -22,6 +22,7 @@ _NOT_OURS = """
 """
 _STANDARD, _REOPENED = frozenset(_STANDARD_LIBRARY.split()), frozenset(_NOT_OURS.split())
 _LOAD_FOLDERS = ("lib", "test", "spec")
+_MOST_SUPERCLASSES = 12
 
 
 class RubyResolver(LanguageResolver):
@@ -31,7 +32,7 @@ class RubyResolver(LanguageResolver):
         self._on_load_path: dict[str, list[str]] = defaultdict(list)
         self._namespaces: set[str] = set()
         self._parents: dict[str, tuple[str, str]] = {}  # by class: its file, and its superclass as written there
-        self._ancestors: dict[str, list[str]] = {}
+        self._whole_parents: dict[str, str] = {}
         for path, file in self.files.items():
             if file.language != "ruby" or "db/migrate/" in path:  # migrations declare stand-ins for models
                 continue
@@ -68,16 +69,23 @@ class RubyResolver(LanguageResolver):
         return None
 
     def _superclasses(self, name: str) -> list[str]:
-        if name not in self._ancestors:
-            self._ancestors[name] = []  # in case a class leads back to itself
-            if name in self._parents:
-                path, written = self._parents[name]
-                parts = name.split("::")
-                found = self.constant(path, written, ["::".join(parts[:size]) for size in range(len(parts) - 1, 0, -1)])
-                parent = found[1].replace(".", "::") if found else ""
-                if parent.endswith(written.removeprefix("::")):  # else only a prefix of it is ours
-                    self._ancestors[name] = [parent, *self._superclasses(parent)]
-        return self._ancestors[name]
+        """The nearest first."""
+        found = [name]
+        while len(found) <= _MOST_SUPERCLASSES and (parent := self._superclass(found[-1])):
+            found.append(parent)
+        return found[1:]
+
+    def _superclass(self, name: str) -> str:
+        """Its whole name, or "" if it is not in the project."""
+        if name in self._parents and name not in self._whole_parents:
+            self._whole_parents[name] = ""  # in case the search leads back to this class
+            path, written = self._parents[name]
+            parts = name.split("::")
+            found = self.constant(path, written, ["::".join(parts[:size]) for size in range(len(parts) - 1, 0, -1)])
+            parent = found[1].replace(".", "::") if found else ""
+            if parent.endswith(written.removeprefix("::")):  # else only a prefix of it is ours
+                self._whole_parents[name] = parent
+        return self._whole_parents.get(name, "")
 
     def _visible(self, path: str, name: str) -> list[str]:
         """Source does not see what tests and tools declare."""

@@ -22,7 +22,8 @@ _MANIFESTS = (
     *("build.gradle.kts", "Gemfile", "composer.json", ".csproj"),
 )
 _MOST_STEPS = 24  # ends a circle of names
-_MOST_CONSTANTS = 12
+_MOST_CONSTANTS = 12  # within one another
+_LONGEST_CONSTANT = 10_000  # those that are built from each other could otherwise double at every step
 
 
 class Name(NamedTuple):
@@ -43,6 +44,7 @@ class FactIndex:
         self._files_defining: dict[str, list[str]] = defaultdict(list)
         self._passed_on: dict[str, list[Ref]] = defaultdict(list)
         self._resolved: dict[tuple[str, Ref], Name] = {}
+        self._texts: dict[tuple[Name, int], UrlPath] = {}
         self._searched: set[Name] = set()  # by the `resolve` at hand, through modules that pass on all their names
         self._homes = {folder_of(path) for path in snapshot.files if path.endswith(_MANIFESTS)}
         for path in sorted(path for path, file in snapshot.files.items() if file.facts.system):
@@ -74,8 +76,10 @@ class FactIndex:
             if not self.definition(name, Constant) and (setting := _SETTING.search(ref)):
                 name = self._only_constant(path, setting[1]) or name
             found = self.definition(name, Constant) if steps else None
-            if found:
-                return self.text(name.file, found.text, steps - 1)
+            if found and (name, steps) not in self._texts:
+                self._texts[name, steps] = self.text(name.file, found.text, steps - 1)
+            if found and len(self._texts[name, steps]) <= _LONGEST_CONSTANT:
+                return self._texts[name, steps]
             return default if has_default else f"${{{ref}}}"
 
         return _CONSTANT.sub(lambda found: filled(found[1]), text) if "${" in text else text

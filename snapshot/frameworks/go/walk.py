@@ -25,6 +25,7 @@ _CHAINS = lazy(
 )  # `Chain(handler, first, second)`
 _METHOD = lazy(rf'(?i)(?:"|\bMethod|\becho\.)({"|".join(HTTP_METHODS)})\b(?![ /])')
 _MOST_GUARDS = 16
+_MOST_CLOSURE_CALLS = 2000  # in a file, since helpers that call each other multiply
 
 
 class Walk(ABC):
@@ -34,7 +35,7 @@ class Walk(ABC):
         self.chain: Sequence[Link] = ()  # the one that `router_call` is asked about
         self._file = file
         self._source = file.source
-        self._routers = self._depth = 0
+        self._routers = self._depth = self._closure_calls = 0
         self._has_skipper = "Skipper" in file.source.text
         self._router_fields = {
             f"{struct.name}.{field.name}".rstrip(".")
@@ -151,7 +152,7 @@ class Walk(ABC):
                 self._block(tokens[-2], dict(scope))
             return Value(is_handler=True, closure=tokens if tokens[-1].text == "{" else ())
         if tokens[0].text == "[" and tokens[-1].text == "{":
-            return _slice(self.values(split(self._source.inside(tokens[-1])), scope))
+            return self._slice_literal(tokens[-1], scope)
         links, end = chain_at(self._source, tokens)
         if tokens[0].is_string or text_at(tokens, end) == "+" or (links and links[-1].name == "Sprintf"):
             return Value(text=self._text(tokens, scope))
@@ -165,6 +166,12 @@ class Walk(ABC):
         if links and text_at(tokens, end) == "{" and text_at(tokens, end + 1) == ".":
             return self._chain(chain_at(self._source, tokens, end + 2)[0], scope, value)
         return value
+
+    def _slice_literal(self, brace: Token, scope: Scope) -> Value:
+        self._depth += 1
+        items = self.values(split(self._source.inside(brace)), scope)
+        self._depth -= 1
+        return _slice(items)
 
     def _text(self, tokens: Tokens, scope: Scope) -> str:
         parts = (chain_at(self._source, part)[0] for part in split(tokens, "+"))
@@ -218,6 +225,9 @@ class Walk(ABC):
 
     def _call_closure(self, closure: Tokens, call: Link, given: list[Value], scope: Scope) -> None:
         """Follows a local helper such as `handle("GET /items", list)`. Its routes are placed at the call."""
+        self._closure_calls += 1
+        if self._closure_calls > _MOST_CLOSURE_CALLS:
+            return
         names = [parameter.name for parameter in self._file.parameters(closure[1])]
         first = len(self.facts)
         self._block(closure[-1], scope | {call.name: Value()} | dict(zip(names, given, strict=False)))

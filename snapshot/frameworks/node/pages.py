@@ -39,7 +39,8 @@ def read(source: SourceFile) -> Iterator[SystemFact]:
 def _below(parent: Route, path: str, line: int, shown: str = "") -> Route:
     """A page has the path and the guards of the routes around it. `shown` is the markup of its element."""
     whole = path if path.startswith("/") else f"{parent.path.rstrip('/')}/{path}".rstrip("/")
-    return parent._replace(path=whole or "/", line=line, guards=(*parent.guards, *_GUARD.findall(shown)))
+    guards = dict.fromkeys((*parent.guards, *_GUARD.findall(shown)))
+    return parent._replace(path=whole or "/", line=line, guards=tuple(guards))
 
 
 def _listed(script: Script, routes: Expression, parent: Route, depth: int) -> Iterator[Route]:

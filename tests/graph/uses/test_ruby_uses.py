@@ -37,3 +37,9 @@ def test_a_method_is_sure_only_where_its_receiver_is_plain():
         ("lib/shop/cart.rb", 3, True),
         ("lib/shop/till.rb", 4, True),
     ]
+
+
+def test_a_very_long_line_of_superclasses_still_links():
+    parents = "".join(f"class Step{at + 1} < Step{at}\nend\n" for at in range(1100))
+    snapshot = project({"lib/steps.rb": parents, "lib/last.rb": "class Last < Step1100\n  Missing\nend\n"})
+    assert [each.target for each in link(snapshot).links["lib/last.rb"]] == ["lib/steps.rb"]
