@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from graph.system.index import FactIndex, Name
 from graph.system.model import Call, Route, Unresolved
@@ -14,7 +15,16 @@ _PARAMETER = lazy(r"\$?\{[^}]*\}")
 _UNKNOWN_START = lazy(r"^(?:/?\{\})+(?=/)|^\{\}")
 _AGREEING = 0.8  # the share of a client's calls that must show the same base
 
-_ByLength = dict[int, list[tuple[list[str], Route]]]  # the routes with their segments
+_ByEnd = dict[str, list[tuple[list[str], Route]]]  # the routes with their segments, by the last of those
+
+
+class _Rank(NamedTuple):
+    """How well a route fits a call, the weightiest first."""
+
+    is_whole: bool
+    fixed_segments: int
+    is_same_app: bool
+    is_same_method: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,16 +38,16 @@ class _Request:
 
 def join_calls(index: FactIndex, routes: Sequence[Route]) -> tuple[list[Call], list[Unresolved]]:
     """A call that fits no route, or fits several equally, is unresolved. One to another host is neither."""
-    by_length = _by_length(routes)
+    by_end = _by_end(routes)
     requests = list(_requests(index))
-    reached = [_first_reached(index, request, request.tries, by_length) for request in requests]
+    reached = [_first_reached(index, request, request.tries, by_end) for request in requests]
     bases = _likely_bases(zip(requests, reached, strict=True))
     calls: dict[Call, None] = {}
     missed: dict[tuple[str, int], Unresolved] = {}
     for request, route in zip(requests, reached, strict=True):
         file, call, path = request.file, request.call, request.path
         if route is None and request.client in bases:
-            route = _first_reached(index, request, [f"{bases[request.client]}/{_known_part(path)}"], by_length)
+            route = _first_reached(index, request, [f"{bases[request.client]}/{_known_part(path)}"], by_end)
         if route:
             method = call.method if route.method == "ANY" else route.method
             calls[Call(file, call.line, method, route.path, route.file, route.handler_file)] = None
@@ -47,12 +57,11 @@ def join_calls(index: FactIndex, routes: Sequence[Route]) -> tuple[list[Call], l
     return list(calls), [each for place, each in missed.items() if place not in matched]
 
 
-def _by_length(routes: Sequence[Route]) -> _ByLength:
+def _by_end(routes: Sequence[Route]) -> _ByEnd:
     found = defaultdict(list)
     for route in routes:
-        if route.kind == "api":
-            segments = _segments(route.path)
-            found[len(segments)].append((segments, route))
+        if route.kind == "api" and (segments := _segments(route.path)):
+            found[segments[-1]].append((segments, route))
     return found
 
 
@@ -75,10 +84,8 @@ def _likely_bases(reached: Iterable[tuple[_Request, Route | None]]) -> dict[Name
     prefixes: dict[Name, Counter[str]] = defaultdict(Counter)
     for request, route in reached:
         if request.client and route:
-            segments = _segments(route.path)
-            prefixes[request.client][
-                "".join(f"/{each}" for each in segments[: -len(_segments(_known_part(request.path)))])
-            ] += 1
+            base = _segments(route.path)[: -len(_segments(_known_part(request.path)))]
+            prefixes[request.client]["".join(f"/{segment}" for segment in base)] += 1
     return {
         client: prefix
         for client, found in prefixes.items()
@@ -94,32 +101,29 @@ def _base(index: FactIndex, client: Name) -> str:
     return ""
 
 
-def _first_reached(index: FactIndex, request: _Request, paths: list[str], by_length: _ByLength) -> Route | None:
-    return next(
-        filter(None, (_reached(index, request.file, request.call.method, path, by_length) for path in paths)), None
-    )
+def _first_reached(index: FactIndex, request: _Request, paths: list[str], by_end: _ByEnd) -> Route | None:
+    reached = (_reached(index, request.file, request.call.method, path, by_end) for path in paths)
+    return next(filter(None, reached), None)
 
 
 def _known_part(path: str) -> str:
     return path if path.startswith("/") else _UNKNOWN_START.sub("", path)
 
 
-def _reached(index: FactIndex, file: str, method: str, path: str, by_length: _ByLength) -> Route | None:
+def _reached(index: FactIndex, file: str, method: str, path: str, by_end: _ByEnd) -> Route | None:
     known = _known_part(path)
     wanted = _segments(known)
     if all(segment == _UNKNOWN for segment in wanted):
         return None
-    longest = max(by_length, default=0) if known != path else len(wanted)
-    fits = [
-        (
-            (length == len(wanted), score, index.home(route.file) == index.home(file), route.method == method != "ANY"),
-            route,
-        )
-        for length in range(len(wanted), longest + 1)
-        for segments, route in by_length.get(length, ())
-        if method == "ANY" or route.method in (method, "ANY")
-        if _is_base(segments, length - len(wanted), wanted) and (score := _fit(wanted, segments[-len(wanted) :]))
-    ]
+    fits = []
+    for end in dict.fromkeys((wanted[-1], wanted[-1].removesuffix(_UNKNOWN), _UNKNOWN)):
+        for segments, route in by_end.get(end, ()):
+            left_out = len(segments) - len(wanted)
+            if left_out < 0 or (left_out and known == path) or not _is_base(segments, left_out, wanted):
+                continue
+            if (method == "ANY" or route.method in (method, "ANY")) and (fixed := _fit(wanted, segments[left_out:])):
+                is_same_app = index.home(route.file) == index.home(file)
+                fits.append((_Rank(not left_out, fixed, is_same_app, route.method == method != "ANY"), route))
     best = max((rank for rank, _ in fits), default=None)
     found = {(route.method, route.path): route for rank, route in fits if rank == best}
     if method == "ANY" and len(found) > 1 and len({path for _, path in found}) == 1:

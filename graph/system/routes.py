@@ -35,15 +35,17 @@ class _Partial:
 def join_routes(index: FactIndex) -> tuple[tuple[Route, ...], list[Unresolved]]:
     join = _Join(index)
     routes: dict[tuple[str, str, str], Route] = {}
+    served: set[tuple[str, str]] = set()
     unresolved = []
     for path, fact in declared_routes(index):
         if fact.package and not _depends_on(index, path, fact.package):
             continue
         for route, is_whole in join.routes(path, fact):
-            if fact.operation and any(key[:2] == (route.path, route.method) for key in routes):
+            if fact.operation and (route.path, route.method) in served:
                 continue  # the generated interface is in the project too
             if is_whole:
                 routes.setdefault((route.path, route.method, path), route)
+                served.add((route.path, route.method))
             else:
                 unresolved.append(Unresolved("route", f"{route.method} {route.path}", path, fact.line))
     has_top = any(not mount.parent and not mount.package for _, mount in index.all(Mount))

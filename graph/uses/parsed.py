@@ -78,7 +78,7 @@ class ParsedFile:
         return self.chains.brackets.around(offset) == body and ";" not in before and before.endswith(("{", ",", "]"))
 
     def overloads(self, definition: Definition) -> list[Definition]:
-        return [one for one in self.definitions if one.name == definition.name]
+        return self._namesakes.get(definition.name, [])
 
     def owner(self, line: int) -> Definition | None:
         return self._owners.get(line)
@@ -112,6 +112,13 @@ class ParsedFile:
                 if not re.search(r"[\w@$]", code[at - 1 : at] + code[at + len(name) : at + len(name) + 1]):
                     found[definition] = at + len(name)
                     break
+        return found
+
+    @cached_property
+    def _namesakes(self) -> dict[str, list[Definition]]:
+        found = defaultdict(list)
+        for definition in self.definitions:
+            found[definition.name].append(definition)
         return found
 
     @cached_property

@@ -1,6 +1,7 @@
 """Names in PHP: `use` lines and their aliases, qualified names, traits, and typed variables and properties."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from graph.uses.base import LanguageNames, Source
@@ -42,21 +43,22 @@ class PhpNames(LanguageNames):
                 yield self._binding(source.path, found[2], namespace.whole_name(found[0]))._replace(scope=found.span(2))
 
     def locals(self, source: Source) -> Iterator[Local]:
-        """One with a type is placed at it, since a qualified name is bound only there."""
-        brackets, size, typed = Brackets(source.code), len(source.code), list[Local]()
+        """A typed one is declared at the offset of its type, since a qualified name is bound only there."""
+        brackets, size = Brackets(source.code), len(source.code)
+        typed: dict[str, list[Local]] = defaultdict(list)
         for found in _TYPED.finditer(source.code):
             name, at = found["name"], found.start("type")
-            typed.append(Local(name, brackets.around(at), brackets.scope_end(at), found["type"], at))
+            typed[name].append(Local(name, brackets.around(at), brackets.scope_end(at), found["type"], at))
             if found["field"]:
                 block = brackets.around(at)
                 body = brackets.around(block) if source.code[block] == "(" else block  # a constructor's parameter
                 yield Local(
                     f".{name[1:]}", source.code.rfind("class ", 0, body), brackets.end_of(body), found["type"], at
                 )
-        yield from typed
+        yield from (local for named in typed.values() for local in named)
         for found in _ASSIGNED.finditer(source.code):
             name, at = found[0], found.start()
-            if not any(one.name == name and one.start <= at <= one.end for one in typed):
+            if not any(one.start <= at <= one.end for one in typed.get(name, ())):
                 # It holds only after its statement, so `$row = $row->next()` reads the earlier one.
                 yield Local(name, source.code.find(";", at), brackets.scope_end(at), at=at)
         for found in _CONSTRUCTED.finditer(source.code):

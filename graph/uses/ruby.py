@@ -1,5 +1,6 @@
 """Names in Ruby: constants by their lexical scope, and methods through superclasses and included modules."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
 from graph.imports.ruby import RubyResolver
@@ -69,10 +70,8 @@ class RubyNames(LanguageNames):
                 yield Local(match[1], *scope, made, match.start())
 
     def bases(self, header: str) -> list[str]:
-        return [
-            *(name.strip() for line in reversed(_MIXIN.findall(header)) for name in line.split(",")),
-            *_PARENT.findall(header),
-        ]
+        mixins = (name.strip() for line in reversed(_MIXIN.findall(header)) for name in line.split(","))
+        return [*mixins, *_PARENT.findall(header)]
 
     def is_label(self, code: str, start: int, end: int) -> bool:
         if code[start - 1 : start] != ":":
@@ -87,10 +86,10 @@ class RubyNames(LanguageNames):
 def _local_scopes(blocks: list[Block]) -> list[Block]:
     """Methods, and the blocks outside them that hold no method, as a test does."""
     methods = [block for block in blocks if block.keyword == "def" and block.end]
-    return methods + [
-        block
-        for block in blocks
-        if block.keyword == "do"
-        and block.end
-        and not any(one.start < block.end and block.start < (one.end or 0) for one in methods)
-    ]
+    starts = [method.start for method in methods]
+    ends = sorted(method.end or 0 for method in methods)
+
+    def overlaps_a_method(block: Block) -> bool:
+        return bisect_left(starts, block.end or 0) > bisect_right(ends, block.start)
+
+    return methods + [block for block in blocks if block.keyword == "do" and block.end and not overlaps_a_method(block)]

@@ -51,10 +51,9 @@ _CONTEXT_PATH = lazy(
 
 
 def path_of(source: Source, tokens: Tokens, owner: Class) -> UrlPath:
-    own = {member.name for member in owner.members}
-
     def named(name: str) -> UrlPath:
-        return constant(f"{owner.name}.{name}" if name in own else name)
+        is_own = any(member.name == name for member in owner.members)
+        return constant(f"{owner.name}.{name}" if is_own else name)
 
     def filled(found: re.Match[str]) -> UrlPath:
         return named(found["constant"]) if found["constant"] else constant(f"@{found['property']}", found["default"])

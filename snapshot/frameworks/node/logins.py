@@ -1,9 +1,11 @@
 """Tell from its body that a function turns away those who are not logged in."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate
 
+from snapshot.facts import Symbol
 from snapshot.frameworks.base import SourceFile
 from snapshot.frameworks.node.exports import aliases
 from snapshot.frameworks.node.script import Script, Step, script_of
@@ -36,6 +38,7 @@ REFUSAL_MARKS = ("401", "nauthorized", "redirect(", "authenticated")
 _LOGIN_OPTION = lazy(r"(?i)(?:requires?|needs?)?(?:auth(?:enticated|entication)?|login|session)(?:required)?|protected")
 _OPEN_OPTION = lazy(r"(?i)(?:is|allow)?(?:optional|public|anonymous|skipAuth)")
 _SIGNS_IN = lazy(r"(?i)error|optional|log_?in$|sign_?in$|refresh|^use")
+_BARE_NAME = lazy(r"(?<![\w$.])[\w$]++")
 _MIDDLEWARE = lazy(r"\bnext\(\)|\bcanActivate\b")
 _UNAUTHORIZED = lazy(r"\b401\b|(?i:unauthorized)")
 _MAY_STOP = lazy(
@@ -81,19 +84,25 @@ def read_helpers(source: SourceFile) -> Iterator[Handler]:
     if not _ASKS.search(source.text):
         return
     script = script_of(source)
+    bodies = dict(_helper_bodies(script))
+    users: dict[str, list[Symbol]] = defaultdict(list)
+    found = [symbol for symbol, body in bodies.items() if login_check(script, *body)]
+    for symbol, body in bodies.items() if found else ():
+        for name in set(_BARE_NAME.findall(script.code, *body)):
+            users[name].append(symbol)
+    for symbol in found:  # which grows as it is gone through
+        found += users.pop(symbol.name, ())
+    yield from (Handler(symbol.name, symbol.start, demands_login=True) for symbol in dict.fromkeys(found))
+
+
+def _helper_bodies(script: Script) -> Iterator[tuple[Symbol, tuple[int, int]]]:
+    """The functions that could be such helpers, with their offsets."""
     starts = list(accumulate((len(line) + 1 for line in script.code.split("\n")), initial=0))
-    spans = {
-        symbol: (starts[symbol.start - 1], starts[min(symbol.end or symbol.start, len(starts) - 1)])
-        for symbol in source.facts.symbols
-        if symbol.name[0].islower() and "." not in symbol.name and not _SIGNS_IN.search(symbol.name)
-    }
-    # Middleware may let a stranger through to `next()`, which `read_middleware` tells.
-    spans = {symbol: span for symbol, span in spans.items() if not _MIDDLEWARE.search(script.code, *span)}
-    found = [symbol for symbol, span in spans.items() if login_check(script, *span)]
-    for known in found:
-        mention = re.compile(rf"(?<![\w$.]){re.escape(known.name)}\b")
-        found += [each for each, span in spans.items() if each not in found and mention.search(script.code, *span)]
-    yield from (Handler(symbol.name, symbol.start, demands_login=True) for symbol in found)
+    for symbol in script.source.facts.symbols:
+        if symbol.name[0].islower() and "." not in symbol.name and not _SIGNS_IN.search(symbol.name):
+            body = starts[symbol.start - 1], starts[min(symbol.end or symbol.start, len(starts) - 1)]
+            if not _MIDDLEWARE.search(script.code, *body):  # that may let a stranger pass; see `read_middleware`
+                yield symbol, body
 
 
 def _is_for_guests(asked: re.Match[str]) -> bool:

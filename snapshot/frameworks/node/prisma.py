@@ -11,6 +11,7 @@ from snapshot.system_facts import SystemFact, Table
 
 _COMMENT = lazy(r'("[^"\n]*+")|//.*+')
 _MODEL = lazy(r"(?ms)^[ \t]*+model\s++(\w++)\s*+\{(.*?)(?:^[ \t]*+\}|\Z)")
+_ENUM = lazy(r"enum (\w++) ")
 _FIELD = lazy(r"(?m)^[ \t]*+(\w++)[ \t]++(\w++)(\[\]|\?)?(.*+)")
 _TABLE_NAME = lazy(r'@@map\((?:name: *+)?"([^"]++)"')
 _COLUMN_NAME = lazy(r'@map\((?:name: *+)?"([^"]++)"')
@@ -21,11 +22,11 @@ _SCALAR = lazy(r"String|Int|BigInt|Float|Decimal|Boolean|DateTime|Json|Bytes|Uns
 def read(source: SourceFile) -> Iterator[SystemFact]:
     text = _COMMENT.sub(lambda found: found[1] or "", source.text)
     lines, models = LineIndex(text), list(_MODEL.finditer(text))
-    names = {model[1] for model in models}
+    names, enums = {model[1] for model in models}, set(_ENUM.findall(text))
     for model in models:
         columns = []
         for name, kind, modifier, attributes in _FIELD.findall(model[2]):
-            is_value = _SCALAR.fullmatch(kind) or f"enum {kind} " in text
+            is_value = _SCALAR.fullmatch(kind) or kind in enums
             # A type of another file is an enum or a model. The far side of a relation is a bare list or option.
             may_be_relation = kind in names or "@relation" in attributes or (modifier and not attributes.strip())
             if is_value or not may_be_relation:

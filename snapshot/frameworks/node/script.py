@@ -1,6 +1,7 @@
 """Expressions of one JavaScript or TypeScript file, read only where a framework's reader points."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
@@ -11,6 +12,7 @@ from snapshot.frameworks.base import SourceFile
 from snapshot.languages import traits_of
 from snapshot.languages.javascript import code_of
 from snapshot.languages.javascript_statements import Token, statements_of
+from snapshot.languages.lexer import LineIndex
 from snapshot.patterns import lazy
 from snapshot.system_facts import Ref
 
@@ -54,7 +56,7 @@ class Script:
         self.statements = statements_of(self.code)
 
     def line(self, offset: int) -> int:
-        return self.text.count("\n", 0, offset) + 1
+        return self._lines.line_at(offset)
 
     def expression_at(self, offset: int) -> Expression:
         found: Expression = []
@@ -64,7 +66,7 @@ class Script:
                 break
             if found and token.indent >= 0 and not angles and self._starts_anew(found[-1], token):
                 break
-            if token.text in "<>":
+            if token.text in ("<", ">"):
                 angles = _angles_after(token, found, angles)
             found.append(token)
         return found
@@ -77,7 +79,7 @@ class Script:
             if token.text == "," and not angles:
                 items.append([])
             else:
-                if token.text in "<>":
+                if token.text in ("<", ">"):
                     angles = _angles_after(token, items[-1], angles)
                 items[-1].append(token)
         return [item for item in items if item]
@@ -146,7 +148,8 @@ class Script:
 
     def is_in_down_step(self, offset: int) -> bool:
         """Whether it lies in the half of a migration that undoes it."""
-        return _DIRECTION.findall(self.code, 0, offset)[-1:] == ["down"]
+        before = bisect_right(self._directions, offset, key=re.Match.end)
+        return before > 0 and self._directions[before - 1][1] == "down"
 
     def ref(self, expression: Expression, *, as_written: bool = False) -> Ref:
         """What the expression names or calls; "" for a function written in place."""
@@ -185,6 +188,14 @@ class Script:
                 is_default = match["module"] and "*" not in whole[0]
                 found[whole[1]] = f"{module}:{'default' if is_default else match['member'] or ''}"
         return found
+
+    @cached_property
+    def _lines(self) -> LineIndex:
+        return LineIndex(self.text)
+
+    @cached_property
+    def _directions(self) -> list[re.Match[str]]:
+        return list(_DIRECTION.finditer(self.code))
 
     def _starts_anew(self, before: Token, token: Token) -> bool:
         if self.text[before.start : before.end].endswith("${") or before.text in ("await", "new", "async"):
