@@ -6,7 +6,8 @@ from dataclasses import replace
 from snapshot.frameworks.base import HTTP_METHODS, Framework, SourceFile
 from snapshot.frameworks.chains import UNKNOWN, Link
 from snapshot.frameworks.go.file import Function, GoFile, parsed
-from snapshot.frameworks.go.skippers import ANY_PATH, SETS_SKIPPER
+from snapshot.frameworks.go.logins import demands_login
+from snapshot.frameworks.go.skippers import ANY_PATH
 from snapshot.frameworks.go.values import Value, is_plain_path, is_router_type, url_path
 from snapshot.frameworks.go.walk import Scope, Walk
 from snapshot.patterns import lazy
@@ -27,23 +28,6 @@ _ROUTING = lazy(
     r"|\b(?:gin|echo|chi|fiber|httprouter)\.(?:New|Default)|\.(?:Get|Post|Put|Patch|Delete|Handler\w*)\((?:\"/|http\.Method)"
     r"|(?i:rout(?:er|es)\b)"
 )
-_PASSES_ON = lazy(r"\.Next\(\)|\.Abort\w*\(|\b(?:next|h|handler)(?:\.ServeHTTP)?\(")
-_REFUSES = lazy(r"Unauthorized|\(401\b")
-_NEXT = r"(?:return next\(|\w+\.Next\(\)|next\.ServeHTTP\()"
-_PASSES_WITHOUT_TOKEN = lazy(
-    rf'(\w+) := [\w.()]+\("Authorization"\)\s+if \1 == "" \{{\s+{_NEXT}'
-    # The only refusal lies in the block for a token that was sent.
-    r'|(?s:\n(\t+)if \w+ := [\w.()]+\("Authorization"\); (?:strings\.HasPrefix|\w+ != "").*?\n\2\}'
-    r"(?!.*(?i:unauthori[sz]ed|redirect|401|forbidden)))"
-)
-_STOPS_WITHOUT_USER = lazy(
-    r"if [\w.]*[uU]ser == nil(?: \|\| [^\n{]*)? \{\s+"
-    r"(?:return [\w.]+\((?<! next\()(?<!\.Next\()|[\w.]+\.(?:Redirect|Abort))"
-    r"|if [\w.]*[uU]ser != nil \{\s+return next\(\w+\)\s+\}\s+return (?!next\()"
-)
-_MAY_STOP = lazy(r"\breturn\b(?! (?:http\.HandlerFunc|func|next)\b)|\belse\b|Abort|panic")
-_REQUIRES = lazy(r"(?i)auth\w*\.require")
-_LETS_ANYONE_IN = lazy(r"(?i)csrf|cors|optional|limit|recover|error|logg(?:er|ing)")
 _CONSTRUCTOR = lazy(r"\nfunc (New\w*)\([^()]*\) \(?\*([A-Z]\w*)[, ]")
 # What a project's own wrapper of a router, or a less common library, calls the making of a group.
 _MAKES_A_GROUP = lazy(r"\w+Group|Sub(?:[rR]outer?)?|(?:With)?Prefix|Party|Namespace")
@@ -59,27 +43,10 @@ def _read(source: SourceFile) -> Iterator[SystemFact]:
     middleware = {
         function.name: Handler(function.name, file.source.line_at(function.body.start), demands_login=demands)
         for function in file.functions
-        if (demands := _demands_login(function.name, file.body_text(function))) is not None
+        if (demands := demands_login(function.name, file.body_text(function))) is not None
     }
     yield from middleware.values()
     yield from (alias for alias in _types(file) if alias.name not in middleware)  # its type would hide what it does
-
-
-def _demands_login(name: str, body: str) -> bool | None:
-    """True for middleware that answers 401, False for one that may pass a request on unchecked, else None."""
-    if "Skipper" in body and SETS_SKIPPER.search(body):
-        return False
-    if _LETS_ANYONE_IN.search(name):
-        return None
-    if _REQUIRES.search(name):
-        return True
-    if not _PASSES_ON.search(body):
-        return None
-    if '"Authorization"' in body and _PASSES_WITHOUT_TOKEN.search(body):
-        return False
-    if _REFUSES.search(body) or _STOPS_WITHOUT_USER.search(body):
-        return True
-    return False if "context.WithValue(" in body and not _MAY_STOP.search(body) else None
 
 
 def _read_constructors(source: SourceFile) -> Iterator[Alias]:

@@ -18,11 +18,11 @@ Scope = dict[str, Value]
 _BRANCHES = ("if", "else", "for", "switch", "select")
 _NAMES_A_ROUTER = lazy(r"(?i)(?:router|mux|engine|echo|routergroup)$")
 _MAKES_A_HANDLER = lazy(r"(?i)^(?:handle.|new|make|serve)|(?<=.)handler$|^log(?:in|out)$|callback")
+# The last token of an argument that is no handler: the dot of `options...`, or the name of a dependency.
 _NO_HANDLER = lazy(r"(?i)\.|(?:db|pool|store|repo|queries|cfg|config|log|logger|svc|service)$")
 _SAYS_NOTHING = lazy(r"(?i)(?:new|middleware|handler?|required|wrap|withconfig|add|build)(?:func)?")
-_CHAINS = lazy(
-    r"(?i)chain\w*|adapt|(?:apply|with|use|add|wrap|multiple)middlewares?"
-)  # `Chain(handler, first, second)`
+# As in `Chain(handler, first, second)`.
+_CHAINS = lazy(r"(?i)chain\w*|adapt|(?:apply|with|use|add|wrap|multiple)middlewares?")
 _METHOD = lazy(rf'(?i)(?:"|\bMethod|\becho\.)({"|".join(HTTP_METHODS)})\b(?![ /])')
 _MOST_GUARDS = 16
 _MOST_CLOSURE_CALLS = 2000  # in a file, since helpers that call each other multiply

@@ -1,4 +1,4 @@
-"""Spring MVC and WebFlux: mappings of controllers, method security, and the context path."""
+"""Spring MVC and WebFlux: mappings of controllers, and method security."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from snapshot.frameworks.base import HTTP_METHODS, Framework, SourceFile, constant, in_braces
 from snapshot.frameworks.chains import Tokens, split, string_of
 from snapshot.frameworks.jvm.classes import Annotation, Class, Member, list_items, parsed
-from snapshot.frameworks.table_names import snake_case
 from snapshot.languages.braces import Source
 from snapshot.patterns import lazy
 from snapshot.system_facts import (
@@ -18,7 +17,6 @@ from snapshot.system_facts import (
     Mount,
     Route,
     Router,
-    Setting,
     SystemFact,
     UrlPath,
 )
@@ -38,16 +36,9 @@ _GUARDS = (
 _ONLY_DESCRIBES = ("Operation", "SecurityRequirement", "SecurityRequirements")
 _LETS_ANYONE_IN = lazy(r"permitAll|isAnonymous")
 _PLACEHOLDER = lazy(r"\\?\$\{(?P<property>[^}:]*)(?::(?P<default>[^}]*))?\}|\$(?P<constant>[A-Z_]+)")
-_PROPERTY = lazy(r"(?m)^( *+)([\w.-]++) *+[=:] *+(.*+)")
-_NAMES_A_PATH = lazy(r"(?i)(?!.*(?:secret|token|key|hook|password)).*(?:api|path|prefix|base|url|uri|mapping|endpoint)")
-_PLAIN_PATH = lazy(r"""["']?(?:\$\{[\w.-]++:)?((?:/[a-z][a-z\d_-]{0,30}+)++)/?\}?["']? *+""")
 _STATIC_IMPORT = lazy(r"import static ([\w.]+)\.([A-Z][A-Z\d_]*+);")
 _WILDCARD = lazy(r"(?<![^/])\*+(?![^/])")
 _PATH = lazy(r"/[\w/{}.*$-]*")
-_CONTEXT_PATH = lazy(
-    r"(?m)^[ \t]*(?:server\.(?:servlet\.)?)?context-?[pP]ath *[=:] *[\"']?(?:\$\{[\w.-]+:)?(/[\w/.-]*)"
-    r"|^spring\.webflux\.base-path *= *(/[\w/.-]*)"
-)
 
 
 def path_of(source: Source, tokens: Tokens, owner: Class) -> UrlPath:
@@ -78,11 +69,8 @@ def _read(file: SourceFile) -> Iterator[SystemFact]:
                 yield Constant(f"{owner.name}.{member.name}", PATH_SEPARATOR.join(paths))
         if "FeignClient" not in owner.annotations:
             yield from _controller(owner)
-    if "import static" in file.text:
-        yield from (
-            Alias(name, f"{owner}:{owner.rpartition('.')[2]}.{name}")
-            for owner, name in _STATIC_IMPORT.findall(file.text)
-        )
+    for holder, name in _STATIC_IMPORT.findall(file.text):
+        yield Alias(name, f"{holder}:{holder.rpartition('.')[2]}.{name}")
 
 
 def _is_path(text: str) -> bool:
@@ -148,38 +136,4 @@ def _guards(annotations: dict[str, Annotation]) -> tuple[str, ...]:
     )
 
 
-def _read_settings(file: SourceFile) -> Iterator[Mount | Constant]:
-    """The context path, and the properties that hold a path, which a mapping may name."""
-    above: list[tuple[int, str]] = []  # in YAML, the keys around a line with their indents
-    for indent, key, value in _PROPERTY.findall(file.text):
-        above = [*(each for each in above if each[0] < len(indent)), (len(indent), key)]
-        name = ".".join(key for _, key in above)
-        if _NAMES_A_PATH.match(name) and (path := _PLAIN_PATH.fullmatch(value)):
-            yield Constant(f"@{name}", path[1])
-    if found := _CONTEXT_PATH.search(file.text):
-        yield Mount("", CONTROLLERS, file.text.count("\n", 0, found.start()) + 1, found[1] or found[2])
-
-
-def _read_properties(file: SourceFile) -> Iterator[Setting]:
-    """A field whose type is a class of the same file is a group of further properties."""
-    classes = {each.name: each for each in parsed(file)[1]}
-
-    def properties(owner: Class, prefix: str, above: tuple[str, ...]) -> Iterator[Setting]:
-        for member in owner.members:
-            if member.is_method or "static" in member.words or member.name.isupper():
-                continue
-            name = f"{prefix}.{snake_case(member.name).replace('_', '-')}".lstrip(".")
-            group = next((classes[word] for word in member.words if word in classes and word not in above), None)
-            inner = list(properties(group, name, (*above, group.name))) if group else []
-            yield from inner or [Setting(name, owner.line)]
-
-    for owner in classes.values():
-        if bound := owner.annotations.get("ConfigurationProperties"):
-            yield from properties(owner, bound.text("prefix") or bound.text("value"), (owner.name,))
-
-
-SPRING_PROPERTIES = Framework("Spring properties", (".java", ".kt"), ("@ConfigurationProperties",), _read_properties)
 SPRING = Framework("Spring", (".java", ".kt"), ("Mapping", "Controller", "ApiDelegate", '= "/', '/**"'), _read)
-SPRING_SETTINGS = Framework(
-    "Spring settings", ("application.properties", "application.yml", "application.yaml"), ("/",), _read_settings
-)

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from snapshot.frameworks.base import HTTP_METHODS, SourceFile
 from snapshot.frameworks.node.exports import aliases
-from snapshot.frameworks.node.logins import login_check, login_checks, login_option
+from snapshot.frameworks.node.logins import login_checks
+from snapshot.frameworks.node.middleware import HOOKS, NAMES_MIDDLEWARE, exempted_paths, guards_among
 from snapshot.frameworks.node.script import Expression, Script, Step, is_function, script_of
-from snapshot.frameworks.node.tested_paths import tested_paths
 from snapshot.frameworks.node.urls import route_paths, texts
 from snapshot.languages.javascript_statements import Token
 from snapshot.patterns import lazy
@@ -26,9 +26,6 @@ _SERVER_NAME = lazy(r"(?i)app|server|fastify|\w*router|\w*routes?")
 _SERVER_MODULE = lazy(r"@?(?:express|fastify|hono|koa|elysia)\b")
 _CUE = lazy(r"""\.(?:get|post|put|patch|delete|all|route|use)\(\s*+["'`]/""")
 _NAMES_A_ROUTER = lazy(r"(?i)(?<![a-z])rout(?:er|es?)\b|(?-i:Rout(?:er|es)\b)|controller")
-_NAMES_MIDDLEWARE = lazy(r"(?i)middleware|guard|require|ensure|authenticate|verify|protect|check|passport|jwt|is[A-Z]")
-_SIGNS_IN = lazy(r"""passport\.auth(?:enticate|orize)\(\s*+["'](?!.*?(?:jwt|bearer|basic|token|key))""")
-_CATCHES_ERRORS = lazy(r"(?i)async|^(?:wrap|catchErrors)$")
 _NAMES_A_PATH = lazy(r"(?i)(?:prefix|path|url|base)\w*$")
 _GIVEN_TO = lazy(
     r"(?:([\w$]++)(?:: [^=\n]{1,120}+)? ?=|(export default))\s*+(?:(?:fp|fastifyPlugin)\(\s*+)?(?:new |async )?\Z"
@@ -37,7 +34,6 @@ _LOOP = lazy(r"(?<![\w$])([\w$]++)\.(?:forEach|map)\(| of ([\w$]++)\)")
 _REQUIRED_WITH_APP = lazy(r'require\(" *+"\)\((app|server|router)[,)]')
 _DECLARED = lazy(r"\bfunction ?([\w$]*+) ?\Z")
 _RETURNED_OR_HELD = lazy(r"\breturn\s++([\w$]++);?\s*+\}|\b(router)(?:: [\w.]++)? =")
-_HOOKS = ("onRequest", "preHandler", "preValidation", "middleware", "beforeHandle")
 
 
 def read(source: SourceFile) -> Iterator[SystemFact]:
@@ -192,15 +188,15 @@ def _facts(script: Script, router: Ref, steps: list[Step]) -> Iterator[SystemFac
         elif step.name == "register":
             prefix_path = route_paths(script, script.fields(step.argument(1)).get("prefix", []))[0]
             yield Mount(router, f"{_child(script, first)}.0", line, prefix_path)
-        elif step.name == "addHook" and script.literal(first) in _HOOKS:
-            yield Middleware(router, _guards(script, arguments[1:]), line)
+        elif step.name == "addHook" and script.literal(first) in HOOKS:
+            yield Middleware(router, guards_among(script, arguments[1:]), line)
         elif step.name == "use":
             for each in _in_each_round(script, arguments):
                 yield from _used(script, router, each, line)
 
 
 def _names_middleware(script: Script, arguments: list[Expression]) -> bool:
-    return any(_NAMES_MIDDLEWARE.search(script.ref(each)) for each in arguments[1:])
+    return any(NAMES_MIDDLEWARE.search(script.ref(each)) for each in arguments[1:])
 
 
 def _methods(script: Script, expression: Expression) -> list[str]:
@@ -210,35 +206,10 @@ def _methods(script: Script, expression: Expression) -> list[str]:
 def _routes(script: Script, router: Ref, methods: list[str], given: list[Expression], line: int) -> Iterator[Route]:
     wrapper = script.chain(given[-1])
     handler = script.ref(wrapper[0].argument(0) if len(wrapper) == 1 and wrapper[0].arguments else given[-1])
-    guards = _guards(script, given[1:] if given[-1][0].text in ("{", "[") else given[1:-1])
+    guards = guards_among(script, given[1:] if given[-1][0].text in ("{", "[") else given[1:-1])
     for path in route_paths(script, given[0]):
         if not path or path.startswith(("/", "{", "${")):
             yield from (Route(method, path, line, router, handler, guards) for method in methods)
-
-
-def _guards(script: Script, arguments: list[Expression]) -> tuple[Ref, ...]:
-    found = []
-    for argument in arguments:
-        options = script.fields(argument)
-        for listed in [options[hook] for hook in _HOOKS if hook in options] if options else [argument]:
-            spread = listed[3:] if listed and listed[0].text == "." else listed
-            for each in (_unwrapped(script, element) for element in script.elements(spread)):
-                if is_function(each):
-                    found.append(login_check(script, each[0].start, each[-1].end))
-                elif is_function(named := script.value(each)) and each[0].text in _HOOKS:  # `{ preHandler }`
-                    found.append(login_check(script, named[0].start, named[-1].end))
-                elif not (_SIGNS_IN.match(script.written(each)) or _is_optional(script, each)):
-                    found.append(script.ref(each, as_written=":default" in script.ref(each)))
-    return tuple(filter(None, found))
-
-
-def _is_optional(script: Script, middleware: Expression) -> bool:
-    return any(login_option(script, step) is False for step in script.chain(script.value(middleware))[:2])
-
-
-def _unwrapped(script: Script, middleware: Expression) -> Expression:
-    chain = [] if is_function(middleware) else script.chain(middleware)
-    return chain[0].argument(0) if len(chain) == 1 and _CATCHES_ERRORS.search(chain[0].name) else middleware
 
 
 def _child(script: Script, expression: Expression) -> Ref:
@@ -279,21 +250,10 @@ def _used(script: Script, router: Ref, arguments: list[Expression], line: int) -
     child = _child(script, rest[-1])
     for path in route_paths(script, arguments[0] if has_path else []):
         is_wild = path.endswith("{path}")
-        may_guard = is_wild or not has_path or "hono" in script.text or _NAMES_MIDDLEWARE.search(child)
+        may_guard = is_wild or not has_path or "hono" in script.text or NAMES_MIDDLEWARE.search(child)
         if child and not is_wild:
-            yield Mount(router, child, line, path, _guards(script, rest[:-1]))
-        if may_guard and not _NAMES_A_ROUTER.search(child) and (guards := _guards(script, rest)):
+            yield Mount(router, child, line, path, guards_among(script, rest[:-1]))
+        if may_guard and not _NAMES_A_ROUTER.search(child) and (guards := guards_among(script, rest)):
             below = path.removesuffix("{path}").rstrip("/")
-            patterns = (*((f"{below}/**", below) if below else ()), *_let_through(script, rest))
+            patterns = (*((f"{below}/**", below) if below else ()), *exempted_paths(script, rest))
             yield Middleware(router, guards, line, patterns, covers="later")
-
-
-def _let_through(script: Script, middleware: list[Expression]) -> Iterator[str]:
-    """The paths that functions written in place exempt. Those may or may not start with the router's own prefix."""
-    for step in (step for each in middleware for step in script.chain(each) if step.name == "unless"):
-        listed = script.elements(script.fields(step.argument(0)).get("path", []))
-        yield from (f"!{route_paths(script, script.fields(each).get('url', each))[0]}" for each in listed)
-    for function in filter(is_function, middleware):
-        for pattern in tested_paths(script, function[0].start, function[-1].end):
-            segments = pattern.split("/")[1:] if pattern.startswith("!") else []
-            yield from ("!/" + "/".join(segments[at:]) for at, first in enumerate(segments) if first != "**")
