@@ -18,7 +18,7 @@ from snapshot.languages import traits_of
 from snapshot.paths import folder_of, stem_of
 
 _DOMINANT = 0.55  # of an app's code; such a folder is the app's real top
-_ONE_SIDE = 0.2
+_ONE_SIDE = 0.2  # of an app's code; from there on, a folder in `_SIDES` is opened
 _NEARLY_ALL = 0.8
 _MANY_SMALL = 0.15  # when no subfolder has this share, the folder is a collection and stays whole
 _FEW_MODULES = 8  # an app this small shows every module

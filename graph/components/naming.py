@@ -27,6 +27,11 @@ def names_for(places: Sequence[Place], survey: Survey, taken: Sequence[str] = ()
         [f"{name} ({where})" for where in _wheres(place, name, survey)] if uses[name.lower()] > 1 else [name]
         for place, name in zip(places, plain, strict=True)
     ]
+    return _distinct(choices, places, taken)
+
+
+def _distinct(choices: list[list[str]], places: Sequence[Place], taken: Sequence[str]) -> list[str]:
+    """For each place its first choice, unless another wants that too; then the first that no other could take."""
     claims = Counter(choice.lower() for own in (*choices, taken) for choice in set(own))
     favourites = Counter(name.lower() for name in (*(own[0] for own in choices), *taken))
     names: dict[int, str] = {}
@@ -64,11 +69,8 @@ def _name_of_folder(place: Place, survey: Survey) -> str:
     is_alone = survey.folder_weights[parent] - survey.folder_weights[place.home] < 0.1
     if own in ("src", "Sources") or (own == "lib" and join(parent, "pubspec.yaml") in survey.files):
         return phrase(above or survey.project_name)
-    return (
-        f"{phrase(above)} {name}"
-        if is_alone and ("/" in parent or own == "app") and above.lower() not in CONTAINERS and above.strip("()") != own
-        else name
-    )
+    is_telling = above.lower() not in CONTAINERS and above.strip("()") != own
+    return f"{phrase(above)} {name}" if is_alone and is_telling and ("/" in parent or own == "app") else name
 
 
 def _name_of_loose_files(place: Place, survey: Survey) -> str:

@@ -48,16 +48,10 @@ class Survey:
     @cached_property
     def app_roots(self) -> frozenset[str]:
         """The folders below the root that hold something that is run, less a workspace's libraries and small tools."""
-
-        def is_small_tool(app: App) -> bool:
-            return (
-                app.kind == "cli"
-                and has_server
-                and self.folder_weights[app.root] < _SMALL_TOOL * self.folder_weights[""]
-            )
-
         has_server = any(app.kind in ("web", "service") for app in self.apps)
-        return frozenset(app.root for app in self.apps if app.root and app.kind != "library" and not is_small_tool(app))
+        small = _SMALL_TOOL * self.folder_weights[""] if has_server else 0
+        run = (app for app in self.apps if app.root and app.kind != "library")
+        return frozenset(app.root for app in run if app.kind != "cli" or self.folder_weights[app.root] >= small)
 
     def app_id_of(self, files: Sequence[str]) -> str | None:
         app = app_holding(common_folder(files), self.apps)

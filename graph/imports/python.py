@@ -97,9 +97,8 @@ class PythonResolver(LanguageResolver):
         tops = {each.module.partition(".")[0] for file in programs if file for each in file.facts.imports}
         is_used_as_package = "" in tops or package.rpartition("/")[2] in tops
         names_them_in_text = f"{package}/manage.py" in self.files  # as Django's settings do
-        return not is_used_as_package and (
-            names_them_in_text or any(self._has(package, top) for top in tops - _STANDARD)
-        )
+        imports_them = any(self._has(package, top) for top in tops - _STANDARD)
+        return (names_them_in_text or imports_them) and not is_used_as_package
 
     def _has(self, root: str, name: str) -> bool:
         path = _under(root, name)

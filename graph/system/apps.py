@@ -81,7 +81,7 @@ def _is_manifest(path: str, snapshot: Snapshot) -> bool:
     if name in ("manage.py", "setup.py", "package.json") and join(folder_of(path), "__init__.py") in snapshot.files:
         return False  # inside a Python package it is a file like any other
     if name == "requirements.txt" and "/" in path and join(folder_of(path), "../__init__.py") in snapshot.files:
-        return False  # a plug-in's
+        return False  # it belongs to a plug-in of the package above
     if name == "package.json":  # one that only sets the type of its modules declares nothing
         return bool(facts.package or facts.settings)
     return name in MANIFESTS or path.endswith(MANIFEST_ENDINGS)
@@ -145,9 +145,8 @@ def _stack(snapshot: Snapshot, root: str, sources: list[ProjectFile], dependenci
     imports = [each for file in sources if file.language not in ("c", "cpp") for each in file.facts.imports]
     listed = {name for stack in STACKS if stack.needs_no_import for name in stack.packages} & set(dependencies)
     loaded = {each.module for each in imports if not each.deferred}  # a client imports its server's types
-    return _first_stack(snapshot, root, loaded | listed) or _first_stack(
-        snapshot, root, {each.module for each in imports}
-    )
+    named = {each.module for each in imports}
+    return _first_stack(snapshot, root, loaded | listed) or _first_stack(snapshot, root, named)
 
 
 def _first_stack(snapshot: Snapshot, root: str, modules: set[str]) -> Stack | None:
@@ -175,8 +174,6 @@ def _slug(name: str) -> str:
 
 
 def _title(name: str) -> str:
-    return (
-        name.upper()
-        if name in ("api", "ui", "cli", "sdk", "db", "mcp")
-        else name[:1].upper() + re.sub("[-_]", " ", name[1:])
-    )
+    if name in ("api", "ui", "cli", "sdk", "db", "mcp"):
+        return name.upper()
+    return name[:1].upper() + re.sub("[-_]", " ", name[1:])

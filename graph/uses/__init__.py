@@ -77,9 +77,8 @@ class Uses:
         file = self.parsed(path)
         if file is None:
             return []
-        found = self._resolve(
-            file, file.chains.between(file.offset_of(first), file.offset_of(last + 1)), self._lookup()
-        )
+        chains = file.chains.between(file.offset_of(first), file.offset_of(last + 1))
+        found = self._resolve(file, chains, self._lookup())
         return [use for use in found if first <= use.line <= last]
 
     def used_by(self, definition: Definition) -> list[Use]:

@@ -14,8 +14,10 @@ from snapshot.patterns import lazy
 
 _CALL = lazy(rf"(?:(?:::)?{GENERIC})?\(")
 _LITERAL = lazy(rf"(?:{GENERIC})?\s*+\{{")
+# What may stand before a value without changing its type, or only awaits it.
 _LEAD = r"\s*+(?:try[?!]?\s++)?(?P<await>await\s++)?(?:(?:new|const)\s++|&(?:mut )?)?"
 _ASSIGNMENT = lazy(rf"(?:(?:, *+\w++)*+ *+:| *+)=(?![=>]){_LEAD}")
+# As in `(await open()).lines()`.
 _IN_PARENTHESES = lazy(rf"(?<![\w>)\]])\((?=await\s|new\s){_LEAD}")
 _VALUE_END = lazy(r"[ \t]*+(?:[;{)]|else\b|\Z|\n(?!\s*+[-+*/|&?:<>=]))")
 

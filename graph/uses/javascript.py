@@ -103,8 +103,9 @@ class JavaScriptNames(LanguageNames):
             return True
         if not _KEY_END.match(code, end):
             return False
-        last = len(code[max(start - _LONGEST_COMMENT, 0) : start].rstrip()) + max(start - _LONGEST_COMMENT, 0)
-        return bool(_BEFORE_KEY.search(code, max(last - 10, 0), start))
+        earliest = max(start - _LONGEST_COMMENT, 0)
+        previous_end = earliest + len(code[earliest:start].rstrip())  # a blanked comment may stand between
+        return bool(_BEFORE_KEY.search(code, max(previous_end - len(" protected"), 0), start))
 
 
 def _bound_names(match: re.Match[str]) -> Iterator[tuple[str, tuple[str, ...]]]:

@@ -53,12 +53,9 @@ class JvmNames(LanguageNames):
     def is_label(self, code: str, start: int, end: int) -> bool:
         """A method of an anonymous class is no symbol, yet where it is declared its name is no use."""
         is_declared = code.startswith("(", end) and _RETURN_TYPE.search(code, max(start - 80, 0), start)
-        is_enum_constant = code.endswith("case ", 0, start) and code.startswith((":", " ->"), end)
-        return (
-            bool(is_declared)
-            or (is_enum_constant and not code[start:end].isupper())
-            or super().is_label(code, start, end)
-        )
+        is_case = code.endswith("case ", 0, start) and code.startswith((":", " ->"), end)
+        is_enum_constant = is_case and not code[start:end].isupper()  # one in capitals may be any constant
+        return bool(is_declared) or is_enum_constant or super().is_label(code, start, end)
 
     def locals(self, source: Source) -> Iterator[Local]:
         code, is_java = source.code, source.path.endswith(".java")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from graph.uses.model import Binding, Definition, Local, Meaning, Module
-from graph.uses.parsed import CALLABLE_KINDS, VALUE_KINDS, ParsedFile, last_part
+from graph.uses.parsed import CALLABLE_KINDS, NOT_TYPES, VALUE_KINDS, ParsedFile, last_part
 from snapshot.languages import traits_of
 from snapshot.patterns import lazy
 
@@ -81,9 +81,10 @@ class Lookup:
         scope = owner.name if owner else ""
         while scope:
             holder = file.by_name.get(scope) or (has_implicit_this and self._top_name(file, scope))
-            is_holder = isinstance(holder, Definition) and holder.kind not in (*CALLABLE_KINDS, *VALUE_KINDS)
-            if isinstance(holder, Definition) and is_holder and (has_implicit_this or holder.kind in _NAMESPACES):
-                yield holder
+            if isinstance(holder, Definition):
+                is_type = holder.kind not in (*CALLABLE_KINDS, *VALUE_KINDS)
+                if holder.kind in _NAMESPACES or (has_implicit_this and is_type):
+                    yield holder
             scope = scope.rpartition(".")[0]
 
     def _top_name(self, file: ParsedFile, name: str) -> Meaning | None:
@@ -137,7 +138,7 @@ class Lookup:
         file, whole = self.parsed(holder.path), f"{holder.name}.{name}"
         if file is None:
             return None
-        if whole in file.by_name or holder.kind in (*CALLABLE_KINDS, *VALUE_KINDS, "property"):
+        if whole in file.by_name or holder.kind in NOT_TYPES:
             return file.by_name.get(whole)
         if imported := [one for one in file.bindings.get(name, ()) if one.class_line == holder.start]:
             return self._first_bound(file, imported)

@@ -17,6 +17,7 @@ from snapshot.roles import looks_minified
 
 CALLABLE_KINDS = ("function", "method", "constructor", "macro", "prototype")
 VALUE_KINDS = ("constant", "variable")
+NOT_TYPES = (*CALLABLE_KINDS, *VALUE_KINDS, "property")
 _HEADER_LENGTH = 600
 
 

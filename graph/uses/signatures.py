@@ -11,10 +11,13 @@ _WRAPPER = rf"(?:(?P<wrapper>(?:\w++(?:\.|::))*+(?:{_WRAPPERS}))<(?:'\w++, )?)?"
 _TYPE_BEFORE = lazy(
     rf"(?<![\w.<])(?<!, ){_WRAPPER}(?P<type>{TYPE})(?:{GENERIC})?\??(?(wrapper)>)(?: ++[*&]?|[*&] *+)(?:get )?\Z"
 )
+_ARROW_OR_COLON = r"(?:\s++(?:async|throws|rethrows))*+\s*+(?:->|:)\s*+"
+_GO_RESULT = r" ++(?:\((?:\w++ )?)?"
+_POINTER_OR_OPTIONAL = r"[?*]|&(?:'\w++ )?(?:mut )?|some |any |Optional\["
+_ARRAY_UNION_OR_PREDICATE = rf"(?:{GENERIC})? *+(?:\[\]|\|(?! *+(?:None|null|undefined))|is )"
 _TYPE_AFTER = lazy(
-    r"(?:(?:\s++(?:async|throws|rethrows))*+\s*+(?:->|:)\s*+| ++(?:\((?:\w++ )?)?)"  # the second is Go's
-    rf"{_WRAPPER}(?:[?*]|&(?:'\w++ )?(?:mut )?|some |any |Optional\[)?(?P<type>{TYPE})"
-    rf"(?!(?:{GENERIC})? *+(?:\[\]|\|(?! *+(?:None|null|undefined))|is ))"
+    rf"(?:{_ARROW_OR_COLON}|{_GO_RESULT}){_WRAPPER}(?:{_POINTER_OR_OPTIONAL})?(?P<type>{TYPE})"
+    rf"(?!{_ARRAY_UNION_OR_PREDICATE})"
 )
 _GETTER = lazy(r"@(?:\w++\.)?(?:cached_)?property\b|\bget \Z")
 _ANY_NUMBER = lazy(r"\.\.\.|\b(?:params|vararg) ")
@@ -54,6 +57,6 @@ def takes(file: ParsedFile, definition: Definition, count: int) -> bool:
 
 
 def listed(file: ParsedFile, opening: int) -> list[str]:
-    """The parameters or arguments in a pair of parentheses. A comma between type arguments parts none."""
+    """The parameters or arguments in a pair of parentheses. A comma between type arguments does not separate two."""
     items = (item.replace(",", " ") for _, item in file.chains.brackets.items(opening))
     return [item.strip() for item in _GENERIC.sub("", ",".join(items)).split(",") if item.strip()]

@@ -6,11 +6,10 @@ from typing import NamedTuple
 from graph.uses.chains import Chain, Expression
 from graph.uses.lookup import OUTSIDE, Lookup
 from graph.uses.model import Definition, Local, Meaning
-from graph.uses.parsed import CALLABLE_KINDS, VALUE_KINDS, ParsedFile, last_part
+from graph.uses.parsed import NOT_TYPES, VALUE_KINDS, ParsedFile, last_part
 from graph.uses.signatures import is_property, listed, result_of, takes
 from snapshot.languages import traits_of
 
-_NOT_TYPES = (*CALLABLE_KINDS, *VALUE_KINDS, "property")
 _MAKES_ONE = ("new", "default")  # when no such method is declared, as in Ruby or under Rust's `derive`
 
 
@@ -51,7 +50,7 @@ class Values:
 
     def _member(self, file: ParsedFile, holder: Meaning | None, offset: int, word: str) -> Step:
         found = holder and self._lookup.member(holder, word, file.path)
-        if not found and isinstance(holder, Definition) and holder.kind in _NOT_TYPES:
+        if not found and isinstance(holder, Definition) and holder.kind in NOT_TYPES:
             holder = self._value_type(holder)
             found = holder and self._lookup.member(holder, word, file.path)
         if found and not self._is_field(file, found, offset, word):
@@ -107,7 +106,7 @@ class Values:
                 makes_one = last.word in (*_MAKES_ONE, *file.language.own_object, *file.language.parent_object)
                 is_known = makes_one or not is_called
                 return last.holder if is_known and isinstance(last.holder, Definition) else None
-            if symbol.kind not in _NOT_TYPES:
+            if symbol.kind not in NOT_TYPES:
                 return symbol if expression.end > expression.chain.end else None
             if not is_called:
                 return self._value_type(symbol)

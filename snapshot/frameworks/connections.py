@@ -24,10 +24,13 @@ _AWS_CLIENT = lazy(r"""\.(?:client|resource)\(\s*+(?:service_name=)?["'](\w++)["
 _CARGO_FEATURE = lazy(r'(?:sqlx-)?(postgres|mysql|sqlite)"')
 _CONFIGURED = lazy(r"^[^#\n]*?(?:(?:jdbc|r2dbc):(\w++):|\b(\w++)(?:\+srv)?://)", re.MULTILINE)
 _ADDRESS = lazy(r"""["'`]https://([a-z0-9.-]++)(/[\w/-]*+)?""")
-_IS_CALLED = lazy(
-    r"(?:(?:requests|httpx|axios|ky|got|http|reqwest|[cC]lient|session)(?:\.|::)(?i:get|post|put|patch|delete)"
-    r"|(?:get|post)For(?:Object|Entity)|(?:Rest|Web)Client\.create|fetch|urlopen|\bsuper(?=\()|NewRequest\w*+\([^()\n]*+|base_?(?i:url)\s*+[:=])\s*+\(?\s*+f?\Z"
+_CALLERS = (
+    r"(?:requests|httpx|axios|ky|got|http|reqwest|[cC]lient|session)(?:\.|::)(?i:get|post|put|patch|delete)",
+    r"(?:get|post)For(?:Object|Entity)|(?:Rest|Web)Client\.create",
+    r"fetch|urlopen|NewRequest\w*+\([^()\n]*+",
+    r"\bsuper(?=\()|base_?(?i:url)\s*+[:=]",  # a client's base
 )
+_IS_CALLED = lazy(rf"(?:{'|'.join(_CALLERS)})\s*+\(?\s*+f?\Z")
 _NO_REAL_HOST = lazy(r"(?:^|\.)(?:example\.\w+|test|local|localhost|invalid)$|^[\d.]++$|^[^.]*+$|[.-]$")
 _LISTED = lazy(r"""(?:^|["'>:])([A-Za-z][\w-]*+)(?=["'<:\[=>~ ]|$)""", re.MULTILINE)
 _LIST_ITEM = lazy(r"""\s++(?:["']?\w++["']?\s*+:\s*+)?""")

@@ -59,7 +59,8 @@ def _tables(file: GoFile, struct: Struct, name: str) -> Iterator[Table]:
     table = Table(name or plural(snake_case(struct.name)), struct.line, tuple(columns), struct.name, tuple(bases))
     if name:
         yield table
-    elif any(_tags(field).keys() - {"column"} or _is_model(field) for field in struct.fields):  # a result has those too
+    elif any(_tags(field).keys() - {"column"} or _is_model(field) for field in struct.fields):
+        # A `column` tag alone says nothing, since a struct that only holds a query's result has it too.
         yield table._replace(needs="key")
     else:
         yield table._replace(needs="use")
@@ -80,9 +81,8 @@ def _uses(file: GoFile) -> Iterator[TableUse]:
             known = [_ACCESS[link.name] for link in links if link.name in _ACCESS]
             # A query that names its table elsewhere fills a struct that only holds the result.
             is_named = any(link.name in ("Model", "Table", "Raw") for link in links)
-            for link in (
-                link for link in links[1:] if link.name in ("Model", "AutoMigrate", *(() if is_named else _ACCESS))
-            ):
+            given_a_model = ("Model", "AutoMigrate", *(() if is_named else _ACCESS))
+            for link in (link for link in links[1:] if link.name in given_a_model):
                 for argument in link.arguments:
                     made = file.source.inside(argument[-1]) if argument[0].text == "new" else argument
                     if made is not argument or argument[-1].text == "{":

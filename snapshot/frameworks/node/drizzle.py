@@ -21,9 +21,8 @@ def read(source: SourceFile) -> Iterator[SystemFact]:
     for creator in _CREATOR.finditer(script.code):
         yield Constant(creator[1], texts(script, script.expression_at(creator.end()))[0].partition("{}")[0])
     for shared in _SHARED_COLUMNS.finditer(script.code):
-        yield Table(
-            "", script.line(shared.start()), tuple(_columns(script, script.expression_at(shared.end()))), shared[1]
-        )
+        columns = tuple(_columns(script, script.expression_at(shared.end())))
+        yield Table("", script.line(shared.start()), columns, shared[1])
     for chain in script.chains(_TABLE):
         step = next((each for each in chain if each.arguments), chain[0])
         name, line = script.literal(step.argument(0)), script.line(step.start)

@@ -85,11 +85,8 @@ def _next_page(source: SourceFile, url: str) -> Iterator[SystemFact]:
         return
     if f"{url}/".startswith("/api/"):
         allowed = _ALLOWED_METHODS.search(source.text)
-        named = [
-            *_COMPARED_METHOD.findall(source.text),
-            *(each for each in HTTP_METHODS if allowed and each in allowed[1]),
-        ]
-        for method in dict.fromkeys(named) or ["ANY"]:
+        listed = [method for method in HTTP_METHODS if allowed and method in allowed[1]]
+        for method in dict.fromkeys((*_COMPARED_METHOD.findall(source.text), *listed)) or ["ANY"]:
             yield from _checked(script_of(source), Route(method, url, 1))
     else:
         yield from _checked(script_of(source), Route("GET", url, 1, kind="page"))
@@ -136,7 +133,7 @@ def _checked(script: Script, route: Route, start: int = 0, end: int | None = Non
     wrapped = _WRAPPER.search(script.code, start, end)
     wrappers = script.chain(script.expression_at(wrapped.end())) if wrapped else []
     option = next((each for step in wrappers if (each := login_option(script, step)) is not None), None)
-    if option is False:
+    if option is False:  # the wrapper is told to let anyone in
         yield route
     elif check := (wrappers[0].name if option else login_check(script, start, end)):
         yield from (route._replace(guards=(check,)), Handler(check, route.line, demands_login=True))

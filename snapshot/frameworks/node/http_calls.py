@@ -11,10 +11,8 @@ from snapshot.frameworks.node.urls import UNKNOWN, host_and_path, texts
 from snapshot.patterns import lazy
 from snapshot.system_facts import BASE_URL, Constant, HttpCall, SystemFact, Unresolved
 
-_VERBS = {spelling: method for method in HTTP_METHODS for spelling in (method, method.lower())} | {
-    "del": "DELETE",
-    "postForm": "POST",
-}
+_VERBS = {spelling: method for method in HTTP_METHODS for spelling in (method, method.lower())}
+_VERBS |= {"del": "DELETE", "postForm": "POST"}
 _STANDARD = r"\$?fetch|ofetch|axios|ky|got|use(?:Lazy)?Fetch|useSWR(?:Infinite|Immutable)?|EventSource|WebSocket"
 _WRAPPER = (
     r"(?i)[\w$]*(?:fetch|request|api|http|client|ChatTransport|ajax)\w*|sendBeacon|(?:get|post|put|patch|delete)json"

@@ -70,9 +70,8 @@ def login_option(script: Script, call: Step) -> bool | None:
             if _OPEN_OPTION.fullmatch(key) and written == "true":
                 return False
             is_about_login = _LOGIN_OPTION.fullmatch(key)
-            if written in ("false", "optional", "none") and (
-                is_about_login or key in ("required", "credentialsRequired")
-            ):
+            can_turn_off = is_about_login or key in ("required", "credentialsRequired")
+            if can_turn_off and written in ("false", "optional", "none"):
                 return False
             if is_about_login and written in ("true", "required"):
                 return True

@@ -105,7 +105,7 @@ def _operand(script: Script, expression: Expression, steps: int) -> list[str]:
         return [UNKNOWN]
     if chain[-1].arguments and _MAKES_A_URL.fullmatch(chain[-1].name):
         written = next((each for each in chain[-1].arguments if each[0].text == '"'), chain[-1].argument(0))
-        given = texts(script, written if "esolve" in chain[-1].name else chain[-1].argument(0), steps)
+        given = texts(script, written if "resolve" in chain[-1].name.lower() else chain[-1].argument(0), steps)
         given = [text for text in given if "/" in text or (text.isidentifier() and "api" in chain[-1].name.lower())]
         if paths := [text if text.startswith("http") else UNKNOWN + text for text in given]:
             return paths

@@ -26,7 +26,9 @@ _USER_LINKS = {"groups": "group", "user_permissions": "permission"}
 
 
 def _read(module: Module) -> Iterator[Table]:
-    for scope, node in () if module.imports("sqlalchemy", "sqlmodel") else module.classes:
+    if module.imports("sqlalchemy", "sqlmodel"):
+        return
+    for scope, node in module.classes:
         if not scope:
             yield from _model(module, node)
 

@@ -55,7 +55,8 @@ def _class(module: Module, node: ast.ClassDef) -> Iterator[SystemFact]:
     from_rest = _bases_from(module, node, "rest_framework")
     from_django = _bases_from(module, node, "django.", "braces")
     bases = [module.ref(base) for base in node.bases if not module.comes_from(base, "rest_framework", "django.")]
-    if any(base.endswith(("View", "ViewSet")) and not base.startswith("Token") for base in from_rest):  # those log in
+    # A view that hands out tokens is how one logs in, so the default permissions do not hold for it.
+    if any(base.endswith(("View", "ViewSet")) and not base.startswith("Token") for base in from_rest):
         bases.append(DEFAULT_PERMISSIONS)
     dispatch = members["dispatch"].decorator_list if "dispatch" in members else []
     guards = (

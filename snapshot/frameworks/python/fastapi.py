@@ -75,9 +75,8 @@ def _wrapped_routes(module: Module) -> Iterator[Route]:
                 case ast.Call(wrapper, [ast.Attribute(on, verb), written, *_]) if verb in _METHODS:
                     if (path := module.url(written, scope))[:1] in ("", "/", "$"):
                         guards = (module.ref(wrapper, scope), *_listed(module, call, scope))
-                        yield Route(
-                            _METHODS[verb], path, call.lineno, module.ref(on, scope), scope + function.name, guards
-                        )
+                        router, handler = module.ref(on, scope), scope + function.name
+                        yield Route(_METHODS[verb], path, call.lineno, router, handler, guards)
 
 
 def _classes(module: Module) -> Iterator[Handler]:

@@ -84,7 +84,8 @@ def passed_routers(module: Module, routers: set[str]) -> Iterator[SystemFact]:
         if isinstance(node, ast.Return):
             returned = module.ref(node.value, scope)
             is_imported = isinstance(node.value, ast.Name) and ":" in returned and returned.endswith("router")
-            yield from [Alias(scope[:-1], returned)] if returned in routers or is_imported else ()
+            if returned in routers or is_imported:
+                yield Alias(scope[:-1], returned)
         elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
             if module.ref(node.value, scope).rpartition(".")[0] in routers:
                 continue

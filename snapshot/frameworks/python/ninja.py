@@ -16,7 +16,8 @@ def _read(module: Module) -> Iterator[SystemFact]:
     lifted = set()
     for scope, name, call in made_with(module, ("NinjaAPI", "NinjaExtraAPI", "Router")):
         yield Router(name, call.lineno, guards=_guards(call), needs_mount=True)
-        lifted |= {name} if _lifts_guard(call) and not scope else set()
+        if _lifts_guard(call) and not scope:
+            lifted.add(name)
     for scope, parent, call in module.method_calls("add_router"):
         given = argument(call, "router", 1)
         child = ":".join((string(given) or "").rsplit(".", 1)) or module.ref(given, scope)

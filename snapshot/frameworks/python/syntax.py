@@ -68,6 +68,7 @@ def is_true(node: ast.AST | None) -> bool:
 
 
 def is_false(node: ast.AST | None) -> bool:
+    """`None` and 0 count too."""
     return isinstance(node, ast.Constant) and not node.value
 
 

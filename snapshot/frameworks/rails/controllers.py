@@ -36,10 +36,10 @@ def _read(source: SourceFile) -> Iterator[SystemFact]:
             yield Alias(name.rpartition(".")[2], name)
         for call in calls:
             yield from _filters(name, call)
-    yield from _look_ups(source, names)
+    yield from _noting_the_user(source, names)
 
 
-def _look_ups(source: SourceFile, owners: dict[int, str]) -> Iterator[Handler]:
+def _noting_the_user(source: SourceFile, owners: dict[int, str]) -> Iterator[Handler]:
     """The methods that only note who the visitor is, whatever their names suggest."""
     file = parsed(source)
     for block in file.blocks:
