@@ -20,11 +20,13 @@ warnings.filterwarnings("ignore", module=_FILE_NAME)
 
 def parse(text: str) -> list[ast.stmt]:
     """A statement that cannot be parsed is left out, so that one mistake does not remove a file's other routes."""
+    if "\ntype " in text:  # as a plain assignment, it reads the same on every Python
+        text = _TYPE_ALIAS.sub("", text)
     if (whole := _parse(text, 0)) is not None:
         return whole
     found: list[ast.stmt] = []
     held, line = "", 0
-    for piece in _TOP_STATEMENT.split(_TYPE_PARAMETERS.sub(r"\1", _TYPE_ALIAS.sub("", text))):
+    for piece in _TOP_STATEMENT.split(_TYPE_PARAMETERS.sub(r"\1", text)):
         held += piece
         if not piece.startswith("@"):
             found += (ast.increment_lineno(each, line) for each in _parse(held, _MOST_REPAIRS) or ())
