@@ -53,9 +53,7 @@ def cards(store: Store, changes: Changes, project: str, limit: int) -> Cards:
     """
     with store.read() as db:
         places = periods.places_of_work(db, project, NEW_TURNS)
-    if not places:
-        return Cards([], more=False)
-    changes = changes.as_of_now(project)
+    changes = changes.asking_git_once()
     subjects: dict[Subject, None] = {}
     for session, branch in places:
         subjects[changes.subject_for(project, session, branch)] = None

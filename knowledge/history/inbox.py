@@ -53,7 +53,7 @@ class ProjectInbox:
 
 
 def inbox_of(store: Store, changes: Changes, project: str, now: datetime) -> ProjectInbox:
-    oldest = stored_time(now - _OLDEST)
+    changes, oldest = changes.asking_git_once(), stored_time(now - _OLDEST)
     with store.read() as db:
         turns = recent_turns.since(db, project, oldest)
         findings = reviews.findings_of(db, [turn.row for turn in turns])

@@ -25,7 +25,7 @@ class Verdict:
 
 def verdict(store: Store, changes: Changes, project: str, root: Path) -> Verdict:
     """`root` is the project's folder, or its like in a worktree."""
-    place = place_of(store, project, root)
+    changes, place = changes.asking_git_once(), place_of(store, project, root)
     with store.read() as db:
         turns = checkouts.turns_in(db, project, place)
         results = standing(db, project, checkout=place.checkout, branch=place.branch)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import copy
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from knowledge.history import viewed
@@ -41,12 +41,12 @@ class Changes:
         self._git_cache, self._logged_files = GitCache(), LoggedFiles()
         self._facts, self._systems = FileCache(net_facts), SystemCache()
         self._moves = FileCache(count_as_moved)
-        self._fixed_views: dict[str, GitView | None] = {}
+        self._git: Callable[[str], GitView | None] = self._look_at_git
 
-    def as_of_now(self, project: str) -> "Changes":
+    def asking_git_once(self) -> "Changes":
         """A copy that looks at the repository and its worktrees only once, for a request with many questions."""
         fixed = copy(self)
-        fixed._fixed_views = {project: self._git(project)}
+        fixed._git = cache(self._look_at_git)
         return fixed
 
     def of(self, project: str, subject: Subject) -> Change:
@@ -175,9 +175,7 @@ class Changes:
             found.get(path) or ChangeDiff(path, "", gap="not_in_change", message=f"{gone} {path}.") for path in paths
         ]
 
-    def _git(self, project: str) -> GitView | None:
-        if project in self._fixed_views:
-            return self._fixed_views[project]
+    def _look_at_git(self, project: str) -> GitView | None:
         repository = Repository.find(Path(project))
         try:
             return GitView(repository, self._git_cache) if repository else None
