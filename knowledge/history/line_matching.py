@@ -9,7 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import compress, count, pairwise
+from itertools import pairwise
 from typing import TypeVar
 
 from platforms.digest import Digest, line_hash
@@ -127,8 +127,8 @@ class _File:
         if len(runs) == 1 and runs[0].hashes == text and text:
             yield runs[0], 0, 0
         # Every window that both have begins with a pair of lines that both have, and few pairs are in both.
-        shared = {pair for run in runs for pair in pairwise(run.hashes)}
-        spots = list(compress(count(), map(shared.__contains__, pairwise(text))))
+        written = {pair for run in runs for pair in pairwise(run.hashes)}
+        spots = [spot for spot, pair in enumerate(pairwise(text)) if pair in written]
         shared = {(text[spot], text[spot + 1]) for spot in spots}
         starts = [(run, at) for run in runs for at, pair in enumerate(pairwise(run.hashes)) if pair in shared]
         for length in _SEED_LENGTHS:

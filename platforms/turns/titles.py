@@ -21,7 +21,7 @@ _LINK = lazy(r"\[([^][\n]{1,300})\]\([^()\s]{1,500}\)")  # in Markdown, as some 
 # A card has room for few words, and of a path it is the end that tells.
 _FOLDERS_OF_LONG_PATH = lazy(r"(?<![^\s@`(])(?=[^\s`]{45})/?(?:[\w.~-]++/){2,}+(?=[\w.-])")
 _SAYS_NOTHING = lazy(rf">|{re.escape(OMITTED)}$|[\W\d]*+$")  # a quotation, pasted code, or no word at all
-_ONLY_INTRODUCES = lazy(r"/[\w:-]++|.{1,30}[:：]")  # a slash command with no arguments, or a few words and a colon
+_ONLY_INTRODUCES = lazy(r".{1,30}[:：]")
 _BARE_COMMAND = lazy(r"\s*/[\w:-]+\s*")
 _FILLER_WORDS = lazy(
     r"(?i)\b(?:carry on|continue|go(?: on| ahead)?|keep going|proceed|resume|next|try again"
@@ -46,7 +46,7 @@ def title_of(prompt: str) -> str:
     first = text.partition("\n")[0].strip()
     worded = (line for line in map(str.strip, text.split("\n")) if not _SAYS_NOTHING.match(line))
     title = next(worded, first)
-    if _ONLY_INTRODUCES.fullmatch(title):
+    if _BARE_COMMAND.fullmatch(title) or _ONLY_INTRODUCES.fullmatch(title):
         introduced = next((line for line in worded if not line.startswith("#")), "")
         title = f"{title} {introduced.lstrip('-* ')}".rstrip()
     title = _LINK.sub(r"\1", title) if "](" in title else title
